@@ -1,0 +1,91 @@
+"""A table's columns under our names, with ids as checked text."""
+
+import polars as pl
+
+from rankmart.inputs.table import PLACE, POSITION, Table, first_where, shown, trimmed
+
+# What a spreadsheet leaves of a long number or a broken formula.
+_DAMAGED_ID = (
+    r"^([0-9]([.,][0-9]+)?E\+[0-9]{2}|[0-9]\.[0-9]+e\+[0-9]{2}|#(N/A|REF!|NAME\?|VALUE!))$"
+)
+_NUMERIC_ROLES = ("score", "rank", "latency_ms")
+_MANTISSA_BITS = {"Float64": 53, "Float32": 24, "Float16": 11}
+_ID_WORDS = {"query_id": "query id", "doc_id": "document id"}
+
+
+def by_role(table: Table, roles: dict[str, str]) -> pl.DataFrame:
+    """The columns that have a role, named after it. A query's text stands in for a missing id."""
+    if "query_text" in roles:
+        roles = {"query_id": roles["query_text"]} | roles
+    own = [table.rows[name] for name in (PLACE, POSITION) if name in table.rows]
+    return pl.DataFrame(
+        own + [_cells(table, role, name).alias(role) for role, name in roles.items()]
+    )
+
+
+def as_text(values: pl.Series) -> pl.Series:
+    """Trimmed text, null where blank. A whole float loses its `.0`, and NaN is blank."""
+    if values.dtype.is_float():
+        return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if values.dtype.is_integer():
+        return values.cast(pl.String)
+    return values.cast(pl.String).to_frame("text").select(trimmed(pl.col("text"))).to_series()
+
+
+def require(table: Table, rows: pl.DataFrame, role: str) -> None:
+    if rows[role].has_nulls():
+        raise table.error(
+            f"the {_ID_WORDS.get(role, role)} is blank. Fill it in on every row, and remove rows "
+            "that are not data, such as totals.",
+            first_where(rows, rows[role].is_null()),
+        )
+
+
+def split_by(table: Table, rows: pl.DataFrame, role: str) -> list[tuple[str, pl.DataFrame]]:
+    """Each system's or judge's rows, in order of first appearance."""
+    require(table, rows, role)
+    if rows[role].n_unique() == 1:
+        return [(rows[role][0], rows.drop(role))]
+    parts = rows.partition_by(role, as_dict=True, include_key=False, maintain_order=True)
+    return [(str(name), part) for (name,), part in parts.items()]
+
+
+def _cells(table: Table, role: str, name: str) -> pl.Series:
+    values = table.rows[name]
+    if table.plain_ids or (role in _NUMERIC_ROLES and values.dtype.is_numeric()):
+        return values
+    return _ids(table, values, _ID_WORDS[role]) if role in _ID_WORDS else as_text(values)
+
+
+def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
+    def refuse(wrong: pl.Series, problem: str) -> None:
+        if row := first_where(table.rows, wrong):
+            raise table.error(f"the {what} {shown(row[values.name])} {problem}", row)
+
+    if values.dtype.is_integer():
+        return values.cast(pl.String)
+    if values.dtype.is_float():
+        values = values.fill_nan(None)
+        exact_below = 2 ** _MANTISSA_BITS[str(values.dtype)]
+        refuse(
+            (values.abs() >= exact_below) | (values != values.floor()),
+            "is stored as a float, which may have changed its digits. Store ids as text.",
+        )
+        return values.cast(pl.Int64).cast(pl.String)
+    ids = as_text(values)
+    if ids.str.contains(f"{_DAMAGED_ID}|[\n\\x00]").any():
+        refuse(
+            ids.str.contains(_DAMAGED_ID),
+            "is what a spreadsheet leaves of an id that it has damaged. "
+            "Export the data again with the column formatted as text.",
+        )
+        refuse(
+            ids.str.contains("[\n\\x00]"),
+            "holds a line break or a NUL. Remove it, or close the quote that was left open.",
+        )
+    if all(part.str.contains(r"^[0-9]+\.0$").all() for part in (ids.head(), ids)) and ids.count():
+        table.note(
+            f"every {what} ends in .0, as when ids pass through floats. "
+            "They are read as written, so 7.0 does not match 7."
+        )
+    return ids

@@ -1,0 +1,191 @@
+"""Which of a file's columns means what."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rankmart.inputs.dataset import Kind
+from rankmart.inputs.table import Table, listing
+
+# Each role has tiers of aliases, split by "|". Our own name comes first, then the first tier with a
+# match. Two matches in one tier are ambiguous.
+_QUERY_ID = "qid question_id topic_id query_no query_number"
+_QUERY_TEXT = "query | search_term search_query query_string question keyword keywords q"
+_DOC_ID = "docno document_id product_id pid corpus_id passage_id item_id did | sku asin"
+_TITLE = "product_title doc_title | name product_name"
+_TEXT = "doc_text contents content body passage | description product_description abstract"
+_GRADE = (
+    "relevance rating label rel judgment judgement relevant relevance_grade relevance_label "
+    "relevance_score relevance_rating esci_label | score"
+)
+_RATER = (
+    "rater_id rater_name annotator annotator_id assessor assessor_id judge judge_id labeler "
+    "labeller reviewer worker_id | user_email | user user_id"
+)
+_PAIR = {
+    "query_id": _QUERY_ID,
+    "query_text": _QUERY_TEXT,
+    "doc_id": _DOC_ID + " | id doc document product item | url",
+    "language": "lang | locale",
+    "information_need": "",
+    "title": _TITLE,
+    "text": _TEXT,
+}
+ROLES: dict[Kind, dict[str, str]] = {
+    "runs": _PAIR
+    | {
+        "score": "similarity sim relevance_score retrieval_score",
+        "rank": "position pos ranking",
+        "system_name": "system",
+        "run_tag": "run_name | run_id run",
+        "status": "",
+        "error": "",
+        "latency_ms": "",
+    },
+    "qrels": _PAIR
+    | {
+        "grade": _GRADE,
+        "final_grade": "final_rating final_label final_relevance final_judgment final_judgement "
+        "final_score consensus adjudicated",
+        "is_final": "",
+        "rater": _RATER,
+        "raters": "",
+    },
+    "judgments": _PAIR
+    | {"grade": _GRADE, "judge_name": "judge judge_id | model llm | rater annotator", "raters": ""},
+    "queries": {
+        "query_id": _QUERY_ID + " | id",
+        "query_text": _QUERY_TEXT + " | text | title",
+        "language": "lang | locale",
+        "weight": "",
+    },
+    "docs": {
+        "doc_id": _DOC_ID + " | id | url",
+        "title": _TITLE,
+        "text": _TEXT + " | doc document",
+    },
+}
+# A wrong pick among these changes no score, so the first match is taken without asking.
+_DESCRIPTIVE = ("title", "text", "language", "information_need")
+
+_PERSON = "(rater|agent|annotator|judge|assessor|reviewer|labell?er|worker|expert)([0-9]+|[a-e])"
+_VOTE = "(rating|grade|label|relevance|judge?ment|vote)"
+_RATER_COLUMN = re.compile(f"{_PERSON}({_VOTE}|score)?|{_VOTE}([0-9]+|{_PERSON})")
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """`Query ID`, `query-id` and `queryId` are one name."""
+    return re.sub(r"[\W_]+", "", name.casefold()) or name.strip()
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The column names that one kind of input understands, with the user's mappings."""
+
+    kind: Kind
+    mapped: Mapping[str, str]
+
+    @classmethod
+    def of(cls, kind: Kind, columns: Mapping[str, str]) -> "Vocabulary":
+        mapped = {role: columns.get(f"{kind}.{role}", columns.get(role)) for role in ROLES[kind]}
+        return cls(kind, {role: theirs for role, theirs in mapped.items() if theirs})
+
+    def candidates(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """For each role that the names can fill, the best ones."""
+        names = list(names)
+        found: dict[str, list[str]] = {}
+        for role, theirs in self.mapped.items():
+            wanted = [part.strip() for part in theirs.split(",")] if role == "raters" else [theirs]
+            if matches := [
+                n for w in wanted for n in ([w] if w in names else _matches(names, [w]))
+            ]:
+                found[role] = matches
+        # A text that serves as the id is still the text.
+        taken = {name for role in found if role != "query_id" for name in found[role]}
+        for role, aliases in ROLES[self.kind].items():
+            if role in found or role == "raters":
+                continue
+            as_id = [] if role == "query_text" else found.get("query_id", [])
+            free = [name for name in names if name not in taken and name not in as_id]
+            tiers = (_matches(free, tier.split()) for tier in [role, *aliases.split("|")])
+            if matches := next(filter(None, tiers), []):
+                found[role] = matches
+                taken.update(matches)
+        self._add_by_context([name for name in names if name not in taken], found)
+        return found
+
+    def _add_by_context(self, free: list[str], found: dict[str, list[str]]) -> None:
+        """Names that mean something else in other company, such as a product's `tag`."""
+        extra: dict[str, list[str]] = {}
+        if "doc_id" in found and "query_text" not in found:
+            extra["query_id"] = _matches(free, ["topic"])
+        if self.kind == "runs" and _matches(free, ["q0", "iter"]):
+            extra["run_tag"] = _matches(free, ["tag"])
+        if "raters" in ROLES[self.kind] and not ("grade" in self.mapped and "grade" in found):
+            extra["raters"] = [name for name in free if _RATER_COLUMN.fullmatch(name_key(name))]
+            if self.kind == "qrels" and (extra["raters"] or "raters" in found):
+                extra["final_grade"] = _matches(free, ["final"])
+        for role, matches in extra.items():
+            if matches:
+                found.setdefault(role, matches)
+
+    def missing(self, names: Iterable[str]) -> list[str]:
+        """The roles that this kind cannot do without, and that none of the names fills."""
+        found = self.candidates(names)
+        needs = [] if self.kind == "docs" else [("query_id", "query_text")]
+        if self.kind != "queries":
+            needs.append(("doc_id", "doc_id"))
+        lacking = [roles[0] for roles in needs if not found.keys() & roles]
+        if "grade" in ROLES[self.kind] and not found.keys() & {"grade", "final_grade", "raters"}:
+            lacking.append("grade")
+        return lacking
+
+    def missing_text(self, names: Sequence[str]) -> str:
+        lacking = self.missing(names)
+        flags = " ".join(f"--column {role}=NAME" for role in lacking)
+        raters = ", or --column raters=NAME,NAME for a column per rater" * ("grade" in lacking)
+        return (
+            f"found no column for {' or '.join(lacking)} of the {self.kind} among "
+            f"{listing(name for name in names if name)}. Say which it is with {flags}{raters}."
+        )
+
+    def resolve(self, table: Table) -> tuple[dict[str, str], list[str]]:
+        """Each role's column in the table, and its per-rater columns."""
+        names = table.names
+        if table.fixed_columns:
+            return {name: name for name in names}, []
+        if self.missing(names):
+            raise table.error(self.missing_text(names))
+        found = self.candidates(names)
+        raters = found.pop("raters", [])
+        for role, matches in found.items():
+            needless = role == "query_text" and "query_id" in found
+            if len(matches) > 1 and role not in _DESCRIPTIVE and not needless:
+                raise table.error(
+                    f"the columns {listing(matches)} could each be the {role}. "
+                    f"Choose one, as in --column {role}={matches[0]}."
+                )
+        roles = {role: matches[0] for role, matches in found.items()}
+        self._note_surprises(table, roles, raters)
+        return roles, raters
+
+    def _note_surprises(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
+        """One mapping serves every file, so say where it missed, or hid a column of our name."""
+        for role, theirs in self.mapped.items():
+            if role == "raters":
+                absent = [n for n in theirs.split(",") if not _matches(raters, [n])]
+                if absent and len(absent) <= theirs.count(","):
+                    raise table.error(
+                        f"has no column {listing(absent)}. Correct the names in --column raters=."
+                    )
+            elif role in roles and name_key(roles[role]) != name_key(theirs):
+                table.note(f"has no column {theirs!r}, so {role} is read from {roles[role]!r}.")
+            elif role in roles and _matches(table.names, [role]) not in ([], [roles[role]]):
+                table.note(f"{role} is read from {theirs!r} as --column says, not from {role!r}.")
+
+
+def _matches(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
+    keys = {name_key(name) for name in wanted}
+    return [name for name in names if name_key(name) in keys]

@@ -1,0 +1,91 @@
+"""Unpacking gzip, bzip2, xz and zip, within the limits."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+import zlib
+from io import BufferedIOBase
+from pathlib import Path
+from typing import IO
+
+from rankmart.inputs import limits
+from rankmart.inputs.table import listing, refusal
+
+_LAYERS = 3
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+# Encrypted members raise RuntimeError, and unknown methods its subclass NotImplementedError.
+DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+
+
+def unpack(path: Path, label: str, scratch: Path) -> Path:
+    """The path itself, or a file in scratch that holds what was packed in it."""
+    packed_size = path.stat().st_size
+    for layer in range(_LAYERS + 1):
+        with path.open("rb") as file:
+            magic = file.read(10)
+        try:
+            stream = _open_packed(path, magic, label, packed_size)
+            if stream is None:
+                return path
+            path = scratch / f"layer-{layer}"
+            with stream, path.open("wb") as plain:
+                while chunk := stream.read(limits.MIB):
+                    plain.write(chunk)
+                    _check_size(plain.tell(), packed_size, label)
+        except DAMAGE as error:
+            problem = f"cannot be unpacked ({error}). Copy it again, or unpack it yourself."
+            raise refusal(label, problem) from error
+    raise refusal(label, f"is packed more than {_LAYERS} times over. Unpack it yourself.")
+
+
+def is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        if not file.read(4).startswith(_ZIP):
+            return False
+    with zipfile.ZipFile(path) as archive:
+        return "xl/workbook.xml" in archive.namelist()
+
+
+def _open_packed(
+    path: Path, magic: bytes, label: str, packed_size: int
+) -> IO[bytes] | BufferedIOBase | None:
+    if magic.startswith(b"\x1f\x8b"):
+        return gzip.open(path)
+    if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P)", magic):
+        return bz2.open(path)
+    if magic.startswith(b"\xfd7zXZ"):
+        return lzma.open(path)
+    if not magic.startswith(_ZIP):
+        return None
+    with zipfile.ZipFile(path) as archive:
+        _check_size(sum(member.file_size for member in archive.infolist()), packed_size, label)
+        if is_workbook(path):
+            return None
+        names = [n for n in archive.namelist() if not re.search(r"(^|/)(\.[^/]|__MACOSX/|$)", n)]
+        if len(names) != 1:
+            raise refusal(
+                label,
+                f"the archive must hold one file, but holds {listing(names) or 'none'}. "
+                "Unpack it, and name the file or the folder.",
+            )
+        return archive.open(names[0])
+
+
+def _check_size(size: int, packed_size: int, label: str) -> None:
+    by_ratio = max(limits.UNPACKED_BYTES_AT_ANY_RATIO, packed_size * limits.UNPACKED_RATIO)
+    if size > min(by_ratio, limits.UNPACKED_BYTES):
+        raise refusal(
+            label,
+            f"unpacks to more than {limits.size_text(min(by_ratio, limits.UNPACKED_BYTES))}, the "
+            "limit for a file of its size. If that is as it should be, unpack it yourself.",
+        )

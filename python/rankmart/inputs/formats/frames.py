@@ -1,0 +1,105 @@
+"""polars, pandas and Arrow frames, and Parquet files."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from rankmart.errors import InputError
+from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.formats.records import list_keys, records_table
+from rankmart.inputs.table import PLACE, Table, refusal
+
+_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException, TypeError, ValueError)
+
+
+def to_polars(frame: Any, label: str) -> pl.DataFrame:
+    try:
+        if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+            return frame.lazy().collect()
+        if hasattr(frame, "iloc") and hasattr(frame, "columns"):
+            return _from_pandas(frame)
+        if hasattr(frame, "__arrow_c_stream__") or hasattr(frame, "__arrow_c_array__"):
+            return pl.DataFrame(frame)
+    except _FAILURES as error:
+        raise refusal(label, f"cannot be converted ({error}). Check its columns.") from error
+    raise InputError(
+        f"{label}: cannot read a {type(frame).__name__}. "
+        "Give a path, or a polars, pandas or Arrow frame."
+    )
+
+
+def _from_pandas(frame: Any) -> pl.DataFrame:
+    if levels := [name for name in frame.index.names if name and name not in frame.columns]:
+        frame = frame.reset_index(levels)
+    columns = []
+    for name, values in frame.items():
+        try:
+            columns.append(pl.Series(pl.from_pandas(values)).alias(str(name)))
+        except (*_FAILURES, OverflowError):
+            # Arrow has no type for a column that mixes numbers and text.
+            cells = zip(values, values.isna(), strict=True)
+            texts = [None if blank else str(_as_json(value)) for value, blank in cells]
+            columns.append(pl.Series(str(name), texts, pl.String))
+    return pl.DataFrame(columns)
+
+
+def frame_bytes(frame: pl.DataFrame) -> Iterator[bytes]:
+    """The frame's content, the same however it is laid out in memory."""
+    yield repr(frame.schema).encode()
+    is_plain = all(dtype.is_numeric() or dtype == pl.String for dtype in frame.dtypes)
+    for part in frame.iter_slices(100_000):
+        yield (part.write_csv() if is_plain else repr(part.rows())).encode()
+
+
+def read_parquet(path: Path, label: str, vocabulary: Vocabulary) -> Table:
+    try:
+        frame = pl.read_parquet(path, glob=False, hive_partitioning=False)
+    except (*_FAILURES, OSError) as error:
+        problem = f"is a damaged Parquet file ({str(error).strip()}). Write or copy it again."
+        raise refusal(label, problem) from error
+    return frame_table(frame, label, vocabulary)
+
+
+def frame_table(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Table:
+    frame = pl.DataFrame(
+        _readable(values, label) for values in frame if not values.name.startswith("__index_level_")
+    )
+    nested: dict[str, Any] = {values.name: [] for values in frame if values.dtype.is_nested()}
+    if vocabulary.kind not in ("queries", "docs") and not list_keys(nested, vocabulary):
+        # An embedding beside each result is no reason to leave the vectorised path.
+        used = {name for names in vocabulary.candidates(frame.columns).values() for name in names}
+        if not vocabulary.missing(frame.columns) and not used & nested.keys():
+            frame, nested = pl.DataFrame(v for v in frame if v.name not in nested), {}
+    if nested:
+        records = (_as_json(row) for row in frame.iter_rows(named=True))
+        return records_table(enumerate(records, 1), label, "row", vocabulary)
+    return Table(label, frame.with_row_index(PLACE, 1), "row")
+
+
+def _readable(values: pl.Series, label: str) -> pl.Series:
+    if values.dtype in (pl.Object, pl.Duration):
+        return pl.Series(values.name, [None if v is None else str(v) for v in values], pl.String)
+    if values.dtype == pl.Binary:
+        try:
+            return values.cast(pl.String)
+        except pl.exceptions.PolarsError:
+            problem = f"the column {values.name!r} holds bytes, not text. Convert it or drop it."
+            raise refusal(label, problem) from None
+    return values.cast(pl.String) if values.dtype.is_decimal() else values
+
+
+def _as_json(value: Any) -> Any:
+    """As the JSON reader would have it, with numbers as text."""
+    if isinstance(value, dict):
+        return {str(key): _as_json(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_as_json(inner) for inner in value]
+    if isinstance(value, float) and abs(value) >= 2**53:
+        # In this form it is still the same score, and is refused as an id.
+        return f"{Decimal(repr(value)):E}"
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return value if value is None or isinstance(value, bool) else str(value)

@@ -1,0 +1,144 @@
+"""What the fields of a file without a header mean, judged by their number and their values."""
+
+import polars as pl
+
+from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.formats.headers import NUMBER
+from rankmart.inputs.numbers import to_floats
+from rankmart.inputs.table import PLACE, Table, counted, first_where, shown
+
+ITERATION = "Q0"
+RUN = ["query_id", ITERATION, "doc_id", "rank", "score", "run_tag"]
+LABELS = ["query_id", ITERATION, "doc_id", "grade"]
+
+_N_FIELDS = pl.col("n_fields")
+_IS_ITERATION = pl.col("1").str.contains(r"^([Qq]?0)$")
+
+
+def name_fields(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> Table:
+    """Fills the table from PLACE, n_fields and columns of text named "0", "1" and so on."""
+    absent = [str(i) for i in range(len(RUN) + 1) if str(i) not in fields]
+    fields = fields.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+    _check_first_row(table, fields, vocabulary)
+    if vocabulary.kind == "runs":
+        names = _run_layout(table, fields)
+        # Text after the tag is ignored, as trec_eval ignores it.
+        fields = fields.with_columns(pl.col("5").str.extract(r"^(\S+)"))
+    else:
+        names = _label_layout(table, fields, blank_grades=vocabulary.kind == "judgments")
+    named = [pl.col(str(i)).alias(name) for i, name in enumerate(names) if name != ITERATION]
+    table.rows = fields.select(PLACE, *named)
+    return table
+
+
+def _check_first_row(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> None:
+    """A row of words above rows with numbers is a header in names that are unknown here."""
+    cells = fields.head(5).drop(PLACE, "n_fields")
+    has_number = cells.select(pl.any_horizontal(pl.all().str.contains(NUMBER))).to_series()
+    names = [cell for cell in cells.row(0) if cell]
+    if len(names) > 2 and not has_number[0] and has_number.any() and vocabulary.missing(names):
+        raise table.error(vocabulary.missing_text(names), fields.row(0, named=True))
+
+
+def _usual_width(fields: pl.DataFrame, most: int) -> int:
+    return int(fields.select(_N_FIELDS.clip(upper_bound=most).mode().max()).item())
+
+
+def _check_width(table: Table, fields: pl.DataFrame, wrong: pl.Expr, names: list[str]) -> None:
+    if row := first_where(fields, wrong):
+        raise table.error(
+            f"has {counted(row['n_fields'], 'field')} where {len(names)} are expected "
+            f"({' '.join(names)}). Mend the line or remove it. Ids that hold spaces need a file "
+            "with tabs or commas and a header.",
+            row,
+        )
+
+
+def _run_layout(table: Table, fields: pl.DataFrame) -> list[str]:
+    width = _usual_width(fields, len(RUN))
+    has_iteration = fields.select(_IS_ITERATION.mean() >= 0.5).item()
+    if width == 5 and has_iteration:
+        _check_width(table, fields, _N_FIELDS != 5, RUN[:5])
+        return RUN[:5]
+    if width == 4 and has_iteration and fields.select((_N_FIELDS <= 4).all()).item():
+        raise table.error(
+            "has four fields, as TREC labels do. Give it as --qrels, or if it is a run, "
+            "add a header that names its columns, such as: query_id Q0 doc_id score"
+        )
+    if width in (3, 4) and not has_iteration:
+        names = ["query_id", "doc_id", "rank", "score"][:width]
+        _check_width(table, fields, width != _N_FIELDS, names)
+        return [*names[:2], _third_field(table, fields, width), *names[3:]]
+    # After "iphone 12" the fields move up by one, and the score lands where the tag should be.
+    tag = pl.col("5")
+    shifted = (len(RUN) < _N_FIELDS) & tag.str.contains(NUMBER) & (tag.n_unique() > 1)
+    _check_width(table, fields, (len(RUN) > _N_FIELDS) | shifted, RUN)
+    _check_iteration(table, fields, RUN)
+    return RUN
+
+
+def _third_field(table: Table, fields: pl.DataFrame, width: int) -> str:
+    """MS MARCO has a rank there and other tools a score. A mix-up would reverse the run."""
+    rows = fields.select(PLACE, query_id="0", doc_id="1", rank="2")
+    rows = rows.with_columns(to_floats(table, rows, "rank"))
+    value = pl.col("rank")
+    if (
+        rows["rank"].has_nulls()
+        or not rows.select(pl.struct("query_id", "doc_id").is_unique().all()).item()
+    ):
+        # The checks of every run will refuse this, and with a better message.
+        return "rank"
+    if rows.select((value != value.floor()).any()).item():
+        if width == 3:
+            return "score"
+    else:
+        lists = rows.group_by("query_id").agg(
+            distinct=value.n_unique() == pl.len(),
+            from_top=value.min().is_in([0.0, 1.0]),
+            falls=(value.diff() < 0).all(),
+            n=pl.len(),
+        )
+        # Scores that count down to 1 look like ranks, but for their order in the file.
+        counts_down = lists["falls"].all() and (lists["n"] > 2).any()
+        if (
+            lists["distinct"].all()
+            and 2 * lists["from_top"].sum() >= len(lists)
+            and not counts_down
+        ):
+            return "rank"
+    raise table.error(
+        "has no header, and its third field could be a rank or a score. Add a first line that "
+        "names the columns, such as query_id, doc_id and score, with the file's own separator."
+    )
+
+
+def _label_layout(table: Table, fields: pl.DataFrame, blank_grades: bool) -> list[str]:
+    has_iteration = fields.select(_IS_ITERATION.all() & (pl.len() > 1)).item()
+    if _usual_width(fields, len(LABELS)) == 3 and not has_iteration:
+        names = ["query_id", "doc_id", "grade"]
+        _check_width(table, fields, _N_FIELDS != 3, names)
+        return names
+    # A number after the grade means that the fields have moved, or that this is a run.
+    if row := first_where(fields, pl.col("4").str.contains(NUMBER)):
+        raise table.error(
+            f"has {row['n_fields']} fields where 4 are expected ({' '.join(LABELS)}), and the "
+            "fifth is a number. If this is a run, give it as --run. Otherwise add a header that "
+            "names the columns.",
+            row,
+        )
+    _check_width(table, fields, _N_FIELDS.lt(len(LABELS) - blank_grades), LABELS)
+    _check_iteration(table, fields, LABELS)
+    return LABELS
+
+
+def _check_iteration(table: Table, fields: pl.DataFrame, names: list[str]) -> None:
+    """The second field is ignored, so it must not be something that matters, such as a document."""
+    second = pl.col("1")
+    is_round = second.str.contains(r"^[Qq]?[0-9]{1,2}(\.[0-9])?$")
+    is_constant = (second.n_unique() == 1) & (pl.len() > 1)
+    if row := first_where(fields, ~is_round & ~is_constant):
+        raise table.error(
+            f"the second field is {shown(row['1'])}, where TREC's layout ({' '.join(names)}) has 0 "
+            "or Q0. Mend the line, or add a header that names the columns.",
+            row,
+        )

@@ -1,0 +1,197 @@
+"""From objects to a table: one row for each object, or for each item of its list of results."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from rankmart.inputs.columns import Vocabulary, name_key
+from rankmart.inputs.formats.json_values import RepeatedKeys, entries
+from rankmart.inputs.table import PLACE, POSITION, Table, listing, refusal, shown
+
+Record = dict[str, Any]
+
+_RESULT_LISTS = {"results", "hits", "docs", "documents", "docids", "ranking", "retrieved", "items"}
+_LABEL_LISTS = {"ratings", "judgments", "judgements", "labels", "qrels", "grades", "relevance"}
+# Objects whose keys describe the record itself.
+_INLINED = ("_source", "fields", "metadata")
+_OF_THE_QUERY = {
+    *("query_id", "query_text", "language", "information_need", "status", "error", "latency_ms"),
+    *("system_name", "run_tag", "judge_name", "rater"),
+}
+_BATCH_ROWS = 100_000
+
+
+def records_table(
+    records: Iterable[tuple[int, Any]], label: str, unit: str, vocabulary: Vocabulary
+) -> Table:
+    flattener = _Flattener(label, unit, vocabulary)
+    rows = (row for place, record in records for row in flattener.rows(place, record))
+    table = rows_table(rows, label, unit)
+    if flattener.saw_no_results and "doc_id" not in vocabulary.candidates(table.names):
+        table.rows = table.rows.with_columns(doc_id=pl.lit(None, pl.String))
+    return table
+
+
+def rows_table(rows: Iterable[Record], label: str, unit: str) -> Table:
+    """From flat rows that each have a PLACE."""
+    batches, batch = [], []
+    for row in rows:
+        batch.append(row)
+        if len(batch) == _BATCH_ROWS:
+            batches.append(_frame(batch))
+            batch = []
+    return Table(label, pl.concat([*batches, _frame(batch)], how="diagonal"), unit)
+
+
+def _frame(rows: list[Record]) -> pl.DataFrame:
+    names = dict.fromkeys([PLACE, *(name for row in rows for name in row)])
+    columns = {}
+    for name in filter(None, names):
+        values = [row.get(name) for row in rows]
+        if name in (PLACE, POSITION):
+            columns[name] = pl.Series(values, dtype=pl.UInt32)
+        else:
+            texts = [v if type(v) is str and v.isascii() else _text(v) for v in values]
+            columns[_text(name) or ""] = pl.Series(texts, dtype=pl.String)
+    return pl.DataFrame(columns)
+
+
+def _text(value: Any) -> str | None:
+    if value is None or value == [] or value == {}:
+        return None
+    if not isinstance(value, str):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    # Half an emoji, left where a text was cut short, is valid in JSON but not in UTF-8.
+    return str(value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def list_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
+    """The keys under which a query's record holds its results or labels."""
+    nested = [key for key, value in record.items() if isinstance(value, list | dict)]
+    if not nested or vocabulary.kind in ("queries", "docs"):
+        return []
+    mapped = {name_key(vocabulary.mapped.get("doc_id", "doc_id"))}
+    tiers = [mapped, _RESULT_LISTS] if vocabulary.kind == "runs" else [_LABEL_LISTS, _RESULT_LISTS]
+    return next(filter(None, ([k for k in nested if name_key(k) in tier] for tier in tiers)), [])
+
+
+@dataclass
+class _Flattener:
+    label: str
+    unit: str
+    vocabulary: Vocabulary
+    saw_no_results: bool = False
+    _roles: dict[tuple[str, ...], dict[str, list[str]]] = field(default_factory=dict)
+
+    def rows(self, place: int, record: Any) -> Iterator[Record]:
+        if isinstance(record, str) and self.vocabulary.kind == "queries":
+            record = {"query_text": record}
+        record = self._checked(place, record)
+        keys = list_keys(record, self.vocabulary)
+        # Beside a document id, a list is one of that document's fields.
+        if keys and not self._names_document(record):
+            yield from self._listed(place, record, keys)
+            return
+        if self.vocabulary.kind == "runs" and "doc_id" not in self._roles_of(record):
+            self._check_is_failure(place, record)
+            self.saw_no_results = True
+        yield self._checked_ids(place, record) | {PLACE: place}
+
+    def _roles_of(self, record: Record) -> dict[str, list[str]]:
+        keys = tuple(record)
+        if keys not in self._roles:
+            self._roles[keys] = self.vocabulary.candidates(keys)
+        return self._roles[keys]
+
+    def _names_document(self, record: Record) -> bool:
+        keys = self._roles_of(record).get("doc_id", [])
+        return any(name_key(k) not in ("id", "url") and isinstance(record[k], str) for k in keys)
+
+    def _checked(self, place: int, record: Any) -> Record:
+        if not isinstance(record, dict):
+            problem = f"found {shown(_text(record))} where an object with named fields is expected."
+            raise refusal(self.label, f"{problem} Give each value its name.", place, self.unit)
+        if isinstance(record, RepeatedKeys):
+            problem = f"the key {shown(record.repeated)} occurs twice in one object. Keep one."
+            raise refusal(self.label, problem, place, self.unit)
+        for key in _INLINED:
+            if isinstance(inner := record.get(key), dict):
+                # A product's own score or id must not displace the search engine's.
+                taken = {name_key(name) for name in record}
+                if self.vocabulary.kind not in ("queries", "docs"):
+                    taken |= {"score", "rank", "position", "rating", "status"}
+                record = {k: v for k, v in record.items() if k != key}
+                record |= {k: v for k, v in inner.items() if name_key(k) not in taken}
+        return dict(record) if PLACE not in record and POSITION not in record else {}
+
+    def _checked_ids(self, place: int, record: Record) -> Record:
+        roles = self._roles_of(record)
+        for role in ("query_id" if "query_id" in roles else "query_text", "doc_id"):
+            for key in roles.get(role, []):
+                if isinstance(record[key], list | dict):
+                    problem = f"{shown(key)} holds a list or an object. Give each id as one value."
+                    raise refusal(self.label, problem, place, self.unit)
+        return record
+
+    def _check_is_failure(self, place: int, record: Record) -> None:
+        roles = self._roles_of(record)
+        if not any(record[key] for role in ("status", "error") for key in roles.get(role, [])):
+            raise refusal(
+                self.label,
+                f"found no results or doc_id among {listing(record)}. Name the key with --column "
+                'doc_id=NAME. For no results write "results": [], or "status": "failed".',
+                place,
+                self.unit,
+            )
+
+    def _listed(self, place: int, record: Record, keys: list[str]) -> Iterator[Record]:
+        if len(keys) > 1:
+            problem = f"has several lists ({listing(keys)}). Keep the one to be read."
+            raise refusal(self.label, problem, place, self.unit)
+        query = self._query_of(place, record)
+        items = record[keys[0]]
+        is_run = self.vocabulary.kind == "runs"
+        value_name = "score" if is_run else "grade"
+        if not items:
+            self.saw_no_results = True
+            yield query | ({POSITION: 0} if is_run else {})
+        elif isinstance(items, dict):
+            for position, (doc_id, value) in enumerate(entries(items), 1):
+                item = self._item(place, value) if isinstance(value, dict) else {value_name: value}
+                # The keys of an object have no order, so a missing score cannot be made up for.
+                if is_run and not any(
+                    item[k] is not None for k in self._roles_of(item).get("score", [])
+                ):
+                    problem = f"document {shown(doc_id)} has no score. Give it one, or use a list."
+                    raise refusal(self.label, problem, place, self.unit)
+                yield item | query | {"doc_id": doc_id, POSITION: position}
+        else:
+            scores = record.get("scores") if is_run else None
+            if isinstance(scores, list) and len(scores) != len(items):
+                problem = "its lists of results and scores differ in length. Give each a score."
+                raise refusal(self.label, problem, place, self.unit)
+            for position, item in enumerate(items, 1):
+                if isinstance(item, list) and len(item) == 2:
+                    item = {"doc_id": item[0], value_name: item[1]}
+                elif not isinstance(item, dict):
+                    item = {"doc_id": item}
+                if isinstance(scores, list):
+                    item = item | {"score": scores[position - 1]}
+                yield self._item(place, item) | query | {POSITION: position}
+
+    def _item(self, place: int, item: Record) -> Record:
+        item = self._checked_ids(place, self._checked(place, item))
+        # These describe the document here, not the search.
+        return {k: v for k, v in item.items() if k not in ("status", "error", "system", "language")}
+
+    def _query_of(self, place: int, record: Record) -> Record:
+        roles = self._roles_of(record)
+        query = {k: record[k] for role in roles.keys() & _OF_THE_QUERY for k in roles[role]}
+        # At this level, id and text are the query's.
+        for role, key in (("query_id", "id"), ("query_id", "_id"), ("query_text", "text")):
+            if role not in roles and key in record:
+                query.setdefault(role, record[key])
+        return dict(sorted(self._checked_ids(place, query).items())) | {PLACE: place}

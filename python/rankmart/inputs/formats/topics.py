@@ -1,0 +1,113 @@
+"""Queries and documents without a header: an id and a text a line, or TREC's tagged topics."""
+
+import html
+import re
+
+import polars as pl
+
+from rankmart.inputs import limits
+from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.formats.decoding import TextFile
+from rankmart.inputs.formats.delimited import read_cells, split_line
+from rankmart.inputs.formats.headers import NUMBER
+from rankmart.inputs.table import PLACE, Table, refusal, trimmed
+
+_LINE = pl.col("line")
+_ID = r"[A-Za-z_.-]*[0-9][\w.#-]*"
+
+
+def read_texts(text: TextFile, vocabulary: Vocabulary) -> Table:
+    head = text.head(limits.HEADER_ROWS)
+    comments = re.compile(r"#\s[^\t]*$")
+    skip = next((place for place, line in head if not comments.match(line)), 1) - 1
+    lines = [line for place, line in head if place > skip]
+    separator = next((mark for mark in "\t,;|" if _separates(mark, lines)), None)
+    if separator is None and vocabulary.kind == "queries":
+        return _read_query_list(text, skip)
+    cells = split_line(lines[0].rstrip(), separator or ",")
+    unknown = refusal(text.label, _no_header_text(cells, vocabulary), skip + 1)
+    if separator is None or (len(cells) != 2 and lines[0].strip().count("\t") != 1):
+        raise unknown
+    rows = read_cells(text, separator, skip, 2, 2)
+    rows = rows.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
+    if not ids_and_texts(rows, tabs=separator == "\t"):
+        raise unknown
+    return pairs_table(text.label, rows, vocabulary)
+
+
+def ids_and_texts(rows: pl.DataFrame, tabs: bool) -> bool:
+    """Whether two columns are ids and texts from the first row on, not a header or counts."""
+    ids, texts = rows.to_series(1), rows.to_series(2)
+    numbered = ids.str.contains(r"\d").fill_null(False)
+    if texts.tail(-1).str.contains(NUMBER).all() and len(rows) > 1:
+        return False
+    if tabs:
+        return len(rows) > 0 and (numbered[0] or len(rows) == 1 or not numbered.tail(-1).all())
+    return ids.str.contains(f"^{_ID}$").all()
+
+
+def pairs_table(
+    label: str, rows: pl.DataFrame, vocabulary: Vocabulary, unit: str = "line"
+) -> Table:
+    names = ["query_id", "query_text"] if vocabulary.kind == "queries" else ["doc_id", "text"]
+    rows = rows.rename(dict(zip(rows.columns[1:], names, strict=True)))
+    return Table(label, rows, unit, fixed_columns=True)
+
+
+def _no_header_text(cells: list[str], vocabulary: Vocabulary) -> str:
+    if not vocabulary.missing(cells):
+        return "cannot tell whether this is a header or data. Add a header that names every column."
+    return (
+        f"{vocabulary.missing_text(cells)} Without a header, each line is an id, a tab and a text."
+    )
+
+
+def _separates(mark: str, lines: list[str]) -> bool:
+    # A tab is never part of a query, but a comma may be.
+    n_marked = sum(mark in line.strip() for line in lines)
+    return n_marked > (0 if mark == "\t" else len(lines) / 2)
+
+
+def _read_query_list(text: TextFile, skip: int) -> Table:
+    lines = (
+        text.scan().filter(pl.col(PLACE) > skip).with_columns(trimmed(_LINE)).drop_nulls().collect()
+    )
+    table = Table(text.label, lines.rename({"line": "query_text"}), fixed_columns=True)
+    parts = (
+        lines["line"].str.extract_groups(r"^([A-Za-z_-]*[0-9]+)(?::\s*|\s+)(\S.*)$").struct.unnest()
+    )
+    ids, texts = parts.get_columns()
+    if len(ids) > 1 and not ids.has_nulls() and ids.str.replace("[0-9]+", "").n_unique() == 1:
+        table.rows = lines.select(PLACE, query_id=ids, query_text=texts)
+        table.note("has no header or tabs, so the first word of each line is read as the query id.")
+    else:
+        table.note("has no header or tabs, so each line is read as a query whose text is its id.")
+    return table
+
+
+def read_tagged_topics(text: TextFile, vocabulary: Vocabulary) -> Table:
+    text.check_line_length()
+    rows = []
+    if vocabulary.kind == "queries" and text.path.stat().st_size <= limits.LINE_BYTES:
+        topics = re.split(r"(?i)<top(?:ic)?(?=[\s>])", "".join(text.lines()))[1:]
+        rows = [_topic(place, topic) for place, topic in enumerate(topics, 1)]
+    if not rows:
+        raise refusal(text.label, "is XML or HTML. Save the data as CSV, TSV, JSON or xlsx.")
+    names = ["query_id", "query_text", "description", "narrative"]
+    schema = pl.Schema({PLACE: pl.UInt32()} | dict.fromkeys(names, pl.String()))
+    return Table(text.label, pl.DataFrame(rows, schema, orient="row"), "topic")
+
+
+def _topic(place: int, topic: str) -> tuple[int | str | None, ...]:
+    def tagged(tags: str, caption: str) -> str | None:
+        found = re.search(rf"(?i)<(?:{tags})>\s*(?:{caption}:)?([^<]*)", topic)
+        return html.unescape(" ".join(found[1].split())) if found else None
+
+    number = re.match(r'[^>]*\bnumber="([^"]*)"', topic)
+    return (
+        place,
+        number[1] if number else tagged("num", "Number"),
+        tagged("title|query", "Topic"),
+        tagged("desc|description|question", "Description"),
+        tagged("narr|narrative", "Narrative"),
+    )

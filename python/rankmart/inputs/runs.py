@@ -1,0 +1,167 @@
+"""From a table to ranked runs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from rankmart.inputs.cells import by_role, require, split_by
+from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.dataset import LISTS, RESULTS, Dataset
+from rankmart.inputs.numbers import checked_floats
+from rankmart.inputs.table import PLACE, POSITION, Table, counted, first_where, pair_text, shown
+from rankmart.inputs.texts import carried_texts
+
+_FAILED = ["failed", "fail", "failure", "error", "timeout"]
+_OK = ["ok", "success", "succeeded", "done", "completed", "empty", "200"]
+_NO_DOC = pl.col("doc_id").is_null()
+
+
+def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
+    roles, _ = vocabulary.resolve(table)
+    rows = by_role(table, roles)
+    require(table, rows, "query_id")
+    rows = rows.with_columns(
+        checked_floats(table, rows, name)
+        for name in ("score", "rank", "latency_ms")
+        if name in rows and not rows[name].dtype.is_integer()
+    )
+    # The columns as text are no longer needed, and in a large run they are most of the memory.
+    table.rows = table.rows.clear()
+    for name, part in _systems(table, rows):
+        system = replace(table, notes=list(table.notes))
+        results, counts = _ranked(system, part)
+        lists = _lists(system, part, counts)
+        texts = carried_texts(system, part)
+        yield replace(texts, part=name, results=results, lists=lists, notes=tuple(system.notes))
+
+
+def _systems(table: Table, rows: pl.DataFrame) -> list[tuple[str | None, pl.DataFrame]]:
+    if "system_name" in rows:
+        return [*split_by(table, rows, "system_name")]
+    if "run_tag" in rows and rows["run_tag"].n_unique() > 1:
+        return [*split_by(table, rows, "run_tag")]
+    return [(None, rows)]
+
+
+def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    # NumPy is slow to import, and only runs need it.
+    from rankmart.inputs.ranking import RepeatedDocumentError, rank_results
+
+    if POSITION in rows:
+        _check_one_list_each(table, rows)
+    if rows["doc_id"].has_nulls():
+        # A row that holds nothing but its query stands for an empty list.
+        marks = [pl.col(name).is_not_null() for name in ("score", "rank") if name in rows]
+        in_list = pl.col(POSITION) > 0 if POSITION in rows else pl.lit(False)
+        rows = rows.filter(pl.any_horizontal(~_NO_DOC, in_list, *marks))
+        require(table, rows, "doc_id")
+    if rows.is_empty():
+        return RESULTS.to_frame(), LISTS.to_frame().drop("status", "latency_ms")
+    scores = rows["score"].cast(pl.Float64) if _has(rows, "score") else None
+    keys = _sort_keys(table, rows, scores)
+    stated = (
+        rows["rank"] if _has(rows, "rank") and (_has(rows, "score") or POSITION in rows) else None
+    )
+    try:
+        results, counts = rank_results(rows["query_id"], rows["doc_id"], keys, scores, stated)
+    except RepeatedDocumentError as repeat:
+        first, second = (
+            rows.filter(query_id=repeat.query_id, doc_id=repeat.doc_id).head(2).to_dicts()
+        )
+        also = f" (also at {table.unit} {first[PLACE]})" * (first[PLACE] != second[PLACE])
+        raise table.error(
+            f"{pair_text(second)} is listed twice{also}, and would be credited twice. Keep one, "
+            "or if the file holds several systems, say so with --column system_name=NAME.",
+            second,
+        ) from None
+    if scores is None and (n_tied := int(counts["n_tied"].sum())):
+        table.note(f"{counted(n_tied, 'tied rank')} went by document id, descending.")
+    if scores is None and counts["n_misranked"].sum():
+        table.note("the stated ranks contradict the order of the lists. The list order is used.")
+    return results, counts
+
+
+def _has(rows: pl.DataFrame, name: str) -> bool:
+    return name in rows and rows[name].count() > 0
+
+
+def _sort_keys(table: Table, rows: pl.DataFrame, scores: pl.Series | None) -> pl.Series:
+    """A number for each result, such that the highest ranks first."""
+
+    def refuse_blank(name: str, blank: pl.Expr) -> None:
+        if row := first_where(rows, blank):
+            raise table.error(
+                f"{pair_text(row)} has no {name}, so its place is unknown. "
+                f"Give every result a {name}, or leave the {name}s out altogether.",
+                row,
+            )
+
+    no_score = pl.col("score").is_null()
+    if scores is not None and not scores.has_nulls():
+        return scores
+    if POSITION in rows:
+        list_order = -rows[POSITION].cast(pl.Float64)
+        # Results outside a list have no order but that of their scores.
+        unlisted = pl.col(POSITION).is_null().any().over("query_id")
+        if scores is None:
+            refuse_blank("score", unlisted)
+        else:
+            refuse_blank("score", no_score & (unlisted | ~no_score.all().over("query_id")))
+        return list_order if scores is None else scores.fill_null(list_order)
+    if "score" in rows and (scores is not None or "rank" not in rows):
+        refuse_blank("score", no_score)
+    if "rank" in rows:
+        refuse_blank("rank", pl.col("rank").is_null())
+        if "score" in rows:
+            table.note("every score is blank, so results are ordered by rank.")
+        return -rows["rank"].cast(pl.Float64)
+    table.note(
+        "has no score or rank column, so results are ranked in the order of the rows. "
+        "If it has one under another name, use --column score=NAME or --column rank=NAME."
+    )
+    return -pl.int_range(rows.height, eager=True).cast(pl.Float64)
+
+
+def _check_one_list_each(table: Table, rows: pl.DataFrame) -> None:
+    heads = rows.filter(pl.col(POSITION) <= 1)
+    if row := first_where(heads, ~pl.col("query_id").is_first_distinct()):
+        raise table.error(
+            f"query {shown(row['query_id'])} has a second list of results. Keep one of them.", row
+        )
+
+
+def _lists(table: Table, rows: pl.DataFrame, counts: pl.DataFrame) -> pl.DataFrame:
+    if "status" in rows or "error" in rows or "latency_ms" in rows or rows["doc_id"].has_nulls():
+        lists = _outcomes(table, rows).join(counts, on="query_id", how="left")
+    else:
+        lists = counts.with_columns(status=pl.lit("ok"), latency_ms=None)
+    lists = lists.with_columns(pl.col("n_results", "n_tied", "n_misranked").fill_null(0))
+    return lists.select(LISTS.names()).cast(LISTS).sort("query_id")
+
+
+def _outcomes(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+    """Each query's status and latency."""
+    absent = [name for name in ("status", "error", "latency_ms") if name not in rows]
+    rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+    status = pl.col("status").str.to_lowercase()
+    # Beside a document, another word describes that document, as "in stock" does.
+    if row := first_where(rows, _NO_DOC & ~status.is_in(_FAILED + _OK)):
+        raise table.error(
+            f"query {shown(row['query_id'])} has the unknown status {shown(row['status'])}. "
+            'Write "ok" or "failed".',
+            row,
+        )
+    has_error = ~pl.col("error").str.to_lowercase().is_in(["false", "0"])
+    failed = status.is_in(_FAILED).fill_null(_NO_DOC & has_error).fill_null(False)
+    rows = rows.with_columns(failed=failed)
+    if row := first_where(rows, pl.col("failed") & (~_NO_DOC).any().over("query_id")):
+        raise table.error(
+            f"query {shown(row['query_id'])} is marked as failed, but has results. "
+            "Remove either the mark or the results.",
+            row,
+        )
+    return rows.group_by(pl.col("query_id").cast(pl.String)).agg(
+        status=pl.when(pl.col("failed").any()).then(pl.lit("failed")).otherwise(pl.lit("ok")),
+        latency_ms=pl.col("latency_ms").cast(pl.Float64).max(),
+    )

@@ -1,0 +1,110 @@
+"""From what the user gave (a path, a folder, standard input, a frame) to named sources."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import polars as pl
+
+from rankmart.errors import InputError
+from rankmart.inputs.dataset import Kind
+from rankmart.inputs.formats.frames import to_polars
+
+_NAMED_KINDS = ("runs", "judgments")
+_ENDINGS = re.compile(
+    r"(?<=.)(\.(csv|tsv|tab|txt|json|jsonl|ndjson|parquet|pq|xlsx|xlsm|run|trec|res|qrels?))?"
+    r"(\.(gz|gzip|bz2|xz|zip))*$",
+    re.IGNORECASE,
+)
+# Windows and Office hide these by attribute, not by a leading dot.
+_HIDDEN = re.compile(r"\.|~\$|thumbs\.db$|desktop\.ini$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file or frame, which can be read any number of times."""
+
+    name: str
+    # Whether the user gave the name.
+    named: bool
+    # For messages and provenance: the path as given.
+    label: str
+    content: Path | pl.DataFrame = field(compare=False, repr=False)
+    # Holds a pipe's copy, which is deleted with this object.
+    spool: tempfile.TemporaryDirectory[str] | None = field(default=None, compare=False, repr=False)
+
+
+def find_sources(kind: Kind, given: object, name: str | None = None) -> list[Source]:
+    """The sources in a path, `NAME=PATH`, a folder, `-` or a polars, pandas or Arrow frame."""
+    if not isinstance(given, str | os.PathLike):
+        label = f"the {name or kind} frame"
+        return [Source(name or kind, bool(name), label, to_polars(given, label))]
+    label = os.fsdecode(given)
+    if isinstance(given, str) and kind in _NAMED_KINDS and not os.path.lexists(label):
+        prefix, _, rest = label.partition("=")
+        if prefix.strip() and rest:
+            name, label = name or prefix.strip(), rest
+    try:
+        return _sources_at(kind, label, name)
+    except OSError as error:
+        raise unreadable(label, error) from error
+
+
+def unreadable(label: str, error: OSError) -> InputError:
+    return InputError(f"{label}: cannot be read ({error.strerror or error}). Check the path.")
+
+
+def _sources_at(kind: Kind, label: str, name: str | None) -> list[Source]:
+    if label == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("-: nothing is piped to standard input. Pipe a file in, or name one.")
+        return [_spooled(sys.stdin.buffer, name or "stdin", bool(name), label)]
+    if not label:
+        raise InputError(f"The path of the {kind} is empty. Name a file.")
+    # The shell leaves a ~ alone after NAME=.
+    path = Path(label).expanduser() if label.startswith("~/") else Path(label)
+    if path.is_dir():
+        return _sources_in_folder(kind, path, label, name)
+    if path.is_file():
+        return [Source(name or _default_name(path), bool(name), label, path.absolute())]
+    with path.open("rb") as pipe:
+        return [_spooled(pipe, name or _default_name(path), bool(name), label)]
+
+
+def _sources_in_folder(kind: Kind, folder: Path, label: str, name: str | None) -> list[Source]:
+    if kind not in _NAMED_KINDS:
+        raise InputError(f"{label}: is a folder, but the {kind} come from one file. Name the file.")
+    names = sorted(p.name for p in folder.iterdir() if not (p.is_dir() or _HIDDEN.match(p.name)))
+    if not names:
+        raise InputError(
+            f"{label}: the folder holds no files. Name the folder that has the {kind}."
+        )
+    if name and len(names) > 1:
+        raise InputError(
+            f"{label}: the name {name!r} cannot serve for the {len(names)} files in this folder. "
+            "Leave the name out, or name each file."
+        )
+    return [source for n in names for source in _sources_at(kind, str(Path(label, n)), name)]
+
+
+def _spooled(stream: IO[bytes], name: str, named: bool, label: str) -> Source:
+    spool = _Spool(prefix="rankmart-")
+    path = Path(spool.name, "piped")
+    with path.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+    return Source(name, named, label, path, spool)
+
+
+class _Spool(tempfile.TemporaryDirectory[str]):
+    def __del__(self) -> None:
+        # The base class cleans up too, but with a ResourceWarning.
+        self.cleanup()
+
+
+def _default_name(path: Path) -> str:
+    return _ENDINGS.sub("", path.name, count=1)

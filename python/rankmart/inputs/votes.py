@@ -1,0 +1,117 @@
+"""From a table to gold labels or recorded judgments, one row for each vote."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from rankmart.inputs.cells import as_text, by_role, require, split_by
+from rankmart.inputs.columns import Vocabulary, name_key
+from rankmart.inputs.dataset import VOTES, Dataset
+from rankmart.inputs.grades import gold_grades, judge_grades
+from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
+from rankmart.inputs.texts import carried_texts
+
+_VOTER = ["query_id", "doc_id", "rater", "is_final"]
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def read_gold(table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]) -> Dataset:
+    roles, raters = vocabulary.resolve(table)
+    rows = by_role(table, roles)
+    votes = _gold_votes(table, rows, roles, raters)
+    labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
+    if labelled.is_empty():
+        raise table.error("every grade is blank. Check that this is the right file and column.")
+    if n_blank := rows.height - labelled["row"].n_unique():
+        table.note(f"no label comes from {counted(n_blank, 'row')} with a blank grade.")
+    require(table, labelled, "query_id")
+    require(table, labelled, "doc_id")
+    labelled = labelled.with_columns(gold_grades(table, labelled, grade_map))
+    distinct = labelled.unique([*_VOTER, "grade"], keep="first", maintain_order=True)
+    _check_one_grade_each(table, distinct)
+    texts = carried_texts(table, rows)
+    return replace(texts, votes=_stored(distinct), notes=tuple(table.notes))
+
+
+def read_judgments(
+    table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]
+) -> Iterator[Dataset]:
+    roles, judge_columns = vocabulary.resolve(table)
+    rows = by_role(table, roles)
+    if judge_columns and "grade" in roles:
+        raise table.error(
+            f"has grades both in {roles['grade']!r} and in {listing(judge_columns)}. "
+            "Choose one with --column grade=NAME, or remove the first."
+        )
+    if judge_columns:
+        # In a judge_name's rows, the columns are that judge's repeated votes.
+        rows = pl.concat(
+            rows.with_columns(
+                grade=as_text(table.rows[name]),
+                judge_name=pl.col("judge_name") if "judge_name" in rows else pl.lit(name),
+            )
+            for name in judge_columns
+        )
+    votes = rows.filter(pl.any_horizontal(pl.col("doc_id", "grade").is_not_null()))
+    require(table, votes, "query_id")
+    require(table, votes, "doc_id")
+    votes = votes.with_columns(
+        judge_grades(table, votes, grade_map), rater=pl.lit(""), is_final=False
+    )
+    texts = carried_texts(table, rows)
+    judges = split_by(table, votes, "judge_name") if "judge_name" in votes else None
+    for name, part in judges or [("", votes)]:
+        yield replace(texts, part=name or None, votes=_stored(part), notes=tuple(table.notes))
+
+
+def _gold_votes(
+    table: Table, rows: pl.DataFrame, roles: dict[str, str], raters: list[str]
+) -> pl.DataFrame:
+    pairs = rows.select(PLACE, "query_id", "doc_id").with_row_index("row")
+
+    def votes(
+        grades: pl.Series, rater: pl.Expr | pl.Series, final: bool | pl.Series
+    ) -> pl.DataFrame:
+        return pairs.with_columns(grade=grades, rater=rater, is_final=final)
+
+    parts = [votes(as_text(table.rows[name]), pl.lit(name), False) for name in raters]
+    if "final_grade" in roles:
+        parts.append(votes(rows["final_grade"], pl.lit(roles["final_grade"]), True))
+    # Beside other grades, a column called score is the search engine's.
+    if "grade" not in roles or (parts and name_key(roles["grade"]) == "score"):
+        return pl.concat(parts)
+    if raters and "final_grade" not in roles:
+        table.note(f"{roles['grade']!r} is taken as the final grade, over {listing(raters)}.")
+        return pl.concat([*parts, votes(rows["grade"], pl.lit(roles["grade"]), True)])
+    rater = rows["rater"].fill_null("") if "rater" in rows else pl.lit("")
+    return pl.concat([*parts, votes(rows["grade"], rater, _final_flags(table, rows))])
+
+
+def _final_flags(table: Table, rows: pl.DataFrame) -> bool | pl.Series:
+    if "is_final" not in rows:
+        return False
+    written = rows["is_final"].str.to_lowercase().fill_null("false")
+    if row := first_where(rows, ~written.is_in(list(_FLAGS))):
+        raise table.error(f"is_final is {shown(row['is_final'])}. Write true or false.", row)
+    return written.replace_strict(_FLAGS)
+
+
+def _check_one_grade_each(table: Table, votes: pl.DataFrame) -> None:
+    # A pair has one final grade, whoever gave it.
+    rater = pl.when(~pl.col("is_final")).then("rater")
+    votes = votes.with_columns(rater).unique([*_VOTER, "grade"], keep="first", maintain_order=True)
+    if row := first_where(votes, ~pl.struct(_VOTER).is_first_distinct()):
+        same_voter = [pl.col(name).eq_missing(row[name]) for name in _VOTER]
+        earlier = votes.filter(*same_voter).row(0, named=True)
+        whose = f" from {shown(row['rater'])}" if row["rater"] else ""
+        raise table.error(
+            f"{pair_text(row)} has two grades{whose}: {row['grade']} here and {earlier['grade']} "
+            f"at {table.unit} {earlier[PLACE]}. Keep one, or if they are different people's, "
+            "name the column that tells them apart with --column rater=NAME.",
+            row,
+        )
+
+
+def _stored(votes: pl.DataFrame) -> pl.DataFrame:
+    return votes.select(VOTES.names()).cast(VOTES).sort(VOTES.names())
