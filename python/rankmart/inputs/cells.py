@@ -4,10 +4,14 @@ import polars as pl
 
 from rankmart.inputs.table import PLACE, POSITION, Table, first_where, shown, trimmed
 
-# What a spreadsheet leaves of a long number or a broken formula.
+# What a spreadsheet leaves of a long number, of 3-1 taken for a date, or of a broken formula.
 _DAMAGED_ID = (
-    r"^([0-9]([.,][0-9]+)?E\+[0-9]{2}|[0-9]\.[0-9]+e\+[0-9]{2}|#(N/A|REF!|NAME\?|VALUE!))$"
+    r"^([0-9]([.,][0-9]+)?E\+[0-9]{2}|[0-9]\.[0-9]+e\+[0-9]{2}"
+    r"|[0-9]{4}-[0-9]{2}-[0-9]{2} 00:00:00|#(N/A|REF!|NAME\?|VALUE!|DIV/0!))$"
 )
+_GROUPED_DIGITS = "^[1-9][0-9]{0,2}([,\u00a0\u202f][0-9]{3})+$"
+# No-break and zero-width spaces, direction marks, and accents stored apart from their letters.
+_UNSEEN = "[\u00a0\u200b\u200e\u200f\u202a-\u202f\u0300-\u036f]"
 _NUMERIC_ROLES = ("score", "rank", "latency_ms")
 _MANTISSA_BITS = {"Float64": 53, "Float32": 24, "Float16": 11}
 _ID_WORDS = {"query_id": "query id", "doc_id": "document id"}
@@ -52,9 +56,13 @@ def split_by(table: Table, rows: pl.DataFrame, role: str) -> list[tuple[str, pl.
 
 def _cells(table: Table, role: str, name: str) -> pl.Series:
     values = table.rows[name]
+    if role in _ID_WORDS:
+        ids = values if table.plain_ids else _ids(table, values, _ID_WORDS[role])
+        _note_float_ids(table, ids, _ID_WORDS[role])
+        return ids
     if table.plain_ids or (role in _NUMERIC_ROLES and values.dtype.is_numeric()):
         return values
-    return _ids(table, values, _ID_WORDS[role]) if role in _ID_WORDS else as_text(values)
+    return as_text(values).str.normalize("NFC") if role == "rater" else as_text(values)
 
 
 def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
@@ -73,19 +81,37 @@ def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
         )
         return values.cast(pl.Int64).cast(pl.String)
     ids = as_text(values)
-    if ids.str.contains(f"{_DAMAGED_ID}|[\n\\x00]").any():
+    # One pass over millions of ids finds the few that need a closer look.
+    if ids.str.contains(f"{_DAMAGED_ID}|{_GROUPED_DIGITS}|{_UNSEEN}|[\n\\x00]").any():
+        _note_lookalikes(table, ids, what)
         refuse(
             ids.str.contains(_DAMAGED_ID),
-            "is what a spreadsheet leaves of an id that it has damaged. "
+            "looks like what a spreadsheet or a float leaves of a damaged id. "
             "Export the data again with the column formatted as text.",
         )
         refuse(
             ids.str.contains("[\n\\x00]"),
             "holds a line break or a NUL. Remove it, or close the quote that was left open.",
         )
-    if all(part.str.contains(r"^[0-9]+\.0$").all() for part in (ids.head(), ids)) and ids.count():
+    return ids
+
+
+def _note_lookalikes(table: Table, ids: pl.Series, what: str) -> None:
+    for pattern, oddity in [
+        (_GROUPED_DIGITS, "a thousands separator"),
+        (_UNSEEN, "an invisible character or a separate accent"),
+    ]:
+        if len(odd := ids.filter(ids.str.contains(pattern))):
+            table.note(
+                f"the {what} {odd[0][:80]!a} has {oddity}. "
+                "Ids are read as written, so it matches only the same spelling in other files."
+            )
+
+
+def _note_float_ids(table: Table, ids: pl.Series, what: str) -> None:
+    endings = (part.cast(pl.String).str.contains(r"^[0-9]+\.0$") for part in (ids.head(), ids))
+    if ids.count() and all(matches.all() for matches in endings):
         table.note(
             f"every {what} ends in .0, as when ids pass through floats. "
             "They are read as written, so 7.0 does not match 7."
         )
-    return ids

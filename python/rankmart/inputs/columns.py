@@ -66,6 +66,9 @@ ROLES: dict[Kind, dict[str, str]] = {
         "text": _TEXT + " | doc document",
     },
 }
+# What a run's status column may say.
+FAILED_WORDS = ("failed", "fail", "failure", "error", "timeout")
+OK_WORDS = ("ok", "success", "succeeded", "done", "completed", "empty", "200")
 # A wrong pick among these changes no score, so the first match is taken without asking.
 _DESCRIPTIVE = ("title", "text", "language", "information_need")
 
@@ -146,10 +149,19 @@ class Vocabulary:
         lacking = self.missing(names)
         flags = " ".join(f"--column {role}=NAME" for role in lacking)
         raters = ", or --column raters=NAME,NAME for a column per rater" * ("grade" in lacking)
+        claimed = [role for role, theirs in self.mapped.items() if _matches(names, [theirs])]
+        scope = ""
+        if claimed:
+            scope = f" To map a column of one input only, write --column KIND.{claimed[0]}=NAME."
         return (
             f"found no column for {' or '.join(lacking)} of the {self.kind} among "
-            f"{listing(name for name in names if name)}. Say which it is with {flags}{raters}."
+            f"{listing(filter(None, names))}. Say which it is with {flags}{raters}.{scope}"
         )
+
+    def unclear_header_text(self, names: Sequence[str]) -> str:
+        if self.missing(names):
+            return self.missing_text(names)
+        return "cannot tell the header from the data. Put a row that names every column on top."
 
     def resolve(self, table: Table) -> tuple[dict[str, str], list[str]]:
         """Each role's column in the table, and its per-rater columns."""

@@ -93,7 +93,7 @@ class _Run:
             }
         )
         _check_repeats(results, query)
-        misranked = np.zeros(len(rows), bool)
+        misranked = np.empty(0, np.intp)
         if self.stated_ranks is not None:
             misranked = _misranked(self.stated_ranks[rows], query, tied)
         counts = {
@@ -129,10 +129,14 @@ def _check_repeats(results: pl.DataFrame, query: Array) -> None:
 
 
 def _misranked(ranks: Array, query: Array, tied: Array) -> Array:
-    """Which results state a better rank than some result with a higher score."""
-    # Complex numbers compare by real part first, so the running maximum restarts at each query.
-    ranked = query + 1j * np.nan_to_num(ranks, nan=-1e300)
-    worst_so_far = np.maximum.accumulate(ranked)
-    top_of_tie = np.maximum.accumulate(np.where(tied, 0, np.arange(len(tied))))
-    misranked: Array = (top_of_tie > 0) & (ranked < worst_so_far[top_of_tie - 1]) & ~np.isnan(ranks)
+    """The indexes of results that state a better rank than some result with a higher score."""
+    # Each query's ranks are lifted above those before it, so that one running maximum serves all.
+    lifted = np.clip(ranks.astype(np.float64), -(2.0**31), 2.0**31) + query * 2.0**33
+    worst_so_far = np.fmax.accumulate(lifted)
+    suspects = np.flatnonzero(lifted < worst_so_far)
+    tie_starts = np.flatnonzero(~tied)
+    top_of_tie = tie_starts[np.searchsorted(tie_starts, suspects, side="right") - 1]
+    misranked: Array = suspects[
+        (top_of_tie > 0) & (lifted[suspects] < worst_so_far[top_of_tie - 1])
+    ]
     return misranked

@@ -6,14 +6,12 @@ from dataclasses import replace
 import polars as pl
 
 from rankmart.inputs.cells import by_role, require, split_by
-from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.columns import FAILED_WORDS, OK_WORDS, Vocabulary
 from rankmart.inputs.dataset import LISTS, RESULTS, Dataset
 from rankmart.inputs.numbers import checked_floats
 from rankmart.inputs.table import PLACE, POSITION, Table, counted, first_where, pair_text, shown
 from rankmart.inputs.texts import carried_texts
 
-_FAILED = ["failed", "fail", "failure", "error", "timeout"]
-_OK = ["ok", "success", "succeeded", "done", "completed", "empty", "200"]
 _NO_DOC = pl.col("doc_id").is_null()
 
 
@@ -28,6 +26,8 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     )
     # The columns as text are no longer needed, and in a large run they are most of the memory.
     table.rows = table.rows.clear()
+    # Ranking needs each column in one piece. One at a time, so that no second copy of all exists.
+    rows = pl.DataFrame([rows.drop_in_place(name).rechunk() for name in rows.columns])
     for name, part in _systems(table, rows):
         system = replace(table, notes=list(table.notes))
         results, counts = _ranked(system, part)
@@ -146,14 +146,14 @@ def _outcomes(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
     status = pl.col("status").str.to_lowercase()
     # Beside a document, another word describes that document, as "in stock" does.
-    if row := first_where(rows, _NO_DOC & ~status.is_in(_FAILED + _OK)):
+    if row := first_where(rows, _NO_DOC & ~status.is_in(FAILED_WORDS + OK_WORDS)):
         raise table.error(
             f"query {shown(row['query_id'])} has the unknown status {shown(row['status'])}. "
             'Write "ok" or "failed".',
             row,
         )
     has_error = ~pl.col("error").str.to_lowercase().is_in(["false", "0"])
-    failed = status.is_in(_FAILED).fill_null(_NO_DOC & has_error).fill_null(False)
+    failed = status.is_in(FAILED_WORDS).fill_null(_NO_DOC & has_error).fill_null(False)
     rows = rows.with_columns(failed=failed)
     if row := first_where(rows, pl.col("failed") & (~_NO_DOC).any().over("query_id")):
         raise table.error(

@@ -57,13 +57,6 @@ def first_where(rows: pl.DataFrame, condition: pl.Expr | pl.Series) -> dict[str,
     return rows.row(mask.arg_true()[0], named=True) if mask.any() else None
 
 
-def column(name: str) -> pl.Expr:
-    """A column by its literal name: pl.col would take `*` and `^...$` for patterns."""
-    if name == "*" or (name.startswith("^") and name.endswith("$")):
-        return pl.col(f"^{pl.escape_regex(name)}$")
-    return pl.col(name)
-
-
 def trimmed(text: pl.Expr) -> pl.Expr:
     stripped = text.str.strip_chars()
     return pl.when(stripped != "").then(stripped)

@@ -95,7 +95,7 @@ def _clean(text: pl.Series) -> pl.Series:
 
 
 def _with_texts(rows: pl.DataFrame, key: str, names: list[str]) -> pl.DataFrame:
-    return rows.select(key).with_columns(
+    return rows.select(pl.col(key).cast(pl.String)).with_columns(
         (_clean(rows[name]) if name in rows else pl.lit(None, pl.String)).alias(name)
         for name in names
     )

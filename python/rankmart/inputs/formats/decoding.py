@@ -21,7 +21,7 @@ _BOMS = {
     codecs.BOM_UTF8: "utf-8",
 }
 # Knowing that a file lacks these lets its reader skip work.
-_TELLING_BYTES = b'\0\r\t\v\f "#+'
+_TELLING_BYTES = b'\0\r\t\v\f "#+,'
 _ARABIC_LETTER = re.compile("[\u0621-\u064a\u200cپچژکگہھےںٹڈڑ]")
 _FOREIGN_WORD = re.compile(rb"(?=.*[\xc0-\xff])[\x80-\xff]{2,}")
 _SAVE_AS_UTF8 = 'Save it as UTF-8 (in Excel, "CSV UTF-8").'
@@ -64,6 +64,10 @@ class TextFile:
 
     def scan(self) -> pl.LazyFrame:
         return pl.scan_lines(self.path, row_index_name=PLACE, row_index_offset=1, glob=False)
+
+    def has_plain_cells(self, separators: str) -> bool:
+        """Whether no cell can be padded, quoted, or an id that a spreadsheet has damaged."""
+        return self.is_ascii and self.holds <= set(separators)
 
     def error_at(self, offset: int, problem: str) -> InputError:
         line = 1

@@ -48,6 +48,7 @@ def read_with_header(text: TextFile, vocabulary: Vocabulary) -> Table | None:
     )
     table = header.table(text.label, cells)
     table.semicolons = separator == ";"
+    table.plain_ids = text.has_plain_cells(separator)
     return table
 
 
@@ -101,7 +102,7 @@ def _read_regular(
             row_index_offset=skip + 1,
             glob=False,
         )
-        if text.is_ascii and not text.holds & (set(' \t\v\f"') - {separator}):
+        if text.has_plain_cells(separator):
             return rows.collect()
         return rows.with_columns(trimmed(pl.exclude(PLACE))).collect()
     except pl.exceptions.PolarsError:

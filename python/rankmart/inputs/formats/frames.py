@@ -76,7 +76,10 @@ def frame_table(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Tabl
     if nested:
         records = (_as_json(row) for row in frame.iter_rows(named=True))
         return records_table(enumerate(records, 1), label, "row", vocabulary)
-    return Table(label, frame.with_row_index(PLACE, 1), "row")
+    rows = frame.with_row_index(PLACE, 1)
+    if frame.width and all(values.has_nulls() for values in frame):
+        rows = rows.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
+    return Table(label, rows, "row")
 
 
 def _readable(values: pl.Series, label: str) -> pl.Series:

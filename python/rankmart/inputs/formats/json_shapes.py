@@ -31,10 +31,7 @@ def read_json(text: TextFile, vocabulary: Vocabulary) -> Table:
         )
     lines = chain(first, values)
     # Lines are records, unless the first shows that each is an array or a map from id to results.
-    start = first[0][1]
-    if isinstance(start, list) or (
-        isinstance(start, dict) and len(start) == 1 and not shapes.is_record(start)
-    ):
+    if shapes.is_collection(first[0][1]):
         lines = chain((place, record) for place, value in lines for record in shapes.records(value))
     return records_table(lines, text.label, "line", vocabulary)
 
@@ -53,6 +50,11 @@ class _Shapes:
             return True
         keys = list_keys(value, self.vocabulary)
         return "id" in scalars and bool(keys) and not self._holds_records(value[keys[0]])
+
+    def is_collection(self, line: Any) -> bool:
+        if isinstance(line, dict):
+            return len(line) == 1 and not self.is_record(line)
+        return isinstance(line, list)
 
     def _holds_records(self, value: Any) -> bool:
         if not (isinstance(value, list) and value and isinstance(value[0], dict)):
@@ -81,9 +83,8 @@ class _Shapes:
         if self.of_pairs:
             # A result may repeat its query, and the results of a query are no wrapper.
             return [] if self.is_record(value) or len(keys) == len(value) > 1 else keys
-        named = [
-            key for key in keys if self.vocabulary.kind[:3] in key.lower().replace("query", "que")
-        ]
+        stem = "quer" if self.vocabulary.kind == "queries" else "doc"
+        named = [key for key in keys if stem in key.lower()]
         if self.vocabulary.kind == "queries" and isinstance(value.get("queries"), list):
             return ["queries"]
         return named or ([] if self.is_record(value) else keys)

@@ -67,12 +67,12 @@ def _run_layout(table: Table, fields: pl.DataFrame) -> list[str]:
         )
     if width in (3, 4) and not has_iteration:
         names = ["query_id", "doc_id", "rank", "score"][:width]
-        _check_width(table, fields, width != _N_FIELDS, names)
+        _check_width(table, fields, _N_FIELDS.ne(width), names)
         return [*names[:2], _third_field(table, fields, width), *names[3:]]
     # After "iphone 12" the fields move up by one, and the score lands where the tag should be.
     tag = pl.col("5")
-    shifted = (len(RUN) < _N_FIELDS) & tag.str.contains(NUMBER) & (tag.n_unique() > 1)
-    _check_width(table, fields, (len(RUN) > _N_FIELDS) | shifted, RUN)
+    shifted = _N_FIELDS.gt(len(RUN)) & tag.str.contains(NUMBER) & (tag.n_unique() > 1)
+    _check_width(table, fields, _N_FIELDS.lt(len(RUN)) | shifted, RUN)
     _check_iteration(table, fields, RUN)
     return RUN
 

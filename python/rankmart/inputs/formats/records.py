@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from rankmart.inputs.columns import Vocabulary, name_key
+from rankmart.inputs.columns import FAILED_WORDS, OK_WORDS, Vocabulary, name_key
 from rankmart.inputs.formats.json_values import RepeatedKeys, entries
 from rankmart.inputs.table import PLACE, POSITION, Table, listing, refusal, shown
 
@@ -95,10 +95,24 @@ class _Flattener:
         if keys and not self._names_document(record):
             yield from self._listed(place, record, keys)
             return
-        if self.vocabulary.kind == "runs" and "doc_id" not in self._roles_of(record):
+        if self.vocabulary.kind == "runs" and not self._is_result(record):
             self._check_is_failure(place, record)
             self.saw_no_results = True
-        yield self._checked_ids(place, record) | {PLACE: place}
+            yield self._query_of(place, record)
+        else:
+            yield self._checked_ids(place, record) | {PLACE: place}
+
+    def _is_result(self, record: Record) -> bool:
+        roles = self._roles_of(record)
+        if "doc_id" not in roles:
+            return False
+        # In {"id": "q1", "status": "failed"} the id is the query's.
+        has_other_id = "query_id" in roles or self._names_document(record)
+        return has_other_id or not ("results" in record or self._says(record, FAILED_WORDS))
+
+    def _says(self, record: Record, statuses: tuple[str, ...]) -> bool:
+        keys = self._roles_of(record).get("status", [])
+        return any(str(record[key]).strip().lower() in statuses for key in keys)
 
     def _roles_of(self, record: Record) -> dict[str, list[str]]:
         keys = tuple(record)
@@ -138,7 +152,8 @@ class _Flattener:
 
     def _check_is_failure(self, place: int, record: Record) -> None:
         roles = self._roles_of(record)
-        if not any(record[key] for role in ("status", "error") for key in roles.get(role, [])):
+        is_marked = any(record[key] for role in ("status", "error") for key in roles.get(role, []))
+        if not is_marked or self._says(record, OK_WORDS):
             raise refusal(
                 self.label,
                 f"found no results or doc_id among {listing(record)}. Name the key with --column "

@@ -25,41 +25,29 @@ def read_texts(text: TextFile, vocabulary: Vocabulary) -> Table:
     if separator is None and vocabulary.kind == "queries":
         return _read_query_list(text, skip)
     cells = split_line(lines[0].rstrip(), separator or ",")
-    unknown = refusal(text.label, _no_header_text(cells, vocabulary), skip + 1)
+    layout = "Without a header, each line is an id, a tab and a text."
+    unknown = refusal(text.label, f"{vocabulary.unclear_header_text(cells)} {layout}", skip + 1)
     if separator is None or (len(cells) != 2 and lines[0].strip().count("\t") != 1):
         raise unknown
     rows = read_cells(text, separator, skip, 2, 2)
     rows = rows.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
-    if not ids_and_texts(rows, tabs=separator == "\t"):
+    if not _ids_and_texts(rows, tabs=separator == "\t"):
         raise unknown
-    return pairs_table(text.label, rows, vocabulary)
+    names = ["query_id", "query_text"] if vocabulary.kind == "queries" else ["doc_id", "text"]
+    return Table(text.label, rows.rename({"0": names[0], "1": names[1]}), fixed_columns=True)
 
 
-def ids_and_texts(rows: pl.DataFrame, tabs: bool) -> bool:
-    """Whether two columns are ids and texts from the first row on, not a header or counts."""
+def _ids_and_texts(rows: pl.DataFrame, tabs: bool) -> bool:
+    """Whether two columns are ids, then texts, from the first row on."""
     ids, texts = rows.to_series(1), rows.to_series(2)
     numbered = ids.str.contains(r"\d").fill_null(False)
     if texts.tail(-1).str.contains(NUMBER).all() and len(rows) > 1:
         return False
+    if not numbered.any() and texts.str.contains(f"^{_ID}$").all():
+        return False
     if tabs:
         return len(rows) > 0 and (numbered[0] or len(rows) == 1 or not numbered.tail(-1).all())
     return ids.str.contains(f"^{_ID}$").all()
-
-
-def pairs_table(
-    label: str, rows: pl.DataFrame, vocabulary: Vocabulary, unit: str = "line"
-) -> Table:
-    names = ["query_id", "query_text"] if vocabulary.kind == "queries" else ["doc_id", "text"]
-    rows = rows.rename(dict(zip(rows.columns[1:], names, strict=True)))
-    return Table(label, rows, unit, fixed_columns=True)
-
-
-def _no_header_text(cells: list[str], vocabulary: Vocabulary) -> str:
-    if not vocabulary.missing(cells):
-        return "cannot tell whether this is a header or data. Add a header that names every column."
-    return (
-        f"{vocabulary.missing_text(cells)} Without a header, each line is an id, a tab and a text."
-    )
 
 
 def _separates(mark: str, lines: list[str]) -> bool:
@@ -86,7 +74,6 @@ def _read_query_list(text: TextFile, skip: int) -> Table:
 
 
 def read_tagged_topics(text: TextFile, vocabulary: Vocabulary) -> Table:
-    text.check_line_length()
     rows = []
     if vocabulary.kind == "queries" and text.path.stat().st_size <= limits.LINE_BYTES:
         topics = re.split(r"(?i)<top(?:ic)?(?=[\s>])", "".join(text.lines()))[1:]

@@ -13,7 +13,7 @@ from rankmart.inputs.formats.layouts import ITERATION, RUN, name_fields
 from rankmart.inputs.table import PLACE, Table, counted, no_rows, refusal, trimmed
 
 _LINE = pl.col("line")
-_RUN_TYPES = [pl.Categorical, pl.Categorical, pl.String, pl.Int32, pl.Float64, pl.Categorical]
+_RUN_TYPES = [pl.Categorical, pl.String, pl.String, pl.Int32, pl.Float64, pl.String]
 # One more than a TREC run has, to see what follows its last field.
 _FIELDS_KEPT = 7
 
@@ -25,25 +25,17 @@ def read_pairs(text: TextFile, vocabulary: Vocabulary) -> Table:
     _check_no_header(text, vocabulary)
     place, line = first
     separator = _separator(line)
-    if (
-        separator == " "
-        and vocabulary.kind == "runs"
-        and (table := _read_clean_run(text, place, line))
-    ):
+    may_be_clean_run = vocabulary.kind == "runs" and separator == " " and place == 1
+    if may_be_clean_run and (table := _read_clean_run(text, line)):
         return table
     table = Table(text.label, pl.DataFrame(), fixed_columns=True, semicolons=separator == ";")
     if separator == " ":
         fields = _split(table, text)
     else:
         width = len(split_line(line.strip().rstrip(separator), separator))
-        skip = max(
-            (
-                n
-                for n, s in text.head(limits.HEADER_ROWS)
-                if n < place and s.lstrip().startswith("# ")
-            ),
-            default=0,
-        )
+        # Between commas, "#10 envelope" is a query.
+        above = (n for n, s in text.head(place) if n < place and s.lstrip().startswith("# "))
+        skip = max(above, default=0)
         fields = read_cells(text, separator, skip, width, len(split_line(line, separator)))
         fields = fields.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
         fields = fields.with_columns(n_fields=pl.lit(width))
@@ -73,38 +65,40 @@ def _check_no_header(text: TextFile, vocabulary: Vocabulary) -> None:
             raise refusal(text.label, vocabulary.missing_text(cells), place)
 
 
-def _read_clean_run(text: TextFile, place: int, line: str) -> Table | None:
+def _read_clean_run(text: TextFile, line: str) -> Table | None:
     """The fast path: six typed fields with one kind of separator. None for anything else."""
     separators = text.holds & set(" \t\v\f")
-    if place > 1 or len(line.split()) != len(RUN) or len(separators) > 1 or '"' in text.holds:
+    if separators not in ({" "}, {"\t"}) or '"' in text.holds or len(line.split()) != len(RUN):
         return None
-    if not separators <= {" ", "\t"} or not separators:
-        return None
+    scan = pl.scan_csv(
+        text.path,
+        has_header=False,
+        separator=separators.pop(),
+        quote_char=None,
+        schema=dict(zip(RUN, _RUN_TYPES, strict=True)),
+        row_index_name=PLACE,
+        row_index_offset=1,
+        glob=False,
+    )
+    tag = pl.col("run_tag")
     try:
-        rows = pl.read_csv(
-            text.path,
-            has_header=False,
-            separator=separators.pop(),
-            quote_char=None,
-            schema=dict(zip(RUN, _RUN_TYPES, strict=True)),
-            row_index_name=PLACE,
-            row_index_offset=1,
-            glob=False,
-        )
+        # The two constant fields are reduced to bits as they stream past, to save memory.
+        rows = scan.with_columns(
+            (pl.col(ITERATION) == line.split()[1]), tag == line.split()[-1]
+        ).collect()
     except pl.exceptions.PolarsError:
         return None
+    if not rows["run_tag"].all():
+        rows = rows.with_columns(scan.select(trimmed(tag).cast(pl.Categorical)).collect())
     if rows["query_id"].has_nulls():
         rows = rows.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
-    if any(rows.null_count().row(0)):
+    if any(rows.null_count().row(0)) or line.split()[1] not in ("Q0", "0"):
         return None
-    if "#" in text.holds and rows["query_id"].unique().cast(pl.String).str.starts_with("#").any():
+    queries = rows["query_id"].unique().cast(pl.String) if "#" in text.holds else None
+    if not rows[ITERATION].all() or (queries is not None and queries.str.contains(r"^\s*#").any()):
         return None
-    if not rows[ITERATION].unique().cast(pl.String).is_in(["Q0", "0"]).all():
-        return None
-    plain_ids = (
-        text.is_ascii and not text.holds & set("#+") and ".0" not in "".join(line.split()[:3])
-    )
-    return Table(text.label, rows.drop(ITERATION), fixed_columns=True, plain_ids=plain_ids)
+    rows = rows.drop(pl.selectors.boolean())
+    return Table(text.label, rows, fixed_columns=True, plain_ids=text.has_plain_cells(" \t"))
 
 
 def _split(table: Table, text: TextFile) -> pl.DataFrame:
