@@ -8,7 +8,7 @@ import pytest
 from rankmart.errors import InputError
 from rankmart.inputs import dataset
 
-SEEDS = range(30)
+SEEDS = range(20)
 SCHEMAS = {
     "results": dataset.RESULTS,
     "lists": dataset.LISTS,

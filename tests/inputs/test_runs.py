@@ -82,9 +82,9 @@ def test_fast_and_tolerant_paths_agree_with_a_plain_sort(reader, rows, separator
     text = "".join(f"{q} Q0 {d} {r} {s!r} t\n" for q, d, r, s in rows).replace(" ", separator)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ranking, "BATCH_ROWS", batch_rows)
-        tolerant = reader.one("runs", "# a comment\n" + text)
+        tolerant = reader.one("runs", text + "# a comment")
         patch.delattr(trec, "_split")
-        fast = reader.one("runs", text + "\n")
+        fast = reader.one("runs", "\n" + text + "\n")
     for run in (fast, tolerant):
         assert (run.results.rows(), run.lists.rows()) == (results, lists)
 
@@ -106,14 +106,21 @@ def test_tabs_let_ids_hold_spaces(reader):
     assert reader.ranking("red sofa\tQ0\tiphone 12\t1\t2.5\ts\n") == {"red sofa": ["iphone 12"]}
 
 
+def test_a_products_own_fields_do_not_displace_the_hits(reader):
+    hits = [{"_id": n, "_source": {"sku": f"s{n}", "score": n}} for n in (1, 2)]
+    text = json.dumps({"query": "q", "hits": hits})
+    assert reader.ranking(text) == {"q": ["1", "2"]}
+    assert reader.ranking(text, columns=["doc_id=sku"]) == {"q": ["s1", "s2"]}
+
+
 def test_tied_ranks_do_not_depend_on_row_order(reader):
     for rows in ("q,a,1\nq,b,1\nq,c,0\n", "q,c,0\nq,b,1\nq,a,1\n"):
         assert reader.ranking("qid,docid,rank\n" + rows) == {"q": ["c", "b", "a"]}
 
 
-@pytest.mark.parametrize("first_line", ["", "# tolerant path\n"])
-def test_several_tags_are_several_systems(reader, first_line):
-    runs = reader.all("runs", first_line + "q Q0 a 1 2 new\nq Q0 a 1 2 base\nq Q0 b 2 3 new\n")
+@pytest.mark.parametrize("last_line", ["", "# tolerant path\n"])
+def test_several_tags_are_several_systems(reader, last_line):
+    runs = reader.all("runs", "q Q0 a 1 2 new\nq Q0 a 1 2 base\nq Q0 b 2 3 new\n" + last_line)
     found = [(run.part, run.results["doc_id"].to_list()) for run in runs]
     assert found == [("new", ["b", "a"]), ("base", ["a"])]
 
@@ -172,6 +179,9 @@ def test_a_snapshot_is_ranked_by_its_lists_and_joined_by_text(reader):
         ("q Q0 a 1 2 s\nq Q0 iphone 12 2 1.5 s\n", "line 2: has 7 fields"),
         ("q Q0 a 1 2 s\n\nq Q0 b 2 nan s\n", "line 3: the score 'nan' of query 'q', document 'b'"),
         ("q Q0 a 1 2 s\nq Q0 a 2 1 s\n", "line 2: query 'q', document 'a' is listed twice"),
+        ("q Q0 a 2.5 1 s\nq Q0 b 1.5 2 s\n", "seem to be swapped"),
+        ("q Q0 a 1 3 sys\nq Q0 b 2 2 sys\nq Q0 c 3 1 sy", "line 3: only this row has the tag"),
+        ("# a b\n\nq Q0 a 1 2 s\nq Q0 a 2 1 s\n", "line 4: query 'q', document 'a' is listed"),
         ("q 0 a 1\nq 0 b 0\n", "Give it as --qrels"),
         ("q\ta\t3\nq\tb\t2\nq\tc\t1\n", "could be a rank or a score"),
         ("q\ta\t40\nq\tb\t57\n", "could be a rank or a score"),

@@ -168,6 +168,7 @@ BROKEN = {
     "two in a zip": (zipped({"a": "x", "b": "y"}), "holds 'a', 'b'"),
     "cut parquet": (parquet(TABLES["qrels"])[:-9], "damaged Parquet"),
     "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as xlsx"),
+    "false bom": (b"\xef\xbb\xbfq 0 a 1\nq 0 \xff 1\n", "line 2: the text is not valid UTF-8"),
     "nul": (b"q 0 a 1\nq 0 b\0 1\n", "line 2: holds a NUL"),
     "long line": (b"q 0 a 1\n" + b"x" * (limits.LINE_BYTES + 1), "line 2: the line is longer"),
     "deep json": (b'{"q":' * 201 + b"1" + b"}" * 201, "more than 200 levels"),

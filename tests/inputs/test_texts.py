@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 QUERIES = {
@@ -24,7 +25,8 @@ def test_every_form_gives_the_same_queries(reader, form):
     "content",
     [
         "4k tv\nkeyword\nsofa\n",
-        "query\n4k tv\nkeyword\nsofa\nsofa\n",
+        "4k tv\n\nkeyword\nsofa\n",
+        "My queries\n\nquery\n4k tv\nkeyword\nsofa\nsofa\n",
         '["4k tv", "keyword", "sofa"]',
         '{"name": "x", "querySetQueries": '
         '[{"queryText": "4k tv"}, {"queryText": "keyword"}, {"queryText": "sofa"}]}',
@@ -66,6 +68,12 @@ def test_field_types(reader, cells, values, value_type):
     content = "qid;query;Hit Count\n" + "".join(f"q{n};x;{cell}\n" for n, cell in enumerate(cells))
     fields = reader.one("queries", content).query_fields.drop("query_id")
     assert fields.rows() == [("hit_count", value, value_type) for value in values]
+
+
+def test_pandas_bins_and_periods_become_their_labels(reader):
+    months = pd.period_range("2020-01", periods=1, freq="M")
+    frame = pd.DataFrame({"query": ["a"], "band": pd.cut([1], [0, 2]), "month": months})
+    assert reader.one("queries", frame).query_fields["value"].to_list() == ["(0, 2]", "2020-01"]
 
 
 def test_language_and_weight_get_our_names(reader):

@@ -9,6 +9,7 @@ FORMS = {
     "trec": "# gold\nq 0 a 3\nq Q0 b -1 spam\nq 0 a 3\n",
     "judging rounds": "q 0.5 a 3\nq 4 b -1\n",
     "three fields": "q\ta\t3\nq\tb\t-1\n",
+    "tabs with a blank": "q\ta\t3\nq\tb\t-1\nq\tc d\t\n",
     "beir": "query-id\tcorpus-id\tscore\nq\ta\t3\nq\tb\t-1\n",
     "beside a score": "qid,docid,score,relevance\nq,a,0.7,3.0\nq,b,0.2,-1\n",
     "persian digits": "qid;docid;label\nq;a;۳\nq;b;−۱,۰\n",
@@ -59,6 +60,11 @@ def test_raters(reader, content, columns, votes):
     assert found.select("rater", "grade", "is_final").rows() == votes
 
 
+def test_a_rival_grade_column_is_noted(reader):
+    (note,) = reader.one("qrels", "qid,docid,rating,human_grade\nq,a,4,1\n").notes
+    assert "from 'rating', not 'human_grade'" in note
+
+
 def test_a_book_keeps_each_usable_judgement_and_its_texts(reader):
     judgements = [{"rating": 1.0}, {"rating": 2.0}, {"rating": 0.0, "unrateable": True}]
     pair = {
@@ -94,6 +100,7 @@ def test_grade_maps_ignore_case_and_compare_numbers_by_value(reader):
         ("q 0 a I\nq 0 b E\nq 0 c S\nq 0 d C\n", "--grade-map E=3,S=2,C=1,I=0"),
         ("qid,docid,label\nq,a,Exact\nq,b,Not relevant\n", "'Exact=3,Not relevant=0'"),
         ("q Q0 a 1 2.5 s\n", "give it as --run"),
+        ("qid,docid,rank,score\nq,a,1,30\n", "Give it as --run"),
         ("q 0 a\nq 0 b\n", "3 fields where 4"),
         ("q1 a ann 2\nq1 b bob 1\n", "the second field is 'a'"),
         ("qid,docid,rating,label\nq,a,1,2\n", "could each be the grade"),

@@ -47,7 +47,7 @@ ROLES: dict[Kind, dict[str, str]] = {
     | {
         "grade": _GRADE,
         "final_grade": "final_rating final_label final_relevance final_judgment final_judgement "
-        "final_score consensus adjudicated",
+        "consensus adjudicated",
         "is_final": "",
         "rater": _RATER,
         "raters": "",
@@ -129,7 +129,7 @@ class Vocabulary:
         if "raters" in ROLES[self.kind] and not ("grade" in self.mapped and "grade" in found):
             extra["raters"] = [name for name in free if _RATER_COLUMN.fullmatch(name_key(name))]
             if self.kind == "qrels" and (extra["raters"] or "raters" in found):
-                extra["final_grade"] = _matches(free, ["final"])
+                extra["final_grade"] = _matches(free, ["final", "final_score"])
         for role, matches in extra.items():
             if matches:
                 found.setdefault(role, matches)
@@ -181,6 +181,8 @@ class Vocabulary:
                 )
         roles = {role: matches[0] for role, matches in found.items()}
         self._note_surprises(table, roles, raters)
+        if "grade" in roles and "grade" not in self.mapped:
+            _check_grade_column(table, roles["grade"], [*roles.values(), *raters])
         return roles, raters
 
     def _note_surprises(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
@@ -196,6 +198,21 @@ class Vocabulary:
                 table.note(f"has no column {theirs!r}, so {role} is read from {roles[role]!r}.")
             elif role in roles and _matches(table.names, [role]) not in ([], [roles[role]]):
                 table.note(f"{role} is read from {theirs!r} as --column says, not from {role!r}.")
+
+
+def _check_grade_column(table: Table, name: str, used: list[str]) -> None:
+    unused = [other for other in table.names if other not in used]
+    if name_key(name) == "score" and _matches(unused, ["rank"]) and not any(map(_is_grade, used)):
+        raise table.error(
+            "has a rank and a score, as a run does. Give it as --run, or if the scores are "
+            f"grades, say so with --column grade={name}."
+        )
+    if rivals := [other for other in unused if _is_grade(other)]:
+        table.note(f"grades are read from {name!r}, not {listing(rivals)}. See --column grade=.")
+
+
+def _is_grade(name: str) -> bool:
+    return re.search(f"{_VOTE}$", name_key(name)) is not None
 
 
 def _matches(names: Iterable[str], wanted: Iterable[str]) -> list[str]:

@@ -40,8 +40,22 @@ def _systems(table: Table, rows: pl.DataFrame) -> list[tuple[str | None, pl.Data
     if "system_name" in rows:
         return [*split_by(table, rows, "system_name")]
     if "run_tag" in rows and rows["run_tag"].n_unique() > 1:
-        return [*split_by(table, rows, "run_tag")]
+        systems = split_by(table, rows, "run_tag")
+        _check_last_tag(table, systems)
+        return [*systems]
     return [(None, rows)]
+
+
+def _check_last_tag(table: Table, systems: list[tuple[str, pl.DataFrame]]) -> None:
+    """A file that was cut short within its last tag would seem to hold one more system."""
+    (usual, usual_rows), (last, rows) = systems[-2:]
+    is_variant = usual.startswith(last) or last == usual + "\x1a"
+    if is_variant and rows.height == 1 < usual_rows.height:
+        raise table.error(
+            f"only this row has the tag {shown(last)}, where others have {shown(usual)}. "
+            "Check whether the file was cut short, and mend the tag.",
+            rows.row(0, named=True),
+        )
 
 
 def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -99,7 +99,7 @@ def decode(path: Path, label: str, scratch: Path) -> TextFile:
         encoding = "utf-8"
         if not text.is_utf8:
             encoding = guessed = _windows_encoding(text)
-    if encoding != "utf-8" or text.has_bom or "\r" in text.holds:
+    if encoding != "utf-8" or not text.is_utf8 or text.has_bom or "\r" in text.holds:
         text = _survey(_rewrite(text, encoding, scratch / "decoded"), label)
     _check_no_nul(text)
     text.guessed_encoding = guessed

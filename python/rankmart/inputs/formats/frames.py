@@ -36,6 +36,10 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
         frame = frame.reset_index(levels)
     columns = []
     for name, values in frame.items():
+        # Arrow would store the periods and bins of pd.cut as bare numbers.
+        dtype = getattr(values.dtype, "categories", values).dtype
+        if dtype.name.startswith(("period", "interval")):
+            values = values.astype("string")
         try:
             columns.append(pl.Series(pl.from_pandas(values)).alias(str(name)))
         except (*_FAILURES, OverflowError):
@@ -83,6 +87,8 @@ def frame_table(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Tabl
 
 
 def _readable(values: pl.Series, label: str) -> pl.Series:
+    if isinstance(values.dtype, pl.BaseExtension):
+        values = values.ext.storage()
     if values.dtype in (pl.Object, pl.Duration):
         return pl.Series(values.name, [None if v is None else str(v) for v in values], pl.String)
     if values.dtype == pl.Binary:

@@ -31,11 +31,11 @@ class Header:
     @property
     def follows_data(self) -> bool:
         """Whether the row right above is too full to be a title."""
-        if not self.above:
-            return False
-        place, cells = self.above[-1]
-        is_full = sum(map(bool, cells)) >= sum(map(bool, self.names))
-        return is_full and place + 1 == self.place and not _is_remark(cells)
+        return any(row[0] + 1 == self.place and self.could_hold(row) for row in self.above)
+
+    def could_hold(self, row: Row) -> bool:
+        cells = row[1]
+        return sum(map(bool, cells)) >= sum(map(bool, self.names)) and not _is_remark(cells)
 
     def table(self, label: str, cells: pl.DataFrame, unit: str = "line") -> Table:
         """From PLACE and one column of text for each name, in that order."""
@@ -88,7 +88,8 @@ def looks_like_header(cells: Sequence[str], vocabulary: Vocabulary) -> bool:
 
 def _may_be_data(header: Header) -> bool:
     """One known word proves little: somebody may have searched for "keyword"."""
-    if header.follows_data:
+    is_plain = any(name.lower().startswith(("query", "doc")) for name in header.names)
+    if header.follows_data or (any(map(header.could_hold, header.above)) and not is_plain):
         return True
     return bool(re.search(r"\d", header.names[0])) and len(header.names) == 2
 

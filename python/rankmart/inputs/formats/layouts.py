@@ -22,6 +22,8 @@ def name_fields(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> T
     _check_first_row(table, fields, vocabulary)
     if vocabulary.kind == "runs":
         names = _run_layout(table, fields)
+        if ITERATION in names:
+            _check_rank_before_score(table, fields)
         # Text after the tag is ignored, as trec_eval ignores it.
         fields = fields.with_columns(pl.col("5").str.extract(r"^(\S+)"))
     else:
@@ -75,6 +77,17 @@ def _run_layout(table: Table, fields: pl.DataFrame) -> list[str]:
     _check_width(table, fields, _N_FIELDS.lt(len(RUN)) | shifted, RUN)
     _check_iteration(table, fields, RUN)
     return RUN
+
+
+def _check_rank_before_score(table: Table, fields: pl.DataFrame) -> None:
+    fractional_rank = pl.col("3").str.contains(r"^-?[0-9]*[.,][0-9]*[1-9]")
+    whole_scores = pl.col("4").str.contains(r"^[0-9]+$").all()
+    if row := first_where(fields, fractional_rank & whole_scores):
+        raise table.error(
+            f"the rank is {shown(row['3'])} and every score is whole, so the two seem to be "
+            f"swapped. Write the fields in TREC's order ({' '.join(RUN)}), or add a header.",
+            row,
+        )
 
 
 def _third_field(table: Table, fields: pl.DataFrame, width: int) -> str:

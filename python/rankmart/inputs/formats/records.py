@@ -133,13 +133,18 @@ class _Flattener:
             raise refusal(self.label, problem, place, self.unit)
         for key in _INLINED:
             if isinstance(inner := record.get(key), dict):
-                # A product's own score or id must not displace the search engine's.
-                taken = {name_key(name) for name in record}
-                if self.vocabulary.kind not in ("queries", "docs"):
-                    taken |= {"score", "rank", "position", "rating", "status"}
                 record = {k: v for k, v in record.items() if k != key}
-                record |= {k: v for k, v in inner.items() if name_key(k) not in taken}
+                record |= {k: inner[k] for k in self._keys_to_inline(record, inner)}
         return dict(record) if PLACE not in record and POSITION not in record else {}
+
+    def _keys_to_inline(self, record: Record, inner: Record) -> list[str]:
+        """A product's own sku, score or rating must not displace what the outer object says."""
+        taken = {name_key(name) for name in record}
+        keys = [key for key in inner if name_key(key) not in taken]
+        filled = {*self._roles_of(record), "score", "rank", "grade", "status", "judge_name"}
+        asked = {name_key(name) for name in self.vocabulary.mapped.values()}
+        rivals = {key for role in filled for key in self._roles_of(inner).get(role, [])}
+        return [key for key in keys if key not in rivals or name_key(key) in asked]
 
     def _checked_ids(self, place: int, record: Record) -> Record:
         roles = self._roles_of(record)

@@ -25,8 +25,8 @@ def read_pairs(text: TextFile, vocabulary: Vocabulary) -> Table:
     _check_no_header(text, vocabulary)
     place, line = first
     separator = _separator(line)
-    may_be_clean_run = vocabulary.kind == "runs" and separator == " " and place == 1
-    if may_be_clean_run and (table := _read_clean_run(text, line)):
+    may_be_clean_run = vocabulary.kind == "runs" and separator == " "
+    if may_be_clean_run and (table := _read_clean_run(text, place, line)):
         return table
     table = Table(text.label, pl.DataFrame(), fixed_columns=True, semicolons=separator == ";")
     if separator == " ":
@@ -65,9 +65,12 @@ def _check_no_header(text: TextFile, vocabulary: Vocabulary) -> None:
             raise refusal(text.label, vocabulary.missing_text(cells), place)
 
 
-def _read_clean_run(text: TextFile, line: str) -> Table | None:
+def _read_clean_run(text: TextFile, place: int, line: str) -> Table | None:
     """The fast path: six typed fields with one kind of separator. None for anything else."""
     separators = text.holds & set(" \t\v\f")
+    # A "#" against its text may be an id, which the tolerant path remarks on.
+    if any(not above.startswith("# ") for n, above in text.head(place) if n < place):
+        return None
     if separators not in ({" "}, {"\t"}) or '"' in text.holds or len(line.split()) != len(RUN):
         return None
     scan = pl.scan_csv(
@@ -77,7 +80,8 @@ def _read_clean_run(text: TextFile, line: str) -> Table | None:
         quote_char=None,
         schema=dict(zip(RUN, _RUN_TYPES, strict=True)),
         row_index_name=PLACE,
-        row_index_offset=1,
+        skip_lines=place - 1,
+        row_index_offset=place,
         glob=False,
     )
     tag = pl.col("run_tag")
@@ -112,8 +116,11 @@ def _split(table: Table, text: TextFile) -> pl.DataFrame:
                 "If ids start with #, give the file a header, so that no line is a comment."
             )
     cells = _LINE.str.extract_all(r"[^ \t\v\f]+")
-    if {" ", "\t"} <= text.holds and _tabs_alone_separate(lines):
-        cells = _LINE.str.strip_chars().str.split("\t")
+    # A tab at the end of a line is padding, unless the line needs it for a blank last field.
+    for line in (_LINE.str.strip_chars(), _LINE) if "\t" in text.holds else ():
+        if _tabs_alone_separate(lines, line):
+            cells = line.str.split("\t")
+            break
     fields = [
         pl.col("cells").list.get(i, null_on_oob=True).alias(str(i)) for i in range(_FIELDS_KEPT)
     ]
@@ -124,9 +131,8 @@ def _split(table: Table, text: TextFile) -> pl.DataFrame:
     return rows.with_columns(clean(trimmed(pl.exclude(PLACE, "n_fields")))).collect()
 
 
-def _tabs_alone_separate(lines: pl.LazyFrame) -> bool:
+def _tabs_alone_separate(lines: pl.LazyFrame, line: pl.Expr) -> bool:
     """Whether every line has the same tab-separated fields, which may then hold spaces."""
-    line = _LINE.str.strip_chars()
     n_tabs = line.str.count_matches("\t", literal=True)
     regular = (n_tabs.min() == n_tabs.max()) & (n_tabs.min() >= 2)
     gaps = line.str.contains(r"\t *\t").any()
