@@ -14,3 +14,17 @@ def shared():
         reason = f"no public test data in {folder}: set RANKMART_SHARED"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """Each test works in an empty folder, away from any real key or endpoint."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith("OPENAI_"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def dl2019(shared):
+    return shared / "data" / "dl2019"

@@ -1,0 +1,35 @@
+"""Offline search evaluation in your own warehouse.
+
+The names here, and those that `rankmart.judges` exports, are the public interface. Every other
+module is private.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from rankmart.errors import InputError, RankmartError, SettingsError, WarehouseError
+
+if TYPE_CHECKING:
+    from rankmart._api import Evaluation, Loaded, build, demo, evaluate, load, sql
+
+__all__ = [
+    "Evaluation",
+    "InputError",
+    "Loaded",
+    "RankmartError",
+    "SettingsError",
+    "WarehouseError",
+    "build",
+    "demo",
+    "evaluate",
+    "load",
+    "sql",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the CLI's quick commands do not pay for polars.
+    if name not in __all__:
+        raise AttributeError(f"module 'rankmart' has no attribute {name!r}")
+    from rankmart import _api
+
+    return getattr(_api, name)

@@ -1,0 +1,53 @@
+{% macro query_cautions(chosen) %}
+    {% set cautions = [
+        rankmart.caution(
+            'nothing_relevant', 'note',
+            '{n_left_out} of {(select count(*) from queries)} queries have nothing relevant, and are left out of {metric}.',
+            '(select metric, max(n_nothing_relevant) as n_left_out from system_metrics group by metric) as left_out where n_left_out > 0',
+        ),
+        rankmart.caution(
+            'too_few_queries', 'warning',
+            'With {n_queries} paired queries, no difference between {system_name} and the baseline can reach significance. Add queries.',
+            'comparisons inner join settings on comparisons.metric = settings.primary_metric where '
+            ~ rankmart.cannot_reach_alpha('n_queries', '(select count(*) - 1 from coverage)', chosen.alpha),
+            'system_name',
+        ),
+        rankmart.caution(
+            'stale_statistics', 'warning',
+            'Intervals and p-values are not shown, as they are {status}.',
+            "(select distinct statistics_status as status from system_metrics) as statuses where status <> 'current'",
+        ),
+        rankmart.caution(
+            'unscored_labels', 'note',
+            '{n_queries} labelled queries are not among the queries given, and are not scored.',
+            '(select count(distinct labels.query_id) as n_queries from labels left join population on labels.query_id = population.query_id'
+            ~ ' where population.query_id is null) as unscored where n_queries > 0',
+        ),
+    ] %}
+    {% if chosen.sample %}
+        {% do cautions.append(rankmart.caution(
+            'sample', 'note',
+            'A sample of {(select count(*) from queries)} from a population of {(select count(*) from population)} queries is scored ('
+            ~ ('drawn by traffic' if chosen.sample_weight else 'stratified' if chosen.sample_by else 'random') ~ ', seed ' ~ chosen.seed ~ ').',
+            'settings',
+        )) %}
+    {% endif %}
+    {% if chosen.weight %}
+        {% do cautions.append(rankmart.caution(
+            'not_weighted_again', 'note',
+            'The queries were drawn by traffic, so they are not weighted again.',
+            'settings where (select count(weight) from queries) = 0',
+        )) %}
+    {% endif %}
+    {{ return(cautions) }}
+{% endmacro %}
+
+
+{#- The smallest p-value of n pairs is 2 / 2^n, or 1 in 10,001 draws, and Holm's correction
+    multiplies it by the number of comparisons. -#}
+{% macro cannot_reach_alpha(n_queries, n_comparisons, alpha) %}
+    {{ return(
+        n_comparisons ~ ' * case when ' ~ n_queries ~ ' <= 13 then power(' ~ rankmart.as_double('2') ~ ', 1 - ' ~ n_queries ~ ') else '
+        ~ rankmart.share('1', '10001') ~ ' end > ' ~ rankmart.as_double(alpha)
+    ) }}
+{% endmacro %}

@@ -1,0 +1,58 @@
+{#- Helpers for the two inputs whose columns are the user's own: queries and documents. -#}
+
+{% macro check_unique_ids(relation, id, label) %}
+    {% set ids = '(select ' ~ rankmart.as_text(id) ~ ' as id from ' ~ relation ~ ') as ids' %}
+    {{ rankmart.refuse_rows(
+        'select id from ' ~ ids ~ " where coalesce(id, '') = ''",
+        label ~ ' has a null or empty id', 'Fill it in, or filter these rows out.'
+    ) }}
+    {{ rankmart.refuse_rows(
+        'select id from ' ~ ids ~ ' group by id having count(*) > 1',
+        label ~ ' repeats an id', 'Keep one row for each.'
+    ) }}
+{% endmacro %}
+
+
+{#- Among current files that describe one thing, its own file beats a run or labels that happen
+    to carry it, and a later file beats an earlier one. -#}
+{% macro preferred_rows(table, keys, own_kind) %}
+    select *
+    from (
+        select
+            described.*,
+            row_number() over (
+                partition by {{ keys }}
+                order by case when input_kind = '{{ own_kind }}' then 0 else 1 end, input_position desc
+            ) as preference
+        from ({{ rankmart.stored_rows(table) }}) as described
+    ) as ordered
+    where preference = 1
+{% endmacro %}
+
+
+{#- The other columns of the loaded queries, each with the type that all its values fit. -#}
+{% macro stored_query_fields(table) %}
+    {% set fields = {} %}
+    {% if rankmart.has_store() and rankmart.can_query(ref('rankmart__inputs')) %}
+        {% set found = run_query(
+            'select distinct field, value_type from (' ~ rankmart.stored_rows(table) ~ ') as fields order by field'
+        ) %}
+        {% for field, value_type in found.rows if field not in ('query_id', 'query_text', 'rankmart_is_listed') %}
+            {% set kind = {'integer': 'bigint', 'number': 'double'}.get(value_type, 'string') %}
+            {% set kinds = [kind, fields.get(field, kind)] %}
+            {% do fields.update({field: 'string' if 'string' in kinds else 'double' if 'double' in kinds else kind}) %}
+        {% endfor %}
+    {% endif %}
+    {{ return(fields) }}
+{% endmacro %}
+
+
+{#- Columns as the text of one JSON object. Built by hand, as JSON functions differ everywhere. -#}
+{% macro json_object_text(columns) %}
+    {% set members = [] %}
+    {% for name, column in columns.items() %}
+        {% set escaped = 'replace(replace(' ~ rankmart.as_text(column) ~ ", chr(92), chr(92) || chr(92)), '\"', chr(92) || '\"')" %}
+        {% do members.append(rankmart.literal(tojson(name) ~ ': "') ~ ' || coalesce(' ~ escaped ~ ", '') || '\"'") %}
+    {% endfor %}
+    {{ return("'{' || " ~ members | join(" || ', ' || ") ~ " || '}'" if members else rankmart.as_text('null')) }}
+{% endmacro %}

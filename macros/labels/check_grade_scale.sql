@@ -1,0 +1,34 @@
+{#- Refuses gold grades that would give a misleading number under these settings. -#}
+{% macro check_grade_scale(settings, metrics, top_grade, has_judges) %}
+    {% if top_grade is none %}
+        {{ return('') }}
+    {% endif %}
+    {% set uses_exponent = metrics | selectattr('family', 'eq', 'err') | list
+        or (settings.gain == 'exponential' and metrics | selectattr('needs', 'eq', 'gain') | list) %}
+
+    {% if has_judges and top_grade == 1 and not settings.grade_map %}
+        {{ rankmart.refuse('The gold labels are binary, but judges grade from 0 to 3, so a relevant gold label would count as only partly relevant. Say what 1 means with '
+            ~ rankmart.option('grade_map', '0=0,1=2') ~ ' (or 0=0,1=1 if the labels are on the 0-3 scale already).') }}
+    {% elif has_judges and top_grade > 3 %}
+        {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', but judges grade from 0 to 3. Put them on one scale, for example with '
+            ~ rankmart.suggested_grade_map() ~ '.') }}
+    {% elif uses_exponent and top_grade > 10 %}
+        {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', and a gain of 2^' ~ top_grade ~ ' would drown every other grade. Map them, for example with '
+            ~ rankmart.suggested_grade_map() ~ ', or use ' ~ rankmart.option('gain', 'linear') ~ ' without err.') }}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Spreads the grades in use evenly over 0-3. -#}
+{% macro suggested_grade_map() %}
+    {% set grades = run_query(
+        'select distinct grade from ' ~ ref('stg_rankmart__gold_votes') ~ ' order by grade limit 12'
+    ).columns[0].values() | map('int') | list %}
+    {% set positive = grades | select('gt', 0) | list %}
+    {% set entries = [] %}
+    {% for grade in grades %}
+        {% set place = positive | select('le', grade) | list | length %}
+        {% do entries.append(grade ~ '=' ~ (3 * place / [positive | length, 1] | max + 0.5) | int) %}
+    {% endfor %}
+    {{ return(rankmart.option('grade_map', entries | join(',') ~ (',...' if grades | length == 12 else ''))) }}
+{% endmacro %}

@@ -1,0 +1,68 @@
+{#- To add a metric, write its macro and register it here.
+
+    The macro takes k (none when uncut) and returns SQL in a dictionary:
+      term    summed over a list's labelled results within k. It may use rank, grade, gain,
+              is_relevant, relevant_so_far, nonrelevant_so_far, stop_chance, log_reach,
+              n_relevant and n_nonrelevant.
+      ideal   optional, summed over the query's best possible list within k, from rank and gain.
+      value   optional, the result from {sum}, {ideal}, n_results and n_relevant. NULL becomes 0.
+
+    needs says what a query must have to count: a grade above 0 (gain), a grade that reaches the
+    threshold (relevant), or nothing. A metric brings its companion along. -#}
+{% macro metric_registry() %}
+    {{ return({
+        'ndcg': {'macro': rankmart.metric_ndcg, 'needs': 'gain', 'higher_is_better': true},
+        'dcg': {'macro': rankmart.metric_dcg, 'needs': 'gain', 'higher_is_better': true},
+        'err': {'macro': rankmart.metric_err, 'needs': 'gain', 'higher_is_better': true},
+        'precision': {'macro': rankmart.metric_precision, 'needs': 'relevant', 'higher_is_better': true},
+        'recall': {'macro': rankmart.metric_recall, 'needs': 'relevant', 'higher_is_better': true},
+        'f1': {'macro': rankmart.metric_f1, 'needs': 'relevant', 'higher_is_better': true},
+        'success': {'macro': rankmart.metric_success, 'needs': 'relevant', 'higher_is_better': true},
+        'rprec': {'macro': rankmart.metric_rprec, 'needs': 'relevant', 'higher_is_better': true},
+        'mrr': {'macro': rankmart.metric_mrr, 'needs': 'relevant', 'higher_is_better': true},
+        'map': {'macro': rankmart.metric_map, 'needs': 'relevant', 'higher_is_better': true},
+        'bpref': {'macro': rankmart.metric_bpref, 'needs': 'relevant', 'higher_is_better': true},
+        'rbp': {'macro': rankmart.metric_rbp, 'needs': 'relevant', 'higher_is_better': true, 'companion': 'rbp_residual'},
+        'rbp_residual': {'macro': rankmart.metric_rbp_residual, 'needs': 'nothing', 'higher_is_better': false},
+        'judged': {'macro': rankmart.metric_judged, 'needs': 'nothing', 'higher_is_better': true},
+    }) }}
+{% endmacro %}
+
+
+{#- Names such as ndcg@10 as registry entries with metric, family and k, in order and each once. -#}
+{% macro parse_metrics(names) %}
+    {% set registry = rankmart.metric_registry() %}
+    {% set parsed = {} %}
+    {% for name in names %}
+        {% set match = modules.re.fullmatch('([a-z0-9_]+)(?:@([1-9][0-9]{0,8}))?', name | lower) %}
+        {% if match and match.group(1) in registry %}
+            {% set k = match.group(2) | int if match.group(2) else none %}
+            {% for family in [match.group(1), registry[match.group(1)].get('companion')] | select %}
+                {% set metric = family ~ ('@' ~ k if k else '') %}
+                {% do parsed.setdefault(metric, dict(registry[family], metric=metric, family=family, k=k)) %}
+            {% endfor %}
+        {% elif execute %}
+            {{ rankmart.refuse(name ~ ' is not a metric. Choose from ' ~ registry | join(', ')
+                ~ ', each alone or with a cutoff of 1 or more, as in ndcg@10.', 'settings') }}
+        {% endif %}
+    {% endfor %}
+    {% if execute and not parsed %}
+        {{ rankmart.refuse('The list of metrics is empty. Name one, such as ndcg@10, or leave the setting out.', 'settings') }}
+    {% endif %}
+    {{ return(parsed.values() | list) }}
+{% endmacro %}
+
+
+{#- The deepest nDCG, else the first metric. -#}
+{% macro primary_metric(metrics) %}
+    {% set ndcgs = metrics | selectattr('family', 'eq', 'ndcg') | list %}
+    {% set uncut = ndcgs | rejectattr('k') | list %}
+    {{ return((uncut + ndcgs | selectattr('k') | sort(attribute='k', reverse=true) + metrics + [{}]) | first) }}
+{% endmacro %}
+
+
+{#- How deep gaps are filled and coverage is measured. It never passes the end of the runs. -#}
+{% macro pool_depth(settings) %}
+    {% set wanted = settings.pool_depth or rankmart.primary_metric(rankmart.parse_metrics(settings.metric)).get('k') or 10 %}
+    {{ return([wanted, settings.depth or wanted] | min) }}
+{% endmacro %}

@@ -1,0 +1,41 @@
+{#- Refuses inputs and settings that do not make an evaluation together. Everything that scores
+    or spends comes after this check. Returns the number of judges on the panel. -#}
+{% macro check_evaluation(settings, metrics, systems, gold, recorded_votes) %}
+    {% do rankmart.check_judge_specs(settings.judge) %}
+    {% if not rankmart.is_building() %}
+        {{ return(settings.judge | length) }}
+    {% endif %}
+
+    {% set names = run_query('select system_name from ' ~ systems ~ ' order by system_order').columns[0].values() %}
+    {% set facts = run_query(
+        'select (select max(grade) from ' ~ gold ~ ') as top_grade, (select count(distinct judge_name) from ' ~ recorded_votes ~ ') as n_recorded'
+    ).rows[0] %}
+    {% set top_grade = none if facts[0] is none else facts[0] | int %}
+    {% set panel_size = facts[1] | int + settings.judge | length %}
+    {% set is_cli = rankmart.cli_request() %}
+
+    {% if not names and not panel_size %}
+        {{ rankmart.refuse('There are no runs to score. ' ~ (
+            'Name one with --run FILE, or try `rankmart demo`.' if is_cli else 'Point the var rankmart_runs at a model that has rows.'
+        )) }}
+    {% elif top_grade is none and not panel_size %}
+        {{ rankmart.refuse('There are no labels to score with. Give ' ~ rankmart.option('qrels') ~ ', '
+            ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
+    {% elif settings.baseline and settings.baseline not in names %}
+        {{ rankmart.refuse('The baseline ' ~ settings.baseline ~ ' is not among the systems: ' ~ names | join(', ')
+            ~ '. Set ' ~ rankmart.option('baseline') ~ ' to one of them.', 'settings') }}
+    {% elif panel_size and (settings.min_votes or 0) > panel_size %}
+        {{ rankmart.refuse(rankmart.option('min_votes', settings.min_votes) ~ ' can never be met by a panel of '
+            ~ panel_size ~ '. Lower it, or add judges.', 'settings') }}
+    {% endif %}
+    {% do rankmart.check_grade_scale(settings, metrics if names else [], top_grade, panel_size > 0) %}
+    {{ return(panel_size) }}
+{% endmacro %}
+
+
+{#- Settings are stored and shown in reports, so a spec must hold no secret. -#}
+{% macro check_judge_specs(specs) %}
+    {% for spec in specs if execute and modules.re.search('(?i)(api[-_]?key|token|password|secret)=|://[^/,]*@', spec) %}
+        {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME.', 'settings') }}
+    {% endfor %}
+{% endmacro %}

@@ -1,0 +1,121 @@
+{#- The one definition of each setting: its flag, its var and its key in rankmart.yml.
+    The CLI reads this dictionary as a Python literal, so keep it free of expressions. -#}
+{% macro setting_definitions() %}
+{{ return({
+    'metric': {
+        'kind': 'list',
+        'default': ['ndcg@5', 'ndcg@10', 'precision@5', 'recall@10', 'mrr', 'map'],
+        'help': 'A metric to compute, such as ndcg@10 or map.',
+    },
+    'baseline': {
+        'kind': 'text', 'default': None,
+        'help': 'The system that the others are compared with. Default: the first run named.',
+    },
+    'preset': {
+        'kind': 'text', 'default': None, 'choices': ['trec'],
+        'help': 'trec scores as trec_eval -c does. Other settings override it.',
+    },
+    'gain': {
+        'kind': 'text', 'default': 'exponential', 'choices': ['exponential', 'linear'],
+        'help': 'What a grade is worth in DCG: 2^grade - 1, or the grade itself.',
+    },
+    'threshold': {
+        'kind': 'integer', 'default': None, 'min': 1,
+        'help': 'The lowest grade that is relevant. Default: 2, or 1 when gold labels are binary.',
+    },
+    'nothing_relevant': {
+        'kind': 'text', 'default': 'skip', 'choices': ['skip', 'zero'],
+        'help': 'Whether a labelled query with nothing relevant is left out or scores 0.',
+    },
+    'depth': {
+        'kind': 'integer', 'default': None, 'min': 1,
+        'help': 'Shorten every run to this many results a query.',
+    },
+    'pool_depth': {
+        'kind': 'integer', 'default': None, 'min': 1,
+        'help': 'How deep judges fill gaps. Default: the k of the primary metric, else 10.',
+    },
+    'grade_map': {
+        'kind': 'mapping', 'default': {},
+        'help': 'Grades for gold labels on another scale, such as E=3,S=2,C=1,I=0.',
+    },
+    'stratify': {
+        'kind': 'list', 'default': [],
+        'help': 'A query column to break results down by.',
+    },
+    'segment': {
+        'kind': 'mapping', 'default': {}, 'commas': True,
+        'help': 'A segment of your own, as NAME="SQL predicate" over the query columns.',
+    },
+    'latin_language': {
+        'kind': 'text', 'default': 'en',
+        'help': 'The language that a query in Latin script is taken to be.',
+    },
+    'sample': {
+        'kind': 'text', 'default': None,
+        'help': 'Score a sample of the queries: a count (200), a fraction (0.1) or 10%.',
+    },
+    'sample_by': {
+        'kind': 'list', 'default': [],
+        'help': 'A query column whose strata the sample keeps in proportion.',
+    },
+    'sample_min': {
+        'kind': 'integer', 'default': 1, 'min': 0,
+        'help': 'The fewest queries to draw from each stratum.',
+    },
+    'sample_weight': {
+        'kind': 'text', 'default': None,
+        'help': 'A query column of traffic, to draw busy queries more often.',
+    },
+    'weight': {
+        'kind': 'text', 'default': None,
+        'help': 'A query column of traffic weights for means, intervals and tests.',
+    },
+    'alpha': {
+        'kind': 'number', 'default': 0.05, 'min': 0.0001, 'max': 0.5,
+        'help': 'A difference is significant when its adjusted p-value is at most this.',
+    },
+    'seed': {
+        'kind': 'integer', 'default': 0, 'min': 0,
+        'help': 'The seed of all resampling and sampling.',
+    },
+    'min_coverage': {
+        'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1,
+        'help': 'The labelled share of top results under which scores are not to be trusted.',
+    },
+    'judge': {
+        'kind': 'list', 'default': [], 'commas': True,
+        'help': 'A judge that fills label gaps, such as mock. Several form a panel.',
+    },
+    'aggregate': {
+        'kind': 'text', 'default': 'majority',
+        'choices': ['majority', 'mean', 'median', 'min', 'max'],
+        'help': 'How the votes of a panel become one grade.',
+    },
+    'min_votes': {
+        'kind': 'integer', 'default': None, 'min': 1,
+        'help': 'The votes that a pair needs. Default: a strict majority of the panel.',
+    },
+    'clip_grades': {
+        'kind': 'boolean', 'default': False,
+        'help': 'Move a judge grade outside 0-3 to the nearest end, in place of failing the vote.',
+    },
+    'ledger': {
+        'kind': 'text', 'default': None,
+        'help': 'The journal file of judge calls. Default: beside the database.',
+    },
+    'ledger_schema': {
+        'kind': 'text', 'default': None,
+        'help': 'The schema of the ledger table, to share it. Default: that of the target.',
+    },
+}) }}
+{% endmacro %}
+
+
+{#- Bundles of settings that lie between the defaults and what the user sets. -#}
+{% macro setting_presets() %}
+{{ return({
+    'trec': {'gain': 'linear', 'threshold': 1, 'nothing_relevant': 'zero'},
+    'demo': {'baseline': 'bm25', 'judge': ['mock'], 'stratify': ['intent']},
+}) }}
+{% endmacro %}

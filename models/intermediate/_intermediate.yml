@@ -1,0 +1,145 @@
+models:
+  - name: int_rankmart__gold
+    description: >
+      One row per pair with a gold label. Several raters combine by the median, unless there is a
+      final grade.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gold_grain
+          arguments:
+            key: [query_id, doc_id]
+
+  - name: int_rankmart__population
+    description: >
+      One row per query of the query set before sampling, with its language and the user's
+      columns. The set is the queries given, else those with a label, else those of the runs.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__population_grain
+          arguments:
+            key: [query_id]
+
+  - name: int_rankmart__top_results
+    description: >
+      One row per system, scored query and rank within the pool depth.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__top_results_grain
+          arguments:
+            key: [system_name, query_id, rank]
+
+  - name: int_rankmart__pairs_to_judge
+    description: >
+      One row per pair that live judges should see, with its texts. Empty when there is no live
+      judge.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__pairs_to_judge_grain
+          arguments:
+            key: [query_id, doc_id]
+
+  - name: int_rankmart__live_votes
+    description: >
+      One row per live judge and pair, from the ledger. The model calls judges for what the ledger
+      lacks.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__live_votes_grain
+          arguments:
+            key: [judge_spec, query_id, doc_id]
+    columns:
+      - name: judge_spec
+        data_type: string
+        description: The judge as the settings give it.
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: judge_kind
+        data_type: string
+        description: mock or live.
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: content_hash
+        data_type: string
+        description: The hash of the texts that were judged.
+      - name: grade
+        data_type: integer
+        description: The grade as given, which may lie outside 0-3.
+      - name: status
+        data_type: string
+        description: ok, or why there is no grade.
+      - name: reason
+        data_type: string
+        description: "The judge's reason, or the error."
+
+  - name: int_rankmart__votes
+    description: >
+      One row per vote, live or recorded, so a judge's repeated votes repeat. The grade is within
+      0-3 or NULL, and the status says why.
+    data_tests:
+      - not_null:
+          arguments:
+            column_name: status
+
+  - name: int_rankmart__samples
+    description: >
+      One row per value that enters a mean or a mean difference, with its query's weight.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__samples_grain
+          arguments:
+            key: [statistic, system_name, metric, query_id]
+
+  - name: int_rankmart__samples_fingerprint
+    description: >
+      One row with the seed, and a fingerprint of the seed and all samples.
+    data_tests:
+      - rankmart.rankmart_one_row
+
+  - name: int_rankmart__resampled
+    description: >
+      One row per mean and mean difference, with its bootstrap interval and its sign-flip test.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__resampled_grain
+          arguments:
+            key: [statistic, system_name, metric]
+    columns:
+      - name: statistic
+        data_type: string
+        description: mean or delta.
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: ci_low
+        data_type: double
+        description: "{{ doc('rankmart_ci_low') }}"
+      - name: ci_high
+        data_type: double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: p_value
+        data_type: double
+        description: The two-sided p-value of a delta.
+      - name: p_adjusted
+        data_type: double
+        description: "That p-value after Holm's correction."
+      - name: fingerprint
+        data_type: string
+        description: The fingerprint of the samples that these figures came from.
+
+  - name: int_rankmart__statistics
+    description: >
+      One row per mean and mean difference, with the resampled figures where they belong to the
+      current samples.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__statistics_grain
+          arguments:
+            key: [statistic, system_name, metric]

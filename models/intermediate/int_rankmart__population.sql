@@ -1,0 +1,49 @@
+{%- set described = ref('stg_rankmart__queries') %}
+{%- set columns = rankmart.input_columns(described, [], 'the queries') %}
+{%- set own_columns = ['query_id', 'query_text', 'normalised_text', 'language', 'rankmart_is_listed'] %}
+
+with described as (
+    select * from {{ described }}
+),
+
+candidates as (
+    select query_id, 1 as priority from described where rankmart_is_listed
+    union all
+    select distinct query_id, 2 as priority from {{ ref('stg_rankmart__gold_votes') }}
+    union all
+    select distinct query_id, 2 as priority from {{ ref('stg_rankmart__recorded_votes') }}
+    union all
+    select distinct query_id, 3 as priority from {{ ref('stg_rankmart__lists') }}
+),
+
+members as (
+    select distinct query_id
+    from candidates
+    where priority = (select min(priority) from candidates)
+),
+
+normalised as (
+    select
+        members.query_id,
+        described.query_text,
+        {%- for name, column in columns.items() if name not in own_columns %}
+        described.{{ column }},
+        {%- endfor %}
+        {{ rankmart.as_text('described.' ~ columns.language if 'language' in columns else 'null') }} as rankmart_stated_language,
+        {{ rankmart.normalised_text('described.query_text') }} as normalised_text
+    from members
+    left join described on members.query_id = described.query_id
+)
+
+select
+    query_id,
+    query_text,
+    normalised_text,
+    {%- for name, column in columns.items() if name not in own_columns %}
+    {{ column }},
+    {%- endfor %}
+    coalesce(
+        nullif(lower(trim(rankmart_stated_language)), ''),
+        {{ rankmart.detected_language('query_text', 'normalised_text', rankmart.settings().latin_language) }}
+    ) as language
+from normalised

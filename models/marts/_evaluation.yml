@@ -1,0 +1,190 @@
+anchors:
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+
+models:
+  - name: rankmart__inputs
+    description: >
+      What was scored. One row per relation or loaded file, and per run or judge within a file.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__inputs_grain
+          arguments:
+            key: [input_kind, input_name]
+    columns:
+      - name: input_kind
+        data_type: string
+        description: runs, qrels, queries, docs or judgments.
+      - name: input_name
+        data_type: string
+        description: "The system, the judge, the file's name or the relation."
+      - name: input_position
+        data_type: integer
+        description: The order in which files were named, from 1. 0 for a relation.
+      - name: load_id
+        data_type: bigint
+        description: The key of its rows in the store. NULL for a relation.
+      - name: source_file
+        data_type: string
+        description: The path as it was given.
+      - name: digest
+        data_type: string
+        description: "The SHA-256 of the file's content and of the options that it was read with."
+
+  - name: rankmart__settings
+    description: >
+      One row with the settings of the last evaluation.
+    data_tests:
+      - rankmart.rankmart_one_row
+    columns:
+      - name: invocation_id
+        data_type: string
+        description: The dbt invocation that began the evaluation.
+      - name: evaluated_at
+        data_type: timestamp
+        description: When it began, in UTC.
+      - name: baseline_name
+        data_type: string
+        description: The baseline. NULL when there are no runs.
+      - name: primary_metric
+        data_type: string
+        description: The deepest nDCG, else the first metric.
+      - name: threshold
+        data_type: integer
+        description: The lowest grade that is relevant.
+      - name: max_grade
+        data_type: integer
+        description: The top of the scale in err, which is 3 or the highest gold grade above that.
+      - name: top_gold_grade
+        data_type: integer
+        description: The highest gold grade.
+      - name: pool_depth
+        data_type: integer
+        description: How deep gaps are filled and coverage is measured.
+      - name: panel_size
+        data_type: integer
+        description: The number of judges, live and recorded.
+      - name: min_votes
+        data_type: integer
+        description: The votes that a pair needs to get a label.
+      - name: settings
+        data_type: string
+        description: "Every setting's value, as a JSON object."
+      - name: request
+        data_type: string
+        description: How the build was started. Its form is private.
+
+  - name: rankmart__systems
+    description: >
+      One row per system.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__systems_grain
+          arguments:
+            key: [system_name]
+    columns:
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: system_order
+        data_type: integer
+        description: "The order in which runs were named, from 1. A relation's systems come first, by name."
+      - name: is_baseline
+        data_type: boolean
+        description: Whether the others are compared with this one.
+
+  - name: rankmart__metrics
+    description: >
+      One row per metric that was computed.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__metrics_grain
+          arguments:
+            key: [metric]
+    columns:
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: family
+        data_type: string
+        description: The metric without its cutoff.
+      - name: k
+        data_type: integer
+        description: The cutoff. NULL when the metric is uncut.
+      - name: higher_is_better
+        data_type: boolean
+        description: Which way an improvement goes.
+      - name: is_primary
+        data_type: boolean
+        description: Whether verdicts lead with this metric.
+      - name: metric_order
+        data_type: integer
+        description: The order in which metrics were named, from 1.
+
+  - name: rankmart__queries
+    description: >
+      One row per scored query.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__queries_grain
+          arguments:
+            key: [query_id]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: query_text
+        data_type: string
+        description: The text as given. NULL when no input has it.
+      - name: normalised_text
+        data_type: string
+        description: The text in lower case, with one form of each letter and digit.
+      - name: language
+        data_type: string
+        description: As given, else detected from the script. und when it cannot be known.
+      - name: weight
+        data_type: *double
+        description: The traffic weight. NULL when means are not weighted.
+      - name: weight_share
+        data_type: *double
+        description: The weight as a share of the greatest, and 1 when means are not weighted.
+
+  - name: rankmart__query_segments
+    description: >
+      One row per scored query and segment that it belongs to.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__query_segments_grain
+          arguments:
+            key: [query_id, dimension, segment]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: dimension
+        data_type: string
+        description: "{{ doc('rankmart_dimension') }}"
+      - name: segment
+        data_type: string
+        description: "{{ doc('rankmart_segment') }}"
+
+  - name: rankmart__cautions
+    description: >
+      What limits trust in the results. One row per caution.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__cautions_grain
+          arguments:
+            key: [code, message]
+    columns:
+      - name: code
+        data_type: string
+        description: The kind of caution, such as low_coverage or mock_judge.
+      - name: severity
+        data_type: string
+        description: warning or note.
+      - name: system_name
+        data_type: string
+        description: The system that it concerns. NULL when it concerns all.
+      - name: message
+        data_type: string
+        description: The caution in words, with what to do.

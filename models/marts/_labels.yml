@@ -1,0 +1,216 @@
+anchors:
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+
+models:
+  - name: rankmart__pool
+    description: >
+      The gaps. One row per pair that is within the pool depth of any system and has no gold
+      label.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__pool_grain
+          arguments:
+            key: [query_id, doc_id]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: best_rank
+        data_type: integer
+        description: The best rank that any system gives it.
+      - name: n_systems
+        data_type: bigint
+        description: How many systems have it within the pool depth.
+
+  - name: rankmart__votes
+    description: >
+      One row per judge and pair, live or recorded, whether or not the pair is in the pool.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__votes_grain
+          arguments:
+            key: [judge_name, query_id, doc_id]
+    columns:
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: grade
+        data_type: integer
+        description: From 0 to 3, by majority when the judge voted repeatedly. NULL unless the status is ok.
+      - name: status
+        data_type: string
+        description: ok, failed, out_of_range, no_text, over_budget or pending.
+      - name: n_votes
+        data_type: bigint
+        description: The usable votes behind the grade.
+      - name: judge_kind
+        data_type: string
+        description: recorded, live or mock.
+      - name: reason
+        data_type: string
+        description: "A live judge's reason, or the error of a failed vote."
+
+  - name: rankmart__panel
+    description: >
+      One row per pair with a usable vote.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__panel_grain
+          arguments:
+            key: [query_id, doc_id]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: grade
+        data_type: integer
+        description: "The panel's grade. NULL when the pair lacks its quorum."
+      - name: n_votes
+        data_type: bigint
+        description: The judges that gave a usable vote.
+
+  - name: rankmart__labels
+    description: >
+      The labels that every system is scored against. One row per pair with a gold label, or in
+      the pool with a panel grade.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__labels_grain
+          arguments:
+            key: [query_id, doc_id]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: grade
+        data_type: integer
+        description: "The gold grade, else the panel's."
+      - name: label_source
+        data_type: string
+        description: gold or judge.
+      - name: n_votes
+        data_type: bigint
+        description: The raters or judges behind the grade.
+
+  - name: rankmart__lists
+    description: >
+      One row per system and scored query.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__lists_grain
+          arguments:
+            key: [system_name, query_id]
+    columns:
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: n_results
+        data_type: integer
+        description: "The list's length, at most the depth setting. NULL when the query failed."
+      - name: is_failed
+        data_type: boolean
+        description: Whether the engine broke on this query, which leaves its result unknown.
+      - name: latency_ms
+        data_type: *double
+        description: How long the engine took, where the run says so.
+
+  - name: rankmart__results
+    description: >
+      One row per system, scored query and rank within the pool depth.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__results_grain
+          arguments:
+            key: [system_name, query_id, rank]
+    columns:
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: rank
+        data_type: integer
+        description: The place in the scoring order, from 1.
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: score
+        data_type: *double
+        description: "The run's score, if it has one."
+      - name: grade
+        data_type: integer
+        description: NULL when the result is unlabelled.
+      - name: label_source
+        data_type: string
+        description: gold, judge, or NULL.
+
+  - name: rankmart__coverage
+    description: >
+      One row per system. Results are counted within the pool depth, over the scored queries.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__coverage_grain
+          arguments:
+            key: [system_name]
+    columns:
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: n_queries
+        data_type: bigint
+        description: The scored queries.
+      - name: n_failed_queries
+        data_type: bigint
+        description: Those on which the engine broke.
+      - name: n_zero_result_queries
+        data_type: bigint
+        description: Those that it answered with nothing, or did not answer.
+      - name: zero_result_rate
+        data_type: *double
+        description: Their share of the queries that did not fail.
+      - name: n_unscored_queries
+        data_type: bigint
+        description: Queries of the run that are outside the scored set.
+      - name: n_results
+        data_type: bigint
+        description: Results within the pool depth.
+      - name: n_gold
+        data_type: bigint
+        description: Those with a gold label.
+      - name: n_judge
+        data_type: bigint
+        description: Those with a panel grade.
+      - name: n_unlabelled
+        data_type: bigint
+        description: Those with neither, which count as not relevant.
+      - name: gold_share
+        data_type: *double
+        description: n_gold over n_results.
+      - name: judge_share
+        data_type: *double
+        description: n_judge over n_results.
+      - name: unlabelled_share
+        data_type: *double
+        description: n_unlabelled over n_results.
+      - name: coverage
+        data_type: *double
+        description: The labelled share. NULL when there are no results.

@@ -1,0 +1,54 @@
+with deltas as (
+    select * from {{ ref('int_rankmart__statistics') }}
+    where statistic = 'delta'
+),
+
+outcomes as (
+    select
+        system_name,
+        metric,
+        {{ rankmart.count_where("outcome = 'win'") }} as wins,
+        {{ rankmart.count_where("outcome = 'tie'") }} as ties,
+        {{ rankmart.count_where("outcome = 'loss'") }} as losses
+    from {{ ref('rankmart__query_deltas') }}
+    group by system_name, metric
+),
+
+candidates as (
+    select * from {{ ref('rankmart__systems') }}
+    where not is_baseline
+),
+
+metrics as (
+    select * from {{ ref('rankmart__metrics') }}
+),
+
+settings as (
+    select * from {{ ref('rankmart__settings') }}
+)
+
+select
+    candidates.system_name,
+    settings.baseline_name,
+    metrics.metric,
+    deltas.estimate as delta,
+    deltas.ci_low,
+    deltas.ci_high,
+    deltas.p_value,
+    deltas.p_adjusted,
+    coalesce(outcomes.wins, 0) as wins,
+    coalesce(outcomes.ties, 0) as ties,
+    coalesce(outcomes.losses, 0) as losses,
+    coalesce(deltas.n_queries, 0) as n_queries,
+    case
+        when deltas.p_adjusted is null then null
+        when deltas.p_adjusted > {{ rankmart.as_double(rankmart.settings().alpha) }} then 'no detectable difference'
+        when (deltas.estimate > 0) = metrics.higher_is_better then 'better'
+        else 'worse'
+    end as verdict,
+    coalesce(deltas.statistics_status, 'current') as statistics_status
+from candidates
+cross join metrics
+cross join settings
+left join deltas on candidates.system_name = deltas.system_name and metrics.metric = deltas.metric
+left join outcomes on candidates.system_name = outcomes.system_name and metrics.metric = outcomes.metric

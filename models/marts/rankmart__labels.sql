@@ -1,0 +1,39 @@
+with gold as (
+    select * from {{ ref('int_rankmart__gold') }}
+),
+
+panel as (
+    select * from {{ ref('rankmart__panel') }}
+    where grade is not null
+),
+
+pool as (
+    select * from {{ ref('rankmart__pool') }}
+),
+
+settings as (
+    select * from {{ ref('rankmart__settings') }}
+)
+
+select
+    query_id,
+    doc_id,
+    grade,
+    {{ rankmart.as_text("'gold'") }} as label_source,
+    n_votes
+from gold
+
+union all
+
+select
+    panel.query_id,
+    panel.doc_id,
+    panel.grade,
+    {{ rankmart.as_text("'judge'") }} as label_source,
+    panel.n_votes
+from panel
+cross join settings
+left join pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id
+left join gold on panel.query_id = gold.query_id and panel.doc_id = gold.doc_id
+{#- Only an evaluation with no runs has no baseline, and then every voted pair counts. #}
+where gold.grade is null and (pool.doc_id is not null or settings.baseline_name is null)

@@ -1,0 +1,34 @@
+{%- set settings = rankmart.settings() %}
+{%- set columns = rankmart.population_columns() %}
+{#- `rankmart sample` marks the files that it draws by traffic with that column. #}
+{%- set is_drawn_by_traffic = (settings.sample and settings.sample_weight) or 'sampled_by_traffic' in columns %}
+{%- set is_weighted = settings.weight and not is_drawn_by_traffic %}
+{%- if execute and not settings.sample and (settings.sample_by or settings.sample_weight) %}
+    {%- do rankmart.refuse('A sample needs a size. Add ' ~ rankmart.option('sample', '200') ~ '.', 'settings') %}
+{%- endif %}
+
+with population as (
+    select * from {{ ref('int_rankmart__population') }}
+),
+
+scored as (
+    select
+        query_id,
+        query_text,
+        normalised_text,
+        language,
+        {{ rankmart.traffic(columns, settings.weight, 'weight') if is_weighted else rankmart.as_double('null') }} as weight
+    from population
+    {%- if settings.sample %}
+    where query_id in (select query_id from ({{ rankmart.sampled_queries(settings, columns) }}) as sampled)
+    {%- endif %}
+)
+
+select
+    query_id,
+    query_text,
+    normalised_text,
+    language,
+    weight,
+    coalesce(weight / nullif(max(weight) over (), 0), weight, 1) as weight_share
+from scored

@@ -1,0 +1,62 @@
+{%- set settings = rankmart.settings() %}
+{%- set metrics = rankmart.parse_metrics(settings.metric) %}
+{%- set systems = ref('rankmart__systems') %}
+{%- set gold = ref('int_rankmart__gold') %}
+{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, ref('stg_rankmart__recorded_votes')) %}
+
+-- depends_on: {{ ref('stg_rankmart__gold_votes') }}
+
+with chosen as (
+    {{ rankmart.literal_rows(
+        {
+            'invocation_id': 'string',
+            'evaluated_at': 'timestamp',
+            'primary_metric': 'string',
+            'pool_depth': 'integer',
+            'panel_size': 'integer',
+            'min_votes': 'integer',
+            'settings': 'string',
+            'request': 'string',
+        },
+        [{
+            'invocation_id': invocation_id,
+            'evaluated_at': run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f'),
+            'primary_metric': rankmart.primary_metric(metrics).get('metric'),
+            'pool_depth': rankmart.pool_depth(settings),
+            'panel_size': panel_size,
+            'min_votes': settings.min_votes or panel_size // 2 + 1,
+            'settings': tojson(settings),
+            'request': tojson({
+                'is_cli': rankmart.cli_request() | length > 0,
+                'demo': rankmart.is_demo(),
+                'file_kinds': rankmart.cli_request().get('file_kinds', []),
+                'database': this.database,
+                'schema': target.schema,
+            }),
+        }]
+    ) }}
+),
+
+scale as (
+    select
+        {{ settings.threshold or rankmart.default_threshold(panel_size > 0) }} as threshold,
+        {{ rankmart.max_grade() }} as max_grade,
+        max(grade) as top_gold_grade
+    from {{ gold }}
+)
+
+select
+    chosen.invocation_id,
+    chosen.evaluated_at,
+    (select max(system_name) from {{ systems }} where is_baseline) as baseline_name,
+    chosen.primary_metric,
+    cast(scale.threshold as integer) as threshold,
+    cast(scale.max_grade as integer) as max_grade,
+    scale.top_gold_grade,
+    chosen.pool_depth,
+    chosen.panel_size,
+    chosen.min_votes,
+    chosen.settings,
+    chosen.request
+from chosen
+cross join scale

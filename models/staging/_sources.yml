@@ -1,0 +1,34 @@
+sources:
+  - name: rankmart
+    description: >
+      What the CLI stores. dbt reads these tables and never rebuilds them, and they are only ever
+      appended to. They are absent from a project that has loaded no file.
+    schema: "{{ target.schema }}"
+    tables:
+      - name: versions
+        identifier: rankmart_store__versions
+        description: The store's format version is the highest row.
+      - name: loads
+        identifier: rankmart_store__loads
+        description: One row per distinct run, judge or file that was ever loaded.
+      - name: selections
+        identifier: rankmart_store__selections
+        description: The named inputs after each load. The highest generation is the current one.
+      - name: results
+        identifier: rankmart_store__results
+        description: One row per load, query and document, ranked.
+      - name: lists
+        identifier: rankmart_store__lists
+        description: One row per load of a run and query, with its length and status.
+      - name: votes
+        identifier: rankmart_store__votes
+        description: One row per gold label or recorded judgment.
+      - name: queries
+        identifier: rankmart_store__queries
+        description: One row per load and query.
+      - name: query_fields
+        identifier: rankmart_store__query_fields
+        description: One row per load, query and further column.
+      - name: docs
+        identifier: rankmart_store__docs
+        description: One row per load and document.

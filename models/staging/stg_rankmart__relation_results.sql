@@ -1,0 +1,15 @@
+-- depends_on: {{ ref('rankmart__inputs') }}
+{%- set relation = rankmart.input_relation('runs') %}
+
+{% if relation %}
+{{ rankmart.ranked_results(relation, 'rankmart_runs') }}
+{% else %}
+{{ rankmart.literal_rows({
+    'system_name': 'string',
+    'query_id': 'string',
+    'doc_id': 'string',
+    'rank': 'integer',
+    'score': 'double',
+    'is_failed': 'boolean',
+}) }}
+{% endif %}

@@ -1,0 +1,3 @@
+from rankmart.cli import main
+
+main(prog_name="rankmart")

@@ -1,0 +1,66 @@
+"""The commands as functions. Each keyword is the flag of the same name, with _ for -."""
+
+from typing import Unpack
+
+import polars as pl
+
+from rankmart._arguments import BuildArguments, EvaluateArguments, LoadArguments, Location
+from rankmart._evaluation import Evaluation, read_evaluation
+from rankmart._job import Job
+from rankmart._loading import Loaded
+from rankmart.errors import InputError, SettingsError
+from rankmart.warehouse.target import find_target
+
+__all__ = ["Evaluation", "Loaded", "build", "demo", "evaluate", "load", "sql"]
+
+
+def evaluate(**arguments: Unpack[EvaluateArguments]) -> Evaluation:
+    """Loads and scores exactly the inputs named. Earlier loads stay stored, and do not count."""
+    job = Job(arguments)
+    with job.target.exclusive():
+        return _score(job, job.use_only_inputs())
+
+
+def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
+    """Adds to the current inputs, or replaces those of the same name. It runs no model."""
+    job = Job(arguments)
+    if not job.has_inputs:
+        raise InputError("There is nothing to load. Name runs, qrels, queries, docs or judgments.")
+    with job.target.exclusive():
+        return job.add_inputs()
+
+
+def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
+    """Scores the current inputs."""
+    job = _job_without_inputs(arguments)
+    with job.target.exclusive():
+        return _score(job, [])
+
+
+def demo(**arguments: Unpack[BuildArguments]) -> Evaluation:
+    """Scores the bundled demo collection. Inputs that were loaded stay as they are."""
+    job = _job_without_inputs(arguments)
+    job.use_demo()
+    with job.target.exclusive():
+        return _score(job, [])
+
+
+def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:
+    """Runs one read-only query, written in DuckDB's dialect whatever the target."""
+    from rankmart.warehouse.user_sql import read_only_query
+
+    with find_target(**location).connect(read_only=True) as connection:
+        return connection.frame(read_only_query(query, connection))
+
+
+def _job_without_inputs(arguments: BuildArguments) -> Job:
+    job = Job(arguments)
+    if job.has_inputs:
+        raise SettingsError("This function takes no inputs. Pass them to evaluate() or load().")
+    return job
+
+
+def _score(job: Job, loaded: list[Loaded]) -> Evaluation:
+    job.build()
+    with job.target.connect(read_only=True) as connection:
+        return read_evaluation(connection, tuple(loaded))

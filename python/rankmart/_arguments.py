@@ -1,0 +1,79 @@
+"""The types of the Python API's keyword arguments. A test keeps them in step with the settings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Protocol, TypedDict
+
+from rankmart.warehouse.target import PathLike
+
+
+class Frame(Protocol):
+    """A polars or pandas DataFrame, or an Arrow table."""
+
+    def __arrow_c_stream__(self, *arguments: Any, **keywords: Any) -> Any: ...
+
+
+Input = PathLike | Frame
+# A mapping names each system or judge.
+Inputs = Input | Sequence[Input] | Mapping[str, Input] | None
+Names = str | Sequence[str] | None
+
+
+class Location(TypedDict, total=False):
+    db: PathLike | None
+    project_dir: PathLike | None
+    profiles_dir: PathLike | None
+    target: str | None
+    verbose: bool
+
+
+class Reading(TypedDict, total=False):
+    runs: Inputs
+    qrels: Inputs
+    queries: Inputs
+    docs: Inputs
+    judgments: Inputs
+    columns: Mapping[str, str] | Sequence[str] | None
+
+
+class GradeMap(TypedDict, total=False):
+    grade_map: Mapping[Any, int] | str | None
+
+
+class Settings(GradeMap, total=False):
+    metric: Names
+    baseline: str | None
+    preset: Literal["trec"] | None
+    gain: Literal["exponential", "linear"] | None
+    threshold: int | None
+    nothing_relevant: Literal["skip", "zero"] | None
+    depth: int | None
+    pool_depth: int | None
+    stratify: Names
+    segment: Mapping[str, str] | None
+    latin_language: str | None
+    sample: int | float | str | None
+    sample_by: Names
+    sample_min: int | None
+    sample_weight: str | None
+    weight: str | None
+    alpha: float | None
+    seed: int | None
+    min_coverage: float | None
+    judge: Names
+    aggregate: str | None
+    min_votes: int | None
+    clip_grades: bool | None
+    ledger: PathLike | None
+    ledger_schema: str | None
+
+
+class LoadArguments(Location, Reading, GradeMap, total=False):
+    pass
+
+
+class BuildArguments(Location, Settings, total=False):
+    pass
+
+
+class EvaluateArguments(Location, Reading, Settings, total=False):
+    pass

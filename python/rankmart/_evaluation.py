@@ -1,0 +1,62 @@
+"""The result tables of an evaluation, read back as frames."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from rankmart._loading import Loaded
+from rankmart.warehouse.connection import Connection
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation:
+    """Each frame is the table `rankmart__<name>`. `rankmart.sql` reaches the other tables."""
+
+    # Every setting's value, with baseline, threshold, pool_depth and min_votes as they came out.
+    settings: dict[str, Any]
+    primary_metric: str
+    system_metrics: pl.DataFrame
+    comparisons: pl.DataFrame
+    segment_metrics: pl.DataFrame = field(repr=False)
+    query_metrics: pl.DataFrame = field(repr=False)
+    coverage: pl.DataFrame
+    cautions: pl.DataFrame
+    # False when a live judge failed on a pair, or skipped one.
+    is_complete: bool
+    loaded: tuple[Loaded, ...] = field(default=(), repr=False)
+
+
+def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> Evaluation:
+    def table(name: str) -> pl.DataFrame:
+        return connection.frame(f"select * from {connection.ref(f'rankmart__{name}')}")
+
+    order = {
+        "system_name": pl.Enum(table("systems").sort("system_order")["system_name"]),
+        "metric": pl.Enum(table("metrics").sort("metric_order")["metric"]),
+    }
+
+    def ordered(name: str, *keys: str) -> pl.DataFrame:
+        """Systems and metrics in the order in which they were named."""
+        return table(name).sort(pl.col(key).cast(order.get(key, pl.String)) for key in keys)
+
+    settings = table("settings").row(0, named=True)
+    missing_votes = connection.rows(
+        f"select count(*) from {connection.ref('rankmart__votes')}"
+        " where judge_kind <> 'recorded' and status <> 'ok'"
+    )
+    return Evaluation(
+        settings=json.loads(settings["settings"])
+        | {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
+        | {"baseline": settings["baseline_name"]},
+        primary_metric=settings["primary_metric"],
+        system_metrics=ordered("system_metrics", "metric", "system_name"),
+        comparisons=ordered("comparisons", "metric", "system_name"),
+        segment_metrics=ordered("segment_metrics", "metric", "dimension", "segment", "system_name"),
+        query_metrics=ordered("query_metrics", "metric", "system_name", "query_id"),
+        coverage=ordered("coverage", "system_name"),
+        cautions=ordered("cautions", "severity", "code", "system_name", "message"),
+        is_complete=not missing_votes.values[0][0],
+        loaded=loaded,
+    )

@@ -1,0 +1,84 @@
+"""One command's work on a target: its settings, its files, and what it asks of dbt."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rankmart._loading import KINDS, Loaded, all_sources, store_sources
+from rankmart._settings import checked_settings, read_settings_file
+from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
+from rankmart.warehouse.store import Selected, Store
+from rankmart.warehouse.target import LOCATION, find_target
+
+
+class Job:
+    def __init__(self, arguments: Mapping[str, Any]) -> None:
+        """The arguments are inputs, the target's location and settings, each by its own name."""
+        given = dict(arguments)
+        self.inputs = {kind: given.pop(kind, None) for kind in KINDS}
+        self.has_inputs = any(item is not None for item in self.inputs.values())
+        columns = given.pop("columns", None) or ()
+        location = {name: given.pop(name) for name in LOCATION if name in given}
+        self._flags = checked_settings(given)
+        self.target = find_target(**location)
+        self._file = read_settings_file(self.target.folder)
+
+        grade_map = self._flags.get("grade_map") or self.target.var("grade_map")
+        self.read_options = ReadOptions(
+            parse_columns(columns), parse_grade_map(grade_map or self._file.get("grade_map", {}))
+        )
+        self.request: dict[str, Any] = {
+            "flags": self._in_dialect(self._flags),
+            "file": self._in_dialect(self._file),
+            "demo": False,
+        }
+        self._selection: list[Selected] | None = None
+
+    def add_inputs(self) -> list[Loaded]:
+        sources = all_sources(self.inputs)
+        with self.target.connect() as connection:
+            return store_sources(connection, sources, self.read_options, is_adding=True)[1]
+
+    def use_only_inputs(self) -> list[Loaded]:
+        """Stores the files named, and asks for exactly those to be scored."""
+        sources = all_sources(self.inputs)
+        with self.target.connect() as connection:
+            self._selection, loaded = store_sources(
+                connection, sources, self.read_options, is_adding=False
+            )
+        self.request["file_kinds"] = sorted({entry.kind for entry in self._selection})
+        self.request["inputs"] = [
+            {
+                "input_kind": entry.kind,
+                "input_name": entry.name,
+                "input_position": position,
+                "load_id": entry.load_id,
+                "source_file": entry.source_file,
+                "selected_by": entry.selected_by,
+            }
+            for position, entry in enumerate(self._selection, start=1)
+        ]
+        return loaded
+
+    def use_demo(self) -> None:
+        """The settings file describes the user's own data, so the demo leaves it aside."""
+        self.request.update(demo=True, seed_demo=True, file={})
+
+    def build(self) -> None:
+        with self.target.connect() as connection:
+            # A store of a newer format is refused here, before dbt changes anything.
+            Store(connection)
+        self.target.build(self.request)
+        if self._selection is not None:
+            with self.target.connect() as connection:
+                Store(connection).select(self._selection)
+
+    def _in_dialect(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        if "segment" not in settings:
+            return dict(settings)
+        from rankmart.warehouse.user_sql import segment_predicate
+
+        segments = {
+            name: segment_predicate(name, sql, self.target.dialect)
+            for name, sql in settings["segment"].items()
+        }
+        return {**settings, "segment": segments}

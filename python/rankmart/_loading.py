@@ -1,0 +1,126 @@
+"""Brings files and frames into the store: all of them, or none."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import polars as pl
+
+from rankmart._progress import progress_bar
+from rankmart.errors import InputError
+from rankmart.inputs import Kind, ReadOptions, Source, digest, find_sources, read
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.store import Selected, Store
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+_NAMED_KINDS = ("runs", "judgments")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One run, one judge's votes, or one file of labels, queries or documents."""
+
+    kind: str
+    name: str
+    n_rows: int
+    # False when the store held the same content already.
+    is_new: bool
+    notes: tuple[str, ...]
+
+
+def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
+    entries = [(kind, *entry) for kind in KINDS for entry in _entries(given.get(kind))]
+    if sum(isinstance(item, str) and item.rpartition("=")[2] == "-" for *_, item in entries) > 1:
+        raise InputError("Standard input (-) can be read only once. Name files for the others.")
+    return [
+        (kind, source) for kind, name, item in entries for source in find_sources(kind, item, name)
+    ]
+
+
+def store_sources(
+    connection: Connection,
+    sources: Sequence[tuple[Kind, Source]],
+    options: ReadOptions,
+    is_adding: bool,
+) -> tuple[list[Selected], list[Loaded]]:
+    """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
+    if not sources:
+        return [], []
+    with connection.transaction(), progress_bar("Loading", len(sources)) as progress:
+        store = Store(connection)
+        store.create()
+        named: dict[tuple[Kind, str], Selected] = {}
+        report = []
+        for kind, source in sources:
+            content = digest(kind, source, options)
+            loads = store.find(content)
+            is_new = not loads
+            for load in loads or store.add(kind, content, read(kind, source, options)):
+                name = input_name(source, load.part)
+                entry = Selected(
+                    kind, name, load.load_id, source.label, "load" if is_adding else "evaluate"
+                )
+                if free := _under_free_name(named, entry):
+                    named[kind, free.name] = free
+                    report.append(Loaded(kind, free.name, load.n_rows, is_new, load.notes))
+            progress.advance()
+
+        # A name that is loaded again keeps its place, so that the baseline stays the baseline.
+        earlier = {(e.kind, e.name): e for e in store.current()} if is_adding else {}
+        selection = list((earlier | named).values())
+        _refuse_conflicting_gold(store, selection)
+        if is_adding:
+            store.select(selection)
+    return selection, report
+
+
+def input_name(source: Source, part: str | None) -> str:
+    if part is None:
+        return source.name
+    return f"{source.name}:{part}" if source.named else part
+
+
+def _entries(given: Any) -> Iterator[tuple[str | None, Any]]:
+    if isinstance(given, Mapping):
+        yield from ((str(name), item) for name, item in given.items())
+    elif isinstance(given, list | tuple):
+        yield from ((None, item) for item in given)
+    elif given is not None:
+        yield None, given
+
+
+def _under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) -> Selected | None:
+    """None for the same content twice. Only the names of systems and judges must be chosen."""
+    taken = named.get((new.kind, new.name))
+    if taken is None:
+        return new
+    if taken.load_id == new.load_id:
+        return None
+    if new.kind in _NAMED_KINDS:
+        raise InputError(
+            f"{taken.source_file} and {new.source_file} would both be named {new.name}."
+            " Name them apart, as NAME=FILE."
+        )
+    return _under_free_name(named, new._replace(name=f"{new.name} (again)"))
+
+
+def _refuse_conflicting_gold(store: Store, selection: Sequence[Selected]) -> None:
+    files = {entry.load_id: entry.source_file for entry in selection if entry.kind == "qrels"}
+    if len(files) < 2:
+        return
+    conflicts = (
+        store.read("votes", files)
+        .group_by("query_id", "doc_id", "rater", "is_final")
+        .agg("grade", "load_id")
+        .filter(pl.col("grade").list.n_unique() > 1)
+        .sort("query_id", "doc_id")
+    )
+    if conflicts.height:
+        first = conflicts.row(0, named=True)
+        votes = zip(first["grade"], first["load_id"], strict=True)
+        raise InputError(
+            f"Query {first['query_id']}, document {first['doc_id']} has the grade "
+            + " and ".join(f"{grade} in {files[load_id]}" for grade, load_id in votes)
+            + f" ({conflicts.height} such pairs). Keep one grade, name the raters in a rater"
+            " column, or use `rankmart evaluate`, which scores only the files that it is given."
+        )

@@ -1,0 +1,33 @@
+"""Where the bundled dbt project is, and the constants that its macros define for both sides."""
+
+import ast
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the project inside the package; a checkout has it at the repository root.
+PROJECT_DIR = _PACKAGE / "_dbt" if (_PACKAGE / "_dbt").is_dir() else _PACKAGE.parent.parent
+
+
+@cache
+def macro_constant(file: str, macro: str) -> Any:
+    """The literal that a macro returns. A bare `dbt build` cannot ask Python, so it lives there."""
+    source = (PROJECT_DIR / "macros" / file).read_text(encoding="utf-8")
+    pattern = rf"{{% macro {macro}\(\) %}}\s*{{{{ return\((.*?)\) }}}}\s*{{% endmacro %}}"
+    found = re.search(pattern, source, re.DOTALL)
+    if found is None:
+        raise LookupError(f"macros/{file} has no constant {macro}")
+    return ast.literal_eval(found[1])
+
+
+def cache_dir() -> Path | None:
+    """A folder for what can be made again, or None where the user has none that is writable."""
+    try:
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rankmart"
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return None
+    return folder if os.access(folder, os.W_OK) else None

@@ -1,0 +1,20 @@
+"""Folds text for comparison, by the table that the SQL models use."""
+
+import re
+import unicodedata
+
+from rankmart._project import macro_constant
+
+_FOLDING = macro_constant("queries/normalised_text.sql", "text_folding")
+_FORMS = str.maketrans(_FOLDING["from"], _FOLDING["to"])
+_DROPPED = re.compile(_FOLDING["drop"])
+
+
+def normalise(text: str) -> str:
+    return " ".join(_DROPPED.sub("", text).lower().translate(_FORMS).split())
+
+
+def words(text: str) -> list[str]:
+    """Splits at anything but letters, digits and the vowel marks of Indic scripts."""
+    folded = normalise(unicodedata.normalize("NFKC", text))
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()

@@ -1,0 +1,43 @@
+"""The command line. Commands import their work when they run, so that --help stays quick."""
+
+import sys
+from typing import Any
+
+import click
+
+from rankmart.cli import query, score
+from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
+from rankmart.errors import RankmartError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RankmartError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Judgments that had arrived are kept.", err=True)
+            ctx.exit(INTERRUPTED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rankmart")
+def main() -> None:
+    """Is the new search system really better? Offline evaluation in your own warehouse.
+
+    Exit codes: 0 fine, 1 a gate failed or an estimate is over budget, 2 bad input or settings,
+    3 incomplete.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        # Queries come in any script, and a pipe on Windows would not take them all.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+for _command in (score.demo, score.evaluate, score.load, score.build, query.sql):
+    main.add_command(_command)

@@ -1,0 +1,80 @@
+"""Prints an evaluation: tables and verdicts to standard output, cautions to standard error."""
+
+from itertools import groupby
+from operator import itemgetter
+
+import click
+import polars as pl
+
+from rankmart._evaluation import Evaluation
+from rankmart.cli.tables import print_table, printable
+from rankmart.report.wording import caution_lines, interval, number, percent, verdict
+
+_MAX_SEGMENT_COLUMNS = 6
+_MAX_SEGMENT_ROWS = 30
+
+
+def print_evaluation(evaluation: Evaluation) -> None:
+    cautions = evaluation.cautions.to_dicts()
+    if evaluation.coverage.height:
+        _print_metrics(evaluation)
+        _print_segments(evaluation)
+    primary = evaluation.comparisons.filter(metric=evaluation.primary_metric).to_dicts()
+    if primary:
+        click.echo()
+    for comparison in primary:
+        click.echo(printable(verdict(comparison, cautions)))
+
+    notes = [f"Note: {note}" for loaded in evaluation.loaded for note in loaded.notes]
+    for line in [*notes, *caution_lines(cautions)]:
+        colour = "yellow" if line.startswith("Warning") else None
+        click.secho(printable(line), err=True, fg=colour)
+
+
+def _print_metrics(evaluation: Evaluation) -> None:
+    coverage = dict(evaluation.coverage.select("system_name", "coverage").iter_rows())
+    comparisons = {(c["system_name"], c["metric"]): c for c in evaluation.comparisons.to_dicts()}
+    rows: list[list[str] | str] = []
+    for metric, means in groupby(evaluation.system_metrics.to_dicts(), itemgetter("metric")):
+        rows.append(metric)
+        for mean in means:
+            system = mean["system_name"]
+            against = ["baseline", "", ""]
+            if row := comparisons.get((system, metric)):
+                against = [
+                    number(row["delta"], signed=True),
+                    interval(row, signed=True),
+                    number(row["p_adjusted"]),
+                ]
+            figures = [number(mean["mean"]), interval(mean), *against, str(mean["n_queries"])]
+            rows.append([f"  {system}", *figures, percent(coverage[system])])
+    header = ["", "mean", "95% interval", "delta", "95% interval", "adj. p", "queries", "coverage"]
+    print_table(header, rows)
+
+    settings = evaluation.settings
+    click.echo(
+        f"\n{settings['gain'].capitalize()} gain; grade {settings['threshold']} and up is relevant."
+        f" Coverage is the labelled share of the top {settings['pool_depth']}."
+    )
+
+
+def _print_segments(evaluation: Evaluation) -> None:
+    """The primary metric by segment, for each dimension that divides the queries."""
+    systems = evaluation.coverage["system_name"].to_list()
+    divides = pl.col("segment").n_unique().over("dimension") > 1
+    segments = evaluation.segment_metrics.filter(metric=evaluation.primary_metric).filter(
+        divides | (pl.col("dimension") != "language")
+    )
+    rows = []
+    for (dimension, segment), group in segments.group_by(
+        "dimension", "segment", maintain_order=True
+    ):
+        means = dict(group.select("system_name", "mean").iter_rows())
+        counts = sorted(set(group["n_queries"]))
+        queries = f"{counts[0]}-{counts[-1]}" if len(counts) > 1 else str(counts[0])
+        rows.append([f"{dimension}: {segment}", queries, *(number(means.get(s)) for s in systems)])
+    if len(rows) > _MAX_SEGMENT_ROWS or (rows and len(systems) > _MAX_SEGMENT_COLUMNS):
+        click.echo(f"Means for {len(rows)} segments are in rankmart__segment_metrics.")
+    elif rows:
+        click.echo()
+        print_table([evaluation.primary_metric, "queries", *systems], rows)

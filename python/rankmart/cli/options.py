@@ -1,0 +1,76 @@
+"""Flags that commands share. Those that are settings come from the dbt project's definitions."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import click
+
+from rankmart._settings import DEFINITIONS, flag_name
+
+Command = Callable[..., None]
+_METAVARS = {"integer": "N", "number": "X", "mapping": "NAME=VALUE"}
+
+
+def with_options(*groups: Iterable[Callable[[Command], Command]]) -> Callable[[Command], Command]:
+    """Adds the options, and calls the command with only those that the user gave."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def given_only(**values: Any) -> None:
+            command(**{name: value for name, value in values.items() if value not in (None, ())})
+
+        decorated: Command = given_only
+        for option in reversed([option for group in groups for option in group]):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def setting_options(*names: str) -> list[Callable[[Command], Command]]:
+    return [_setting_option(name, DEFINITIONS[name]) for name in names or DEFINITIONS]
+
+
+def _setting_option(name: str, definition: Mapping[str, Any]) -> Callable[[Command], Command]:
+    kind, default, flag = definition["kind"], definition["default"], flag_name(name)
+    text = definition["help"]
+    if kind == "boolean":
+        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
+    if kind in ("list", "mapping"):
+        text += " Repeatable."
+    if default not in (None, [], {}):
+        text += f" Default: {', '.join(default) if kind == 'list' else default}."
+    metavar = "|".join(definition.get("choices", [])) or _METAVARS.get(kind, "TEXT")
+    return click.option(flag, multiple=kind in ("list", "mapping"), metavar=metavar, help=text)
+
+
+def _files(*names: str, metavar: str = "FILE", help: str) -> Callable[[Command], Command]:
+    return click.option(*names, multiple=True, metavar=metavar, help=f"{help} Repeatable.")
+
+
+QUERIES = [_files("--queries", help="The query set, with texts and any other columns.")]
+COLUMNS = [
+    _files(
+        "--column", "columns", metavar="OURS=THEIRS", help="What a file calls one of our columns."
+    )
+]
+INPUTS = [
+    _files("--run", "--system", "runs", metavar="[NAME=]FILE", help="A run, or a folder of runs."),
+    _files("--qrels", help="Gold labels."),
+    *QUERIES,
+    _files("--docs", "--products", "docs", help="Document texts, for judges."),
+    _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),
+    *COLUMNS,
+]
+LOCATION = [
+    click.option("--db", metavar="PATH", help="The DuckDB file. Default: rankmart.duckdb."),
+    click.option("--project-dir", metavar="DIR", help="Work in this dbt project instead."),
+    click.option("--profiles-dir", metavar="DIR", help="The folder of its profiles.yml."),
+    click.option("--target", metavar="NAME", help="Its dbt target."),
+    click.option("--verbose", "-v", is_flag=True, default=None, help="Show dbt's log."),
+]
+
+
+def output_format(*formats: str) -> list[Callable[[Command], Command]]:
+    return [click.option("--format", "form", type=click.Choice(formats), default=formats[0])]

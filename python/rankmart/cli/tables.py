@@ -1,0 +1,89 @@
+"""Prints rows as a table, CSV or JSON."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import click
+
+from rankmart.warehouse.connection import Rows
+
+# Users' text must not move the cursor or recolour the terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def print_rows(rows: Rows, form: str) -> None:
+    if form == "json":
+        records = Rows(_distinct(rows.columns), [tuple(map(_plain, r)) for r in rows.values])
+        click.echo(json.dumps(records.records(), ensure_ascii=False, indent=2, default=str))
+    elif form == "csv":
+        csv.writer(sys.stdout, lineterminator="\n").writerows([rows.columns, *rows.values])
+    else:
+        words = [
+            place
+            for place in range(len(rows.columns))
+            if not all(isinstance(r[place], int | float | Decimal | None) for r in rows.values)
+        ]
+        print_table(rows.columns, [[_cell(value) for value in row] for row in rows.values], words)
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[str] | str], left: Collection[int] = (0,)
+) -> None:
+    """A row that is one text is a heading. Cells are never cut or wrapped: they are numbers."""
+    from rich.cells import cell_len
+
+    lines = [r if isinstance(r, str) else [printable(cell) for cell in r] for r in [header, *rows]]
+    cells = [line for line in lines if not isinstance(line, str)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(place: int, cell: str) -> str:
+        padding = " " * (widths[place] - cell_len(cell))
+        return cell + padding if place in left else padding + cell
+
+    for number, line in enumerate(lines):
+        is_heading = isinstance(line, str)
+        text = (
+            printable(line)
+            if isinstance(line, str)
+            else "  ".join(map(padded, range(len(line)), line))
+        )
+        click.echo(
+            click.style(text.rstrip(), bold=True) if is_heading or not number else text.rstrip()
+        )
+        if not number:
+            click.echo("-" * (sum(widths) + 2 * len(widths) - 2))
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.2g}" if 0 < abs(value) < 0.00005 else f"{value:.4f}"
+    return str(value)
+
+
+def _plain(value: Any) -> Any:
+    """JSON has neither decimals nor NaN."""
+    if isinstance(value, Decimal):
+        value = int(value) if value.is_finite() and value == int(value) else float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A join can select one name twice, and an object would keep only the last."""
+    seen: list[str] = []
+    for name in names:
+        while name in seen:
+            name += "_"
+        seen.append(name)
+    return seen

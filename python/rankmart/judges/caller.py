@@ -1,0 +1,89 @@
+"""A judge as the dispatcher sees it, whether it is an endpoint or a Python class."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from rankmart.judges.interface import Matchup, Pair
+
+Purpose = Literal["pointwise", "pairwise"]
+Subject = Pair | Matchup
+
+
+class Usage(NamedTuple):
+    """Cached tokens are part of the input, and reasoning tokens part of the output."""
+
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+NOTHING_USED = Usage(0, 0)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The outcome of one attempt."""
+
+    text: str | None = None
+    # Why the text is no answer, even if it can be read.
+    error: str | None = None
+    # None when it is unknown, and so possibly billed in full.
+    usage: Usage | None = None
+    model_version: str | None = None
+    # What to do about an error: ask again after a backoff, after a pause for all workers, or at
+    # once with other parameters; or ask this judge nothing more.
+    remedy: Literal["retry", "pause", "adapt", "stop"] | None = None
+    retry_after: float | None = None
+    # Whether the server could not be reached at all.
+    is_unreachable: bool = False
+
+
+class Caller(ABC):
+    spec: str
+    name: str
+    purpose: Purpose
+    kind: Literal["live", "mock"] = "live"
+    is_free = False
+    model: str
+    endpoint: str | None = None
+    prompt_version: str | None = None
+    # Parameters that the server has rejected, which are no longer sent.
+    adaptations: frozenset[str] = frozenset()
+
+    @abstractmethod
+    def identity(self) -> Any:
+        """All but the subject that could change an answer, as plain data."""
+
+    @abstractmethod
+    def payload(self, subject: Subject) -> Any:
+        """The subject as this judge sees it, as plain data."""
+
+    @abstractmethod
+    def send(self, subject: Subject) -> Reply:
+        """Makes one attempt, and does not raise."""
+
+    @abstractmethod
+    def worst_usage(self, subject: Subject) -> Usage | None:
+        """What an attempt cannot exceed, or None when there is no such bound."""
+
+    def likely_usage(self, subject: Subject) -> Usage | None:
+        return self.worst_usage(subject)
+
+    def prepare(self) -> None:  # noqa: B027
+        """Called before the first call, and not at all when everything is cached."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called after the last call."""
+
+    def cache_key(self, subject: Subject) -> str:
+        """Paid judgments are stored under this key, so its recipe must never change."""
+        content = [self.purpose, self.identity(), self.payload(subject)]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,64 @@
+"""What a judge is shown, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Document:
+    """A document's content. It has no id, because a vote is cached by content alone."""
+
+    title: str = ""
+    text: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Pair:
+    query: str
+    # A code such as en or fa, or und when it is unknown.
+    language: str
+    document: Document
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Two result lists for one query. Each matchup is asked in both orders."""
+
+    query: str
+    language: str
+    first: tuple[Document, ...]
+    second: tuple[Document, ...]
+
+
+@dataclass(frozen=True)
+class Vote:
+    # 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact.
+    grade: int
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Preference:
+    winner: Literal["first", "second", "tie"]
+    reason: str = ""
+
+
+class Judge:
+    """The base of a judge of your own. The options in its spec reach `__init__` as text.
+
+    Its methods are called from several threads. One that raises is a failed vote, which the next
+    run asks for again.
+    """
+
+    # Part of the cache key: change it when the judge's answers would change.
+    version: str = "1"
+    # A free judge needs no budget under a bare `dbt build`, and counts as costing nothing.
+    is_free: bool = False
+
+    def grade(self, pair: Pair) -> Vote:
+        raise NotImplementedError
+
+    def compare(self, matchup: Matchup) -> Preference:
+        raise NotImplementedError

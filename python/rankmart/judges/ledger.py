@@ -1,0 +1,100 @@
+"""Every call ever made, kept twice: in the journal and in a table. Either restores the other."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from rankmart.judges.calls import SCHEMA, Call, to_frame
+from rankmart.judges.journal import JournalWriter, read_journal
+from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.locks import exclusive
+
+TABLE = "rankmart_ledger"
+# Another build that shares the journal may be buying the very answers that this one needs.
+_WAIT_FOR_OTHER_BUILD_SECONDS = 3600
+
+
+class Ledger:
+    """What is known, read once. `writing` lets it grow."""
+
+    def __init__(self, connection: Connection, table: Table, journal: Path) -> None:
+        self._connection = connection
+        self._table = table
+        self._journal = journal
+        self._writer: JournalWriter | None = None
+        self._lock = threading.Lock()
+
+        journalled, n_unreadable = read_journal(journal)
+        if n_unreadable:
+            print(f"Note: skipped {n_unreadable} unreadable lines of {journal}.", file=sys.stderr)
+        stored_ids = self._stored_ids()
+        self._unstored = [call for id_, call in journalled.items() if id_ not in stored_ids]
+        self._unjournalled = self._stored_calls(stored_ids - journalled.keys())
+
+        # Oldest first: the first answer to a question stays its answer, whatever is merged in.
+        self.calls = sorted(
+            [*journalled.values(), *self._unjournalled], key=lambda c: (c.called_at, c.call_id)
+        )
+        self._by_key: dict[str, list[Call]] = {}
+        for call in self.calls:
+            self._by_key.setdefault(call.cache_key, []).append(call)
+
+    def attempts(self, cache_key: str) -> list[Call]:
+        return self._by_key.get(cache_key, [])
+
+    def answer(self, cache_key: str, clip_grades: bool) -> Call | None:
+        usable = ("ok", "out_of_range") if clip_grades else ("ok",)
+        return next((call for call in self.attempts(cache_key) if call.status in usable), None)
+
+    @contextmanager
+    def writing(self, will_call: bool) -> Iterator[None]:
+        """Brings the journal and the table level. Both are proven writable before any call."""
+        with ExitStack() as stack:
+            if will_call or self._unjournalled:
+                self._writer = JournalWriter(self._journal)
+                stack.callback(self._writer.close)
+                self._writer.append(self._unjournalled)
+            self._connection.append(self._table, SCHEMA.to_frame())
+            self.flush()
+            stack.callback(self.flush)
+            yield
+
+    def record(self, call: Call) -> None:
+        """Safe from any thread."""
+        assert self._writer is not None
+        # Noted first, so that the table still gets the call if the journal's disk is full.
+        with self._lock:
+            self._unstored.append(call)
+            self._by_key.setdefault(call.cache_key, []).append(call)
+        self._writer.append([call])
+
+    def flush(self) -> None:
+        with self._lock:
+            batch, self._unstored = self._unstored, []
+        if batch:
+            self._connection.append(self._table, to_frame(batch))
+            if self._writer is not None:
+                self._writer.sync()
+
+    def _stored_ids(self) -> set[str]:
+        if not self._connection.exists(self._table):
+            return set()
+        rows = self._connection.rows(f"select call_id from {self._connection.render(self._table)}")
+        return {call_id for (call_id,) in rows.values}
+
+    def _stored_calls(self, ids: set[str]) -> list[Call]:
+        if not ids:
+            return []
+        rows = self._connection.rows(f"select * from {self._connection.render(self._table)}")
+        names = [name.lower() for name in rows.columns]
+        records = (dict(zip(names, row, strict=True)) for row in rows.values)
+        return list({r["call_id"]: Call(**r) for r in records if r["call_id"] in ids}.values())
+
+
+@contextmanager
+def open_ledger(connection: Connection, schema: str | None, path: str | None) -> Iterator[Ledger]:
+    journal = Path(path).expanduser() if path else connection.default_journal()
+    with exclusive(str(journal.resolve()), _WAIT_FOR_OTHER_BUILD_SECONDS):
+        yield Ledger(connection, connection.table(TABLE, schema), journal)

@@ -1,0 +1,104 @@
+"""Turns a spec such as `mock=noise=0.2,seed=1` into a judge that can be called."""
+
+import importlib
+import re
+import sys
+from collections.abc import Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from rankmart.errors import SettingsError
+from rankmart.judges.caller import Caller, Purpose
+from rankmart.judges.interface import Judge
+from rankmart.judges.mock import MockJudge
+from rankmart.judges.python_caller import PythonCaller
+
+ENTRY_POINT_GROUP = "rankmart.judges"
+
+
+def make_panel(specs: Sequence[str], purpose: Purpose) -> list[Caller]:
+    panel = [make_caller(spec, purpose) for spec in specs]
+    for place, caller in enumerate(panel):
+        for other in panel[:place]:
+            if other.identity() == caller.identity():
+                raise SettingsError(
+                    f"{other.spec} and {caller.spec} are the same judge, whose vote would count"
+                    " twice. Drop one, or give each its own seed=N."
+                )
+            if other.name == caller.name:
+                raise SettingsError(
+                    f"{other.spec} and {caller.spec} are both named {caller.name}."
+                    " Add name=NAME to one of them."
+                )
+    return panel
+
+
+def make_caller(spec: str, purpose: Purpose) -> Caller:
+    provider, *rest = re.split("[=,]", spec, maxsplit=1)
+    entries = [entry.strip() for entry in "".join(rest).split(",") if entry.strip()]
+    caller: Caller
+    if provider == "openai":
+        from rankmart.judges.openai_caller import OpenAICaller
+
+        if not entries or "=" in entries[0]:
+            raise SettingsError(f"The judge {spec} names no model. Write openai=MODEL.")
+        options = _options(spec, entries[1:])
+        name = options.pop("name", entries[0])
+        caller = OpenAICaller(entries[0], options, purpose)
+    else:
+        options = _options(spec, entries)
+        name = options.pop("name", "") or _default_name(provider, options)
+        caller = PythonCaller(_python_judge(provider, options, purpose), provider, options)
+    caller.spec, caller.name, caller.purpose = spec, name, purpose
+    return caller
+
+
+def _options(spec: str, entries: Sequence[str]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for entry in entries:
+        name, _, value = map(str.strip, entry.partition("="))
+        if not value or name in options:
+            raise SettingsError(f"In the judge {spec}, write {entry} once, as OPTION=VALUE.")
+        options[name] = value
+    return options
+
+
+def _default_name(provider: str, options: dict[str, str]) -> str:
+    listed = ",".join(f"{name}={value}" for name, value in sorted(options.items()))
+    return provider.rpartition(":")[2] + (f"({listed})" if listed else "")
+
+
+def _python_judge(provider: str, options: dict[str, str], purpose: Purpose) -> Judge:
+    judge_class = _find_class(provider)
+    if not (isinstance(judge_class, type) and issubclass(judge_class, Judge)):
+        raise SettingsError(f"The judge {provider} must be a subclass of rankmart.judges.Judge.")
+    method = "grade" if purpose == "pointwise" else "compare"
+    if getattr(judge_class, method) is getattr(Judge, method):
+        raise SettingsError(
+            f"The judge {provider} needs a {method}() method for {purpose} judging."
+        )
+    try:
+        return judge_class(**options)
+    except Exception as error:
+        raise SettingsError(
+            f"The judge {provider} cannot start with {options}: {error}."
+        ) from error
+
+
+def _find_class(provider: str) -> object:
+    if provider == "mock":
+        return MockJudge
+    installed = entry_points(group=ENTRY_POINT_GROUP)
+    if ":" not in provider and provider not in installed.names:
+        known = ", ".join(["openai=MODEL", "mock", "module:Class", *sorted(installed.names)])
+        raise SettingsError(f"There is no judge called {provider}. Use one of: {known}.")
+    try:
+        if ":" not in provider:
+            return installed[provider].load()
+        # As `python -m` does, but last, so that a stray file shadows no library.
+        if str(Path.cwd()) not in sys.path:
+            sys.path.append(str(Path.cwd()))
+        module, _, name = provider.partition(":")
+        return getattr(importlib.import_module(module), name)
+    except Exception as error:
+        raise SettingsError(f"The judge {provider} cannot be imported: {error}.") from error

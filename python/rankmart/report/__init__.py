@@ -1,0 +1,1 @@
+"""Puts result tables into words and pages. It computes nothing."""

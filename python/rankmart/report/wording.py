@@ -1,0 +1,69 @@
+"""Numbers and verdicts in words, the same wherever they are shown. An unknown is `-`."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import Any
+
+Row = Mapping[str, Any]
+
+_SHOWN_OF_A_KIND = 3
+# What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
+_CAVEATS = {
+    "no_query_overlap": "a run shares no query with the labels",
+    "low_coverage": "coverage is too low to trust",
+    "too_few_queries": "there are too few queries to tell",
+    "mock_judge": "mock labels are no signal of quality",
+}
+
+
+def number(value: float | None, signed: bool = False, digits: int = 4) -> str:
+    return "-" if value is None else f"{value:{'+' if signed else ''}z.{digits}f}"
+
+
+def interval(row: Row, signed: bool = False) -> str:
+    if row["ci_low"] is None:
+        return "-"
+    return f"[{number(row['ci_low'], signed, 3)}, {number(row['ci_high'], signed, 3)}]"
+
+
+def percent(share: float | None) -> str:
+    """Rounded down, so that 79.9% does not read as 80%."""
+    return "-" if share is None else f"{math.floor(100 * share + 1e-9)}%"
+
+
+def verdict(comparison: Row, cautions: Iterable[Row]) -> str:
+    system, baseline, metric = (comparison[k] for k in ("system_name", "baseline_name", "metric"))
+    if comparison["verdict"] is None:
+        return f"{system} cannot be compared with {baseline} on {metric}: " + (
+            f"statistics are {comparison['statistics_status']}."
+            if comparison["n_queries"]
+            else "no query has a value for both."
+        )
+    finding = {
+        "better": "is better than",
+        "worse": "is worse than",
+        "no detectable difference": "shows no detectable difference from",
+    }[comparison["verdict"]]
+    codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
+    caveats = [caveat for code, caveat in _CAVEATS.items() if code in codes]
+    return (
+        f"{system} {finding} {baseline} on {metric}: {number(comparison['delta'], signed=True)},"
+        f" adjusted p = {number(comparison['p_adjusted'])}, wins/ties/losses"
+        f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
+        + (f" But {', and '.join(caveats)}." if caveats else "")
+    )
+
+
+def caution_lines(cautions: Iterable[Row]) -> list[str]:
+    """One line each, but only the first few of a kind: 37 systems can share one problem."""
+    lines = []
+    for (severity, code), group in groupby(cautions, lambda c: (c["severity"], c["code"])):
+        messages = [caution["message"] for caution in group]
+        if len(messages) > _SHOWN_OF_A_KIND + 1:
+            hidden = len(messages) - _SHOWN_OF_A_KIND
+            messages[_SHOWN_OF_A_KIND:] = [
+                f"{hidden} more like this in rankmart__cautions ({code})."
+            ]
+        lines += [f"{severity.capitalize()}: {message}" for message in messages]
+    return lines

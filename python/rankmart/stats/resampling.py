@@ -1,0 +1,76 @@
+"""The sign-flip test and the bootstrap, for many samples of one size at once.
+
+Each takes arrays with one row per query and one column per sample. The draws depend only on the
+seed and the number of queries, so a column's result does not depend on its neighbours.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+DRAWS = 10_000
+# Small enough that a block of draws stays in the processor's cache.
+_CELLS_PER_BLOCK = 500_000
+
+
+def sign_flip_p_values(deltas: Floats, weights: Floats, seed: int) -> Floats:
+    """Two-sided, for the null that each query's difference is as likely to have either sign."""
+    terms = deltas * weights
+    n_queries = len(terms)
+    total = terms.sum(axis=0)
+    # Sums that are equal on paper differ in their last digits.
+    bar = np.abs(total) - 1e-10 * np.abs(terms).sum(axis=0)
+
+    def hits(flipped: NDArray[np.uint8]) -> NDArray[np.int64]:
+        sums = total - 2 * (flipped.astype(np.float64) @ terms)
+        counted: NDArray[np.int64] = (np.abs(sums) >= bar).sum(axis=0)
+        return counted
+
+    if n_queries <= np.log2(DRAWS):
+        patterns = (np.arange(2**n_queries)[:, None] >> np.arange(n_queries)) & 1
+        return hits(patterns.astype(np.uint8)) / len(patterns)
+
+    generator = np.random.default_rng([seed, 0])
+    n_hits = np.zeros(terms.shape[1])
+    for n_draws in _blocks(n_queries):
+        bits = generator.integers(256, size=(n_draws, -(-n_queries // 8)), dtype=np.uint8)
+        n_hits += hits(np.unpackbits(bits, axis=1, count=n_queries))
+    return (n_hits + 1) / (DRAWS + 1)
+
+
+def bootstrap_intervals(values: Floats, weights: Floats, seed: int) -> Floats:
+    """The 95% percentile interval of each weighted mean: a row of lower ends, and one of upper."""
+    is_weighted = bool((weights != 1).any())
+    terms = values * weights
+    means = [
+        counts @ terms / (counts @ weights if is_weighted else len(values))
+        for counts in bootstrap_counts(len(values), seed)
+    ]
+    return np.quantile(np.concatenate(means), [0.025, 0.975], axis=0)
+
+
+def bootstrap_counts(n_queries: int, seed: int, draws: int = DRAWS) -> Iterator[Floats]:
+    """Blocks of resamples, each a row that says how often it drew each query."""
+    generator = np.random.default_rng([seed, 1])
+    for n_draws in _blocks(n_queries, draws):
+        picks = generator.integers(n_queries, size=(n_draws, n_queries))
+        picks += np.arange(n_draws)[:, None] * n_queries
+        counts = np.bincount(picks.ravel(), minlength=picks.size)
+        yield counts.reshape(picks.shape).astype(np.float64)
+
+
+def holm(p_values: Floats) -> Floats:
+    order = np.argsort(p_values)
+    stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.minimum(stepped, 1)
+    return adjusted
+
+
+def _blocks(n_queries: int, draws: int = DRAWS) -> Iterator[int]:
+    size = max(1, _CELLS_PER_BLOCK // n_queries)
+    for start in range(0, draws, size):
+        yield min(size, draws - start)

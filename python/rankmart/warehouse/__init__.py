@@ -1,0 +1,1 @@
+"""Everything that talks to dbt or to a database."""

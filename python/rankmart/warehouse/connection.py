@@ -1,0 +1,90 @@
+"""What the rest of rankmart may ask of a database, whichever it is."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Table(NamedTuple):
+    database: str | None
+    schema: str
+    name: str
+
+
+class Rows(NamedTuple):
+    """A result that needs no dataframe library, for commands that must start quickly."""
+
+    columns: list[str]
+    values: list[tuple[Any, ...]]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.values]
+
+
+class Connection(ABC):
+    # As sqlglot names it.
+    dialect: str
+
+    def __init__(
+        self, database: str | None, schema: str, models: Mapping[str, Table] | None = None
+    ) -> None:
+        self.database = database
+        self.schema = schema
+        # A consumer's project may give our models other schemas and aliases.
+        self.models = models or {}
+
+    def table(self, name: str, schema: str | None = None) -> Table:
+        return self.models.get(name) or Table(self.database, schema or self.schema, name)
+
+    def ref(self, name: str) -> str:
+        """One of our tables, as SQL."""
+        return self.render(self.table(name))
+
+    def default_journal(self) -> Path:
+        """Where the ledger's file lies when the user names none."""
+        return Path("rankmart.ledger.jsonl")
+
+    @abstractmethod
+    def render(self, table: Table) -> str: ...
+
+    @abstractmethod
+    def exists(self, table: Table) -> bool: ...
+
+    @abstractmethod
+    def execute(self, sql: str) -> None: ...
+
+    @abstractmethod
+    def rows(self, sql: str) -> Rows: ...
+
+    @abstractmethod
+    def frame(self, sql: str) -> pl.DataFrame: ...
+
+    @abstractmethod
+    def append(self, table: Table, frame: pl.DataFrame) -> None:
+        """Adds the rows, and first creates the table with the frame's types if it is missing."""
+
+    def drop(self, tables: Iterable[Table]) -> None:
+        for table in tables:
+            self.execute(f"drop table if exists {self.render(table)}")
+
+    def replace(self, table: Table, frame: pl.DataFrame) -> None:
+        with self.transaction():
+            self.drop([table])
+            self.append(table, frame)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.execute("begin")
+        try:
+            yield
+        except BaseException:
+            self.execute("rollback")
+            raise
+        self.execute("commit")

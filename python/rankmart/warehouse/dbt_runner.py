@@ -1,0 +1,114 @@
+"""The one place that starts dbt. It runs in this process, and quietly unless asked."""
+
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Any, cast
+
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.cli.main import dbtRunner
+from dbt.contracts.graph.manifest import Manifest
+from dbt.contracts.graph.nodes import ModelNode
+from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
+
+from rankmart import errors
+from rankmart.warehouse.connection import Table
+from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
+
+_REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
+_PYTHON_ERROR = re.compile(r".*rankmart\.errors\.(\w+): (.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Dbt:
+    # The flags that say which project, profile and target.
+    location: Sequence[str]
+    verbose: bool
+
+    def parse(self, *flags: str) -> bytes:
+        """The manifest, packed: a run changes the one that it is given, so each unpacks its own."""
+        manifest = self._invoke(["parse", *flags], None, {})
+        return cast(bytes, manifest.to_msgpack(extended_mashumaro_encoder))
+
+    def run(self, arguments: Sequence[str], manifest: Manifest, request: Mapping[str, Any]) -> None:
+        self._invoke([*arguments, "--fail-fast"], manifest, request)
+
+    def _invoke(
+        self, arguments: Sequence[str], manifest: Manifest | None, request: Mapping[str, Any]
+    ) -> Any:
+        with (
+            tempfile.TemporaryDirectory(prefix="rankmart-") as scratch,
+            _environment("RANKMART_REQUEST", json.dumps(request)),
+            redirect_stdout(sys.stderr),
+        ):
+            flags = [
+                *("--log-level", "info" if self.verbose else "none"),
+                *("--log-level-file", "none", "--log-path", scratch, "--target-path", scratch),
+                *("--no-write-json", "--no-send-anonymous-usage-stats"),
+            ]
+            try:
+                outcome = dbtRunner(manifest).invoke([*arguments, *self.location, *flags])
+            finally:
+                # dbt-duckdb would hold the file's lock until this process ends.
+                DuckDBConnectionManager.close_all_connections()
+        if isinstance(outcome.exception, KeyboardInterrupt):
+            raise outcome.exception
+        if outcome.exception is not None:
+            raise explain(str(outcome.exception)) from outcome.exception
+        if not outcome.success:
+            results = cast(Any, outcome.result).results
+            raise explain(next(r.message for r in results if r.status in ("error", "fail")))
+        return outcome.result
+
+
+def unpack(packed: bytes) -> Manifest:
+    manifest: Manifest = Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)  # type: ignore[attr-defined]
+    manifest.build_flat_graph()  # type: ignore[no-untyped-call]
+    return manifest
+
+
+def our_models(manifest: Manifest) -> dict[str, Any]:
+    return {
+        node.name: node
+        for node in manifest.nodes.values()
+        if node.package_name == "rankmart" and isinstance(node, ModelNode)
+    }
+
+
+def draft(manifest: Manifest) -> dict[str, Table]:
+    """Points our models at draft tables beside the real ones, and says where those will be."""
+    tables = {}
+    for name, node in our_models(manifest).items():
+        if node.config.materialized != "ephemeral":
+            node.alias = f"draft_{name}"
+            tables[name] = Table(node.database, node.schema, node.alias)
+        if node.config.materialized == "table":
+            node.config.materialized = "rankmart_draft"
+    return tables
+
+
+def explain(message: str) -> errors.RankmartError:
+    """Our own message out of dbt's wrapping, where there is one."""
+    if found := _REFUSAL.search(message):
+        kind = errors.SettingsError if found[1] == "settings" else errors.InputError
+        return kind(found[2])
+    if found := _PYTHON_ERROR.match(message):
+        error: errors.RankmartError = getattr(errors, found[1])(" ".join(found[2].split()))
+        return error
+    if is_lock_conflict(message):
+        return locked("The database")
+    return errors.WarehouseError(f"dbt failed; --verbose shows its log.\n{message.strip()}")
+
+
+@contextmanager
+def _environment(name: str, value: str) -> Iterator[None]:
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        del os.environ[name]

@@ -1,0 +1,148 @@
+"""DuckDB, through its own client: frames cross without being copied, and dbt is not imported."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from rankmart.errors import WarehouseError
+from rankmart.warehouse.connection import Connection, Rows, Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# The file is attached under one name, so that dbt's parse serves every file, however it is named.
+CATALOG = "rankmart"
+LOCK_WAIT_SECONDS = 5.0
+
+
+class DuckDBConnection(Connection):
+    dialect = "duckdb"
+
+    def __init__(
+        self, client: Any, database: str, schema: str, models: Mapping[str, Table] | None = None
+    ) -> None:
+        super().__init__(database, schema, models)
+        self._client = client
+
+    def render(self, table: Table) -> str:
+        return ".".join('"' + part.replace('"', '""') + '"' for part in table if part)
+
+    def exists(self, table: Table) -> bool:
+        database, schema, name = (text_literal(part or "") for part in table)
+        return bool(
+            self.rows(
+                f"select 1 from duckdb_tables() where database_name = {database}"
+                f" and lower(schema_name) = lower({schema}) and table_name = {name}"
+            ).values
+        )
+
+    def file(self) -> Path | None:
+        """The database's file, unless it is in memory or remote."""
+        name = text_literal(self.database or "")
+        path = self.rows(f"select path from duckdb_databases() where database_name = {name}")
+        file = Path(path.values[0][0] or "")
+        return file if file.is_file() else None
+
+    def default_journal(self) -> Path:
+        file = self.file()
+        return file.with_suffix(".ledger.jsonl") if file else super().default_journal()
+
+    def execute(self, sql: str) -> None:
+        with _explained():
+            self._client.execute(sql)
+
+    def rows(self, sql: str) -> Rows:
+        with _explained():
+            result = self._client.execute(sql)
+            return Rows([column[0] for column in result.description], result.fetchall())
+
+    def frame(self, sql: str) -> pl.DataFrame:
+        with _explained():
+            frame: pl.DataFrame = self._client.sql(sql).pl()
+        return frame
+
+    def append(self, table: Table, frame: pl.DataFrame) -> None:
+        name = self.render(table)
+        self._client.register("rankmart_new_rows", frame)
+        try:
+            if self.exists(table):
+                self.execute(f"insert into {name} by name select * from rankmart_new_rows")
+            else:
+                self.execute(f"create schema if not exists {self.render(table._replace(name=''))}")
+                self.execute(f"create table {name} as select * from rankmart_new_rows")
+        finally:
+            # This fails too once the transaction has, and would hide the cause.
+            with suppress(duckdb.Error):
+                self._client.unregister("rankmart_new_rows")
+
+
+@contextmanager
+def open_file(path: Path, read_only: bool) -> Iterator[DuckDBConnection]:
+    if read_only and not path.exists():
+        raise WarehouseError(
+            f"There is no database at {path}. Run `rankmart evaluate` or `rankmart demo` first,"
+            " or name another with --db."
+        )
+    client = duckdb.connect(config=client_settings(path))
+    try:
+        _attach(client, path, read_only)
+        client.execute(f"use {CATALOG}")
+        if read_only:
+            # A read-only database alone would still let COPY write files.
+            client.execute("set enable_external_access = false; set lock_configuration = true")
+        yield DuckDBConnection(client, CATALOG, "main")
+    finally:
+        client.close()
+
+
+def client_settings(path: Path) -> dict[str, Any]:
+    return {"temp_directory": f"{path}.tmp", "autoinstall_known_extensions": False}
+
+
+def text_literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def is_lock_conflict(message: str) -> bool:
+    return "Could not set lock" in message or "Unique file handle conflict" in message
+
+
+def locked(database: object) -> WarehouseError:
+    return WarehouseError(
+        f"{database} is locked by another program. Close it and try again; BI tools can read a"
+        " copy from `rankmart export`."
+    )
+
+
+def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
+    options = "type duckdb, read_only" if read_only else "type duckdb"
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            if not read_only:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            client.execute(f"attach {text_literal(str(path))} as {CATALOG} ({options})")
+            return
+        except (duckdb.Error, OSError) as error:
+            if not is_lock_conflict(str(error)):
+                raise WarehouseError(
+                    f"{path} cannot be opened, and is left as it is: {error}\n"
+                    "Name another database with --db."
+                ) from error
+            if time.monotonic() > deadline:
+                raise locked(path) from error
+        time.sleep(0.1)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        raise WarehouseError(str(error)) from error

@@ -1,0 +1,161 @@
+"""The tables that keep loaded files. They are only ever appended to.
+
+A load's rows count once its row in `loads` is there, and are scored once a generation of
+`selections` names it. Each of those is one insert, so a load is atomic even without transactions.
+"""
+
+import json
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import polars as pl
+
+from rankmart._project import macro_constant
+from rankmart.errors import WarehouseError
+from rankmart.inputs.dataset import Dataset, Kind
+from rankmart.warehouse.connection import Connection, Table
+
+FORMAT_VERSION: int = macro_constant("inputs/input_sources.sql", "store_format_version")
+
+_DATA_TABLES = ("results", "lists", "votes", "queries", "query_fields", "docs")
+_LOADS = pl.Schema(
+    {
+        "load_id": pl.Int64(),
+        "input_kind": pl.String(),
+        "digest": pl.String(),
+        "part": pl.String(),
+        "part_position": pl.Int32(),
+        "n_rows": pl.Int64(),
+        "notes": pl.String(),
+        "loaded_at": pl.Datetime("us"),
+    }
+)
+_SELECTIONS = pl.Schema(
+    {
+        "input_kind": pl.String(),
+        "input_name": pl.String(),
+        "load_id": pl.Int64(),
+        "source_file": pl.String(),
+        "selected_by": pl.String(),
+        "input_position": pl.Int32(),
+        "generation": pl.Int32(),
+        "selected_at": pl.Datetime("us"),
+    }
+)
+
+
+class Load(NamedTuple):
+    load_id: int
+    part: str | None
+    n_rows: int
+    notes: tuple[str, ...]
+
+
+class Selected(NamedTuple):
+    """A load under the name that it is scored by."""
+
+    kind: Kind
+    name: str
+    load_id: int
+    source_file: str
+    selected_by: str
+
+
+class Store:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.exists = connection.exists(self._table("selections"))
+        self._check_version()
+
+    def create(self) -> None:
+        if self.exists:
+            return
+        self._append("versions", pl.DataFrame({"format_version": [FORMAT_VERSION]}).cast(pl.Int32))
+        self._append_data(0, Dataset(), _DATA_TABLES)
+        self._append("loads", _LOADS.to_frame())
+        # Last, because the models take this table as the sign that all are there.
+        self._append("selections", _SELECTIONS.to_frame())
+        self.exists = True
+
+    def find(self, digest: str) -> list[Load]:
+        """What the file with this digest held, if it was ever loaded."""
+        rows = self._connection.rows(
+            f"select load_id, part, n_rows, notes from {self._ref('loads')}"
+            f" where digest = '{digest}' order by part_position"
+        )
+        return [Load(i, part, n, tuple(json.loads(notes))) for i, part, n, notes in rows.values]
+
+    def add(self, kind: Kind, digest: str, datasets: Iterable[Dataset]) -> list[Load]:
+        loads = []
+        for dataset in datasets:
+            # Random, so that rows left by an interrupted load never join a later one.
+            load_id = secrets.randbits(53)
+            filled = [name for name in _DATA_TABLES if getattr(dataset, name).height]
+            self._append_data(load_id, dataset, filled)
+            main_table = {"runs": "results", "qrels": "votes", "judgments": "votes"}.get(kind, kind)
+            n_rows = getattr(dataset, main_table).height
+            loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
+        rows = [
+            (load.load_id, kind, digest, load.part, i, load.n_rows, json.dumps(load.notes), _now())
+            for i, load in enumerate(loads)
+        ]
+        self._append("loads", pl.DataFrame(rows, _LOADS, orient="row"))
+        return loads
+
+    def current(self) -> list[Selected]:
+        if not self.exists:
+            return []
+        rows = self._connection.rows(
+            f"select input_kind, input_name, load_id, source_file, selected_by"
+            f" from {self._ref('selections')} where generation = {self._generation()}"
+            " and load_id is not null order by input_position"
+        )
+        return [Selected(*row) for row in rows.values]
+
+    def select(self, inputs: Sequence[Selected]) -> None:
+        """Makes exactly these the current inputs. Earlier generations keep the older versions."""
+        if list(inputs) == self.current():
+            return
+        stamp = (self._generation() + 1, _now())
+        # A generation with no inputs still needs a row, to be the latest.
+        entries: Sequence[tuple[object, ...]] = inputs or [(None,) * len(Selected._fields)]
+        rows = [(*entry, i, *stamp) for i, entry in enumerate(entries, start=1)]
+        self._append("selections", pl.DataFrame(rows, _SELECTIONS, orient="row"))
+
+    def read(self, table: str, load_ids: Iterable[int]) -> pl.DataFrame:
+        ids = ", ".join(map(str, load_ids)) or "null"
+        return self._connection.frame(f"select * from {self._ref(table)} where load_id in ({ids})")
+
+    def _check_version(self) -> None:
+        if not self._connection.exists(self._table("versions")):
+            return
+        found = self._connection.rows(f"select max(format_version) from {self._ref('versions')}")
+        if (found.values[0][0] or 0) > FORMAT_VERSION:
+            raise WarehouseError(
+                f"This database is in format {found.values[0][0]}, from a newer rankmart; this one"
+                f" reads up to format {FORMAT_VERSION}. Upgrade rankmart. Nothing was changed."
+            )
+
+    def _generation(self) -> int:
+        latest = self._connection.rows(f"select max(generation) from {self._ref('selections')}")
+        return int(latest.values[0][0] or 0)
+
+    def _append_data(self, load_id: int, dataset: Dataset, tables: Iterable[str]) -> None:
+        for name in tables:
+            frame: pl.DataFrame = getattr(dataset, name)
+            self._append(name, frame.with_columns(load_id=pl.lit(load_id, pl.Int64)))
+
+    def _append(self, name: str, frame: pl.DataFrame) -> None:
+        self._connection.append(self._table(name), frame)
+
+    def _table(self, name: str) -> Table:
+        return self._connection.table(f"rankmart_store__{name}")
+
+    def _ref(self, name: str) -> str:
+        return self._connection.render(self._table(name))
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)

@@ -1,0 +1,94 @@
+"""The two places where rankmart can work: its own DuckDB file, or the user's dbt project."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from rankmart.errors import SettingsError
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.duckdb_connection import LOCK_WAIT_SECONDS, open_file
+
+DEFAULT_DB = "rankmart.duckdb"
+LOCATION = ("db", "project_dir", "profiles_dir", "target", "verbose")
+PathLike = str | os.PathLike[str]
+
+
+class Target(ABC):
+    # Where rankmart.yml is looked for.
+    folder: Path
+    # Names the database in messages and in the lock.
+    name: str
+    # As sqlglot names it.
+    dialect: str
+
+    @abstractmethod
+    def connect(self, read_only: bool = False) -> AbstractContextManager[Connection]: ...
+
+    @abstractmethod
+    def build(self, request: Mapping[str, Any]) -> None:
+        """Runs our models. No connection may be open."""
+
+    @abstractmethod
+    def draft(self, request: Mapping[str, Any], select: str) -> AbstractContextManager[Connection]:
+        """Runs the selected models into tables that last only as long as the connection."""
+
+    def var(self, setting: str) -> Any:
+        """What the project's vars give for a setting, for those that act before dbt runs."""
+        return None
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        """Held from a command's first write to its last read, so that it reports its own work."""
+        from rankmart.warehouse.locks import exclusive
+
+        return exclusive(self.name, LOCK_WAIT_SECONDS)
+
+
+class FileTarget(Target):
+    dialect = "duckdb"
+
+    def __init__(self, path: Path, verbose: bool) -> None:
+        self.folder = Path()
+        self.name = str(path.resolve())
+        self._path = path
+        self._verbose = verbose
+
+    def connect(self, read_only: bool = False) -> AbstractContextManager[Connection]:
+        return open_file(self._path, read_only)
+
+    def build(self, request: Mapping[str, Any]) -> None:
+        """Publishes all tables at once, so a build that fails leaves the last results whole."""
+        with self.draft(request, "package:rankmart") as connection, connection.transaction():
+            for name, table in connection.models.items():
+                connection.drop([table._replace(name=name)])
+                connection.execute(f"alter table {connection.render(table)} rename to {name}")
+
+    def draft(self, request: Mapping[str, Any], select: str) -> AbstractContextManager[Connection]:
+        from rankmart.warehouse.bundled_project import drafted
+
+        return drafted(Path(self.name), request, select, self._verbose)
+
+
+def find_target(
+    db: PathLike | None = None,
+    project_dir: PathLike | None = None,
+    profiles_dir: PathLike | None = None,
+    target: str | None = None,
+    verbose: bool = False,
+) -> Target:
+    if project_dir is None and profiles_dir is None and target is None:
+        if str(db) == ":memory:":
+            raise SettingsError("--db must name a file, since results are read back from it.")
+        return FileTarget(Path(db or DEFAULT_DB).expanduser(), verbose)
+    if db is not None:
+        raise SettingsError(
+            "--db names rankmart's own database, and a dbt project has its own. Give either --db,"
+            " or --project-dir, --profiles-dir and --target."
+        )
+    from rankmart.warehouse.user_project import ProjectTarget
+
+    return ProjectTarget(Path(project_dir or "."), profiles_dir, target, verbose)

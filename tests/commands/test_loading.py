@@ -1,0 +1,113 @@
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import rankmart
+from support.commands import cli, dbt, refusal, values, write
+
+MEANS = "select system_name, mean from rankmart__system_metrics order by 1"
+
+
+@pytest.fixture(autouse=True)
+def files(own_folder):
+    write("qrels.txt", "q 0 a 2\nq 0 b 0")
+    write("old.run", "q Q0 b 1 2.0 x\nq Q0 a 2 1.0 x")
+    write("new.run", "q Q0 a 1 2.0 x")
+
+
+def everything():
+    tables = values("select table_name from duckdb_tables()")
+    return {table: values(f"select * from {table} order by all") for (table,) in tables}
+
+
+def test_loading_twice_changes_nothing_and_a_changed_run_keeps_its_older_version():
+    load = ("load", "--qrels", "qrels.txt", "--run", "old.run", "--system", "new.run")
+    assert "runs old: 2 rows, loaded" in cli(*load).stdout
+    before = everything()
+    assert "runs old: 2 rows, already stored" in cli(*load).stdout
+    assert everything() == before
+
+    write("old.run", "q Q0 c 1 2.0 x")
+    cli("load", "--run", "old.run")
+    cli("build", "--metric", "mrr")
+    assert values(MEANS) == [("new", 1), ("old", 0)]
+    assert values("select baseline_name from rankmart__comparisons") == [("old",)]
+    assert values(
+        "select generation, doc_id from rankmart_store__selections"
+        " join rankmart_store__results using (load_id) where input_name = 'old' order by all"
+    ) == [(1, "a"), (1, "b"), (2, "c")]
+
+
+def test_evaluate_scores_only_its_own_files_and_a_bare_dbt_build_follows():
+    write("more.txt", "q 0 c 3\nr 0 c 3")
+    cli("load", "--qrels", "more.txt", "--run", "new.run")
+    cli("evaluate", "--qrels", "qrels.txt", "--run", "mine=old.run", "--metric", "map")
+    assert values(MEANS) == [("mine", 0.5)]
+
+    dbt("build", "--warn-error", "--full-refresh", variables={"rankmart_metric": "recall@2"})
+    assert values(MEANS) == [("mine", 1)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("load", "--run", "new.run", "--run", "broken.run"), ["broken.run", "2"]),
+        (("load", "--run", "x=new.run", "--run", "x=old.run"), ["both be named x"]),
+        (("load", "--qrels", "other.txt"), ["2 in qrels.txt", "3 in other.txt"]),
+        (("load", "--run", "absent.run"), ["absent.run"]),
+        (("load",), ["nothing to load"]),
+    ],
+)
+def test_a_refused_load_changes_nothing(arguments, words):
+    write("broken.run", "q Q0 a 1 2.0 x\nq Q0 b")
+    write("other.txt", "q 0 a 3")
+    cli("load", "--qrels", "qrels.txt", "--run", "old.run")
+    before = everything()
+    message = refusal(*arguments)
+    assert all(word in message for word in words), message
+    assert everything() == before
+
+
+def test_a_refused_evaluation_leaves_the_last_one_whole():
+    cli("evaluate", "--qrels", "qrels.txt", "--run", "old.run", "--run", "new.run")
+    before = everything()
+    evaluate = ("evaluate", "--qrels", "qrels.txt", "--run", "new.run")
+    assert "not among the systems: new" in refusal(*evaluate, "--baseline", "old")
+    assert "--stratify brand names no column" in refusal(*evaluate, "--stratify", "brand")
+    assert "ndgc@10 is not a metric" in refusal(*evaluate, "--metric", "ndgc@10")
+    assert "no labels" in refusal("evaluate", "--run", "new.run")
+    assert "no runs" in refusal("evaluate", "--qrels", "qrels.txt")
+    assert everything() == before
+
+
+def test_a_store_of_a_newer_format_is_refused_untouched(tmp_path):
+    cli("load", "--run", "old.run")
+    with duckdb.connect("rankmart.duckdb") as client:
+        client.execute("insert into rankmart_store__versions values (99)")
+    before = (tmp_path / "rankmart.duckdb").read_bytes()
+    for arguments in (("load", "--run", "new.run"), ("build",), ("demo",)):
+        assert "format 99" in refusal(*arguments)
+    assert (tmp_path / "rankmart.duckdb").read_bytes() == before
+
+
+def test_frames_of_each_library_score_as_the_file_does():
+    run = {"query_id": ["q", "q"], "doc_id": ["b", "a"], "score": [2.0, 1.0]}
+    evaluation = rankmart.evaluate(
+        runs={
+            "file": "old.run",
+            "polars": pl.DataFrame(run),
+            "pandas": pd.DataFrame(run),
+            "arrow": pa.table(run),
+        },
+        qrels="qrels.txt",
+        metric="mrr",
+        db="odd {{ name }}/it's main.v2.duckdb",
+    )
+    assert evaluation.system_metrics.select("system_name", "mean").rows() == [
+        ("file", 0.5),
+        ("polars", 0.5),
+        ("pandas", 0.5),
+        ("arrow", 0.5),
+    ]

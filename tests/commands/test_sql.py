@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rankmart import WarehouseError
+from rankmart.warehouse import duckdb_connection
+from support.commands import cli, refusal, write
+
+
+@pytest.fixture(autouse=True)
+def database(own_folder):
+    cli("load", "--run", write("a.run", "007 Q0 کیف 1 0.5 x"))
+
+
+def test_formats():
+    query = (
+        "select query_id, doc_id, score, null as gap, 1.50 as score from rankmart_store__results"
+    )
+    assert cli("sql", query).stdout.splitlines()[2].split() == ["007", "کیف", "0.5000", "-", "1.50"]
+    assert cli("sql", "-", "--format", "csv", stdin=query).stdout == (
+        "query_id,doc_id,score,gap,score\n007,کیف,0.5,,1.50\n"
+    )
+    assert json.loads(cli("sql", query + ";", "--format", "json").stdout) == [
+        {"query_id": "007", "doc_id": "کیف", "score": 0.5, "gap": None, "score_": 1.5}
+    ]
+    assert "rankmart_store__results" in cli("sql", "show tables").stdout
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "delete from rankmart_store__results",
+        "select 1; drop table rankmart_store__results",
+        "with gone as (delete from rankmart_store__results returning *) select * from gone",
+        "select 1 as x into copied",
+        "copy (select 1) to 'out.csv'",
+        "attach 'other.duckdb'",
+        "set threads = 1",
+        "selec 1",
+        "select * from no_such_table",
+        "",
+    ],
+)
+def test_anything_but_one_good_query_is_refused(statement, tmp_path):
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert refusal("sql", statement).startswith("Error: ")
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "statement", ["drop table rankmart_store__results", "copy (select 1) to 'o'"]
+)
+def test_the_connection_itself_is_read_only(statement):
+    with (
+        duckdb_connection.open_file(Path("rankmart.duckdb"), read_only=True) as connection,
+        pytest.raises(WarehouseError),
+    ):
+        connection.execute(statement)
+
+
+def test_a_missing_or_foreign_database_is_explained_and_left_alone():
+    assert "no database at none.duckdb" in refusal("sql", "select 1", "--db", "none.duckdb")
+    assert not Path("none.duckdb").exists()
+    notes = write("notes.csv", "a,b\n1,2")
+    assert "left as it is" in refusal("load", "--run", "a.run", "--db", notes)
+    assert notes.read_text() == "a,b\n1,2\n"
+
+
+def test_a_locked_database_gets_one_line(monkeypatch):
+    monkeypatch.setattr(duckdb_connection, "LOCK_WAIT_SECONDS", 0.2)
+    hold = "import duckdb; c = duckdb.connect('rankmart.duckdb'); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:
+        holder.stdout.readline()
+        messages = [refusal("sql", "select 1"), refusal("build")]
+        holder.communicate(b"\n")
+    assert all("locked" in message and message.count("\n") == 1 for message in messages)
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["sql", "select 1"], ["load", "--run", "a.run"]])
+def test_quick_commands_do_not_import_dbt(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "rankmart", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "click" in modules
+    assert "dbt" not in modules

@@ -1,0 +1,113 @@
+import numpy as np
+import polars as pl
+import pytest
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+import rankmart
+from rankmart.stats.resampling import bootstrap_intervals, holm, sign_flip_p_values
+from support.collections import long_frame, random_collection, run_frames
+
+
+def scipy_p_value(deltas, n_resamples=np.inf):
+    return stats.permutation_test(
+        (deltas,), np.mean, permutation_type="samples", n_resamples=n_resamples, rng=0
+    ).pvalue
+
+
+@pytest.mark.parametrize("n_queries", [2, 5, 9, 13])
+def test_exact_p_values_agree_with_scipy(n_queries):
+    generator = np.random.default_rng(n_queries)
+    # Tenths tie often, and not exactly in binary.
+    tenths = generator.integers(-3, 5, (n_queries, 12))
+    weights = generator.integers(1, 4, tenths.shape)
+    ours = sign_flip_p_values(tenths / 10, weights / 3, seed=0)
+    assert ours == pytest.approx([scipy_p_value(c) for c in (tenths * weights).T], abs=1e-12)
+
+
+def test_sampled_p_values_are_near_scipys_and_never_zero():
+    deltas = np.random.default_rng(0).normal([0, 0.2, 5], 1, (60, 3))
+    ours = sign_flip_p_values(deltas, np.ones_like(deltas), seed=0)
+    assert ours[:2] == pytest.approx([scipy_p_value(c, 50_000) for c in deltas.T[:2]], abs=0.02)
+    assert ours[2] == 1 / 10_001
+
+
+def test_intervals_are_near_scipys():
+    generator = np.random.default_rng(1)
+    values, weights = generator.beta(1, 3, (2, 80, 1))
+    for weight in (np.ones_like(weights), weights):
+        theirs = stats.bootstrap(
+            (values[:, 0], weight[:, 0]),
+            lambda v, w, axis: np.average(v, weights=w, axis=axis),
+            paired=True,
+            method="percentile",
+            n_resamples=50_000,
+            rng=0,
+        ).confidence_interval
+        assert bootstrap_intervals(values, weight, seed=0)[:, 0] == pytest.approx(theirs, abs=0.003)
+
+
+def test_a_result_depends_on_the_seed_and_not_on_its_neighbours():
+    values = np.random.default_rng(2).normal(0.1, 1, (40, 5))
+    ones = np.ones_like(values)
+    for resample in (sign_flip_p_values, bootstrap_intervals):
+        alone = resample(values[:, :1], ones[:, :1], 7)
+        assert alone == pytest.approx(resample(values, ones, 7)[..., :1], abs=1e-12)
+        assert alone != pytest.approx(resample(values[:, :1], ones[:, :1], 8), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_holm_agrees_with_statsmodels(seed):
+    p_values = np.random.default_rng(seed).choice([0.001, 0.01, 0.02, 0.3, 1], 8)
+    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+
+
+def test_weighted_comparisons_and_segments_from_end_to_end():
+    runs, qrels = random_collection(8, n_queries=12, n_systems=3)
+    queries = pl.DataFrame(
+        {
+            "query_id": list(qrels),
+            "query_text": ["shoes", "کفش ورزشی"] * 6,
+            "searches": [1, 50, 3, 0, 7, 200, 1, 1, 9, 30, 2, 5],
+            "band": ["head", "tail", None] * 4,
+        }
+    )
+    evaluation = rankmart.evaluate(
+        runs=run_frames(runs | {"twin": runs["s0"]}),
+        qrels=long_frame(qrels, "grade"),
+        queries=queries,
+        metric=["ndcg@10", "rbp_residual"],
+        weight="searches",
+        stratify="Band",
+    )
+    values = evaluation.query_metrics.join(queries, on="query_id").sort("query_id")
+
+    for (metric,), rows in evaluation.comparisons.group_by("metric"):
+        baseline = values.filter(system_name="s0", metric=metric)
+        weights = baseline["searches"].to_numpy()
+        for row in rows.to_dicts():
+            own = values.filter(system_name=row["system_name"], metric=metric)
+            deltas = (own["value"] - baseline["value"]).to_numpy()
+            assert row["delta"] == pytest.approx(np.average(deltas, weights=weights))
+            assert row["p_value"] == pytest.approx(scipy_p_value(deltas * weights))
+            better = deltas > 0 if metric == "ndcg@10" else deltas < 0
+            assert (row["wins"], row["ties"]) == (better.sum(), (deltas == 0).sum())
+        adjusted = multipletests(rows["p_value"], method="holm")[1]
+        assert rows["p_adjusted"].to_list() == pytest.approx(adjusted)
+
+    twin = evaluation.comparisons.filter(system_name="twin")
+    assert twin.select("p_value", "ci_low", "ci_high").unique().rows() == [(1, 0, 0)]
+
+    values = values.with_columns(
+        band=pl.col("band").fill_null("(none)"),
+        language=pl.col("query_text").replace({"shoes": "en", "کفش ورزشی": "fa"}),
+    )
+    assert evaluation.segment_metrics.select("dimension", "segment").n_unique() == 5
+    for row in evaluation.segment_metrics.to_dicts():
+        own = values.filter(
+            system_name=row["system_name"],
+            metric=row["metric"],
+            **{row["dimension"]: row["segment"]},
+        )
+        assert row["mean"] == pytest.approx(np.average(own["value"], weights=own["searches"]))
+        assert row["n_queries"] == own.height

@@ -1,0 +1,64 @@
+"""Runs rankmart and dbt as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from rankmart.cli import main
+
+ROOT = Path(__file__).parent.parent.parent
+BIN = Path(sys.executable).parent
+
+
+def cli(*arguments, code=0, stdin=None):
+    """In this process, which spares each test dbt's import."""
+    result = CliRunner().invoke(
+        main, list(map(str, arguments)), input=stdin, catch_exceptions=False
+    )
+    assert result.exit_code == code, result.output
+    return result
+
+
+def refusal(*arguments):
+    result = cli(*arguments, code=2)
+    assert result.stdout == ""
+    return result.stderr
+
+
+def rows(query, *location):
+    return json.loads(cli("sql", query, "--format", "json", *location).stdout)
+
+
+def values(query, *location):
+    return [tuple(row.values()) for row in rows(query, *location)]
+
+
+def dbt_command(*arguments, project=ROOT, variables=None):
+    command = [BIN / "dbt", *arguments, "--project-dir", project, "--profiles-dir", project]
+    command += ["--no-use-colors", "--log-path", Path.cwd() / "logs"]
+    if arguments[0] != "deps":
+        command += ["--target-path", Path.cwd() / "target"]
+    return [*command, "--vars", json.dumps(variables)] if variables else command
+
+
+def dbt(*arguments, ok=True, env=None, **keywords):
+    """A bare dbt in a process of its own. The root project builds ./rankmart.duckdb."""
+    done = subprocess.run(
+        dbt_command(*arguments, **keywords),
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
+    )
+    assert (done.returncode == 0) == ok, done.stdout[-5000:] + done.stderr
+    return done.stdout
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text.strip("\n") + "\n", encoding="utf-8")
+    return path
