@@ -1,19 +1,17 @@
 import os
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from support.shared import SHARED
 
 
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public test data, which is not part of the project."""
-    folder = Path(os.environ.get("RANKMART_SHARED", ROOT.parent / "shared")).resolve()
-    if not (folder / "data").is_dir():
-        reason = f"no public test data in {folder}: set RANKMART_SHARED"
+    if not (SHARED / "data").is_dir():
+        reason = f"no public test data in {SHARED}: set RANKMART_SHARED"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    return folder
+    return SHARED
 
 
 @pytest.fixture(autouse=True)

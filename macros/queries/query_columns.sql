@@ -5,11 +5,13 @@
 
 {#- The quoted column of the population that a setting names. -#}
 {% macro query_column(columns, field, setting) %}
-    {% if columns and field | lower not in columns %}
+    {#- A file's header has its spaces turned into underscores. -#}
+    {% set name = field | lower if field | lower in columns else field | lower | replace(' ', '_') %}
+    {% if columns and name not in columns %}
         {{ rankmart.refuse(rankmart.option(setting, field) ~ ' names no column of the queries. They have: '
             ~ columns | join(', ') ~ '. Name one of these, or give queries that have it.', 'settings') }}
     {% endif %}
-    {{ return(columns.get(field | lower, 'query_id')) }}
+    {{ return(columns.get(name, 'query_id')) }}
 {% endmacro %}
 
 

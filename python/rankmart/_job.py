@@ -1,11 +1,13 @@
 """One command's work on a target: its settings, its files, and what it asks of dbt."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from rankmart._loading import KINDS, Loaded, all_sources, store_sources
-from rankmart._settings import checked_settings, read_settings_file
+from rankmart._settings import DEFINITIONS, checked_settings, read_settings_file
 from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
+from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import Selected, Store
 from rankmart.warehouse.target import LOCATION, find_target
 
@@ -18,13 +20,13 @@ class Job:
         self.has_inputs = any(item is not None for item in self.inputs.values())
         columns = given.pop("columns", None) or ()
         location = {name: given.pop(name) for name in LOCATION if name in given}
+        self.names_a_target = any(location.get(name) for name in LOCATION if name != "verbose")
         self._flags = checked_settings(given)
         self.target = find_target(**location)
         self._file = read_settings_file(self.target.folder)
 
-        grade_map = self._flags.get("grade_map") or self.target.var("grade_map")
         self.read_options = ReadOptions(
-            parse_columns(columns), parse_grade_map(grade_map or self._file.get("grade_map", {}))
+            parse_columns(columns), parse_grade_map(self.setting("grade_map"))
         )
         self.request: dict[str, Any] = {
             "flags": self._in_dialect(self._flags),
@@ -32,6 +34,11 @@ class Job:
             "demo": False,
         }
         self._selection: list[Selected] | None = None
+
+    def setting(self, name: str) -> Any:
+        """For the few settings that act before dbt runs, or without it."""
+        var = checked_settings({name: self.target.var(name)})
+        return (self._file | var | self._flags).get(name, DEFINITIONS[name]["default"])
 
     def add_inputs(self) -> list[Loaded]:
         sources = all_sources(self.inputs)
@@ -71,6 +78,15 @@ class Job:
         if self._selection is not None:
             with self.target.connect() as connection:
                 Store(connection).select(self._selection)
+
+    @contextmanager
+    def draft(self, select: str) -> Iterator[Connection]:
+        """Builds some models aside, on the files named or else the current inputs."""
+        with self.target.exclusive():
+            if self.has_inputs:
+                self.use_only_inputs()
+            with self.target.draft(self.request, select) as connection:
+                yield connection
 
     def _in_dialect(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         if "segment" not in settings:

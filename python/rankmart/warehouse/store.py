@@ -8,7 +8,7 @@ import json
 import secrets
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -127,6 +127,19 @@ class Store:
     def read(self, table: str, load_ids: Iterable[int]) -> pl.DataFrame:
         ids = ", ".join(map(str, load_ids)) or "null"
         return self._connection.frame(f"select * from {self._ref(table)} where load_id in ({ids})")
+
+    def dataset(self, load_id: int, depth: int) -> Dataset:
+        """A load as it was read, with its results cut to a depth."""
+        where = dict.fromkeys(_DATA_TABLES, "") | {"results": f"and rank <= {depth}"}
+        frames: dict[str, Any] = {
+            name: self._connection.frame(
+                f"select * from {self._ref(name)} where load_id = {load_id} {where[name]}"
+            )
+            .drop("load_id")
+            .cast(getattr(Dataset(), name).schema)
+            for name in _DATA_TABLES
+        }
+        return Dataset(**frames)
 
     def _check_version(self) -> None:
         if not self._connection.exists(self._table("versions")):

@@ -1,0 +1,88 @@
+"""What can be learned of the inputs before they are scored."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from rankmart._job import Job
+from rankmart._loading import all_sources, input_name
+from rankmart._validation import Finding, Named, findings
+from rankmart.errors import InputError, SettingsError
+from rankmart.inputs import read
+from rankmart.judges.estimate import JudgeEstimate, estimate_calls
+from rankmart.judges.ledger import open_ledger
+from rankmart.judges.plan import Plan
+from rankmart.warehouse.store import Store
+
+_DEFAULT_DEPTH = 10
+
+
+def validate(arguments: Mapping[str, Any]) -> list[Finding]:
+    """Checks the files named, or else the current inputs. A refused file does not stop the rest."""
+    job = Job(arguments)
+    depth = job.setting("pool_depth") or _DEFAULT_DEPTH
+    refusals: list[Finding] = []
+
+    def from_files() -> Iterator[Named]:
+        for kind, source in all_sources(job.inputs):
+            try:
+                for dataset in read(kind, source, job.read_options):
+                    yield Named(kind, input_name(source, dataset.part), dataset)
+            except InputError as error:
+                refusals.append(Finding("error", "refused", source.name, str(error)))
+
+    def from_store() -> Iterator[Named]:
+        with job.target.connect(read_only=True) as connection:
+            store = Store(connection)
+            if not (current := store.current()):
+                raise InputError("No file is loaded. Name the files to check, as for evaluate.")
+            for entry in current:
+                yield Named(entry.kind, entry.name, store.dataset(entry.load_id, depth))
+
+    inputs = from_files() if job.has_inputs else from_store()
+    found = list(findings(inputs, depth, job.setting("min_coverage")))
+    return refusals + found
+
+
+def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
+    """The sampled queries with all their columns, and the size of the population."""
+    with tempfile.TemporaryDirectory(prefix="rankmart-") as scratch:
+        job = Job(arguments)
+        if job.has_inputs and not job.names_a_target:
+            job = Job({**arguments, "db": Path(scratch, "sample.duckdb")})
+        if not job.setting("sample"):
+            raise SettingsError("Say how many queries to draw, as in --sample 200 or --sample 10%.")
+        with job.draft("+rankmart__queries") as connection:
+            population = connection.ref("int_rankmart__population")
+            size = connection.rows(f"select count(*) from {population}").values[0][0]
+            drawn = connection.frame(
+                f"select * from {population} where query_id in"
+                f" (select query_id from {connection.ref('rankmart__queries')})"
+            )
+    if not size:
+        raise InputError("There are no queries to draw from. Name them with --queries FILE.")
+    if job.setting("sample_weight"):
+        # The models see this column, and do not weight the sample again.
+        drawn = drawn.with_columns(sampled_by_traffic=True)
+    return drawn.drop("normalised_text").sort("query_id"), size
+
+
+def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str]]:
+    job = Job(arguments)
+    inputs = ("pairs_to_judge", "matchups", "listed_docs")
+    with job.draft(" ".join(f"+int_rankmart__{name}" for name in inputs)) as connection:
+        found = connection.rows(f"select settings from {connection.ref('rankmart__settings')}")
+        settings = json.loads(found.values[0][0])
+        plan = Plan(settings)
+        if not plan.callers:
+            raise SettingsError("There is no judge to estimate. Add --judge or --pairwise-judge.")
+        frames = (
+            connection.frame(f"select * from {connection.ref(f'int_rankmart__{name}')}")
+            for name in inputs
+        )
+        with open_ledger(connection, settings["ledger_schema"], settings["ledger"]) as ledger:
+            return estimate_calls(plan, plan.questions(*frames), ledger)

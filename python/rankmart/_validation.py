@@ -1,0 +1,171 @@
+"""Looks for inputs that load, but do not fit together. It builds nothing and stores nothing."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from rankmart._text import normalise
+from rankmart.inputs import Dataset, Kind
+
+_EXAMPLES = 3
+
+
+class Named(NamedTuple):
+    kind: Kind
+    name: str
+    dataset: Dataset
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: Literal["error", "warning", "note"]
+    code: str
+    # The system, judge or file that it concerns.
+    input_name: str
+    message: str
+
+
+def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterator[Finding]:
+    # Only the top of each run is kept, so that large runs fit in memory together.
+    kept = [
+        Named(kind, name, replace(data, results=data.results.filter(pl.col("rank") <= depth)))
+        for kind, name, data in inputs
+    ]
+
+    def frames(table: str, *kinds: Kind) -> pl.DataFrame:
+        chosen = [named.dataset for named in kept if not kinds or named.kind in kinds]
+        joined: pl.DataFrame = pl.concat(getattr(data, table) for data in [Dataset(), *chosen])
+        return joined
+
+    labels = frames("votes").drop_nulls("grade").select("query_id", "doc_id").unique()
+    listed = _ids(frames("queries", "queries"), "query_id")
+    labelled = _ids(labels, "query_id")
+    query_set = listed or labelled or _ids(frames("lists"), "query_id")
+    catalogue = _ids(frames("docs", "docs"), "doc_id")
+
+    for kind, name, data in kept:
+        yield from (Finding("note", "reading", name, note) for note in data.notes)
+        if kind == "runs":
+            yield from _check_order(name, data.lists)
+            yield from _check_run_queries(name, data.lists, query_set, labelled)
+            top = data.results.filter(pl.col("query_id").is_in(query_set))
+            if labelled and top.height:
+                yield _coverage(name, top, labels, depth, min_coverage)
+        elif kind in ("qrels", "judgments"):
+            yield _grades(kind, name, data.votes)
+            outside = _ids(data.votes, "query_id") - query_set
+            if listed:
+                yield from _unknown("query", name, outside, listed, "--queries")
+        if catalogue:
+            outside = (_ids(data.results, "doc_id") | _ids(data.votes, "doc_id")) - catalogue
+            yield from _unknown("doc", name, outside, catalogue, "--docs")
+
+    has_text = pl.any_horizontal(pl.exclude("^.*_id$").str.strip_chars() != "")
+    retrieved = _ids(frames("results").filter(pl.col("query_id").is_in(query_set)), "doc_id")
+    for kind, key, needed in (("queries", "query_id", query_set), ("docs", "doc_id", retrieved)):
+        described = frames(kind)
+        if missing := needed - _ids(described.filter(has_text), key):
+            yield Finding(
+                "warning" if described.height else "note",
+                "missing_text",
+                kind,
+                f"{len(missing):,} of the {len(needed):,} {kind} in use have no text"
+                f" ({_examples(missing)}). A live judge would skip them; give texts with --{kind}.",
+            )
+
+
+def _check_order(name: str, lists: pl.DataFrame) -> Iterator[Finding]:
+    for column, code, problem in (
+        ("n_tied", "tied_scores", "tie with the score above, and are ordered by document id"),
+        (
+            "n_misranked",
+            "rank_contradicts_score",
+            "have a rank that their score contradicts; the score decides",
+        ),
+    ):
+        if queries := _ids(lists.filter(pl.col(column) > 0), "query_id"):
+            yield Finding(
+                "warning",
+                code,
+                name,
+                f"{lists[column].sum():,} results {problem} (queries {_examples(queries)})."
+                " To keep the engine's own order, leave the scores out.",
+            )
+    if failed := _ids(lists.filter(status="failed"), "query_id"):
+        message = f"{len(failed):,} queries are marked failed ({_examples(failed)})."
+        yield Finding("warning", "failed_queries", name, message)
+
+
+def _check_run_queries(
+    name: str, lists: pl.DataFrame, query_set: set[str], labelled: set[str]
+) -> Iterator[Finding]:
+    answered = _ids(lists, "query_id")
+    if labelled and not answered & labelled:
+        yield Finding(
+            "warning",
+            "no_query_overlap",
+            name,
+            f"The run shares no query with the labels, so it would score 0. It has"
+            f" {_examples(answered)}; they have {_examples(labelled)}."
+            + _near_miss(answered, labelled),
+        )
+        return
+    yield from _unknown("query", name, answered - query_set, query_set, "the query set")
+    if missing := query_set - answered:
+        message = f"{len(missing):,} of {len(query_set):,} queries have no results"
+        message += f" ({_examples(missing)})."
+        yield Finding("warning", "unanswered_queries", name, message)
+
+
+def _coverage(
+    name: str, top: pl.DataFrame, labels: pl.DataFrame, depth: int, minimum: float
+) -> Finding:
+    n_labelled = top.join(labels, on=["query_id", "doc_id"], how="semi").height
+    message = (
+        f"{n_labelled:,} of {top.height:,} results in the top {depth} have a label"
+        f" ({100 * n_labelled // top.height}%)."
+    )
+    if n_labelled / top.height >= minimum:
+        return Finding("note", "coverage", name, message)
+    hint = "" if n_labelled else _near_miss(_ids(top, "doc_id"), _ids(labels, "doc_id"))
+    return Finding("warning", "low_coverage", name, f"{message} That is too low to trust.{hint}")
+
+
+def _grades(kind: Kind, name: str, votes: pl.DataFrame) -> Finding:
+    counts = votes["grade"].drop_nulls().value_counts().sort("grade").rows()
+    message = f"{votes.height:,} labels on {votes['query_id'].n_unique():,} queries; by grade, "
+    message += ", ".join(f"{grade}: {count:,}" for grade, count in counts) + "."
+    if not any(grade > 3 or (grade < 0 and kind == "judgments") for grade, _ in counts):
+        return Finding("note", "grades", name, message)
+    way_out = "--grade-map" if kind == "qrels" else "--clip-grades"
+    message += f" Some lie outside the judges' 0-3; see {way_out}."
+    return Finding("warning", "grade_scale", name, message)
+
+
+def _unknown(what: str, name: str, ids: set[str], known: set[str], where: str) -> Iterator[Finding]:
+    if ids:
+        message = f"{len(ids):,} {what} ids are not in {where} ({_examples(ids)})."
+        yield Finding("warning", f"unknown_{what}_ids", name, message + _near_miss(ids, known))
+
+
+def _near_miss(ids: set[str], known: set[str]) -> str:
+    """Ids match only as written, so say when another spelling is all that parts them."""
+
+    def loosely(id_: str) -> str:
+        return normalise(id_).removesuffix(".0").lstrip("0")
+
+    spellings = {loosely(id_): id_ for id_ in sorted(known)}
+    for id_ in sorted(ids):
+        if loosely(id_) in spellings:
+            return f" Ids match exactly as written: {id_!r} is not {spellings[loosely(id_)]!r}."
+    return ""
+
+
+def _ids(frame: pl.DataFrame, column: str) -> set[str]:
+    return set(frame[column].unique())
+
+
+def _examples(ids: set[str]) -> str:
+    return ", ".join(sorted(ids)[:_EXAMPLES]) + (", ..." if len(ids) > _EXAMPLES else "")

@@ -1,0 +1,70 @@
+"""The commands that come before an evaluation."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rankmart.cli.exit_codes import BAD_INPUT
+from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
+from rankmart.errors import SettingsError
+
+_SAMPLING = ("sample", "sample_by", "sample_min", "sample_weight", "seed", "latin_language")
+
+
+@click.command()
+@with_options(
+    INPUTS,
+    setting_options("grade_map", "pool_depth", "min_coverage"),
+    output_format("table", "json"),
+    LOCATION,
+)
+def validate(form: str, **arguments: Any) -> None:
+    """Check that inputs fit together, without building or spending.
+
+    With no files it checks the current inputs. It exits with 2 when a file would be refused.
+    """
+    from rankmart import _preparation
+    from rankmart.cli.tables import printable
+
+    findings = _preparation.validate(arguments)
+    severities = [finding.severity for finding in findings]
+    if form == "json":
+        click.echo(json.dumps([asdict(f) for f in findings], ensure_ascii=False, indent=2))
+    else:
+        for finding in findings:
+            line = f"{finding.severity.capitalize()}: {finding.input_name}: {finding.message}"
+            click.echo(printable(line), err=finding.severity == "error")
+        click.echo(f"Errors: {severities.count('error')}. Warnings: {severities.count('warning')}.")
+    if "error" in severities:
+        raise click.exceptions.Exit(BAD_INPUT)
+
+
+@click.command()
+@click.option("--output", "-o", metavar="FILE", help="A .csv, .tsv, .jsonl or .parquet file.")
+@with_options(INPUTS, setting_options(*_SAMPLING), LOCATION)
+def sample(output: str | None = None, **arguments: Any) -> None:
+    """Draw a sample of the queries, as CSV or into a file for --queries.
+
+    It is the sample that evaluate scores under the same flags.
+    """
+    from rankmart import _preparation
+    from rankmart._files import replacing
+
+    ending = Path(output).suffix.lower() if output else ".csv"
+    if ending not in (".csv", ".tsv", ".jsonl", ".parquet"):
+        raise SettingsError(f"--output {output} must end in .csv, .tsv, .jsonl or .parquet.")
+    drawn, n_population = _preparation.sample(arguments)
+    if output is None:
+        click.echo(drawn.write_csv(), nl=False)
+    else:
+        with replacing(Path(output)) as file:
+            if ending == ".parquet":
+                drawn.write_parquet(file)
+            elif ending == ".jsonl":
+                drawn.write_ndjson(file)
+            else:
+                drawn.write_csv(file, separator="\t" if ending == ".tsv" else ",")
+    click.echo(f"Drew {drawn.height:,} of {n_population:,} queries.", err=True)
