@@ -1,7 +1,7 @@
 {#- Refuses inputs and settings that do not make an evaluation together. Everything that scores
     or spends comes after this check. Returns the number of judges on the panel. -#}
 {% macro check_evaluation(settings, metrics, systems, gold, recorded_votes) %}
-    {% do rankmart.check_judge_specs(settings.judge) %}
+    {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
     {% if not rankmart.is_building() %}
         {{ return(settings.judge | length) }}
     {% endif %}
@@ -18,9 +18,11 @@
         {{ rankmart.refuse('There are no runs to score. ' ~ (
             'Name one with --run FILE, or try `rankmart demo`.' if is_cli else 'Point the var rankmart_runs at a model that has rows.'
         )) }}
-    {% elif top_grade is none and not panel_size %}
+    {% elif top_grade is none and not panel_size and not settings.pairwise_judge %}
         {{ rankmart.refuse('There are no labels to score with. Give ' ~ rankmart.option('qrels') ~ ', '
             ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
+    {% elif settings.pairwise_judge and names | length < 2 %}
+        {{ rankmart.refuse(rankmart.option('pairwise_judge') ~ ' compares systems, and there are not two. Add a run.', 'settings') }}
     {% elif settings.baseline and settings.baseline not in names %}
         {{ rankmart.refuse('The baseline ' ~ settings.baseline ~ ' is not among the systems: ' ~ names | join(', ')
             ~ '. Set ' ~ rankmart.option('baseline') ~ ' to one of them.', 'settings') }}
@@ -35,7 +37,7 @@
 
 {#- Settings are stored and shown in reports, so a spec must hold no secret. -#}
 {% macro check_judge_specs(specs) %}
-    {% for spec in specs if execute and modules.re.search('(?i)(api[-_]?key|token|password|secret)=|://[^/,]*@', spec) %}
+    {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|api_key_env=[^,]*-', spec) %}
         {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME.', 'settings') }}
     {% endfor %}
 {% endmacro %}

@@ -50,7 +50,7 @@
     {% set parsed = {} %}
     {% if value is mapping %}
         {% for key, item in value.items() %}
-            {% do parsed.update({key | string: item | string}) %}
+            {% do parsed.update({key | string: item | join(',') if item is sequence and item is not string else item | string}) %}
         {% endfor %}
         {{ return(parsed) }}
     {% endif %}

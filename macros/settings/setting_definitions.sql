@@ -85,7 +85,19 @@
     },
     'judge': {
         'kind': 'list', 'default': [], 'commas': True,
-        'help': 'A judge that fills label gaps, such as mock. Several form a panel.',
+        'help': 'A judge that fills label gaps: openai=MODEL[,OPTION=VALUE...], mock or module:Class.',
+    },
+    'pairwise_judge': {
+        'kind': 'list', 'default': [], 'commas': True,
+        'help': 'A judge that compares the top results of each system with those of the baseline.',
+    },
+    'calibrate': {
+        'kind': 'boolean', 'default': False,
+        'help': 'Also ask live judges about gold pairs, to measure them. Gold still decides scores.',
+    },
+    'calibration_sample': {
+        'kind': 'integer', 'default': None, 'min': 1,
+        'help': 'Calibrate on only this many gold pairs.',
     },
     'aggregate': {
         'kind': 'text', 'default': 'majority',
@@ -99,6 +111,42 @@
     'clip_grades': {
         'kind': 'boolean', 'default': False,
         'help': 'Move a judge grade outside 0-3 to the nearest end, in place of failing the vote.',
+    },
+    'max_cost': {
+        'kind': 'number', 'default': None, 'min': 0,
+        'help': 'The most that one build may spend on judges, in US dollars.',
+    },
+    'max_tokens': {
+        'kind': 'integer', 'default': None, 'min': 0,
+        'help': 'The most tokens, in and out, that one build may use.',
+    },
+    'max_judgments': {
+        'kind': 'integer', 'default': None, 'min': 0,
+        'help': 'The most judge calls that one build may make. 0 uses only the ledger.',
+    },
+    'price': {
+        'kind': 'mapping', 'default': {}, 'commas': True,
+        'help': 'The price of a model, as MODEL=IN,OUT[,CACHED_IN] in dollars per million tokens.',
+    },
+    'price_file': {
+        'kind': 'text', 'default': None,
+        'help': 'A YAML or JSON file of such prices.',
+    },
+    'concurrency': {
+        'kind': 'integer', 'default': 8, 'min': 1, 'max': 1024,
+        'help': 'How many calls may be in flight.',
+    },
+    'timeout': {
+        'kind': 'number', 'default': 120, 'min': 0.01,
+        'help': 'The seconds to wait for a reply.',
+    },
+    'retries': {
+        'kind': 'integer', 'default': 4, 'min': 0,
+        'help': 'How often a call is tried again after a timeout, a dropped connection or a 5xx.',
+    },
+    'max_retry_wait': {
+        'kind': 'number', 'default': 30, 'min': 0,
+        'help': 'The most seconds to wait before a retry, whatever Retry-After asks for.',
     },
     'ledger': {
         'kind': 'text', 'default': None,

@@ -38,44 +38,6 @@ models:
           arguments:
             key: [query_id, doc_id]
 
-  - name: int_rankmart__live_votes
-    description: >
-      One row per live judge and pair, from the ledger. The model calls judges for what the ledger
-      lacks.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__live_votes_grain
-          arguments:
-            key: [judge_spec, query_id, doc_id]
-    columns:
-      - name: judge_spec
-        data_type: string
-        description: The judge as the settings give it.
-      - name: judge_name
-        data_type: string
-        description: "{{ doc('rankmart_judge_name') }}"
-      - name: judge_kind
-        data_type: string
-        description: mock or live.
-      - name: query_id
-        data_type: string
-        description: "{{ doc('rankmart_query_id') }}"
-      - name: doc_id
-        data_type: string
-        description: "{{ doc('rankmart_doc_id') }}"
-      - name: content_hash
-        data_type: string
-        description: The hash of the texts that were judged.
-      - name: grade
-        data_type: integer
-        description: The grade as given, which may lie outside 0-3.
-      - name: status
-        data_type: string
-        description: ok, or why there is no grade.
-      - name: reason
-        data_type: string
-        description: "The judge's reason, or the error."
-
   - name: int_rankmart__votes
     description: >
       One row per vote, live or recorded, so a judge's repeated votes repeat. The grade is within

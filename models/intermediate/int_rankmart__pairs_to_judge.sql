@@ -1,26 +1,60 @@
-with pool as (
-    select * from {{ ref('rankmart__pool') }}
-    where {{ rankmart.literal(rankmart.settings().judge | length > 0) }}
-),
+{%- set settings = rankmart.settings() %}
+{#- The segments are checked before any money is spent. #}
+-- depends_on: {{ ref('rankmart__query_segments') }}
 
-queries as (
+with queries as (
     select * from {{ ref('rankmart__queries') }}
 ),
 
 docs as (
     select * from {{ ref('stg_rankmart__docs') }}
+),
+
+wanted as (
+    select query_id, doc_id, best_rank, false as is_gold
+    from {{ ref('rankmart__pool') }}
+    where {{ rankmart.literal(settings.judge | length > 0) }}
+
+    union all
+
+    select query_id, doc_id, cast(null as integer) as best_rank, true as is_gold
+    from {{ ref('int_rankmart__gold') }}
+    where {{ rankmart.literal(settings.judge | length > 0 and rankmart.calibrates(settings)) }}
+),
+
+described as (
+    select
+        wanted.query_id,
+        wanted.doc_id,
+        wanted.best_rank,
+        wanted.is_gold,
+        queries.query_text,
+        queries.language,
+        docs.title,
+        docs.text,
+        docs.fields,
+        row_number() over (
+            partition by wanted.is_gold
+            order by
+                case when queries.query_text is null or docs.doc_id is null then 1 else 0 end,
+                {{ rankmart.hash_number(rankmart.joined([settings.seed, 'wanted.query_id', 'wanted.doc_id'])) }}
+        ) as lot
+    from wanted
+    inner join queries on wanted.query_id = queries.query_id
+    left join docs on wanted.doc_id = docs.doc_id
 )
 
 select
-    pool.query_id,
-    pool.doc_id,
-    pool.best_rank,
-    queries.query_text,
-    queries.language,
-    docs.title,
-    docs.text,
-    docs.fields,
-    {{ dbt.hash(rankmart.joined(['queries.query_text', 'queries.language', 'docs.title', 'docs.text', 'docs.fields'])) }} as content_hash
-from pool
-inner join queries on pool.query_id = queries.query_id
-left join docs on pool.doc_id = docs.doc_id
+    query_id,
+    doc_id,
+    best_rank,
+    query_text,
+    language,
+    title,
+    text,
+    fields,
+    {{ dbt.hash(rankmart.joined(['query_text', 'language', 'title', 'text', 'fields'])) }} as content_hash
+from described
+{%- if settings.calibration_sample %}
+where not is_gold or lot <= {{ settings.calibration_sample }}
+{%- endif %}

@@ -1,31 +1,16 @@
 {%- set settings = rankmart.settings() %}
-{%- set live_votes = ref('int_rankmart__live_votes') %}
-{%- set recorded_votes = ref('stg_rankmart__recorded_votes') %}
-{%- set specs = [] %}
-{%- for spec in settings.judge %}
-    {%- do specs.append({'judge_spec': spec}) %}
-{%- endfor %}
 
 with pairs as (
     select * from {{ ref('int_rankmart__pairs_to_judge') }}
 ),
 
 live as (
-    select * from {{ live_votes }}
-),
-
-specs as (
-    {{ rankmart.literal_rows({'judge_spec': 'string'}, specs) }}
+    select * from {{ ref('int_rankmart__live_answers') }}
+    where purpose = 'pointwise'
 ),
 
 live_judges as (
-    select
-        specs.judge_spec,
-        coalesce(max(live.judge_name), specs.judge_spec) as judge_name,
-        coalesce(max(live.judge_kind), 'live') as judge_kind
-    from specs
-    left join live on specs.judge_spec = live.judge_spec
-    group by specs.judge_spec
+    {{ rankmart.live_judges(settings.judge, 'live') }}
 ),
 
 votes as (
@@ -45,7 +30,7 @@ votes as (
         on
             live_judges.judge_spec = live.judge_spec
             and pairs.query_id = live.query_id
-            and pairs.doc_id = live.doc_id
+            and pairs.doc_id = live.subject_id
             and pairs.content_hash = live.content_hash
 
     union all
@@ -58,7 +43,7 @@ votes as (
         grade,
         case when grade is null then 'failed' else 'ok' end as status,
         {{ rankmart.as_text('null') }} as reason
-    from {{ recorded_votes }}
+    from {{ ref('stg_rankmart__recorded_votes') }}
 ),
 
 on_scale as (

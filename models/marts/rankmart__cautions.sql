@@ -26,8 +26,14 @@ labels as (
     select * from {{ ref('rankmart__labels') }}
 ),
 
-votes as (
-    select * from {{ ref('rankmart__votes') }}
+asked as (
+    select judge_name, judge_kind, status, reason, 'pairs' as unit from {{ ref('rankmart__votes') }}
+    union all
+    select judge_name, judge_kind, status, reason, 'matchups' as unit from {{ ref('rankmart__pairwise_verdicts') }}
+),
+
+live_answers as (
+    select * from {{ ref('int_rankmart__live_answers') }}
 ),
 
 panel as (
@@ -43,4 +49,5 @@ pool as (
     rankmart.coverage_cautions(chosen)
     + rankmart.query_cautions(chosen)
     + rankmart.label_cautions(chosen)
+    + rankmart.judge_cautions()
 ) | join('\nunion all\n') }}

@@ -32,3 +32,11 @@ sources:
       - name: docs
         identifier: rankmart_store__docs
         description: One row per load and document.
+
+  - name: rankmart_ledger
+    description: The judging model appends to this table, and dbt never rebuilds it.
+    schema: "{{ target.schema }}"
+    tables:
+      - name: calls
+        identifier: rankmart_ledger
+        description: One row per judge call, with its reply. The ledger_schema setting moves it.

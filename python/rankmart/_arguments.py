@@ -60,6 +60,18 @@ class Settings(GradeMap, total=False):
     seed: int | None
     min_coverage: float | None
     judge: Names
+    pairwise_judge: Names
+    calibrate: bool | None
+    calibration_sample: int | None
+    max_cost: float | None
+    max_tokens: int | None
+    max_judgments: int | None
+    price: Mapping[str, str] | None
+    price_file: PathLike | None
+    concurrency: int | None
+    timeout: float | None
+    retries: int | None
+    max_retry_wait: float | None
     aggregate: str | None
     min_votes: int | None
     clip_grades: bool | None

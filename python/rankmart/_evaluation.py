@@ -23,6 +23,9 @@ class Evaluation:
     query_metrics: pl.DataFrame = field(repr=False)
     coverage: pl.DataFrame
     cautions: pl.DataFrame
+    pairwise: pl.DataFrame = field(repr=False)
+    # Only the calls that this evaluation made.
+    judge_costs: pl.DataFrame = field(repr=False)
     # False when a live judge failed on a pair, or skipped one.
     is_complete: bool
     loaded: tuple[Loaded, ...] = field(default=(), repr=False)
@@ -44,7 +47,9 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
     settings = table("settings").row(0, named=True)
     missing_votes = connection.rows(
         f"select count(*) from {connection.ref('rankmart__votes')}"
-        " where judge_kind <> 'recorded' and status <> 'ok'"
+        " where judge_kind <> 'recorded' and status <> 'ok' union all"
+        f" select count(*) from {connection.ref('rankmart__pairwise_verdicts')}"
+        " where status <> 'ok'"
     )
     return Evaluation(
         settings=json.loads(settings["settings"])
@@ -57,6 +62,8 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         query_metrics=ordered("query_metrics", "metric", "system_name", "query_id"),
         coverage=ordered("coverage", "system_name"),
         cautions=ordered("cautions", "severity", "code", "system_name", "message"),
-        is_complete=not missing_votes.values[0][0],
+        pairwise=ordered("pairwise", "judge_name", "system_name"),
+        judge_costs=ordered("judge_costs", "judge_name", "purpose").filter("is_last_evaluation"),
+        is_complete=not any(count for (count,) in missing_votes.values),
         loaded=loaded,
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from rankmart.cli import query, score
+from rankmart.cli import judging, prepare, query, score
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from rankmart.errors import RankmartError
 
@@ -39,5 +39,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-for _command in (score.demo, score.evaluate, score.load, score.build, query.sql):
+for _command in (
+    *(score.demo, score.evaluate, score.load, score.build, query.sql),
+    *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
+):
     main.add_command(_command)

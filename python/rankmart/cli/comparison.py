@@ -8,24 +8,41 @@ import polars as pl
 
 from rankmart._evaluation import Evaluation
 from rankmart.cli.tables import print_table, printable
-from rankmart.report.wording import caution_lines, interval, number, percent, verdict
+from rankmart.report.wording import (
+    caution_lines,
+    count,
+    dollars,
+    interval,
+    number,
+    percent,
+    verdict,
+)
 
 _MAX_SEGMENT_COLUMNS = 6
 _MAX_SEGMENT_ROWS = 30
+_ABOUT_METRICS = ("low_coverage", "nothing_relevant", "too_few_queries")
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
     cautions = evaluation.cautions.to_dicts()
-    if evaluation.coverage.height:
+    # With only a pairwise judge there are no labels, and so no metrics to show.
+    has_labels = evaluation.settings["judge"] or evaluation.query_metrics.height
+    is_pairwise_only = evaluation.pairwise.height and not has_labels
+    if is_pairwise_only:
+        cautions = [c for c in cautions if c["code"] not in _ABOUT_METRICS]
+    elif evaluation.coverage.height:
         _print_metrics(evaluation)
         _print_segments(evaluation)
-    primary = evaluation.comparisons.filter(metric=evaluation.primary_metric).to_dicts()
-    if primary:
-        click.echo()
-    for comparison in primary:
-        click.echo(printable(verdict(comparison, cautions)))
+        primary = evaluation.comparisons.filter(metric=evaluation.primary_metric).to_dicts()
+        if primary:
+            click.echo()
+        for comparison in primary:
+            click.echo(printable(verdict(comparison, cautions)))
 
-    notes = [f"Note: {note}" for loaded in evaluation.loaded for note in loaded.notes]
+    _print_pairwise(evaluation)
+    _print_spend(evaluation)
+
+    notes = dict.fromkeys(f"Note: {note}" for loaded in evaluation.loaded for note in loaded.notes)
     for line in [*notes, *caution_lines(cautions)]:
         colour = "yellow" if line.startswith("Warning") else None
         click.secho(printable(line), err=True, fg=colour)
@@ -78,3 +95,40 @@ def _print_segments(evaluation: Evaluation) -> None:
     elif rows:
         click.echo()
         print_table([evaluation.primary_metric, "queries", *systems], rows)
+
+
+def _print_pairwise(evaluation: Evaluation) -> None:
+    rows = [
+        [
+            row["judge_name"],
+            row["system_name"],
+            *(str(row[column]) for column in ("wins", "ties", "losses", "inconsistent")),
+            number(row["win_rate"], digits=3),
+            interval(row),
+            number(row["p_value"]),
+        ]
+        for row in evaluation.pairwise.to_dicts()
+    ]
+    if rows:
+        click.echo()
+        header = ["pairwise judge", f"against {evaluation.settings['baseline']}", "wins", "ties"]
+        header += ["losses", "inconsistent", "win rate", "95% interval", "p"]
+        print_table(header, rows, left=(0, 1))
+
+
+def _print_spend(evaluation: Evaluation) -> None:
+    for row in evaluation.judge_costs.to_dicts():
+        if row["price_source"] == "free":
+            continue
+        price = f"priced by {row['price_source']}" if row["price_source"] else "no price is known"
+        if row["price_source"] and row["cost_usd"] is None:
+            price += f"; {dollars(row['known_cost_usd'])} for the calls that reported usage"
+        click.echo(
+            f"{row['judge_name']} ({row['purpose']}): {row['n_calls']:,} calls,"
+            f" {count(row['input_tokens'])} tokens in, {count(row['output_tokens'])} out,"
+            f" cost {dollars(row['cost_usd'])} ({price}).",
+            err=True,
+        )
+    settings = evaluation.settings
+    if (settings["judge"] or settings["pairwise_judge"]) and evaluation.judge_costs.is_empty():
+        click.echo("No judge was called.", err=True)

@@ -77,7 +77,7 @@ class Caller(ABC):
     def likely_usage(self, subject: Subject) -> Usage | None:
         return self.worst_usage(subject)
 
-    def prepare(self) -> None:  # noqa: B027
+    def prepare(self, timeout: float) -> None:  # noqa: B027
         """Called before the first call, and not at all when everything is cached."""
 
     def close(self) -> None:  # noqa: B027

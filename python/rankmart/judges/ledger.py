@@ -2,8 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from rankmart.judges.calls import SCHEMA, Call, to_frame
@@ -41,8 +41,8 @@ class Ledger:
         for call in self.calls:
             self._by_key.setdefault(call.cache_key, []).append(call)
 
-    def attempts(self, cache_key: str) -> list[Call]:
-        return self._by_key.get(cache_key, [])
+    def attempts(self, cache_key: str | None) -> list[Call]:
+        return self._by_key.get(cache_key or "", [])
 
     def answer(self, cache_key: str, clip_grades: bool) -> Call | None:
         usable = ("ok", "out_of_range") if clip_grades else ("ok",)
@@ -98,3 +98,17 @@ def open_ledger(connection: Connection, schema: str | None, path: str | None) ->
     journal = Path(path).expanduser() if path else connection.default_journal()
     with exclusive(str(journal.resolve()), _WAIT_FOR_OTHER_BUILD_SECONDS):
         yield Ledger(connection, connection.table(TABLE, schema), journal)
+
+
+def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:
+    """Appends the calls that `into` lacks. Returns how many, and how many lines were unreadable."""
+    with exclusive(str(into.resolve()), _WAIT_FOR_OTHER_BUILD_SECONDS):
+        known, n_unreadable = read_journal(into)
+        new: dict[str, Call] = {}
+        for source in sources:
+            calls, n_lines = read_journal(source)
+            new |= {call_id: call for call_id, call in calls.items() if call_id not in known}
+            n_unreadable += n_lines if source.resolve() != into.resolve() else 0
+        with closing(JournalWriter(into)) as writer:
+            writer.append(new.values())
+    return len(new), n_unreadable

@@ -1,64 +1,121 @@
-"""The judging Python model: frames in, a frame out."""
+"""The judging Python model: what is to be asked goes in, and each judge's answers come out."""
 
 import json
-import uuid
-from datetime import UTC, datetime
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import polars as pl
 
-from rankmart.judges.answers import read_answer
-from rankmart.judges.calls import Call
-from rankmart.judges.interface import Document, Pair
-from rankmart.judges.ledger import open_ledger
-from rankmart.judges.specs import make_panel
-from rankmart.warehouse.duckdb_connection import DuckDBConnection
+from rankmart.judges.budget import NO_LIMITS
+from rankmart.judges.dispatch import Dispatcher, Skipped
+from rankmart.judges.ledger import Ledger, open_ledger
+from rankmart.judges.plan import Plan, Question
+from rankmart.warehouse.model_session import connection_in_model, interruptible
 
-_TEXT = ["judge_spec", "judge_name", "judge_kind", "query_id", "doc_id", "content_hash"]
-_VOTES = pl.Schema(
-    dict.fromkeys(_TEXT, pl.String) | {"grade": pl.Int32, "status": pl.String, "reason": pl.String}
+_COLUMNS = (
+    "purpose judge_spec judge_name judge_kind query_id subject_id shown_as content_hash status"
+    " grade winner reason model_version earlier_model_version"
+)
+_ANSWERS = pl.Schema(
+    {name: pl.Int32 if name == "grade" else pl.String for name in _COLUMNS.split()}
 )
 
 
-def live_votes(settings: pl.DataFrame, pairs: pl.DataFrame, session: Any) -> pl.DataFrame:
+def live_answers(
+    settings: pl.DataFrame,
+    pairs: pl.DataFrame,
+    matchups: pl.DataFrame,
+    listed_docs: pl.DataFrame,
+    session: Any,
+) -> pl.DataFrame:
     chosen, request = (json.loads(settings[column][0]) for column in ("settings", "request"))
-    panel = make_panel(chosen["judge"], "pointwise")
-    if not panel:
-        return _VOTES.to_frame()
-    connection = DuckDBConnection(session.cursor(), request["database"], request["schema"])
-    votes = []
+    plan = Plan(chosen)
+    if not plan.callers:
+        return _ANSWERS.to_frame()
+    questions = plan.questions(pairs, matchups, listed_docs)
+
     with (
+        connection_in_model(session, request) as connection,
         open_ledger(connection, chosen["ledger_schema"], chosen["ledger"]) as ledger,
-        ledger.writing(will_call=True),
     ):
-        for row in pairs.iter_rows(named=True):
-            fields = json.loads(row["fields"] or "{}", strict=False)
-            document = Document(row["title"] or "", row["text"] or "", fields)
-            pair = Pair(row["query_text"] or "", row["language"], document)
-            for caller in panel:
-                judge = {
-                    "judge_spec": caller.spec,
-                    "judge_name": caller.name,
-                    "judge_kind": caller.kind,
-                }
-                if not pair.query or document == Document():
-                    votes.append(row | judge | {"status": "no_text"})
-                    continue
-                key = caller.cache_key(pair)
-                call = ledger.answer(key, chosen["clip_grades"])
-                if call is None:
-                    answer = read_answer(caller.send(pair).text or "", "pointwise")
-                    call = Call(
-                        call_id=uuid.uuid4().hex,
-                        cache_key=key,
-                        called_at=datetime.now(UTC).replace(tzinfo=None),
-                        purpose="pointwise",
-                        judge_name=caller.name,
-                        query_id=row["query_id"],
-                        doc_id=row["doc_id"],
-                        status="failed" if answer.error else "ok",
-                        **answer._asdict(),
-                    )
-                    ledger.record(call)
-                votes.append(row | judge | call.model_dump(include={"grade", "status", "reason"}))
-    return pl.DataFrame(votes, _VOTES)
+        earlier_versions = recall_servers(plan, ledger)
+        unanswered = unanswered_questions(questions, ledger, chosen["clip_grades"])
+        may_pay = request["is_cli"] or plan.limits != NO_LIMITS
+        to_ask = [q for q in unanswered if may_pay or q.caller.is_free]
+        skipped = {
+            q.cache_key: Skipped("no_budget")
+            for q in unanswered
+            if not (may_pay or q.caller.is_free)
+        }
+
+        with ExitStack() as stack:
+            for caller in {q.caller for q in to_ask} if plan.limits.judgments else ():
+                caller.prepare(chosen["timeout"])
+                stack.callback(caller.close)
+            stopping = stack.enter_context(interruptible())
+            stack.enter_context(ledger.writing(will_call=bool(to_ask)))
+            dispatcher = Dispatcher(plan, ledger, settings["invocation_id"][0], stopping)
+            n_cached = len({q.cache_key for q in questions if q.cache_key}) - len(unanswered)
+            dispatcher.run(to_ask, n_cached)
+
+    skipped |= dispatcher.skipped
+    asked = {q.cache_key for q in to_ask}
+    rows = [
+        {
+            "purpose": q.caller.purpose,
+            "judge_spec": q.caller.spec,
+            "judge_name": q.caller.name,
+            "judge_kind": q.caller.kind,
+            "query_id": q.query_id,
+            "subject_id": q.subject_id,
+            "shown_as": q.shown_as,
+            "content_hash": q.content_hash,
+            "earlier_model_version": earlier_versions.get(q.caller.spec)
+            if q.cache_key in asked
+            else None,
+            **_outcome(q, ledger, skipped, chosen["clip_grades"]),
+        }
+        for q in questions
+    ]
+    return pl.DataFrame(rows, _ANSWERS)
+
+
+def unanswered_questions(
+    questions: Sequence[Question], ledger: Ledger, clip_grades: bool
+) -> list[Question]:
+    """Each once: two pairs with the same texts share one call."""
+    distinct: dict[str, Question] = {}
+    for question in questions:
+        if question.cache_key and ledger.answer(question.cache_key, clip_grades) is None:
+            distinct.setdefault(question.cache_key, question)
+    return list(distinct.values())
+
+
+def recall_servers(plan: Plan, ledger: Ledger) -> dict[str, str]:
+    """Restores what each server rejected before, and returns the version that it last reported."""
+    latest = {(call.endpoint, call.model): call for call in ledger.calls if call.status == "ok"}
+    versions = {}
+    for caller in plan.callers:
+        if call := latest.get((caller.endpoint, caller.model)):
+            caller.adaptations = frozenset(filter(None, (call.adaptations or "").split(",")))
+            if call.model_version:
+                versions[caller.spec] = call.model_version
+    return versions
+
+
+def _outcome(
+    question: Question, ledger: Ledger, skipped: Mapping[str | None, Skipped], clip_grades: bool
+) -> dict[str, Any]:
+    if question.is_tie:
+        return {"status": "ok", "winner": "tie"}
+    if question.cache_key is None:
+        return {"status": "no_text"}
+    if call := ledger.answer(question.cache_key, clip_grades):
+        return call.model_dump(include={"grade", "winner", "reason", "model_version"}) | {
+            "status": "ok"
+        }
+    if question.cache_key in skipped:
+        return skipped[question.cache_key]._asdict()
+    last = ledger.attempts(question.cache_key)[-1]
+    return {"status": last.status, "reason": last.error}

@@ -21,6 +21,16 @@ def number(value: float | None, signed: bool = False, digits: int = 4) -> str:
     return "-" if value is None else f"{value:{'+' if signed else ''}z.{digits}f}"
 
 
+def count(value: int | None) -> str:
+    return "-" if value is None else f"{value:,}"
+
+
+def dollars(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"${value:,.{2 if value >= 1 else 6 if 0 < value < 0.001 else 4}f}"
+
+
 def interval(row: Row, signed: bool = False) -> str:
     if row["ci_low"] is None:
         return "-"

@@ -55,7 +55,7 @@ class Dbt:
                 outcome = dbtRunner(manifest).invoke([*arguments, *self.location, *flags])
             finally:
                 # dbt-duckdb would hold the file's lock until this process ends.
-                DuckDBConnectionManager.close_all_connections()
+                DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception is not None:
@@ -67,8 +67,8 @@ class Dbt:
 
 
 def unpack(packed: bytes) -> Manifest:
-    manifest: Manifest = Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)  # type: ignore[attr-defined]
-    manifest.build_flat_graph()  # type: ignore[no-untyped-call]
+    manifest: Manifest = Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)
+    manifest.build_flat_graph()
     return manifest
 
 

@@ -1,0 +1,36 @@
+{% macro judge_cautions() %}
+    {% set cautions = [
+        rankmart.caution(
+            'mock_judge', 'warning',
+            'The mock judge gave {n_answers} of the answers. It only counts shared words, so these results are no signal of quality.',
+            "(select count(*) as n_answers from asked where judge_kind = 'mock' and status = 'ok') as mocked where n_answers > 0",
+        ),
+        rankmart.caution(
+            'model_version_changed', 'warning',
+            'The model behind the judge {judge_name} has changed: its server has reported both {one} and {other}.'
+            ~ ' Cached votes keep the version that gave them. Name a dated model, so that it cannot change.',
+            '(select judge_name, min(model_version) as one, max(model_version) as other from'
+            ~ ' (select judge_name, model_version from live_answers union all select judge_name, earlier_model_version from live_answers)'
+            ~ ' as versions group by judge_name) as spans where one <> other',
+        ),
+    ] %}
+
+    {% set limits = rankmart.option('max_cost') ~ ', ' ~ rankmart.option('max_tokens') ~ ' or ' ~ rankmart.option('max_judgments') %}
+    {% for status, message in {
+        'failed': 'gave no usable answer for {n} {unit}. They count as no vote, never as grade 0.{example}',
+        'out_of_range': 'gave a grade outside 0-3 for {n} {unit}. They count as no vote, unless you set ' ~ rankmart.option('clip_grades') ~ '.',
+        'no_text': 'skipped {n} {unit} whose query or document has no text. Give the texts with '
+            ~ rankmart.option('queries') ~ ' and ' ~ rankmart.option('docs') ~ '.',
+        'over_budget': 'skipped {n} {unit} when the budget ran out. Run again, or raise the limit: nothing is bought twice.',
+        'no_budget': 'was not asked about {n} {unit}, because a bare dbt build pays only under a budget. Set ' ~ limits ~ '.',
+        'stopped': 'was stopped with {n} {unit} left.{example}',
+        'pending': 'has not been asked about {n} {unit}. Run `rankmart build` to judge them.',
+    }.items() %}
+        {% do cautions.append(rankmart.caution(
+            'votes_' ~ status, 'warning', 'The judge {judge_name} ' ~ message,
+            "(select judge_name, unit, count(*) as n, coalesce(' Cause: ' || min(reason), '') as example from asked"
+            ~ " where status = '" ~ status ~ "' group by judge_name, unit) as missing",
+        )) %}
+    {% endfor %}
+    {{ return(cautions) }}
+{% endmacro %}

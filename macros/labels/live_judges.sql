@@ -1,0 +1,35 @@
+{#- Selects judge_spec, judge_name and judge_kind for each spec. Only Python can tell a judge's
+    name, so until it has answered, its spec stands in. -#}
+{% macro live_judges(specs, answers) %}
+    {%- set rows = [] %}
+    {%- for spec in specs %}
+        {%- do rows.append({'judge_spec': spec}) %}
+    {%- endfor %}
+    select
+        specs.judge_spec,
+        coalesce(max({{ answers }}.judge_name), specs.judge_spec) as judge_name,
+        coalesce(max({{ answers }}.judge_kind), 'live') as judge_kind
+    from ({{ rankmart.literal_rows({'judge_spec': 'string'}, rows) }}) as specs
+    left join {{ answers }} on specs.judge_spec = {{ answers }}.judge_spec
+    group by specs.judge_spec
+{% endmacro %}
+
+
+{#- Whether live judges are also asked about gold pairs. -#}
+{% macro calibrates(settings) %}
+    {{ return(settings.calibrate or settings.calibration_sample is not none) }}
+{% endmacro %}
+
+
+{#- The ledger's table, or none while it does not exist. -#}
+{% macro ledger_relation(settings) %}
+    {% set calls = source('rankmart_ledger', 'calls') %}
+    {% if not execute %}
+        {{ return(none) }}
+    {% endif %}
+    {% set ledger = api.Relation.create(calls.database, settings.ledger_schema or calls.schema, calls.identifier) %}
+    {#- dbt's list of tables predates this build, in which the judging model may have made it. -#}
+    {% set was_just_used = rankmart.is_building() and rankmart.runs_python() and (settings.judge or settings.pairwise_judge)
+        and 'model.rankmart.int_rankmart__live_answers' in selected_resources %}
+    {{ return(ledger if was_just_used or load_relation(ledger) is not none else none) }}
+{% endmacro %}

@@ -1,0 +1,19 @@
+with top_results as (
+    select * from {{ ref('int_rankmart__top_results') }}
+    where {{ rankmart.literal(rankmart.settings().pairwise_judge | length > 0) }}
+),
+
+docs as (
+    select * from {{ ref('stg_rankmart__docs') }}
+)
+
+select
+    top_results.system_name,
+    top_results.query_id,
+    top_results.rank,
+    top_results.doc_id,
+    docs.title,
+    docs.text,
+    docs.fields
+from top_results
+left join docs on top_results.doc_id = docs.doc_id

@@ -1,0 +1,34 @@
+{%- set ledger = rankmart.ledger_relation(rankmart.settings()) %}
+{%- set columns = {
+    'call_id': 'string',
+    'called_at': 'timestamp',
+    'invocation_id': 'string',
+    'purpose': 'string',
+    'judge_name': 'string',
+    'endpoint': 'string',
+    'model': 'string',
+    'model_version': 'string',
+    'prompt_version': 'string',
+    'query_id': 'string',
+    'doc_id': 'string',
+    'status': 'string',
+    'error': 'string',
+    'input_tokens': 'bigint',
+    'cached_tokens': 'bigint',
+    'output_tokens': 'bigint',
+    'reasoning_tokens': 'bigint',
+    'latency_ms': 'double',
+    'cost_usd': 'double',
+    'price_source': 'string',
+} %}
+-- depends_on: {{ ref('int_rankmart__live_answers') }}
+
+{{ rankmart.literal_rows(columns) }}
+
+{% if ledger %}
+union all
+
+{#- Two builds that share a ledger may both restore one call from their journals. #}
+select distinct {{ columns | join(', ') }}
+from {{ ledger }}
+{% endif %}

@@ -1,0 +1,78 @@
+"""The commands around paid judging."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rankmart._settings import flag_name
+from rankmart.cli.exit_codes import FAILED
+from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
+
+
+@click.command()
+@with_options(INPUTS, setting_options(), output_format("table", "json"), LOCATION)
+def estimate(form: str, **arguments: Any) -> None:
+    """Predict the calls, tokens and cost of an evaluation. It calls nothing.
+
+    It takes the flags of evaluate, and with no files uses the current inputs. It exits with 1 when
+    a budget would cut the judging short.
+    """
+    from rankmart import _preparation
+    from rankmart.cli.tables import print_table
+    from rankmart.report.wording import count, dollars
+
+    estimates, passed_limits = _preparation.estimate(arguments)
+    judges = [asdict(row) for row in estimates]
+    counts = ("calls", "cached", "no_text", "input_tokens", "output_tokens")
+    total: dict[str, Any] = {}
+    for column in (*counts, "cost_usd"):
+        figures = [judge[column] for judge in judges]
+        total[column] = None if None in figures else sum(figures)
+
+    if form == "json":
+        summary = total | {"over_budget": passed_limits, "judges": judges}
+        click.echo(json.dumps(summary, ensure_ascii=False, indent=2))
+    else:
+        rows = [
+            [
+                f"{row['judge_name']} ({row['purpose']})" if "purpose" in row else "total",
+                *(count(row[column]) for column in counts),
+                dollars(row["cost_usd"]),
+                row.get("price_source", "") or ("unknown" if "purpose" in row else ""),
+            ]
+            for row in judges + [total] * (len(judges) > 1)
+        ]
+        header = ["judge", *(column.replace("_", " ") for column in counts), "cost", "price"]
+        print_table(header, rows, left=(0, len(header) - 1))
+    if passed_limits:
+        limits = " and ".join(map(flag_name, passed_limits))
+        click.echo(f"Over budget: {limits} would stop the judging early.", err=True)
+        raise click.exceptions.Exit(FAILED)
+
+
+@click.group()
+def ledger() -> None:
+    """Work on the journal files of judge calls."""
+
+
+@ledger.command()
+@click.argument(
+    "journals",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@click.option(
+    "--output", "-o", required=True, type=Path, metavar="FILE", help="The journal to add to."
+)
+def merge(journals: tuple[Path, ...], output: Path) -> None:
+    """Add the calls in JOURNALS to another journal, each once."""
+    from rankmart.judges.ledger import merge_journals
+
+    n_added, n_unreadable = merge_journals(journals, output)
+    click.echo(f"Added {n_added:,} calls to {output}.")
+    if n_unreadable:
+        click.echo(f"Note: skipped {n_unreadable} unreadable lines.", err=True)

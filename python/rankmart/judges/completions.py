@@ -1,0 +1,123 @@
+"""Reads what an OpenAI-compatible server sent back, and decides what to do about a failure."""
+
+import json
+import math
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from rankmart.judges.caller import NOTHING_USED, Reply, Usage
+
+_OUT_OF_CREDIT = ("insufficient_quota", "billing_hard_limit")
+_UNKNOWN_MODEL = ("model_not_found", "invalid model", "not a valid model", "unknown model")
+_BAD_KEY = ("invalid_api_key", "api key not valid", "invalid api key", "incorrect api key")
+_UNFINISHED = {
+    "length": "The reply was cut off. Raise max_tokens= in the judge's spec.",
+    "content_filter": "The server's content filter withheld the reply.",
+}
+
+
+def read_completion(text: str) -> Reply:
+    """A body that came with HTTP 200."""
+    body = _json_object(text)
+    if body is None:
+        return Reply(error=f"The server's answer is not JSON: {_short(text)}", remedy="retry")
+    usage = _usage(body.get("usage"))
+    choices = body.get("choices")
+    if not (isinstance(choices, list) and choices and isinstance(choices[0], dict)):
+        if error := body.get("error"):
+            code = str(error.get("code")) if isinstance(error, dict) else ""
+            return read_failure(int(code) if code.isdecimal() else 200, text, {})
+        return Reply(error="The server's answer has no choices.", usage=usage)
+
+    message = _part(choices[0], "message")
+    content = message.get("content")
+    if isinstance(content, list):
+        content = "".join(str(p.get("text", "")) for p in content if _is_text_part(p))
+    error = _UNFINISHED.get(str(choices[0].get("finish_reason")))
+    if message.get("refusal"):
+        error = f"The model refused: {_short(str(message['refusal']))}"
+    elif not isinstance(content, str) or not content.strip():
+        error = error or "The reply is empty."
+    version = body.get("model")
+    return Reply(
+        text=content if isinstance(content, str) else None,
+        error=error,
+        usage=usage,
+        model_version=version if isinstance(version, str) else None,
+    )
+
+
+def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
+    said = text.lower()
+    detail = _part(_json_object(text) or {}, "error").get("message") or text
+    error = f"HTTP {status}: {_short(str(detail))}"
+
+    def stop(advice: str) -> Reply:
+        return Reply(error=f"{advice} ({error})", usage=NOTHING_USED, remedy="stop")
+
+    if status == 402 or any(sign in said for sign in _OUT_OF_CREDIT):
+        return stop("The account is out of credit or quota. Add some, then run again.")
+    # Some gateways answer 403 for one flagged prompt, which is no fault of the key.
+    is_forbidden = status == 403 and "moderation" not in said and "flagged" not in said
+    if status == 401 or is_forbidden or any(sign in said for sign in _BAD_KEY):
+        return stop(
+            "The server refused the key. Check it, and name its variable with api_key_env=."
+        )
+    if status in (404, 405) or any(sign in said for sign in _UNKNOWN_MODEL):
+        return stop("The server does not know this model or path. Check the model and base_url.")
+    if status == 429:
+        return Reply(error=error, usage=NOTHING_USED, remedy="pause", retry_after=_wait(headers))
+    if status >= 500 or status in (408, 409):
+        return Reply(error=error, usage=NOTHING_USED, remedy="retry", retry_after=_wait(headers))
+    return Reply(error=error, usage=NOTHING_USED)
+
+
+def _usage(given: Any) -> Usage | None:
+    def count(parent: Any, name: str) -> int | None:
+        value = parent.get(name) if isinstance(parent, dict) else None
+        return value if type(value) is int and 0 <= value < 2**40 else None
+
+    prompt, completion = count(given, "prompt_tokens"), count(given, "completion_tokens")
+    # A prompt of no tokens is a server that does not count.
+    if not prompt or completion is None:
+        return None
+    return Usage(
+        prompt,
+        # Some providers leave reasoning out of the completion, and bill it all the same.
+        max(completion, (count(given, "total_tokens") or 0) - prompt),
+        count(given.get("prompt_tokens_details"), "cached_tokens"),
+        count(given.get("completion_tokens_details"), "reasoning_tokens"),
+    )
+
+
+def _wait(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        with suppress(KeyError, ValueError):
+            if math.isfinite(seconds := float(headers[name]) * unit):
+                return max(seconds, 0)
+    with suppress(KeyError, ValueError):
+        return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
+    return None
+
+
+def _json_object(text: str) -> dict[str, Any] | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(body := json.loads(text), dict):
+            return body
+    return None
+
+
+def _part(parent: Mapping[str, Any], name: str) -> dict[str, Any]:
+    part = parent.get(name)
+    return part if isinstance(part, dict) else {}
+
+
+def _is_text_part(part: Any) -> bool:
+    return isinstance(part, dict) and part.get("type", "text") == "text"
+
+
+def _short(text: str) -> str:
+    return " ".join(text.split())[:300]

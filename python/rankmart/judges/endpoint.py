@@ -1,0 +1,114 @@
+"""An OpenAI-compatible server. The key lives here and nowhere else."""
+
+import os
+import re
+import threading
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from rankmart.errors import SettingsError
+from rankmart.judges.caller import NOTHING_USED, Reply
+from rankmart.judges.completions import read_completion, read_failure
+
+_OPENAI_URL = "https://api.openai.com/v1"
+# Servers quote a refused key back, whole or partly masked.
+_KEY_LIKE = re.compile(r"\bsk-(?=[\w-]*\*|[\w-]{20})[\w*-]+")
+# Shorter ones are stand-ins such as "none", which also occur as words.
+_SHORTEST_SECRET = 8
+
+
+class Endpoint:
+    def __init__(self, base_url: str | None, key_variable: str | None) -> None:
+        default_url = os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
+        self._given_url = base_url or default_url
+        # Without the query and any password, since it is stored.
+        self.url = _public(self._given_url)
+        self._key_variable = key_variable
+        # OpenAI's key goes to no other server unless the spec says so.
+        if key_variable is None and self.url in (_OPENAI_URL, _public(default_url)):
+            self._key_variable = "OPENAI_API_KEY"
+        self._needs_key = key_variable is not None or self.url == _OPENAI_URL
+        self._key = ""
+        self._clients: dict[int, Any] = {}
+
+    def open(self, timeout: float) -> None:
+        self._key = os.environ.get(self._key_variable or "", "").strip()
+        if self._needs_key and not self._key:
+            raise SettingsError(
+                f"A judge at {self.url} needs a key in the environment variable that api_key_env"
+                f" names ({_variable_name(self._key_variable)}), which is not set. Set it."
+            )
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise SettingsError(f"The key in {self._key_variable} holds a stray character.")
+        import httpx2
+
+        self._timeout = timeout
+        self._tls = httpx2.create_ssl_context()
+
+    def close(self) -> None:
+        for client in self._clients.values():
+            client.close()
+        self._clients.clear()
+
+    def complete(self, body: Mapping[str, Any]) -> tuple[Reply, str | None]:
+        """One attempt. The text is the server's complaint when it found the request invalid."""
+        import httpx2
+        import openai
+
+        try:
+            text = self._client().post("/chat/completions", body=body, cast_to=str)
+        except openai.APIStatusError as error:
+            text = self._redacted(error.response.text)
+            is_invalid = error.status_code in (400, 422, 500, 501)
+            reply = read_failure(error.status_code, text, error.response.headers)
+            return reply, text if is_invalid else None
+        except openai.APIConnectionError as error:
+            cause = self._redacted(str(error.__cause__ or "") or str(error))
+            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+                message = f"{self.url} cannot be reached: {cause}. Check base_url."
+                return Reply(None, message, NOTHING_USED, remedy="retry", is_unreachable=True), None
+            # The request went out, so it may be billed: its usage is unknown.
+            return Reply(error=f"No reply came: {cause}", remedy="retry"), None
+        return read_completion(self._redacted(text)), None
+
+    def _client(self) -> Any:
+        """One for each thread: a shared pool scans all of its connections on every request."""
+        import openai
+
+        thread = threading.get_ident()
+        if thread not in self._clients:
+            url = urlsplit(self._given_url)
+            self._clients[thread] = openai.OpenAI(
+                api_key=self._key or "none",
+                base_url=url._replace(query="").geturl(),
+                default_query=dict(parse_qsl(url.query)),
+                timeout=self._timeout,
+                # Retries must pass the budget and reach the ledger, so they are ours.
+                max_retries=0,
+                http_client=openai.DefaultHttpx2Client(verify=self._tls),
+            )
+        return self._clients[thread]
+
+    def _redacted(self, text: str) -> str:
+        if len(self._key) >= _SHORTEST_SECRET:
+            text = text.replace(self._key, "[key]")
+        return _KEY_LIKE.sub("[key]", text)
+
+
+def _public(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise SettingsError(
+            "A judge's base_url must look like http://HOST:PORT/v1 or https://HOST/v1."
+        )
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path.rstrip('/')}"
+
+
+def _variable_name(given: str | None) -> str:
+    """People paste the key itself here, and it must not be printed."""
+    return given if given and re.fullmatch(r"[A-Z][A-Z0-9_]*", given) else "its value"

@@ -1,0 +1,104 @@
+"""What calls cost, in US dollars. An unknown price is None, never zero."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rankmart.errors import SettingsError
+from rankmart.judges.caller import NOTHING_USED, Caller, Usage
+
+
+class Price(NamedTuple):
+    source: str
+    cost_of: Callable[[Usage], float]
+
+
+class Prices:
+    """The price setting beats the price file, which beats the list that genai-prices bundles."""
+
+    def __init__(self, given: Mapping[str, str], file: str | None) -> None:
+        listed = {model: (rates, str(file)) for model, rates in _read_file(file).items()}
+        listed |= {model: (rates, "price setting") for model, rates in given.items()}
+        self._own = {str(model): _own_price(model, *entry) for model, entry in listed.items()}
+        self._found: dict[Caller, Price | None] = {}
+
+    def of(self, caller: Caller) -> Price | None:
+        if caller not in self._found:
+            if caller.is_free:
+                self._found[caller] = Price("free", lambda usage: 0.0)
+            else:
+                self._found[caller] = self._own.get(caller.model) or _bundled_price(caller)
+        return self._found[caller]
+
+    def cost(self, caller: Caller, usage: Usage | None) -> float | None:
+        if usage == NOTHING_USED:
+            return 0.0
+        price = self.of(caller)
+        return price.cost_of(usage) if price and usage else None
+
+
+def _own_price(model: str, given: Any, source: str) -> Price:
+    try:
+        if isinstance(given, Mapping):
+            given = [given["input"], given["output"], given.get("cached_input", given["input"])]
+        rates = [float(rate) for rate in (given.split(",") if isinstance(given, str) else given)]
+    except (KeyError, TypeError, ValueError):
+        rates = []
+    if len(rates) not in (2, 3) or not all(0 <= rate < math.inf for rate in rates):
+        raise SettingsError(
+            f"The price of {model} ({source}) must be IN,OUT or IN,OUT,CACHED_IN, in dollars per"
+            " million tokens, such as 0.15,0.6."
+        )
+    fresh, output, cached = [*rates, rates[0]][:3]
+
+    def cost_of(usage: Usage) -> float:
+        n_cached = min(usage.cached_tokens or 0, usage.input_tokens)
+        n_fresh = usage.input_tokens - n_cached
+        return (n_fresh * fresh + n_cached * cached + usage.output_tokens * output) / 1e6
+
+    return Price(source, cost_of)
+
+
+def _bundled_price(caller: Caller) -> Price | None:
+    if caller.endpoint is None:
+        return None
+    import genai_prices
+
+    def calculate(usage: Usage, **provider: Any) -> Any:
+        tokens = genai_prices.Usage(
+            input_tokens=usage.input_tokens,
+            output_tokens=usage.output_tokens,
+            cache_read_tokens=min(usage.cached_tokens or 0, usage.input_tokens),
+        )
+        return genai_prices.calc_price(tokens, caller.model, **provider)
+
+    def cost_of(usage: Usage, provider_id: str) -> float:
+        return float(calculate(usage, provider_id=provider_id).total_price)
+
+    # Behind a proxy the address says nothing, and the model's name tells its maker.
+    for provider in ({"provider_api_url": caller.endpoint}, {}):
+        try:
+            found = calculate(Usage(1, 1), **provider).provider.id
+        except LookupError:
+            continue
+        source = f"genai-prices {genai_prices.__version__} ({found})"
+        return Price(source, partial(cost_of, provider_id=found))
+    return None
+
+
+def _read_file(file: str | None) -> dict[str, Any]:
+    if file is None:
+        return {}
+    import yaml
+
+    try:
+        content = yaml.safe_load(Path(file).expanduser().read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise SettingsError(f"The price file {file} cannot be read: {error}") from error
+    if not isinstance(content, dict):
+        raise SettingsError(
+            f"The price file {file} must hold lines such as `my-model: [0.15, 0.6]`."
+        )
+    return content
