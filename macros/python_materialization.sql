@@ -1,13 +1,13 @@
 {#- Whether dbt itself can run our Python models on this target. -#}
 {% macro runs_python() %}
-    {{ return(adapter.dispatch('runs_python', 'rankmart')()) }}
+    {{ return(adapter.dispatch('rankmart_runs_python', 'rankmart')()) }}
 {% endmacro %}
 
-{% macro default__runs_python() %}
+{% macro default__rankmart_runs_python() %}
     {{ return(false) }}
 {% endmacro %}
 
-{% macro duckdb__runs_python() %}
+{% macro duckdb__rankmart_runs_python() %}
     {{ return(var('rankmart_python_models', true) | string | lower != 'false') }}
 {% endmacro %}
 
@@ -56,4 +56,19 @@
         when (select count(*) from {{ output }}) > 0 then 'stale: run rankmart build'
         else 'missing: run rankmart build'
     end
+{% endmacro %}
+
+
+{#- An info line, not a warning: this is the normal state after a bare build on such a target. -#}
+{% macro log_python_work_due(system_metrics, votes) %}
+    {% if rankmart.is_building() and not rankmart.runs_python() %}
+        {% set due = run_query(
+            'select (select count(*) from ' ~ system_metrics ~ " where statistics_status <> 'current') as n_means,"
+            ~ ' (select count(*) from ' ~ votes ~ " where status = 'pending') as n_votes"
+        ).rows[0] %}
+        {% if due[0] or due[1] %}
+            {% do log('rankmart: intervals and p-values are NULL' ~ (', and ' ~ due[1] ~ ' votes are pending,' if due[1] else '')
+                ~ ' until you run `rankmart build --project-dir . --target ' ~ target.name ~ '`.', info=true) %}
+        {% endif %}
+    {% endif %}
 {% endmacro %}

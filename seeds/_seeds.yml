@@ -1,24 +1,26 @@
 anchors:
   - &enabled "{{ var('rankmart_demo', project_name == 'rankmart') | string | lower == 'true' }}"
+  - &text "{{ 'string' if target.type in ('spark', 'databricks', 'bigquery') else 'varchar' }}"
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
 
 seeds:
   - name: rankmart_demo_docs
     description: The demo's invented products, in English and Persian.
     config:
       enabled: *enabled
-      column_types: {doc_id: text, title: text, text: text, brand: text, category: text}
+      column_types: {doc_id: *text, title: *text, text: *text, brand: *text, category: *text}
   - name: rankmart_demo_queries
     description: The demo's queries, with two strata and a traffic weight.
     config:
       enabled: *enabled
-      column_types: {query_id: text, query_text: text, intent: text, traffic_band: text, weight: integer}
+      column_types: {query_id: *text, query_text: *text, intent: *text, traffic_band: *text, weight: integer}
   - name: rankmart_demo_qrels
     description: The demo's model-labelled gold grades, which have gaps.
     config:
       enabled: *enabled
-      column_types: {query_id: text, doc_id: text, grade: integer}
+      column_types: {query_id: *text, doc_id: *text, grade: integer}
   - name: rankmart_demo_runs
     description: The demo's three systems, as scripts/rank_demo.py ranks them.
     config:
       enabled: *enabled
-      column_types: {system_name: text, query_id: text, doc_id: text, rank: integer, score: float8}
+      column_types: {system_name: *text, query_id: *text, doc_id: *text, rank: integer, score: *double}

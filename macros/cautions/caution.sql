@@ -18,7 +18,7 @@
         {% elif part.endswith(':%') %}
             {% do parts.append(rankmart.percent_text(part[:-2])) %}
         {% elif part.endswith(':f') %}
-            {% do parts.append(rankmart.as_text('cast(' ~ part[:-2] ~ ' as decimal(24, 4))')) %}
+            {% do parts.append(rankmart.as_text('cast(round(cast(' ~ part[:-2] ~ ' as ' ~ rankmart.type_name('exact') ~ '), 4) as ' ~ rankmart.type_name('four_places') ~ ')')) %}
         {% else %}
             {% do parts.append(rankmart.as_text(part)) %}
         {% endif %}

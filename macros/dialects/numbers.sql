@@ -1,35 +1,35 @@
 {#- NULL, not an error, for text that is no number. -#}
 {% macro try_double(text) %}
-    {{ return(adapter.dispatch('try_double', 'rankmart')(text)) }}
+    {{ return(adapter.dispatch('rankmart_try_double', 'rankmart')(text)) }}
 {% endmacro %}
 
-{% macro default__try_double(text) %}
+{% macro default__rankmart_try_double(text) %}
     {{ return('try_cast(' ~ text ~ ' as double)') }}
 {% endmacro %}
 
-{% macro postgres__try_double(text) %}
+{% macro postgres__rankmart_try_double(text) %}
     {{ return('case when trim(' ~ text ~ ") ~ '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$'"
         ~ ' then cast(' ~ text ~ ' as double precision) end') }}
 {% endmacro %}
 
-{% macro bigquery__try_double(text) %}
+{% macro bigquery__rankmart_try_double(text) %}
     {{ return('safe_cast(' ~ text ~ ' as float64)') }}
 {% endmacro %}
 
 
 {% macro is_nan(number) %}
-    {{ return(adapter.dispatch('is_nan', 'rankmart')(number)) }}
+    {{ return(adapter.dispatch('rankmart_is_nan', 'rankmart')(number)) }}
 {% endmacro %}
 
-{% macro default__is_nan(number) %}
+{% macro default__rankmart_is_nan(number) %}
     {{ return(number ~ ' = ' ~ rankmart.as_double("'NaN'")) }}
 {% endmacro %}
 
-{% macro bigquery__is_nan(number) %}
+{% macro bigquery__rankmart_is_nan(number) %}
     {{ return('is_nan(' ~ number ~ ')') }}
 {% endmacro %}
 
-{% macro trino__is_nan(number) %}
+{% macro trino__rankmart_is_nan(number) %}
     {{ return('is_nan(' ~ number ~ ')') }}
 {% endmacro %}
 

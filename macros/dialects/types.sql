@@ -1,22 +1,31 @@
-{#- The warehouse's name for string, double, exact, integer, bigint, boolean or timestamp. -#}
+{#- The warehouse's name for one of our kinds: those below, integer, bigint, boolean or timestamp. -#}
 {% macro type_name(kind) %}
-    {{ return(adapter.dispatch('type_names', 'rankmart')().get(kind, kind)) }}
+    {% set names = {
+        'string': 'varchar',
+        'double': 'double',
+        'exact': 'decimal(38, 18)',
+        'wide_integer': 'decimal(38, 0)',
+        'four_places': 'decimal(24, 4)',
+    } %}
+    {{ return(adapter.dispatch('rankmart_type_names', 'rankmart')().get(kind) or names.get(kind, kind)) }}
 {% endmacro %}
 
-{% macro default__type_names() %}
-    {{ return({'string': 'varchar', 'exact': 'decimal(38, 18)'}) }}
+{% macro default__rankmart_type_names() %}
+    {{ return({}) }}
 {% endmacro %}
 
-{% macro postgres__type_names() %}
-    {{ return({'string': 'text', 'double': 'double precision', 'exact': 'numeric(38, 18)'}) }}
+{% macro postgres__rankmart_type_names() %}
+    {{ return({'string': 'text', 'double': 'double precision'}) }}
 {% endmacro %}
 
-{% macro spark__type_names() %}
-    {{ return({'exact': 'decimal(38, 18)'}) }}
+{% macro spark__rankmart_type_names() %}
+    {{ return({'string': 'string'}) }}
 {% endmacro %}
 
-{% macro bigquery__type_names() %}
-    {{ return({'double': 'float64', 'exact': 'bignumeric', 'integer': 'int64', 'bigint': 'int64'}) }}
+{% macro bigquery__rankmart_type_names() %}
+    {{ return({
+        'string': 'string', 'double': 'float64', 'exact': 'bignumeric', 'wide_integer': 'bignumeric', 'four_places': 'numeric',
+    }) }}
 {% endmacro %}
 
 

@@ -3,19 +3,27 @@
     {% if top_grade is none %}
         {{ return('') }}
     {% endif %}
-    {% set uses_exponent = metrics | selectattr('family', 'eq', 'err') | list
-        or (settings.gain == 'exponential' and metrics | selectattr('needs', 'eq', 'gain') | list) %}
-
     {% if has_judges and top_grade == 1 and not settings.grade_map %}
         {{ rankmart.refuse('The gold labels are binary, but judges grade from 0 to 3, so a relevant gold label would count as only partly relevant. Say what 1 means with '
             ~ rankmart.option('grade_map', '0=0,1=2') ~ ' (or 0=0,1=1 if the labels are on the 0-3 scale already).') }}
     {% elif has_judges and top_grade > 3 %}
         {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', but judges grade from 0 to 3. Put them on one scale, for example with '
             ~ rankmart.suggested_grade_map() ~ '.') }}
-    {% elif uses_exponent and top_grade > 10 %}
+    {% elif rankmart.uses_exponent(settings, metrics) and top_grade > rankmart.steepest_grade() %}
         {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', and a gain of 2^' ~ top_grade ~ ' would drown every other grade. Map them, for example with '
             ~ rankmart.suggested_grade_map() ~ ', or use ' ~ rankmart.option('gain', 'linear') ~ ' without err.') }}
     {% endif %}
+{% endmacro %}
+
+
+{% macro uses_exponent(settings, metrics) %}
+    {{ return(metrics | selectattr('family', 'eq', 'err') | list
+        or (settings.gain == 'exponential' and metrics | selectattr('needs', 'eq', 'gain') | list)) }}
+{% endmacro %}
+
+
+{% macro steepest_grade() %}
+    {{ return(10) }}
 {% endmacro %}
 
 

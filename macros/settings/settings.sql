@@ -18,7 +18,7 @@
             {% set value = var('rankmart_' ~ name ~ 's', none) %}
         {% endif %}
         {% if value is not none and value != '' %}
-            {% do chosen.update({name: rankmart.checked_var(name, definition, value)}) %}
+            {% do chosen.update({name: rankmart.checked_value('The var rankmart_' ~ name, definition, value)}) %}
         {% endif %}
     {% endfor %}
     {% do chosen.update(request.get('flags', {})) %}

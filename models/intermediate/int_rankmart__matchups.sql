@@ -36,7 +36,7 @@ select
     queries.query_text,
     queries.language,
     candidate.list_hash = baseline.list_hash as is_identical,
-    {{ dbt.hash(rankmart.joined([
+    {{ rankmart.md5(rankmart.joined([
         'queries.query_text', 'queries.language', 'candidate.list_hash', 'baseline.list_hash',
     ])) }} as content_hash
 from hashed as candidate

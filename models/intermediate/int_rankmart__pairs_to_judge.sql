@@ -53,7 +53,7 @@ select
     title,
     text,
     fields,
-    {{ dbt.hash(rankmart.joined(['query_text', 'language', 'title', 'text', 'fields'])) }} as content_hash
+    {{ rankmart.md5(rankmart.joined(['query_text', 'language', 'title', 'text', 'fields'])) }} as content_hash
 from described
 {%- if settings.calibration_sample %}
 where not is_gold or lot <= {{ settings.calibration_sample }}

@@ -1,3 +1,5 @@
+{%- do rankmart.log_python_work_due(ref('rankmart__system_metrics'), ref('rankmart__votes')) %}
+
 with settings as (
     select * from {{ ref('rankmart__settings') }}
 ),

@@ -23,6 +23,7 @@ class Location(TypedDict, total=False):
     project_dir: PathLike | None
     profiles_dir: PathLike | None
     target: str | None
+    vars: str | None
     verbose: bool
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import polars as pl
+
 from rankmart.errors import InputError
 
 
@@ -21,3 +23,9 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_spreadsheet_csv(frame: pl.DataFrame, file: Path) -> None:
+    """An apostrophe keeps text from running as a formula, and the BOM tells Excel of UTF-8."""
+    guarded = frame.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
+    guarded.write_csv(file, include_bom=True)

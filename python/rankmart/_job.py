@@ -6,10 +6,11 @@ from typing import Any
 
 from rankmart._loading import KINDS, Loaded, all_sources, store_sources
 from rankmart._settings import DEFINITIONS, checked_settings, read_settings_file
+from rankmart.errors import SettingsError
 from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import Selected, Store
-from rankmart.warehouse.target import LOCATION, find_target
+from rankmart.warehouse.target import LOCATION, FileTarget, find_target
 
 
 class Job:
@@ -68,6 +69,8 @@ class Job:
 
     def use_demo(self) -> None:
         """The settings file describes the user's own data, so the demo leaves it aside."""
+        if not isinstance(self.target, FileTarget):
+            raise SettingsError("The demo stays out of your own project. Run it with --db PATH.")
         self.request.update(demo=True, seed_demo=True, file={})
 
     def build(self) -> None:
@@ -80,12 +83,12 @@ class Job:
                 Store(connection).select(self._selection)
 
     @contextmanager
-    def draft(self, select: str) -> Iterator[Connection]:
+    def draft(self, *models: str) -> Iterator[Connection]:
         """Builds some models aside, on the files named or else the current inputs."""
         with self.target.exclusive():
             if self.has_inputs:
                 self.use_only_inputs()
-            with self.target.draft(self.request, select) as connection:
+            with self.target.draft(self.request, *models) as connection:
                 yield connection
 
     def _in_dialect(self, settings: Mapping[str, Any]) -> dict[str, Any]:

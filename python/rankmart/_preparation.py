@@ -56,7 +56,7 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
             job = Job({**arguments, "db": Path(scratch, "sample.duckdb")})
         if not job.setting("sample"):
             raise SettingsError("Say how many queries to draw, as in --sample 200 or --sample 10%.")
-        with job.draft("+rankmart__queries") as connection:
+        with job.draft("rankmart__queries") as connection:
             population = connection.ref("int_rankmart__population")
             size = connection.rows(f"select count(*) from {population}").values[0][0]
             drawn = connection.frame(
@@ -74,7 +74,7 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
 def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str]]:
     job = Job(arguments)
     inputs = ("pairs_to_judge", "matchups", "listed_docs")
-    with job.draft(" ".join(f"+int_rankmart__{name}" for name in inputs)) as connection:
+    with job.draft(*(f"int_rankmart__{name}" for name in inputs)) as connection:
         found = connection.rows(f"select settings from {connection.ref('rankmart__settings')}")
         settings = json.loads(found.values[0][0])
         plan = Plan(settings)

@@ -23,6 +23,10 @@ def macro_constant(file: str, macro: str) -> Any:
     return ast.literal_eval(found[1])
 
 
+def result_tables() -> list[str]:
+    return sorted(file.stem for file in (PROJECT_DIR / "models" / "marts").glob("rankmart__*"))
+
+
 def cache_dir() -> Path | None:
     """A folder for what can be made again, or None where the user has none that is writable."""
     try:

@@ -6,10 +6,9 @@ import pytrec_eval
 import rankmart
 from support.collections import grades, long_frame, per_query, random_collection, ranked, run_frames
 from support.commands import write
-from support.plain_metrics import in_order, plain_metric
+from support.plain_metrics import FAMILIES, in_order, plain_metric
 
-FAMILIES = "ndcg dcg err precision recall f1 success rprec mrr map bpref rbp rbp_residual judged"
-EVERY_METRIC = [family + k for family in FAMILIES.split() for k in ("", "@1", "@7", "@100")]
+EVERY_METRIC = [family + k for family in FAMILIES for k in ("", "@1", "@7", "@100")]
 TREC_NAMES = {
     "ndcg": "ndcg",
     "map": "map",
@@ -111,7 +110,7 @@ def test_shuffled_rows_change_no_number():
         return rankmart.evaluate(
             runs={name: shuffled(run) for name, run in run_frames(runs).items()},
             qrels=shuffled(long_frame(qrels, "grade")),
-            metric=FAMILIES.split(),
+            metric=FAMILIES,
         )
 
     first, second = evaluate(1), evaluate(2)

@@ -2,6 +2,11 @@
 
 import math
 
+FAMILIES = (
+    *("ndcg", "dcg", "err", "precision", "recall", "f1", "success", "rprec"),
+    *("mrr", "map", "bpref", "rbp", "rbp_residual", "judged"),
+)
+
 
 def in_order(scores):
     return sorted(scores, key=lambda doc: (scores[doc], doc.encode()), reverse=True)

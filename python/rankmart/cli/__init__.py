@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from rankmart.cli import judging, prepare, query, score
+from rankmart.cli import exchange, judging, prepare, query, score
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from rankmart.errors import RankmartError
 
@@ -42,5 +42,6 @@ def main() -> None:
 for _command in (
     *(score.demo, score.evaluate, score.load, score.build, query.sql),
     *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
+    *(exchange.export, exchange.init),
 ):
     main.add_command(_command)

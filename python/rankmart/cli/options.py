@@ -68,6 +68,7 @@ LOCATION = [
     click.option("--project-dir", metavar="DIR", help="Work in this dbt project instead."),
     click.option("--profiles-dir", metavar="DIR", help="The folder of its profiles.yml."),
     click.option("--target", metavar="NAME", help="Its dbt target."),
+    click.option("--vars", metavar="YAML", help="Vars for it, as dbt takes them."),
     click.option("--verbose", "-v", is_flag=True, default=None, help="Show dbt's log."),
 ]
 

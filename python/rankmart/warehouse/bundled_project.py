@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from rankmart._project import PROJECT_DIR, cache_dir
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.dbt_runner import Dbt, draft, unpack
+from rankmart.warehouse.dbt_runner import Dbt, draft, unpack, upstream
 from rankmart.warehouse.duckdb_connection import CATALOG, client_settings, open_file
 
 _KEPT_MANIFESTS = 3
@@ -21,7 +21,7 @@ _KEPT_MANIFESTS = 3
 
 @contextmanager
 def drafted(
-    path: Path, request: Mapping[str, Any], select: str, verbose: bool
+    path: Path, request: Mapping[str, Any], models: Sequence[str], verbose: bool
 ) -> Iterator[Connection]:
     """Builds into draft tables, and yields a connection that takes those for the models."""
     # This waits for a lock and explains a bad file, where dbt would print a page of log.
@@ -37,11 +37,12 @@ def drafted(
             verbose,
         )
         manifest = unpack(_cached_manifest(dbt))
-        drafts = draft(manifest)
+        nodes = upstream(manifest, models).values()
+        drafts = draft(nodes)
         try:
             if request.get("seed_demo"):
                 dbt.run(["seed", "--full-refresh"], manifest, request)
-            dbt.run(["run", "--select", select], manifest, request)
+            dbt.run_models(nodes, manifest, request)
             with open_file(path, read_only=False) as connection:
                 connection.models = drafts
                 yield connection

@@ -5,9 +5,10 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, cast
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
@@ -29,14 +30,22 @@ class Dbt:
     # The flags that say which project, profile and target.
     location: Sequence[str]
     verbose: bool
+    # Where dbt may keep its partial parse. Else each start has a fresh folder.
+    target_path: Path | None = None
 
-    def parse(self, *flags: str) -> bytes:
+    def parse(self) -> bytes:
         """The manifest, packed: a run changes the one that it is given, so each unpacks its own."""
-        manifest = self._invoke(["parse", *flags], None, {})
+        manifest = self._invoke(["parse"], None, {})
         return cast(bytes, manifest.to_msgpack(extended_mashumaro_encoder))
 
     def run(self, arguments: Sequence[str], manifest: Manifest, request: Mapping[str, Any]) -> None:
         self._invoke([*arguments, "--fail-fast"], manifest, request)
+
+    def run_models(
+        self, nodes: Iterable[Any], manifest: Manifest, request: Mapping[str, Any]
+    ) -> None:
+        if names := [".".join(node.fqn) for node in nodes]:
+            self.run(["run", "--select", " ".join(names)], manifest, request)
 
     def _invoke(
         self, arguments: Sequence[str], manifest: Manifest | None, request: Mapping[str, Any]
@@ -48,14 +57,14 @@ class Dbt:
         ):
             flags = [
                 *("--log-level", "info" if self.verbose else "none"),
-                *("--log-level-file", "none", "--log-path", scratch, "--target-path", scratch),
+                *("--log-level-file", "none", "--log-path", scratch),
+                *("--target-path", str(self.target_path or scratch)),
                 *("--no-write-json", "--no-send-anonymous-usage-stats"),
             ]
             try:
                 outcome = dbtRunner(manifest).invoke([*arguments, *self.location, *flags])
             finally:
-                # dbt-duckdb would hold the file's lock until this process ends.
-                DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
+                release_duckdb()
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception is not None:
@@ -66,9 +75,14 @@ class Dbt:
         return outcome.result
 
 
+def release_duckdb() -> None:
+    """dbt-duckdb would hold the file's lock until this process ends."""
+    DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
+
+
 def unpack(packed: bytes) -> Manifest:
     manifest: Manifest = Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)
-    manifest.build_flat_graph()
+    manifest.build_flat_graph()  # type: ignore[no-untyped-call]
     return manifest
 
 
@@ -80,13 +94,27 @@ def our_models(manifest: Manifest) -> dict[str, Any]:
     }
 
 
-def draft(manifest: Manifest) -> dict[str, Table]:
-    """Points our models at draft tables beside the real ones, and says where those will be."""
+def upstream(manifest: Manifest, models: Sequence[str]) -> dict[str, Any]:
+    """These models of ours and those of ours that they need, by unique id. With none named, all."""
+    ours = our_models(manifest)
+    by_id = {node.unique_id: node for node in ours.values()}
+    found: dict[str, Any] = {}
+    pending = [ours[name] for name in models or ours]
+    while pending:
+        node = pending.pop()
+        if node.unique_id not in found:
+            found[node.unique_id] = node
+            pending += [by_id[parent] for parent in node.depends_on.nodes if parent in by_id]
+    return found
+
+
+def draft(nodes: Iterable[Any]) -> dict[str, Table]:
+    """Points models at draft tables beside the real ones, and says where those will be."""
     tables = {}
-    for name, node in our_models(manifest).items():
+    for node in nodes:
         if node.config.materialized != "ephemeral":
-            node.alias = f"draft_{name}"
-            tables[name] = Table(node.database, node.schema, node.alias)
+            node.alias = f"draft_{node.name}"
+            tables[node.name] = Table(node.database, node.schema, node.alias)
         if node.config.materialized == "table":
             node.config.materialized = "rankmart_draft"
     return tables
@@ -100,6 +128,11 @@ def explain(message: str) -> errors.RankmartError:
     if found := _PYTHON_ERROR.match(message):
         error: errors.RankmartError = getattr(errors, found[1])(" ".join(found[2].split()))
         return error
+    if found := re.search(r"Could not find adapter type (\w+)", message):
+        return errors.SettingsError(
+            f"The target needs dbt's {found[1]} adapter. Install it beside rankmart:"
+            f" pip install dbt-{found[1]}"
+        )
     if is_lock_conflict(message):
         return locked("The database")
     return errors.WarehouseError(f"dbt failed; --verbose shows its log.\n{message.strip()}")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 # The file is attached under one name, so that dbt's parse serves every file, however it is named.
 CATALOG = "rankmart"
 LOCK_WAIT_SECONDS = 5.0
+
+T = TypeVar("T")
 
 
 class DuckDBConnection(Connection):
@@ -120,24 +122,31 @@ def locked(database: object) -> WarehouseError:
     )
 
 
-def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
-    options = "type duckdb, read_only" if read_only else "type duckdb"
+def once_unlocked(database: object, attempt: Callable[[], T]) -> T:
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:
         try:
-            if not read_only:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            client.execute(f"attach {text_literal(str(path))} as {CATALOG} ({options})")
-            return
-        except (duckdb.Error, OSError) as error:
+            return attempt()
+        except Exception as error:
             if not is_lock_conflict(str(error)):
-                raise WarehouseError(
-                    f"{path} cannot be opened, and is left as it is: {error}\n"
-                    "Name another database with --db."
-                ) from error
+                raise
             if time.monotonic() > deadline:
-                raise locked(path) from error
+                raise locked(database) from error
         time.sleep(0.1)
+
+
+def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
+    options = "type duckdb, read_only" if read_only else "type duckdb"
+    try:
+        if not read_only:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        attach = f"attach {text_literal(str(path))} as {CATALOG} ({options})"
+        once_unlocked(path, lambda: client.execute(attach))
+    except (duckdb.Error, OSError) as error:
+        raise WarehouseError(
+            f"{path} cannot be opened, and is left as it is: {error}\n"
+            "Name another database with --db."
+        ) from error
 
 
 @contextmanager

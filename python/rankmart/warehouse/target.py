@@ -14,7 +14,7 @@ from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import LOCK_WAIT_SECONDS, open_file
 
 DEFAULT_DB = "rankmart.duckdb"
-LOCATION = ("db", "project_dir", "profiles_dir", "target", "verbose")
+LOCATION = ("db", "project_dir", "profiles_dir", "target", "vars", "verbose")
 PathLike = str | os.PathLike[str]
 
 
@@ -34,8 +34,8 @@ class Target(ABC):
         """Runs our models. No connection may be open."""
 
     @abstractmethod
-    def draft(self, request: Mapping[str, Any], select: str) -> AbstractContextManager[Connection]:
-        """Runs the selected models into tables that last only as long as the connection."""
+    def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
+        """Runs these models and those before them, into tables that end with the connection."""
 
     def var(self, setting: str) -> Any:
         """What the project's vars give for a setting, for those that act before dbt runs."""
@@ -62,15 +62,15 @@ class FileTarget(Target):
 
     def build(self, request: Mapping[str, Any]) -> None:
         """Publishes all tables at once, so a build that fails leaves the last results whole."""
-        with self.draft(request, "package:rankmart") as connection, connection.transaction():
+        with self.draft(request) as connection, connection.transaction():
             for name, table in connection.models.items():
                 connection.drop([table._replace(name=name)])
                 connection.execute(f"alter table {connection.render(table)} rename to {name}")
 
-    def draft(self, request: Mapping[str, Any], select: str) -> AbstractContextManager[Connection]:
+    def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
         from rankmart.warehouse.bundled_project import drafted
 
-        return drafted(Path(self.name), request, select, self._verbose)
+        return drafted(Path(self.name), request, models, self._verbose)
 
 
 def find_target(
@@ -78,17 +78,18 @@ def find_target(
     project_dir: PathLike | None = None,
     profiles_dir: PathLike | None = None,
     target: str | None = None,
+    vars: str | None = None,
     verbose: bool = False,
 ) -> Target:
-    if project_dir is None and profiles_dir is None and target is None:
+    if project_dir is None and profiles_dir is None and target is None and vars is None:
         if str(db) == ":memory:":
             raise SettingsError("--db must name a file, since results are read back from it.")
         return FileTarget(Path(db or DEFAULT_DB).expanduser(), verbose)
     if db is not None:
         raise SettingsError(
             "--db names rankmart's own database, and a dbt project has its own. Give either --db,"
-            " or --project-dir, --profiles-dir and --target."
+            " or --project-dir, --profiles-dir, --target and --vars."
         )
     from rankmart.warehouse.user_project import ProjectTarget
 
-    return ProjectTarget(Path(project_dir or "."), profiles_dir, target, verbose)
+    return ProjectTarget(Path(project_dir or "."), profiles_dir, target, vars, verbose)

@@ -1,5 +1,5 @@
-{#- A var's value in its setting's type. Vars often arrive as text, from env_var(). -#}
-{% macro checked_var(name, definition, value) %}
+{#- A value in its setting's type. Vars often arrive as text, from env_var(). -#}
+{% macro checked_value(what, definition, value) %}
     {% set kind = definition.kind %}
     {% set text = value | string | trim %}
     {% set found = namespace(value=none, wanted='') %}
@@ -40,7 +40,7 @@
 
     {#- A bad value must not stop the consumer's whole project from parsing. -#}
     {% if found.value is none and execute %}
-        {{ rankmart.refuse('The var rankmart_' ~ name ~ ' is ' ~ text ~ '. Set it to ' ~ found.wanted ~ '.', 'settings') }}
+        {{ rankmart.refuse(what ~ ' is ' ~ text ~ '. Set it to ' ~ found.wanted ~ '.', 'settings') }}
     {% endif %}
     {{ return(definition.default if found.value is none else found.value) }}
 {% endmacro %}

@@ -1,0 +1,62 @@
+{#- Public. Selects system_name, query_id, metric and value for any two relations, by the same
+    rules and with the same checks as the package's own models. An argument that is left out takes
+    the package's setting. The queries are those of `qrels`. -#}
+{% macro query_metrics(runs, qrels, metrics=none, gain=none, threshold=none, depth=none, nothing_relevant=none) %}
+{%- set settings = rankmart.settings() %}
+{%- set definitions = rankmart.setting_definitions() %}
+{%- for name, value in {
+    'metric': metrics, 'gain': gain, 'threshold': threshold, 'depth': depth, 'nothing_relevant': nothing_relevant,
+}.items() if value is not none %}
+    {%- do settings.update({name: rankmart.checked_value('The argument for ' ~ name, definitions[name], value)}) %}
+{%- endfor %}
+{%- set parsed = rankmart.parse_metrics(settings.metric) %}
+{%- set votes = rankmart.checked_votes(qrels, 'The labels', true) %}
+{%- if rankmart.is_building() and rankmart.uses_exponent(settings, parsed) %}
+    {%- do rankmart.refuse_rows(
+        'select distinct grade from (' ~ votes ~ ') as votes where grade > ' ~ rankmart.steepest_grade(),
+        'The labels have grades whose exponential gain would drown all others', "Map them to 0-3, or pass gain='linear'."
+    ) %}
+{%- endif %}
+
+with ranked as (
+    {{ rankmart.ranked_results(runs, 'The runs') }}
+),
+
+gold_votes as (
+    {{ votes }}
+),
+
+labels as (
+    {{ rankmart.combined_grades('gold_votes', 'query_id, doc_id', 'median') }}
+),
+
+results as (
+    select * from ranked
+    where not is_failed
+),
+
+answered as (
+    select system_name, query_id, count(rank) as n_results
+    from ranked
+    group by system_name, query_id
+),
+
+lists as (
+    select
+        systems.system_name,
+        queries.query_id,
+        least(coalesce(answered.n_results, 0), {{ settings.depth or 2147483647 }}) as n_results
+    from (select distinct system_name from answered) as systems
+    cross join (select distinct query_id from labels) as queries
+    left join answered on systems.system_name = answered.system_name and queries.query_id = answered.query_id
+    {#- Only a failed query has a row and no rank. #}
+    where coalesce(answered.n_results, 1) > 0
+),
+
+scale as (
+    select {{ settings.threshold or rankmart.default_threshold() }} as threshold, {{ rankmart.max_grade() }} as max_grade
+    from labels
+),
+
+{{ rankmart.score_lists(parsed, settings.gain, settings.depth, settings.nothing_relevant) }}
+{% endmacro %}

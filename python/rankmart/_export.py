@@ -1,0 +1,87 @@
+"""Copies result tables out of the warehouse."""
+
+import mmap
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from rankmart._files import replacing, write_spreadsheet_csv
+from rankmart._project import result_tables
+from rankmart.errors import InputError, SettingsError, WarehouseError
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.duckdb_connection import open_file
+
+# A table that only our copies have. Nothing else is ever replaced.
+_MARK = "rankmart_export_mark"
+
+
+def export(connection: Connection, output: Path, form: str, names: Sequence[str]) -> list[Path]:
+    tables = _chosen_tables(names)
+    if not connection.exists(connection.table("rankmart__cautions")):
+        raise WarehouseError("There are no results yet. Run `rankmart evaluate` or `build` first.")
+
+    def read(table: str) -> pl.DataFrame:
+        frame = connection.frame(f"select * from {connection.ref(table)}")
+        return frame.sort(pl.all())
+
+    if form == "qrels":
+        _write_qrels(read("rankmart__labels"), output)
+        return [output]
+    if form == "duckdb":
+        _refuse_other_file(output)
+        with replacing(output) as file, open_file(file, read_only=False) as copy:
+            copy.append(copy.table(_MARK), pl.DataFrame({"format_version": [1]}))
+            for table in tables:
+                copy.append(copy.table(table), read(table))
+            # What a BI tool wrote to the old copy must not be replayed into the new one.
+            Path(f"{output}.wal").unlink(missing_ok=True)
+        return [output]
+
+    is_one_file = len(tables) == 1 and output.suffix.lower() == f".{form}"
+    if output.suffix.lower() == f".{form}" and not is_one_file:
+        raise SettingsError(f"{output} can hold one table. Add --table NAME, or name a folder.")
+    paths = [output if is_one_file else output / f"{table}.{form}" for table in tables]
+    for table, path in zip(tables, paths, strict=True):
+        with replacing(path) as file:
+            if form == "csv":
+                write_spreadsheet_csv(read(table), file)
+            else:
+                read(table).write_parquet(file)
+    return paths
+
+
+def _chosen_tables(names: Sequence[str]) -> list[str]:
+    known = result_tables()
+    tables = ["rankmart__" + name.lower().removeprefix("rankmart__") for name in names]
+    for table in tables:
+        if table not in known:
+            raise SettingsError(f"There is no result table {table}. They are: {', '.join(known)}.")
+    return list(dict.fromkeys(tables)) or known
+
+
+def _write_qrels(labels: pl.DataFrame, output: Path) -> None:
+    unfit = labels.filter(
+        pl.col("query_id").str.contains(r"\s|^#") | pl.col("doc_id").str.contains(r"\s")
+    )
+    if unfit.height:
+        query, doc = unfit["query_id"][0], unfit["doc_id"][0]
+        raise InputError(
+            f"TREC qrels cannot hold ids with white space or a leading #, as in query {query!r},"
+            f" document {doc!r}. Use --format csv or parquet with --table labels."
+        )
+    with replacing(output) as file:
+        lines = labels.select("query_id", pl.lit(0), "doc_id", "grade")
+        lines.write_csv(file, include_header=False, separator=" ", quote_style="never")
+
+
+def _refuse_other_file(output: Path) -> None:
+    """By its bytes, since a BI tool may hold the file's lock."""
+    if not output.is_file() or not output.stat().st_size:
+        return
+    with output.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        if content.find(_MARK.encode()) < 0 or content.find(b"rankmart_store__") >= 0:
+            raise SettingsError(
+                f"{output} is not a copy from `rankmart export`, so it is not replaced."
+                " Name another file."
+            )

@@ -1,0 +1,122 @@
+"""What `rankmart init` writes. It only ever adds lines."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rankmart._files import replacing
+from rankmart._project import PROJECT_DIR
+from rankmart._settings import DEFINITIONS, SETTINGS_FILE
+from rankmart.errors import SettingsError
+
+_INPUT_VARS = {
+    "runs": ("search_results", "system_name, query_id, doc_id, and score or rank"),
+    "qrels": ("relevance_labels", "query_id, doc_id, grade"),
+    "queries": ("search_queries", "optional: query_id, query_text, and any others"),
+    "docs": ("products", "optional: doc_id, title, text, and any others"),
+    "judgments": ("llm_judgments", "optional: judge_name, query_id, doc_id, grade"),
+}
+
+
+def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
+    """Yields a line for each file, about what was done with it."""
+    project = folder / "dbt_project.yml"
+    if not project.is_file():
+        yield _write_settings_file(folder / SETTINGS_FILE)
+        return
+    if git:
+        entry = {"git": git} | ({"revision": revision} if revision else {})
+    else:
+        is_inside = PROJECT_DIR.is_relative_to(folder.resolve())
+        path = os.path.relpath(PROJECT_DIR, folder.resolve()) if is_inside else PROJECT_DIR
+        entry = {"local": Path(path).as_posix()}
+    # dbt refuses a project that lists packages in both files.
+    packages = folder / "dependencies.yml"
+    if "packages" not in _load(packages):
+        packages = folder / "packages.yml"
+    name = _load(project).get("name", "my_project")
+    yield _add_package(packages, entry)
+    yield _add_vars(project, name)
+    yield "Next: fill in the vars, and run `dbt deps` and `dbt build`."
+
+
+def _write_settings_file(file: Path) -> str:
+    if file.exists():
+        return f"{file} is there already, and is left as it is."
+    lines = ["# Settings for rankmart. Each is also a flag, which wins over this file."]
+    for name, definition in DEFINITIONS.items():
+        lines += ["", f"# {definition['help']}", f"# {name}: {json.dumps(definition['default'])}"]
+    _write(file, "\n".join(lines) + "\n")
+    return f"Wrote {file}."
+
+
+def _add_package(file: Path, entry: dict[str, str]) -> str:
+    before = _load(file)
+    listed = before.get("packages") or []
+    if entry in listed or "rankmart" in str(listed).lower():
+        return f"{file} has rankmart already, and is left as it is."
+    lines = yaml.safe_dump([entry], sort_keys=False, allow_unicode=True, width=1000).splitlines()
+    text = _under_key(_read(file), "packages", lines, is_commented=False)
+    try:
+        is_sound = yaml.safe_load(text) == before | {"packages": [entry, *listed]}
+    except yaml.YAMLError:
+        is_sound = False
+    if not is_sound:
+        raise SettingsError(f"{file} is left as it is. Add this to its packages yourself: {entry}")
+    _write(file, text)
+    return f"Added rankmart to {file}."
+
+
+def _add_vars(file: Path, project_name: str) -> str:
+    text = _read(file)
+    if "rankmart_runs" in text:
+        return f"{file} has rankmart's vars already, and is left as it is."
+    lines = [
+        f"# rankmart_{kind}: \"{{{{ ref('{project_name}', '{model}') }}}}\"  # {columns}"
+        for kind, (model, columns) in _INPUT_VARS.items()
+    ]
+    lines += ["# rankmart_baseline: production", "# rankmart_metric: [ndcg@10, mrr]"]
+    _write(file, _under_key(text, "vars", lines, is_commented=True))
+    return f"Added commented vars to {file}."
+
+
+def _under_key(text: str, key: str, lines: list[str], is_commented: bool) -> str:
+    """Puts lines first under a top-level key, indented like what is there, or adds the key."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    if text and not text.endswith("\n"):
+        text += newline
+    if not is_commented:
+        text = re.sub(rf"(?m)^{key}: *\[ *\]", f"{key}:", text)
+    found = re.search(rf"(?m)^{key}: *(#.*)?\r?\n", text)
+    if found is None:
+        heading = ("# " if is_commented else "") + f"{key}:"
+        return text + newline * bool(text) + newline.join([heading, *(f"  {x}" for x in lines), ""])
+    rest = text[found.end() :]
+    first = re.match(r"(?:\s*(?:#.*)?\n)*( +(?=\S)|(?=-))", rest)
+    indent = first[1] if first else "  "
+    return text[: found.end()] + "".join(indent + line + newline for line in lines) + rest
+
+
+def _read(file: Path) -> str:
+    try:
+        return file.read_bytes().decode() if file.exists() else ""
+    except (OSError, UnicodeError) as error:
+        raise SettingsError(f"{file} cannot be read: {error}") from error
+
+
+def _load(file: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(_read(file))
+    except yaml.YAMLError as error:
+        raise SettingsError(f"{file} is not valid YAML: {' '.join(str(error).split())}") from error
+    return content if isinstance(content, dict) else {}
+
+
+def _write(file: Path, text: str) -> None:
+    with replacing(file.resolve()) as draft:
+        draft.write_bytes(text.encode())

@@ -1,0 +1,59 @@
+"""The commands that connect rankmart with other tools."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rankmart.cli.options import LOCATION, with_options
+
+_FORMAT_OF_ENDING = {
+    ".duckdb": "duckdb",
+    ".db": "duckdb",
+    ".csv": "csv",
+    ".qrels": "qrels",
+    ".txt": "qrels",
+}
+
+
+@click.command()
+@click.option(
+    "--output", "-o", required=True, type=Path, metavar="PATH", help="A folder or a file."
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["parquet", "csv", "qrels", "duckdb"]),
+    help="Default: by the ending of PATH, else parquet.",
+)
+@click.option(
+    "--table", "tables", multiple=True, metavar="NAME", help="Only this table. Repeatable."
+)
+@with_options(LOCATION)
+def export(
+    output: Path, form: str | None = None, tables: tuple[str, ...] = (), **location: Any
+) -> None:
+    """Copy the result tables out.
+
+    parquet and csv write a file for each table. qrels writes the merged labels in TREC's format.
+    duckdb writes a copy that a BI tool can hold open, and replaces it in one step.
+    """
+    from rankmart import _export
+    from rankmart.warehouse.target import find_target
+
+    form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
+    with find_target(**location).connect(read_only=True) as connection:
+        for path in _export.export(connection, output, form, tables):
+            click.echo(path)
+
+
+@click.command()
+@click.option("--project-dir", type=Path, default=".", metavar="DIR", help="Default: this folder.")
+@click.option("--git", metavar="URL", help="Take the package from git, not from this installation.")
+@click.option("--revision", metavar="TAG", help="The tag or commit to take from git.")
+def init(project_dir: Path, git: str | None, revision: str | None) -> None:
+    """Add rankmart to a dbt project, or write a starter rankmart.yml. It overwrites nothing."""
+    from rankmart import _scaffold
+
+    for line in _scaffold.init(project_dir, git, revision):
+        click.echo(line)

@@ -1,0 +1,41 @@
+"""A copy of the consumer project in the working folder, with rankmart as a package."""
+
+import shutil
+from pathlib import Path
+
+import yaml
+
+from support.commands import ROOT, dbt, values, write
+
+
+class Consumer:
+    def __init__(self, target, package=None, bare=False):
+        self.folder = Path.cwd() / "shop"
+        self.target = target
+        self.location = ("--project-dir", self.folder, "--target", target)
+        self.keywords = {"project_dir": self.folder, "target": target}
+        shutil.copytree(ROOT / "tests" / "consumer", self.folder)
+        if bare:
+            shutil.rmtree(self.folder / "models")
+            shutil.rmtree(self.folder / "seeds")
+            self.set_vars()
+        write(
+            self.folder / "packages.yml",
+            yaml.safe_dump({"packages": [package or {"local": str(ROOT)}]}),
+        )
+        if package:
+            self.dbt("deps")
+        else:
+            # All that `dbt deps` does for a local package, without its seconds of start-up.
+            (self.folder / "dbt_packages").mkdir()
+            (self.folder / "dbt_packages" / "rankmart").symlink_to(ROOT)
+
+    def set_vars(self, **variables):
+        file = self.folder / "dbt_project.yml"
+        file.write_text(yaml.safe_dump(yaml.safe_load(file.read_text()) | {"vars": variables}))
+
+    def dbt(self, *arguments, **keywords):
+        return dbt(*arguments, "--target", self.target, project=self.folder, **keywords)
+
+    def values(self, query):
+        return values(query, *self.location)

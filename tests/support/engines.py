@@ -1,0 +1,91 @@
+"""One evaluation on rankmart's own DuckDB and on another engine, compared table by table."""
+
+import polars as pl
+from polars.testing import assert_frame_equal
+
+import rankmart
+from support.collections import long_frame, random_collection, run_frames
+from support.plain_metrics import FAMILIES
+
+TABLES = (
+    "queries query_segments labels votes panel pool results coverage query_metrics system_metrics"
+    " segment_metrics comparisons pairwise"
+)
+
+
+def dl2019_with_awkward_ids(dl2019):
+    """DL 2019, and queries whose scores tie between mixed-case and Persian ids."""
+    runs, qrels = random_collection(11, n_queries=20, n_systems=1)
+    qrels = {query: {d: min(g, 3) for d, g in labels.items()} for query, labels in qrels.items()}
+    return {
+        "runs": [dl2019 / "runs", run_frames(runs)["s0"]],
+        "qrels": [dl2019 / "stale-qrels.txt", long_frame(qrels, "grade")],
+        "judgments": dl2019 / "judges",
+        "baseline": "bm25base_p",
+        "metric": ["ndcg@10", *FAMILIES[1:]],
+    }
+
+
+def shop_with_every_setting():
+    runs, qrels = random_collection(12, n_queries=60, n_systems=3)
+    qrels = {query: {d: min(g, 3) for d, g in labels.items()} for query, labels in qrels.items()}
+    texts = [
+        "Red\\ 'lamp'",
+        "كفش ورزشي براي دويدن",
+        "حذاء للرجال",
+        "кроссовки",
+        "운동화",
+        "CAFÉ ۴۲",
+    ]
+    docs = sorted({doc for run in runs.values() for ranking in run.values() for doc in ranking})
+    return {
+        "runs": run_frames(runs),
+        "qrels": long_frame(qrels, "grade"),
+        "queries": pl.DataFrame(
+            [(q, texts[i % 6], "abc"[i % 7 % 3], i * i + 0.5) for i, q in enumerate(qrels)],
+            ["query_id", "query_text", "band", "searches"],
+            orient="row",
+        ),
+        "docs": pl.DataFrame(
+            [(doc, f'{texts[i % 6]}\n"{i}"', texts[i % 5]) for i, doc in enumerate(docs)],
+            ["doc_id", "title", "brand"],
+            orient="row",
+        ),
+        "judge": ["mock", "mock=noise=0.5"],
+        "pairwise_judge": "mock",
+        "aggregate": "median",
+        "metric": ["ndcg@5", "err@5", "bpref"],
+        "sample": "70%",
+        "sample_by": "band",
+        "stratify": "band",
+        "weight": "searches",
+        "segment": {"odd": "searches > 900 or query_text ilike '%LAMP%'"},
+        "depth": 20,
+    }
+
+
+def assert_same_tables(**location):
+    """After the same evaluation has run in both places."""
+    for name in TABLES.split():
+        query = f"select * from rankmart__{name}"
+        ours, theirs = rankmart.sql(query), rankmart.sql(query, **location)
+        keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
+        assert_frame_equal(
+            theirs.cast(ours.schema).sort(keys), ours.sort(keys), rel_tol=0, abs_tol=1e-9
+        )
+
+
+def assert_engine_agrees(shop, arguments):
+    """From files, and then with the runs as a relation that has only their scores to go by."""
+    for location in ({}, shop.keywords):
+        rankmart.evaluate(**arguments, **location)
+    assert_same_tables(**shop.keywords)
+
+    store = "{{ target.schema }}.rankmart_store__"
+    shop.set_vars(
+        rankmart_runs=f"(select input_name as system_name, query_id, doc_id, score"
+        f" from {store}results inner join {store}selections using (load_id)"
+        " where generation = 1) as own"
+    )
+    rankmart.evaluate(**arguments | {"runs": None}, **shop.keywords)
+    assert_same_tables(**shop.keywords)

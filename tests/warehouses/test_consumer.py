@@ -1,0 +1,159 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.commands import ROOT, cli, refusal, write
+from support.consumer import Consumer
+
+COMPARISON = (
+    "select delta, p_value, statistics_status from rankmart__comparisons where metric = 'mrr'"
+)
+MEANS = "select system_name, mean from rankmart__system_metrics where metric = 'mrr' order by 1"
+
+
+def git_package():
+    """A repository of the files as they are now, committed or not."""
+    folder = Path.cwd() / "repository"
+    for name in ("macros", "models", "seeds"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "dbt_project.yml", folder)
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Package"], ["tag", "v0"]):
+        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+    return {"git": folder.as_uri(), "revision": "v0"}
+
+
+def test_on_duckdb_a_bare_build_does_everything():
+    shop = Consumer("duckdb", git_package())
+    shop.dbt("docs", "generate")
+    shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
+
+    assert shop.values(COMPARISON) == [(0.5, 0.25, "current")]
+    assert shop.values(
+        "select doc_id, grade from rankmart__labels where label_source = 'judge' order by 1"
+    ) == [("11", 1), ("15", 3)]
+    assert shop.values(
+        "select dimension, segment, n_queries from rankmart__segment_metrics"
+        " where system_name = 'next' and metric = 'mrr' order by 1, 2"
+    ) == [
+        ("custom", "busy", 2),
+        ("department", "home", 2),
+        ("department", "sport", 1),
+        ("language", "en", 2),
+        ("language", "fa", 1),
+    ]
+    assert shop.values(
+        "select system_name, metric, avg(value), count(*) from own_metrics"
+        " group by all order by all"
+    ) == [
+        ("live", "mrr", 0.5, 2),
+        ("live", "precision@1", 0, 2),
+        ("next", "mrr", 1, 2),
+        ("next", "precision@1", 1, 2),
+    ]
+
+    manifest = json.loads(Path("target/manifest.json").read_text())
+    ours = [node for node in manifest["nodes"].values() if node["package_name"] == "rankmart"]
+    assert {node["resource_type"] for node in ours} == {"model", "test"}
+    assert all("rankmart" in node["name"] for node in ours)
+    assert shop.values("select count(*) from duckdb_tables() where table_name like '%demo%'") == [
+        (0,)
+    ]
+
+
+def test_on_postgres_statistics_are_current_or_null(postgres):
+    shop = Consumer("postgres", {"local": str(ROOT)})
+    output = shop.dbt("build", "--warn-error")
+    assert "until you run `rankmart build" in output
+    assert shop.values(COMPARISON) == [(0.5, None, "missing: run rankmart build")]
+
+    assert "next shows no detectable difference from live" in cli("build", *shop.location).stdout
+    assert shop.values("select * from analytics.quality_dashboard") == [("next", 0.5, 0.25)]
+
+    assert "until you run" not in shop.dbt("run", "--warn-error", "--full-refresh")
+    assert shop.values(COMPARISON) == [(0.5, 0.25, "current")]
+
+    postgres.cursor().execute(
+        "update analytics.raw_results set score = 9 where ranker = 'next' and product_id = 9"
+    )
+    assert "until you run" in shop.dbt("run", "--warn-error")
+    assert shop.values(COMPARISON) == [(pytest.approx(1 / 3), None, "stale: run rankmart build")]
+    assert shop.values("select count(ci_low) from rankmart__system_metrics") == [(0,)]
+
+
+def test_the_commands_work_in_a_project(target):
+    shop = Consumer(target)
+    assert "run `dbt build` first" in refusal("build", *shop.location)
+    shop.dbt("build", "--select", "package:shop", "--exclude", "quality_dashboard")
+    run = write("trial.run", "1 Q0 10 1 1 x\n2 Q0 12 1 1 x")
+
+    cli("evaluate", "--run", f"live={run}", *shop.location)
+    assert shop.values(MEANS) == [("live", pytest.approx(1 / 3))]
+
+    # The var counts again, and `load` adds to it.
+    cli("load", "--run", run, *shop.location)
+    assert "trial.run" not in cli("validate", *shop.location).stderr
+    cli("build", *shop.location)
+    assert shop.values(MEANS) == [("live", 0.5), ("next", 1), ("trial", pytest.approx(1 / 3))]
+
+    estimate = cli("estimate", "--judge", "mock", "--format", "json", *shop.location)
+    assert json.loads(estimate.stdout)["calls"] == 2
+    assert cli("sample", "--sample", "2", *shop.location).stdout.count("\n") == 3
+    cli("export", "--output", "labels.qrels", *shop.location)
+    assert Path("labels.qrels").read_text().splitlines()[:2] == ["1 0 10 3", "1 0 9 0"]
+
+    assert shop.values(
+        "select count_if(mean > 0.4) from rankmart__system_metrics where metric = 'mrr'"
+    ) == [(2,)]
+    assert shop.values(
+        "select count(*) from information_schema.tables where table_name like 'draft%'"
+    ) == [(0,)]
+
+
+def test_postgres_connections_are_read_only_and_loads_atomic(postgres):
+    shop = Consumer("postgres", bare=True)
+    postgres.cursor().execute("create sequence counter")
+    assert "read-only" in refusal("sql", "select nextval('counter')", *shop.location)
+
+    good, bad = write("good.run", "1 Q0 a 1 1 x"), write("bad.run", "1 Q0 a 1 1 x\n1 Q0")
+    refusal("load", "--run", good, "--run", bad, *shop.location)
+    assert shop.values("select count(*) from pg_tables where tablename like 'rankmart%'") == [(0,)]
+
+
+GOOD = {
+    "runs": "select 's' as system_name, 1 as query_id, 7 as doc_id, 0.5 as score",
+    "qrels": "select 1 as query_id, 7 as doc_id, 2.0 as grade",
+}
+BAD_ROWS = [
+    ("runs", GOOD["runs"] + " union all select 's', 1, 7, 0.1", ["repeats a document", "doc_id 7"]),
+    ("runs", GOOD["runs"] + " union all select 's', 1, null, 0.1", ["null or empty id"]),
+    ("runs", GOOD["runs"] + " union all select 's', 1, 8, 'NaN'::float8", ["NaN", "doc_id 8"]),
+    (
+        "runs",
+        "select 's' as system_name, 1 as query_id, 7 as doc_id",
+        ["neither a score nor a rank"],
+    ),
+    ("qrels", GOOD["qrels"] + " union all select 1, 8, 0.7", ["fractional", "grade 0.7"]),
+    ("qrels", GOOD["qrels"] + " union all select 1, 7, 3", ["different grades", "doc_id 7"]),
+    ("qrels", "select 1 as query_id, 7 as doc_id, 2 as stars", ["no column grade", "stars"]),
+    (
+        "queries",
+        "select 1 as query_id, 'a' as query_text union all select 1, 'b'",
+        ["repeats an id"],
+    ),
+]
+
+
+def test_bad_rows_are_named_before_any_number_is_published(target):
+    shop = Consumer(target, bare=True)
+    for kind, rows, words in BAD_ROWS:
+        inputs = GOOD | {kind: rows}
+        shop.set_vars(**{f"rankmart_{k}": f"({sql}) as own_{k}" for k, sql in inputs.items()})
+        message = refusal("build", *shop.location)
+        assert all(word in message for word in [f"rankmart_{kind}", *words]), message
+    assert shop.values(
+        "select count(*) from information_schema.tables where table_name like '%metrics'"
+    ) == [(0,)]
