@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 
@@ -35,21 +35,33 @@ class Budget:
     def __init__(self, limits: Charge) -> None:
         self._limits = limits
         self._spent = Charge()
-        self._reserved: list[Charge] = []
+        self._reserved: dict[Hashable, Charge] = {}
         self._changed = threading.Condition()
 
-    def reserve(self, charge: Charge) -> bool:
-        """Waits while calls in flight may yet leave room. False when there can be none."""
+    def reserve(self, holder: Hashable, charge: Charge) -> bool:
+        """Waits while calls in flight may yet leave room. False when there can be none.
+
+        The charge takes the place of any that the holder had.
+        """
         with self._changed:
+            if self._reserved.get(holder) == charge:
+                return True
+            # Two holders that each waited for the other's share would wait for ever.
+            self.release(holder)
             while not self._spent.plus(charge).beyond(self._limits):
-                if not self._spent.plus(charge, *self._reserved).beyond(self._limits):
-                    self._reserved.append(charge)
+                if not self._spent.plus(charge, *self._reserved.values()).beyond(self._limits):
+                    self._reserved[holder] = charge
                     return True
                 self._changed.wait()
             return False
 
-    def settle(self, reserved: Charge, used: Charge) -> None:
+    def settle(self, holder: Hashable, used: Charge | None) -> None:
+        """A call whose use is unknown is taken to have used all that it reserved."""
         with self._changed:
-            self._reserved.remove(reserved)
-            self._spent = self._spent.plus(used)
-            self._changed.notify_all()
+            self._spent = self._spent.plus(used or self._reserved[holder])
+            self.release(holder)
+
+    def release(self, holder: Hashable) -> None:
+        with self._changed:
+            if self._reserved.pop(holder, None) is not None:
+                self._changed.notify_all()

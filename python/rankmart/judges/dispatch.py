@@ -1,24 +1,31 @@
 """Makes the calls: in order, within the budget, and into the ledger as each returns."""
 
+import sys
 import threading
 import time
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rankmart._progress import progress_bar
 from rankmart.judges.answers import Answer, read_answer
-from rankmart.judges.budget import Budget, Charge
+from rankmart.judges.budget import Budget
 from rankmart.judges.caller import NOTHING_USED, Reply
 from rankmart.judges.calls import Call
 from rankmart.judges.ledger import Ledger
-from rankmart.judges.pacing import Pacing
+from rankmart.judges.pacing import Pacing, Retries
 from rankmart.judges.plan import Plan, Question
+from rankmart.judges.tally import Tally
 
 _FLUSH_SECONDS = 1.0
 # Calls in flight at Ctrl-C are paid for, so they get a moment to arrive.
 _GRACE_SECONDS = 5.0
+_UNBOUNDED = (
+    "The server accepts no limit on the length of a reply, so a limit on cost or tokens cannot be"
+    " kept. Use --max-judgments."
+)
 
 
 class Skipped(NamedTuple):
@@ -35,136 +42,128 @@ class Dispatcher:
         self._invocation_id = invocation_id
         self._stopping = stopping
         self._budget = Budget(plan.limits)
-        self._pacing = {caller: Pacing(plan.settings["max_retry_wait"]) for caller in plan.callers}
+        max_wait = plan.settings["max_retry_wait"]
+        self._pacing = {caller: Pacing(max_wait, stopping) for caller in plan.callers}
         # Held while a worker takes a question and reserves for it, which keeps the plan's order.
         self._turn = threading.Lock()
         self._is_spent = False
-        self._crash: BaseException | None = None
-        self._final_calls: list[Call] = []
-        self._costs: list[float | None] = []
+        self._tally = Tally()
         self.skipped: dict[str | None, Skipped] = {}
 
     def run(self, questions: Sequence[Question], n_cached: int) -> None:
+        if not questions:
+            return
         self._queue = iter(questions)
-        n_workers = min(self._plan.settings["concurrency"], len(questions))
-        # Daemons, so that a call that hangs cannot keep the process from ending.
-        workers = [threading.Thread(target=self._work, daemon=True) for _ in range(n_workers)]
+        # Futures, since a Thread.join that Ctrl-C breaks takes a running thread for ended.
+        workers: list[Future[None]] = []
         try:
-            for worker in workers:
-                worker.start()
+            for _ in range(min(self._plan.settings["concurrency"], len(questions))):
+                workers.append(worker := Future())
+                # A daemon, so that a call that hangs cannot keep the process from ending.
+                threading.Thread(target=self._work, args=[worker], daemon=True).start()
             self._watch(workers, len(questions), n_cached)
         except BaseException:
             self._stopping.set()
             raise
         finally:
-            _join(workers, _GRACE_SECONDS)
-        if self._crash is not None:
-            raise self._crash
+            if wait(workers, 0.5).not_done:
+                print(f"Waiting up to {_GRACE_SECONDS:.0f} s for calls in flight.", file=sys.stderr)
+                wait(workers, _GRACE_SECONDS)
+        for worker in filter(Future.done, workers):
+            worker.result()
 
-    def _watch(self, workers: Sequence[threading.Thread], total: int, n_cached: int) -> None:
+    def _watch(self, workers: Sequence[Future[None]], total: int, n_cached: int) -> None:
         flushed_at, n_shown = time.monotonic(), 0
         with progress_bar("Judging", total) as progress:
-            while not _join(workers, 0.2) and not self._stopping.is_set():
-                n_done = len(self._final_calls) + len(self.skipped)
-                n_failed = sum(call.status != "ok" for call in self._final_calls)
-                known = [cost for cost in self._costs if cost is not None]
-                spend = f"${sum(known):.4f}" + " + unknown" * (len(known) < len(self._costs))
-                progress.advance(n_done - n_shown, f"{n_cached} cached, {n_failed} failed, {spend}")
+            while wait(workers, 0.2).not_done and not self._stopping.is_set():
+                n_done = self._tally.n_done + len(self.skipped)
+                progress.advance(n_done - n_shown, f"{n_cached:,} cached, {self._tally}")
                 n_shown = n_done
                 if time.monotonic() - flushed_at >= _FLUSH_SECONDS:
                     self._ledger.flush()
                     flushed_at = time.monotonic()
 
-    def _work(self) -> None:
+    def _work(self, outcome: Future[None]) -> None:
         try:
-            while not self._stopping.is_set():
-                with self._turn:
-                    if (question := next(self._queue, None)) is None:
-                        return
-                    self._pacing[question.caller].wait_for_probe(self._stopping)
-                    reserved = self._reserve(question)
+            while question := self._next_question():
                 try:
-                    if reserved is not None:
-                        self._ask(question, reserved)
+                    self._ask(question)
                 finally:
+                    self._budget.release(question.cache_key)
                     self._pacing[question.caller].end_probe()
         except BaseException as error:
-            self._crash = error
             self._stopping.set()
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
 
-    def _reserve(self, question: Question) -> Charge | None:
-        caller = question.caller
-        assert question.subject is not None
-        if reason := self._pacing[caller].stop_reason:
-            self.skipped[question.cache_key] = Skipped("stopped", reason)
+    def _next_question(self) -> Question | None:
+        with self._turn:
+            while not self._stopping.is_set() and (question := next(self._queue, None)):
+                pacing = self._pacing[question.caller]
+                pacing.wait_for_probe()
+                # After one refusal, a shorter prompt further down does not jump the queue.
+                if self._is_spent and not (question.caller.is_free or pacing.is_stopped):
+                    self.skipped[question.cache_key] = Skipped("over_budget")
+                elif self._reserve(question):
+                    return question
+                pacing.end_probe()
             return None
-        # After one refusal, a shorter prompt further down the order does not jump the queue.
-        if not self._is_spent or caller.is_free:
-            charge = self._plan.charge(caller, caller.worst_usage(question.subject))
-            if self._budget.reserve(charge):
-                return charge
-        self._is_spent = True
-        self.skipped[question.cache_key] = Skipped("over_budget")
-        return None
 
-    def _ask(self, question: Question, reserved: Charge | None) -> None:
+    def _reserve(self, question: Question) -> bool:
+        """False, with the question marked as skipped, when it may not be sent."""
+        pacing = self._pacing[question.caller]
+        charge = self._plan.worst_charge(question)
+        if charge is None:
+            pacing.stop(_UNBOUNDED)
+        elif not pacing.is_stopped and not self._budget.reserve(question.cache_key, charge):
+            self._is_spent = True
+            self.skipped[question.cache_key] = Skipped("over_budget")
+            return False
+        # Asked again, since reserving can take as long as a call.
+        if pacing.is_stopped:
+            self._budget.release(question.cache_key)
+            self.skipped[question.cache_key] = Skipped("stopped", pacing.stop_reason)
+            return False
+        return True
+
+    def _ask(self, question: Question) -> None:
         caller, pacing = question.caller, self._pacing[question.caller]
         assert question.subject is not None
         has_failed_before = bool(self._ledger.attempts(question.cache_key))
-        n_failed_attempts, n_replies_seen = 0, pacing.n_replies
-        while reserved is not None:
-            pacing.wait_for_pause(self._stopping)
-            if self._stopping.is_set() or pacing.stop_reason:
-                self._budget.settle(reserved, Charge())
-                self.skipped[question.cache_key] = Skipped("stopped", pacing.stop_reason)
+        retries = Retries(pacing, self._plan.settings["retries"])
+        while True:
+            pacing.wait_for_pause()
+            # An attempt that was not billed has kept its reservation, and so its place.
+            if not self._reserve(question):
                 return
             started = time.monotonic()
             reply = caller.send(question.subject)
             call = self._as_call(question, reply, 1000 * (time.monotonic() - started))
-
-            # Being throttled while other calls get through is no reason to give up.
-            if reply.remedy == "pause" and pacing.n_replies > n_replies_seen:
-                n_failed_attempts, n_replies_seen = 0, pacing.n_replies
-            has_retries = n_failed_attempts < self._plan.settings["retries"]
-            is_final = reply.remedy in (None, "stop") or (
-                reply.remedy != "adapt" and not has_retries
-            )
-            if is_final:
-                self._conclude(question, reply, call, has_failed_before)
-            is_unbilled = reply.remedy is not None and reply.usage == NOTHING_USED
-            if is_final or not is_unbilled:
-                self._costs.append(call.cost_usd)
+            is_final = not retries.allow(reply)
+            if is_final or reply.usage != NOTHING_USED:
+                used = self._plan.charge(caller, reply.usage) if reply.usage else None
                 self._ledger.record(call)
+                self._budget.settle(question.cache_key, used)
+                self._tally.add_cost(call.cost_usd)
+            if is_final:
+                break
+            retries.back_off(reply)
 
-            # An attempt that was not billed hands its reservation on to the next.
-            if is_final or not is_unbilled or reply.remedy == "adapt":
-                used = self._plan.charge(caller, reply.usage) if reply.usage else reserved
-                self._budget.settle(reserved, Charge() if is_unbilled and not is_final else used)
-                reserved = None if is_final else self._reserve(question)
-            if reserved is not None and reply.remedy != "adapt":
-                pacing.back_off(reply, n_failed_attempts, self._stopping)
-                n_failed_attempts += 1
-
-    def _conclude(
-        self, question: Question, reply: Reply, call: Call, has_failed_before: bool
-    ) -> None:
-        pacing = self._pacing[question.caller]
         if reply.remedy in ("stop", "pause") or reply.is_unreachable:
-            pacing.stop(reply.error)
+            pacing.stop(call.error)
             self.skipped[question.cache_key] = Skipped("stopped", pacing.stop_reason)
-            return
-        pacing.n_replies += reply.remedy is None
-        is_clipped = call.status == "out_of_range" and self._plan.settings["clip_grades"]
-        pacing.note_outcome(None if is_clipped else call.error, has_failed_before)
-        self._final_calls.append(call)
+        else:
+            is_clipped = call.status == "out_of_range" and self._plan.settings["clip_grades"]
+            error = None if is_clipped else call.error
+            pacing.note_outcome(error, has_failed_before)
+            self._tally.add_outcome(has_failed=error is not None)
 
     def _as_call(self, question: Question, reply: Reply, latency_ms: float) -> Call:
         caller = question.caller
-        answer = (
-            Answer(error=reply.error)
-            if reply.error
-            else read_answer(reply.text or "", caller.purpose)
-        )
+        answer = Answer(error=reply.error)
+        if not reply.error:
+            answer = read_answer(reply.text or "", caller.purpose)
         price = self._plan.prices.of(caller)
         return Call(
             call_id=uuid.uuid4().hex,
@@ -180,11 +179,7 @@ class Dispatcher:
             adaptations=",".join(sorted(caller.adaptations)) or None,
             query_id=question.query_id,
             doc_id=question.subject_id if caller.purpose == "pointwise" else None,
-            status="ok"
-            if not answer.error
-            else "failed"
-            if answer.grade is None
-            else "out_of_range",
+            status=_status(answer),
             reply=reply.text,
             latency_ms=round(latency_ms, 1),
             cost_usd=self._plan.prices.cost(caller, reply.usage),
@@ -194,8 +189,7 @@ class Dispatcher:
         )
 
 
-def _join(workers: Sequence[threading.Thread], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    for worker in filter(threading.Thread.is_alive, workers):
-        worker.join(max(deadline - time.monotonic(), 0))
-    return not any(worker.is_alive() for worker in workers)
+def _status(answer: Answer) -> Literal["ok", "out_of_range", "failed"]:
+    if not answer.error:
+        return "ok"
+    return "failed" if answer.grade is None else "out_of_range"

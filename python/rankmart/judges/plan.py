@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -31,6 +31,9 @@ class Question:
     cache_key: str | None = None
     is_tie: bool = False
 
+    def about(self, subject: Subject) -> "Question":
+        return replace(self, subject=subject, cache_key=self.caller.cache_key(subject))
+
 
 class Plan:
     def __init__(self, settings: Mapping[str, Any]) -> None:
@@ -39,6 +42,7 @@ class Plan:
         self.pairwise_panel = make_panel(settings["pairwise_judge"], "pairwise")
         self.callers = self.panel + self.pairwise_panel
         self.limits = limits_in(settings)
+        self._limits_usage = min(self.limits.tokens, self.limits.cost) < math.inf
         self.prices = Prices(settings["price"], settings["price_file"])
         for caller in self.callers:
             self._check_limits(caller)
@@ -52,9 +56,17 @@ class Plan:
         cost = self.prices.cost(caller, usage)
         return Charge(1, usage.total if usage else math.inf, math.inf if cost is None else cost)
 
+    def worst_charge(self, question: Question) -> Charge | None:
+        """What a call must reserve, or None when a limit needs a bound and there is none."""
+        assert question.subject is not None
+        if not self._limits_usage:
+            return Charge(judgments=1)
+        usage = question.caller.worst_usage(question.subject)
+        return self.charge(question.caller, usage) if usage else None
+
     def _check_limits(self, caller: Caller) -> None:
         is_metered = caller.is_free or caller.endpoint is not None
-        if not is_metered and min(self.limits.tokens, self.limits.cost) < math.inf:
+        if not is_metered and self._limits_usage:
             raise SettingsError(
                 f"The judge {caller.name} reports no usage, so a limit on cost or tokens cannot be"
                 " kept. Use --max-judgments."
@@ -76,7 +88,10 @@ class Plan:
             query, document = _text(row["query_text"]), _document(row)
             pair = Pair(query, row["language"], document) if query and document else None
             for caller in self.panel:
-                yield _question(caller, row, row["doc_id"], "only", pair)
+                blank = Question(
+                    caller, row["query_id"], row["doc_id"], "only", row["content_hash"]
+                )
+                yield blank.about(pair) if pair else blank
 
     def _pairwise(self, matchups: pl.DataFrame, listed_docs: pl.DataFrame) -> Iterator[Question]:
         lists: dict[tuple[str, str], list[Document | None]] = {}
@@ -93,27 +108,13 @@ class Plan:
             has_texts = bool(query) and all(all(side) for side in sides)
             for caller in self.pairwise_panel:
                 for shown_as, shown in (("first", (ours, theirs)), ("second", (theirs, ours))):
+                    blank = Question(caller, row["query_id"], system, shown_as, row["content_hash"])
                     if row["is_identical"] or (has_texts and ours == theirs):
-                        yield Question(
-                            caller,
-                            row["query_id"],
-                            system,
-                            shown_as,
-                            row["content_hash"],
-                            is_tie=True,
-                        )
+                        yield replace(blank, is_tie=True)
+                    elif has_texts:
+                        yield blank.about(Matchup(query, row["language"], *shown))
                     else:
-                        matchup = Matchup(query, row["language"], *shown) if has_texts else None
-                        yield _question(caller, row, system, shown_as, matchup)
-
-
-def _question(
-    caller: Caller, row: Mapping[str, Any], subject_id: str, shown_as: str, subject: Subject | None
-) -> Question:
-    key = caller.cache_key(subject) if subject else None
-    return Question(
-        caller, row["query_id"], subject_id, shown_as, row["content_hash"], subject, key
-    )
+                        yield blank
 
 
 def _document(row: Mapping[str, Any]) -> Document | None:
