@@ -17,18 +17,19 @@
 
     {% set limits = rankmart.option('max_cost') ~ ', ' ~ rankmart.option('max_tokens') ~ ' or ' ~ rankmart.option('max_judgments') %}
     {% for status, message in {
-        'failed': 'gave no usable answer for {n} {unit}. They count as no vote, never as grade 0.{example}',
-        'out_of_range': 'gave a grade outside 0-3 for {n} {unit}. They count as no vote, unless you set ' ~ rankmart.option('clip_grades') ~ '.',
-        'no_text': 'skipped {n} {unit} whose query or document has no text. Give the texts with '
+        'failed': 'gave no usable answer for {n} {units}. That is no vote, never grade 0, and the next run asks a live judge again.{example}',
+        'out_of_range': 'gave a grade outside 0-3 for {n} {units}. That is no vote, unless you set ' ~ rankmart.option('clip_grades') ~ '.',
+        'no_text': 'skipped {n} {units} whose query or document has no text. Give the texts with '
             ~ rankmart.option('queries') ~ ' and ' ~ rankmart.option('docs') ~ '.',
-        'over_budget': 'skipped {n} {unit} when the budget ran out. Run again, or raise the limit: nothing is bought twice.',
-        'no_budget': 'was not asked about {n} {unit}, because a bare dbt build pays only under a budget. Set ' ~ limits ~ '.',
-        'stopped': 'was stopped with {n} {unit} left.{example}',
-        'pending': 'has not been asked about {n} {unit}. Run `rankmart build` to judge them.',
+        'over_budget': 'skipped {n} {units} when the budget ran out. Run again, or raise the limit: nothing is bought twice.',
+        'no_budget': 'was not asked about {n} {units}, because a bare dbt build pays only under a budget. Set ' ~ limits ~ '.',
+        'stopped': 'was stopped with {n} {units} left.{example}',
+        'pending': 'has not been asked about {n} {units}. Run `rankmart build` to judge them.',
     }.items() %}
         {% do cautions.append(rankmart.caution(
             'votes_' ~ status, 'warning', 'The judge {judge_name} ' ~ message,
-            "(select judge_name, unit, count(*) as n, coalesce(' Cause: ' || min(reason), '') as example from asked"
+            "(select judge_name, count(*) as n, case when count(*) = 1 then replace(unit, 's', '') else unit end as units,"
+            ~ " coalesce(' Cause: ' || min(reason), '') as example from asked"
             ~ " where status = '" ~ status ~ "' group by judge_name, unit) as missing",
         )) %}
     {% endfor %}

@@ -73,6 +73,6 @@ def merge(journals: tuple[Path, ...], output: Path) -> None:
     from rankmart.judges.ledger import merge_journals
 
     n_added, n_unreadable = merge_journals(journals, output)
-    click.echo(f"Added {n_added:,} calls to {output}.")
+    click.echo(f"Calls added to {output}: {n_added:,}.")
     if n_unreadable:
-        click.echo(f"Note: skipped {n_unreadable} unreadable lines.", err=True)
+        click.echo(f"Note: unreadable lines skipped: {n_unreadable}.", err=True)

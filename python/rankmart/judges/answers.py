@@ -2,13 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rankmart.judges.caller import Purpose
 
-_THINKING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THINKING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
+_MARK = re.compile(r'\{\s*"|<(/?)(?:think|thinking|reasoning)>', re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}(\.0+)?")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -23,14 +21,9 @@ class Answer(NamedTuple):
 def read_answer(text: str, purpose: Purpose) -> Answer:
     """A grade outside 0-3 is kept beside its error, so that clipping can use it later."""
     key = "grade" if purpose == "pointwise" else "winner"
-    if not text.lstrip().startswith("{") or len(list(_objects(text))) != 1:
-        # Some chat templates open the thinking themselves, so only its end is in the reply.
-        text = _THINKING_START.split(_THINKING_END.split(text)[-1])[0]
-    elif _THINKING_END.search(text[text.rfind("}") :]):
-        text = ""
     found = [candidate for candidate in _objects(text) if key in candidate]
     if not found:
-        return Answer(error=f'The reply holds no JSON object with a "{key}".')
+        return Answer(error=f'The reply holds no readable JSON object with a "{key}".')
     values = {str(candidate[key]).strip().lower() for candidate in found}
     if len(values) > 1:
         return Answer(error=f"The reply holds several different values for {key}.")
@@ -48,13 +41,22 @@ def read_answer(text: str, purpose: Purpose) -> Answer:
     return Answer(grade=grade, reason=reason, error=error)
 
 
-def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """The outermost JSON objects in a text, whatever prose or fences lie around them."""
-    start = text.find("{")
-    while start >= 0:
-        try:
-            found, end = _DECODER.raw_decode(text, start)
-            yield found
-        except (ValueError, RecursionError):
-            end = start + 1
-        start = text.find("{", end)
+def _objects(text: str) -> list[dict[str, Any]]:
+    """The outermost JSON objects that are not thinking, whatever prose or fences lie around."""
+    found: list[dict[str, Any]] = []
+    position, is_thinking, is_broken = 0, False, False
+    while mark := _MARK.search(text, position):
+        position = mark.end()
+        if mark[1] == "/":
+            # Some chat templates open the thinking themselves, so only its end is in the reply.
+            found, is_thinking, is_broken = [], False, False
+        elif mark[1] == "":
+            is_thinking = True
+        elif not is_thinking:
+            try:
+                candidate, position = _DECODER.raw_decode(text, mark.start())
+                found.append(candidate)
+            except (ValueError, RecursionError):
+                # An object inside a broken one may be a quotation from the document.
+                is_broken = True
+    return [] if is_broken else found

@@ -74,7 +74,7 @@ class Caller(ABC):
     def worst_usage(self, subject: Subject) -> Usage | None:
         """What an attempt cannot exceed, or None when there is no such bound."""
 
-    def likely_usage(self, subject: Subject) -> Usage | None:
+    def likely_usage(self, subject: Subject, usual_output: int | None) -> Usage | None:
         return self.worst_usage(subject)
 
     def prepare(self, timeout: float) -> None:  # noqa: B027

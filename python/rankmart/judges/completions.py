@@ -5,18 +5,22 @@ import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from rankmart.judges.caller import NOTHING_USED, Reply, Usage
 
-_OUT_OF_CREDIT = ("insufficient_quota", "billing_hard_limit")
+_OUT_OF_CREDIT = ("insufficient_quota", "billing_hard_limit", "credit balance is too low")
 _UNKNOWN_MODEL = ("model_not_found", "invalid model", "not a valid model", "unknown model")
 _BAD_KEY = ("invalid_api_key", "api key not valid", "invalid api key", "incorrect api key")
 _UNFINISHED = {
     "length": "The reply was cut off. Raise max_tokens= in the judge's spec.",
     "content_filter": "The server's content filter withheld the reply.",
+    "error": "The server failed part of the way through the reply.",
 }
+# A gateway that tired of waiting says nothing of what the model behind it did.
+_GATEWAY_TIMEOUTS = (504, 524)
 
 
 def read_completion(text: str) -> Reply:
@@ -29,7 +33,10 @@ def read_completion(text: str) -> Reply:
     if not (isinstance(choices, list) and choices and isinstance(choices[0], dict)):
         if error := body.get("error"):
             code = str(error.get("code")) if isinstance(error, dict) else ""
-            return read_failure(int(code) if code.isdecimal() else 200, text, {})
+            failure = read_failure(int(code) if code.isdecimal() else 200, text, {})
+            # Unless it was turned away, a call that got as far as HTTP 200 may be billed.
+            is_turned_away = failure.remedy in ("stop", "pause") and usage is None
+            return failure if is_turned_away else replace(failure, usage=usage)
         return Reply(error="The server's answer has no choices.", usage=usage)
 
     message = _part(choices[0], "message")
@@ -51,7 +58,7 @@ def read_completion(text: str) -> Reply:
 
 
 def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
-    said = text.lower()
+    said = complaint_in(text)
     detail = _part(_json_object(text) or {}, "error").get("message") or text
     error = f"HTTP {status}: {_short(str(detail))}"
 
@@ -68,11 +75,27 @@ def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
         )
     if status in (404, 405) or any(sign in said for sign in _UNKNOWN_MODEL):
         return stop("The server does not know this model or path. Check the model and base_url.")
-    if status == 429:
+    # No wait makes room for one prompt that is larger than the whole allowance.
+    if status == 429 and "request too large" not in said:
+        error = f"The server's rate limit did not lift. Lower the concurrency. ({error})"
         return Reply(error=error, usage=NOTHING_USED, remedy="pause", retry_after=_wait(headers))
     if status >= 500 or status in (408, 409):
-        return Reply(error=error, usage=NOTHING_USED, remedy="retry", retry_after=_wait(headers))
+        usage = None if status in _GATEWAY_TIMEOUTS else NOTHING_USED
+        return Reply(error=error, usage=usage, remedy="retry", retry_after=_wait(headers))
     return Reply(error=error, usage=NOTHING_USED)
+
+
+def complaint_in(text: str) -> str:
+    """An error's own words in lower case, without the request that some servers quote back."""
+    body = _json_object(text) or {}
+    error = _part(body, "error") or body
+    parts = [error.get(name) for name in ("message", "type", "code", "param")]
+    if isinstance(faults := error.get("detail"), list):
+        # As pydantic reports them, each with the input beside it.
+        parts += [(f.get("loc"), f.get("msg")) for f in faults if isinstance(f, dict)]
+    elif not error.get("message"):
+        return text.lower()
+    return " ".join(map(str, filter(None, parts))).lower()
 
 
 def _usage(given: Any) -> Usage | None:

@@ -58,7 +58,7 @@ class Dispatcher:
         workers: list[Future[None]] = []
         try:
             for _ in range(min(self._plan.settings["concurrency"], len(questions))):
-                workers.append(worker := Future())
+                workers.append(worker := Future[None]())
                 # A daemon, so that a call that hangs cannot keep the process from ending.
                 threading.Thread(target=self._work, args=[worker], daemon=True).start()
             self._watch(workers, len(questions), n_cached)

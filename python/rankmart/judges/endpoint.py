@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from rankmart.errors import SettingsError
 from rankmart.judges.caller import NOTHING_USED, Reply
-from rankmart.judges.completions import read_completion, read_failure
+from rankmart.judges.completions import complaint_in, read_completion, read_failure
 
 _OPENAI_URL = "https://api.openai.com/v1"
 # Servers quote a refused key back, whole or partly masked.
@@ -26,7 +26,8 @@ class Endpoint:
         self.url = _public(self._given_url)
         self._key_variable = key_variable
         # OpenAI's key goes to no other server unless the spec says so.
-        if key_variable is None and self.url in (_OPENAI_URL, _public(default_url)):
+        self._is_default = self.url in (_OPENAI_URL, _public(default_url))
+        if key_variable is None and self._is_default:
             self._key_variable = "OPENAI_API_KEY"
         self._needs_key = key_variable is not None or self.url == _OPENAI_URL
         self._key = ""
@@ -42,12 +43,13 @@ class Endpoint:
         if not (self._key.isascii() and self._key.isprintable()):
             raise SettingsError(f"The key in {self._key_variable} holds a stray character.")
         import httpx2
+        import openai  # noqa: F401 (slow, and no part of the first call's latency)
 
         self._timeout = timeout
         self._tls = httpx2.create_ssl_context()
 
     def close(self) -> None:
-        for client in self._clients.values():
+        for client in list(self._clients.values()):
             client.close()
         self._clients.clear()
 
@@ -62,10 +64,11 @@ class Endpoint:
             text = self._redacted(error.response.text)
             is_invalid = error.status_code in (400, 422, 500, 501)
             reply = read_failure(error.status_code, text, error.response.headers)
-            return reply, text if is_invalid else None
+            return reply, complaint_in(text) if is_invalid else None
         except openai.APIConnectionError as error:
             cause = self._redacted(str(error.__cause__ or "") or str(error))
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            unsent = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+            if isinstance(error.__cause__, unsent):
                 message = f"{self.url} cannot be reached: {cause}. Check base_url."
                 return Reply(None, message, NOTHING_USED, remedy="retry", is_unreachable=True), None
             # The request went out, so it may be billed: its usage is unknown.
@@ -83,6 +86,7 @@ class Endpoint:
                 api_key=self._key or "none",
                 base_url=url._replace(query="").geturl(),
                 default_query=dict(parse_qsl(url.query)),
+                default_headers={} if self._is_default else self._without_ambient_headers(),
                 timeout=self._timeout,
                 # Retries must pass the budget and reach the ledger, so they are ours.
                 max_retries=0,
@@ -90,9 +94,20 @@ class Endpoint:
             )
         return self._clients[thread]
 
+    def _without_ambient_headers(self) -> dict[str, Any]:
+        """The openai package sends these to any server, and they are meant for the default one."""
+        import openai
+
+        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        names = [line.partition(":")[0].strip() for line in lines if ":" in line]
+        names = [name for name in names if name.lower() != "authorization"]
+        omitted = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
+        return {**omitted, "Authorization": f"Bearer {self._key or 'none'}"}
+
     def _redacted(self, text: str) -> str:
         if len(self._key) >= _SHORTEST_SECRET:
-            text = text.replace(self._key, "[key]")
+            # JSON may escape a slash.
+            text = text.replace(self._key, "[key]").replace(self._key.replace("/", r"\/"), "[key]")
         return _KEY_LIKE.sub("[key]", text)
 
 

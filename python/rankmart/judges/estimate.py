@@ -32,22 +32,18 @@ def estimate_calls(
     unanswered = unanswered_questions(questions, ledger, plan.settings["clip_grades"])
     outputs = {caller: _usual_output(caller, ledger) for caller in plan.callers}
     usages: dict[Caller, list[Usage | None]] = {caller: [] for caller in plan.callers}
-    spent, passed = Charge(), set()
+    spent, passed = Charge(), set[str]()
     for question in unanswered:
         caller, subject = question.caller, question.subject
         assert subject is not None
         # As in a real run, a call needs room for its worst case.
-        passed |= set(
-            spent.plus(plan.charge(caller, caller.worst_usage(subject))).beyond(plan.limits)
-        )
-        usage = caller.likely_usage(subject)
-        if usage and (output := outputs[caller]):
-            usage = usage._replace(output_tokens=output)
+        worst = plan.worst_charge(question) or plan.charge(caller, None)
+        passed.update(spent.plus(worst).beyond(plan.limits))
+        usage = caller.likely_usage(subject, outputs[caller])
         usages[caller].append(usage)
         spent = spent.plus(plan.charge(caller, usage))
-    return [_row(plan, caller, questions, usages[caller]) for caller in plan.callers], sorted(
-        passed
-    )
+    rows = [_row(plan, caller, questions, usages[caller]) for caller in plan.callers]
+    return rows, sorted(passed)
 
 
 def _row(

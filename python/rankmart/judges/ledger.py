@@ -4,16 +4,16 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from pathlib import Path
 
+from rankmart.errors import WarehouseError
 from rankmart.judges.calls import SCHEMA, Call, to_frame
 from rankmart.judges.journal import JournalWriter, read_journal
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.locks import exclusive
 
 TABLE = "rankmart_ledger"
-# Another build that shares the journal may be buying the very answers that this one needs.
-_WAIT_FOR_OTHER_BUILD_SECONDS = 3600
 
 
 class Ledger:
@@ -28,12 +28,12 @@ class Ledger:
 
         journalled, n_unreadable = read_journal(journal)
         if n_unreadable:
-            print(f"Note: skipped {n_unreadable} unreadable lines of {journal}.", file=sys.stderr)
+            print(f"Note: unreadable lines skipped in {journal}: {n_unreadable}.", file=sys.stderr)
         stored_ids = self._stored_ids()
         self._unstored = [call for id_, call in journalled.items() if id_ not in stored_ids]
         self._unjournalled = self._stored_calls(stored_ids - journalled.keys())
 
-        # Oldest first: the first answer to a question stays its answer, whatever is merged in.
+        # The oldest answer counts, so the order in which journals were merged does not.
         self.calls = sorted(
             [*journalled.values(), *self._unjournalled], key=lambda c: (c.called_at, c.call_id)
         )
@@ -94,15 +94,20 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(connection: Connection, schema: str | None, path: str | None) -> Iterator[Ledger]:
+def open_ledger(
+    connection: Connection,
+    schema: str | None,
+    path: str | None,
+    stopping: threading.Event | None = None,
+) -> Iterator[Ledger]:
     journal = Path(path).expanduser() if path else connection.default_journal()
-    with exclusive(str(journal.resolve()), _WAIT_FOR_OTHER_BUILD_SECONDS):
+    with _turn_at(journal, stopping):
         yield Ledger(connection, connection.table(TABLE, schema), journal)
 
 
 def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:
     """Appends the calls that `into` lacks. Returns how many, and how many lines were unreadable."""
-    with exclusive(str(into.resolve()), _WAIT_FOR_OTHER_BUILD_SECONDS):
+    with _turn_at(into, None):
         known, n_unreadable = read_journal(into)
         new: dict[str, Call] = {}
         for source in sources:
@@ -112,3 +117,19 @@ def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:
         with closing(JournalWriter(into)) as writer:
             writer.append(new.values())
     return len(new), n_unreadable
+
+
+@contextmanager
+def _turn_at(journal: Path, stopping: threading.Event | None) -> Iterator[None]:
+    """Another build that shares the journal may be buying the very answers that this one needs."""
+    with ExitStack() as stack:
+        for n_tries in count():
+            try:
+                stack.enter_context(exclusive(str(journal.resolve()), 0.2))
+                break
+            except WarehouseError:
+                if stopping and stopping.is_set():
+                    raise
+                if not n_tries:
+                    print(f"Waiting for another command that is using {journal}.", file=sys.stderr)
+        yield

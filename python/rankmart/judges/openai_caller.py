@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,6 +20,7 @@ _MAX_TOKENS = 400
 # A server that insists on max_completion_tokens has models whose thinking counts against it.
 _MAX_TOKENS_WITH_REASONING = 4000
 _LIKELY_OUTPUT_TOKENS = 45
+_OPTIONAL_NUMBERS = ("max_tokens", "max_completion_tokens", "temperature", "seed")
 _MAX_CHARS = {"pointwise": 4000, "pairwise": 600}
 _ANSWER_SCHEMAS: dict[Purpose, dict[str, Any]] = {
     "pointwise": {"grade": {"type": "integer", "enum": [0, 1, 2, 3]}},
@@ -83,15 +85,20 @@ class OpenAICaller(Caller):
         schema = json.dumps(body.get("response_format", ""))
         return Usage(most_tokens(body["messages"], schema), limit) if limit else None
 
-    def likely_usage(self, subject: Subject) -> Usage:
-        output = min(_LIKELY_OUTPUT_TOKENS, self._options.max_tokens or _MAX_TOKENS)
-        return Usage(likely_tokens(self.payload(subject)), output)
+    def likely_usage(self, subject: Subject, usual_output: int | None) -> Usage:
+        output = usual_output or _LIKELY_OUTPUT_TOKENS
+        return Usage(
+            likely_tokens(self.payload(subject)), min(output, self._options.max_tokens or output)
+        )
 
     def send(self, subject: Subject) -> Reply:
         body = self._body(subject)
         reply, complaint = self._server.complete(body)
         if complaint and reply.remedy != "stop" and (rejected := _rejected(body, complaint)):
             with self._adapting:
+                if rejected not in self.adaptations:
+                    note = f"Note: {self.name} rejects {rejected}, and is asked without it."
+                    print(note, file=sys.stderr)
                 self.adaptations |= {rejected}
             return replace(reply, remedy="adapt")
         return reply
@@ -100,11 +107,16 @@ class OpenAICaller(Caller):
         rejected = self.adaptations
         body = {"model": self.model, "messages": self.payload(subject), **self._parameters}
         body["max_tokens"] = self._options.max_tokens or _MAX_TOKENS
-        if "max_tokens" in rejected:
+        if _setting(body, "max_tokens") in rejected:
             body["max_completion_tokens"] = self._options.max_tokens or _MAX_TOKENS_WITH_REASONING
         is_plain = "json_schema" in rejected
         body["response_format"] = {"type": "json_object"} if is_plain else _format(self.purpose)
-        return {name: value for name, value in body.items() if name not in rejected}
+        return {name: value for name, value in body.items() if _setting(body, name) not in rejected}
+
+
+def _setting(body: Mapping[str, Any], name: str) -> str:
+    """A number is remembered with its value: a server that rejects one may take another."""
+    return f"{name}={body[name]}" if name in _OPTIONAL_NUMBERS else name
 
 
 def _format(purpose: Purpose) -> dict[str, Any]:
@@ -124,13 +136,13 @@ def _format(purpose: Purpose) -> dict[str, Any]:
 
 def _rejected(body: Mapping[str, Any], complaint: str) -> str | None:
     """The parameter that a complaint is about, if it is one that we can do without."""
-    said = complaint.lower()
     # These name max_tokens too, but the fault is one prompt's length.
-    if re.search(r"context[ _](length|size|window)|too (long|large)|exceed", said):
+    if re.search(r"context[ _](length|size|window)|too (long|large)|exceed", complaint):
         return None
-    sent = ["max_tokens", "max_completion_tokens", "temperature", "seed"]
-    sent = [name for name in sent if name in body]
+    sent = [name for name in _OPTIONAL_NUMBERS if name in body]
     if "response_format" in body:
         has_schema = body["response_format"]["type"] == "json_schema"
         sent += ["json_schema"] * has_schema + ["response_format"]
-    return next((name for name in sent if re.search(rf"\b{name}\b", said)), None)
+    return next(
+        (_setting(body, name) for name in sent if re.search(rf"\b{name}\b", complaint)), None
+    )

@@ -65,6 +65,7 @@ def _bundled_price(caller: Caller) -> Price | None:
     if caller.endpoint is None:
         return None
     import genai_prices
+    from genai_prices.data_snapshot import get_snapshot
 
     def calculate(usage: Usage, **provider: Any) -> Any:
         tokens = genai_prices.Usage(
@@ -77,15 +78,18 @@ def _bundled_price(caller: Caller) -> Price | None:
     def cost_of(usage: Usage, provider_id: str) -> float:
         return float(calculate(usage, provider_id=provider_id).total_price)
 
-    # Behind a proxy the address says nothing, and the model's name tells its maker.
-    for provider in ({"provider_api_url": caller.endpoint}, {}):
-        try:
-            found = calculate(Usage(1, 1), **provider).provider.id
-        except LookupError:
-            continue
-        source = f"genai-prices {genai_prices.__version__} ({found})"
-        return Price(source, partial(cost_of, provider_id=found))
-    return None
+    try:
+        provider = {"provider_id": get_snapshot().find_provider(None, None, caller.endpoint).id}
+    except LookupError:
+        # Behind a proxy the address says nothing, and the model's name tells its maker. A host
+        # that is known has prices of its own, for which the maker's are no stand-in.
+        provider = {}
+    try:
+        found = calculate(Usage(1, 1), **provider).provider.id
+    except LookupError:
+        return None
+    source = f"genai-prices {genai_prices.__version__} ({found})"
+    return Price(source, partial(cost_of, provider_id=found))
 
 
 def _read_file(file: str | None) -> dict[str, Any]:

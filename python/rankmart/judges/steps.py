@@ -1,8 +1,8 @@
 """The judging Python model: what is to be asked goes in, and each judge's answers come out."""
 
 import json
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import polars as pl
@@ -30,37 +30,25 @@ def live_answers(
     session: Any,
 ) -> pl.DataFrame:
     chosen, request = (json.loads(settings[column][0]) for column in ("settings", "request"))
-    plan = Plan(chosen)
-    if not plan.callers:
+    if not (chosen["judge"] or chosen["pairwise_judge"]):
         return _ANSWERS.to_frame()
-    questions = plan.questions(pairs, matchups, listed_docs)
 
-    with (
-        connection_in_model(session, request) as connection,
-        open_ledger(connection, chosen["ledger_schema"], chosen["ledger"]) as ledger,
-    ):
-        earlier_versions = recall_servers(plan, ledger)
-        unanswered = unanswered_questions(questions, ledger, chosen["clip_grades"])
-        may_pay = request["is_cli"] or plan.limits != NO_LIMITS
-        to_ask = [q for q in unanswered if may_pay or q.caller.is_free]
-        skipped = {
-            q.cache_key: Skipped("no_budget")
-            for q in unanswered
-            if not (may_pay or q.caller.is_free)
-        }
-
-        with ExitStack() as stack:
-            for caller in {q.caller for q in to_ask} if plan.limits.judgments else ():
-                caller.prepare(chosen["timeout"])
-                stack.callback(caller.close)
-            stopping = stack.enter_context(interruptible())
-            stack.enter_context(ledger.writing(will_call=bool(to_ask)))
-            dispatcher = Dispatcher(plan, ledger, settings["invocation_id"][0], stopping)
+    with interruptible() as stopping, connection_in_model(session, request) as connection:
+        plan = Plan(chosen)
+        questions = plan.questions(pairs, matchups, listed_docs)
+        with open_ledger(connection, chosen["ledger_schema"], chosen["ledger"], stopping) as ledger:
+            earlier_versions = recall_servers(plan, ledger)
+            unanswered = unanswered_questions(questions, ledger, chosen["clip_grades"])
+            may_pay = request["is_cli"] or plan.limits != NO_LIMITS
+            to_ask = [q for q in unanswered if may_pay or q.caller.is_free]
             n_cached = len({q.cache_key for q in questions if q.cache_key}) - len(unanswered)
-            dispatcher.run(to_ask, n_cached)
+            dispatcher = Dispatcher(plan, ledger, settings["invocation_id"][0], stopping)
+            with _ready_to_call(plan, to_ask, ledger):
+                dispatcher.run(to_ask, n_cached)
 
-    skipped |= dispatcher.skipped
     asked = {q.cache_key for q in to_ask}
+    skipped = {q.cache_key: Skipped("no_budget") for q in unanswered if q.cache_key not in asked}
+    skipped |= dispatcher.skipped
     rows = [
         {
             "purpose": q.caller.purpose,
@@ -81,6 +69,18 @@ def live_answers(
     return pl.DataFrame(rows, _ANSWERS)
 
 
+@contextmanager
+def _ready_to_call(plan: Plan, to_ask: Sequence[Question], ledger: Ledger) -> Iterator[None]:
+    """A run that will call nobody needs no key, and no right to write to the journal."""
+    callers = {question.caller for question in to_ask if plan.limits.judgments}
+    with ExitStack() as stack:
+        for caller in callers:
+            caller.prepare(plan.settings["timeout"])
+            stack.callback(caller.close)
+        with ledger.writing(will_call=bool(callers)):
+            yield
+
+
 def unanswered_questions(
     questions: Sequence[Question], ledger: Ledger, clip_grades: bool
 ) -> list[Question]:
@@ -94,13 +94,14 @@ def unanswered_questions(
 
 def recall_servers(plan: Plan, ledger: Ledger) -> dict[str, str]:
     """Restores what each server rejected before, and returns the version that it last reported."""
-    latest = {(call.endpoint, call.model): call for call in ledger.calls if call.status == "ok"}
+    answered = [call for call in ledger.calls if call.status == "ok"]
     versions = {}
     for caller in plan.callers:
-        if call := latest.get((caller.endpoint, caller.model)):
-            caller.adaptations = frozenset(filter(None, (call.adaptations or "").split(",")))
-            if call.model_version:
-                versions[caller.spec] = call.model_version
+        own = [c for c in answered if (c.endpoint, c.model) == (caller.endpoint, caller.model)]
+        listed = {call.adaptations for call in own if call.adaptations}
+        caller.adaptations = frozenset(name for names in listed for name in names.split(","))
+        if own and own[-1].model_version:
+            versions[caller.spec] = own[-1].model_version
     return versions
 
 

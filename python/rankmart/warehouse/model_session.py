@@ -1,5 +1,6 @@
 """What a Python model gets from whoever runs it: dbt on DuckDB, or `rankmart build` elsewhere."""
 
+import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -36,6 +37,8 @@ def interruptible() -> Iterator[threading.Event]:
 
     callbacks = get_event_manager().callbacks
     callbacks.append(listen)
+    if _was_interrupted_already():
+        stopping.set()
     try:
         yield stopping
     finally:
@@ -43,3 +46,11 @@ def interruptible() -> Iterator[threading.Event]:
             callbacks.remove(listen)
     if stopping.is_set():
         raise WarehouseError("Judging was interrupted. The replies that had arrived are kept.")
+
+
+def _was_interrupted_already() -> bool:
+    """dbt announces it only once, perhaps while this model was still reading its inputs. It then
+    waits for the model from within its handler of the interrupt."""
+    handled: Any = sys._current_exceptions().get(threading.main_thread().ident or 0)
+    # Python 3.11 gives a triple, as sys.exc_info does.
+    return isinstance(handled[1] if isinstance(handled, tuple) else handled, KeyboardInterrupt)
