@@ -1,5 +1,6 @@
 """What a Python model gets from whoever runs it: dbt on DuckDB, or `rankmart build` elsewhere."""
 
+import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping
@@ -29,6 +30,7 @@ def interruptible() -> Iterator[threading.Event]:
     it does announce that it is cancelling their queries."""
     from dbt_common.events.event_manager_client import get_event_manager
 
+    wake_on_interrupt()
     stopping = threading.Event()
 
     def listen(event: Any) -> None:
@@ -46,6 +48,13 @@ def interruptible() -> Iterator[threading.Event]:
             callbacks.remove(listen)
     if stopping.is_set():
         raise WarehouseError("Judging was interrupted. The replies that had arrived are kept.")
+
+
+def wake_on_interrupt() -> None:
+    """Importing polars makes the system resume a wait that Ctrl-C has broken. dbt's main thread,
+    which waits for the running model, would then see the signal only when that model has ended."""
+    if sys.platform != "win32":
+        signal.siginterrupt(signal.SIGINT, True)
 
 
 def _was_interrupted_already() -> bool:
