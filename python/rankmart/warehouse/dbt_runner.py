@@ -19,6 +19,7 @@ from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_d
 from rankmart import errors
 from rankmart.warehouse.connection import Table
 from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
+from rankmart.warehouse.model_session import wake_on_interrupt
 
 _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
 _PYTHON_ERROR = re.compile(r".*rankmart\.errors\.(\w+): (.*)", re.DOTALL)
@@ -36,6 +37,7 @@ class Dbt:
         return cast(bytes, manifest.to_msgpack(extended_mashumaro_encoder))
 
     def run(self, arguments: Sequence[str], manifest: Manifest, request: Mapping[str, Any]) -> None:
+        wake_on_interrupt()
         self._invoke([*arguments, "--fail-fast"], manifest, request)
 
     def _invoke(
