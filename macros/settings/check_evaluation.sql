@@ -37,7 +37,7 @@
 
 {#- Settings are stored and shown in reports, so a spec must hold no secret. -#}
 {% macro check_judge_specs(specs) %}
-    {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|api_key_env=[^,]*-', spec) %}
+    {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|api_key_env=[^,]*(-|[a-z0-9]{20})', spec) %}
         {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME.', 'settings') }}
     {% endfor %}
 {% endmacro %}
