@@ -62,7 +62,7 @@ def within_group(tallies: Floats, grades: Floats) -> dict[str, float]:
     n_votes = tallies.sum(axis=1, keepdims=True)
     weighted = tallies / (n_votes - 1)
     coincidence = weighted.T @ tallies - np.diag(weighted.sum(axis=0))
-    # Each pair counts once however many votes it has, which is Fleiss' formula when none is missing.
+    # Each pair counts once however many votes it has: Fleiss' formula, when none is missing.
     exact = (weighted * (tallies - 1) / n_votes).sum(axis=1).mean()
     by_chance = ((tallies / n_votes).mean(axis=0) ** 2).sum()
     return {

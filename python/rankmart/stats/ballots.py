@@ -42,7 +42,7 @@ class Ballots:
         return joined[column].clip(lower_bound=0).cast(pl.Float64).to_numpy()
 
     def pairwise_kappas(self) -> tuple[Floats, Floats]:
-        """Cohen's kappa of every two voters on the pairs that they share, and how many those are."""
+        """Cohen's kappa of every two voters on the pairs that they share, and their count."""
         shared, agreed, by_chance = np.zeros((3, len(self.voters), len(self.voters)))
         for grade in np.unique(self.grades[~np.isnan(self.grades)]):
             given = np.zeros_like(shared)

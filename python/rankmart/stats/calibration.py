@@ -8,8 +8,7 @@ import polars as pl
 
 from rankmart.stats.agreement import kappa
 from rankmart.stats.ballots import PAIR, Ballots, Ints, Mask
-from rankmart.stats.resampling import Floats
-from rankmart.stats.vote_model import Features, chances, scores
+from rankmart.stats.vote_model import Features, chances, decide, scores
 
 WITH_GOLD, WITHOUT_GOLD = "queries with gold", "queries without gold"
 MAJORITY, BEST_JUDGE, CALIBRATED = "majority", "best single judge", "calibrated"
@@ -166,11 +165,5 @@ class _Panel:
             return self.majority[test]
         score = scores(features, self.queries, self.truth, train)
         levels = np.searchsorted(grades, self.truth)
-        odds = chances(score, self.queries, levels, len(grades), train, by_query)
-        return grades[_decide(odds, grades, train, test)]
-
-
-def _decide(odds: Floats, grades: Ints, train: Mask, test: Mask) -> Ints:
-    expected = (odds @ grades).round(9)
-    cuts = np.quantile(expected[train], odds[train].mean(axis=0).cumsum()[:-1].clip(0, 1))
-    return np.searchsorted(cuts, expected[test])
+        reach = chances(score, self.queries, levels, len(grades), train, by_query)
+        return grades[decide(reach, levels, train)[test]]

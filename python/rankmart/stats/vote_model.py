@@ -68,10 +68,12 @@ def scores(features: Features, queries: Ints, grades: Ints, train: Mask) -> Floa
 def chances(
     score: Floats, queries: Ints, levels: Ints, n_levels: int, train: Mask, by_query: bool
 ) -> Floats:
-    """Each pair's chance of each level, as a climb in which every step is a logistic regression.
+    """Each pair's chance of reaching each level above the lowest. Every step up is a logit.
 
     All steps share a query's offset and slope, and each has a further offset in that query.
     """
+    if not by_query:
+        queries = np.zeros_like(queries)
     n_steps, n_queries = n_levels - 1, int(queries.max()) + 1
     # A pair faces every step up to the first that it fails.
     pair, step = np.nonzero(train[:, None] & (levels[:, None] >= np.arange(n_steps)))
@@ -83,6 +85,7 @@ def chances(
     local = np.block([[every, 0 * every, each], [0 * every, every, none]])
     common_precision = np.diag(1 / np.repeat([25.0, 0.25, 25.0], [n_steps, n_steps, 1]))
     kinds = np.repeat([0, 1, 2], [1, 1, n_steps])
+    # Only a start: the rounds below fit these variances.
     priors = np.array([0.5, 0.1, 0.5]) if by_query else np.full(3, 1e-9)
     shared, own = np.zeros(common.shape[1]), np.zeros((n_queries, len(kinds)))
 
@@ -124,9 +127,34 @@ def chances(
                 priors[kind] = _variance((own[:, of_kind] ** 2).sum(), learned[:, of_kind].sum())
 
     lines = (shared @ common.T + own @ local.T)[queries]
-    climbs = _logistic(lines[:, :n_steps] + lines[:, n_steps:] * score[:, None])
-    reached = np.pad(climbs.cumprod(axis=1), ((0, 0), (1, 1)), constant_values=(1, 0))
-    return -np.diff(reached, axis=1)
+    logits = lines[:, :n_steps] + lines[:, n_steps:] * score[:, None]
+    # What is still unknown about a query pulls its chances towards a half.
+    doubt, steps = local @ spread @ local.T, np.arange(n_steps)
+    d0, d1, d2 = (
+        doubt[:, steps + i, steps + j][queries]
+        for i, j in ((0, 0), (0, n_steps), (n_steps, n_steps))
+    )
+    variance = d0 + (2 * d1 + d2 * score[:, None]) * score[:, None]
+    # Rounded, so that pairs with the same votes stay tied whatever the thread count.
+    return _logistic(logits / np.sqrt(1 + np.pi / 8 * variance)).cumprod(axis=1).round(9)
+
+
+def decide(reach: Floats, levels: Ints, train: Mask) -> Ints:
+    """The median level, unless the gold pairs show that it makes some level too rare or common.
+
+    Weak judges' medians crowd into a few grades, which shrinks every delta. So each cut moves from
+    a half just far enough to pass as many gold pairs as it should, within a standard error.
+    """
+    decided = np.zeros(len(reach), dtype=np.int64)
+    for step, chance in enumerate(reach.T):
+        known = np.sort(chance[train])
+        distinct = np.unique(known)
+        cuts = np.append((distinct[1:] + distinct[:-1]) / 2, 0.5)
+        n_passed = len(known) - np.searchsorted(known, cuts, side="right")
+        error = np.abs(n_passed - (levels[train] > step).sum())
+        excess = np.maximum(error - np.sqrt((known * (1 - known)).sum()), 0)
+        decided += chance > cuts[np.lexsort((np.abs(cuts - 0.5), excess))[0]]
+    return decided
 
 
 def _variance(squares: float, n_learned: float) -> float:
