@@ -5,6 +5,7 @@ resamples. `grades` holds the value of each row and column, in ascending order.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rankmart.stats.resampling import Floats
 
@@ -42,13 +43,13 @@ def against_gold(confusion: Floats, grades: Floats) -> dict[str, Floats]:
     splits = {int(cut): np.abs(_gaps(1.0 * (grades >= cut))) for cut in grades[1:]}
     n_pairs = _total(confusion)
 
-    def mean(of: Floats) -> Floats:
+    def mean(of: Floats | NDArray[np.bool_]) -> Floats:
         return ratio(_total(confusion * of), n_pairs)
 
     return {
-        "exact": mean(1.0 * (gaps == 0)),
-        "within_one": mean(1.0 * (np.abs(gaps) <= 1)),
-        **{f"binary_agreement_{cut}": mean(1 - split) for cut, split in splits.items()},
+        "exact": mean(gaps == 0),
+        "within_one": mean(np.abs(gaps) <= 1),
+        **{f"binary_agreement_{cut}": mean(split == 0) for cut, split in splits.items()},
         "kappa": kappa(confusion, 1.0 * (gaps != 0)),
         "kappa_quadratic": kappa(confusion, gaps**2),
         **{f"kappa_binary_{cut}": kappa(confusion, split) for cut, split in splits.items()},

@@ -88,7 +88,9 @@ class _Panel:
         """Grades for these gaps, and for the gold pairs as if they were gaps of the same kind."""
         voted = ~np.isnan(self.votes)
         # A judge who skipped the gaps would flatter the cross-validation and fill nothing.
-        usable = voted[self.is_gold].any(axis=0) & (voted[gaps].any(axis=0) | ~gaps.any())
+        usable = voted[self.is_gold].sum(axis=0) > 0
+        if gaps.any():
+            usable &= voted[gaps].any(axis=0)
         if obstacle := self._obstacle(gaps, by_query, usable):
             plain = self.kappa(self.majority, self.is_gold)
             return _Outcome(self.majority, MAJORITY, plain, f"Used the majority: {obstacle}.")
@@ -108,20 +110,16 @@ class _Panel:
             tried[BEST_JUDGE][test] = alone[best_judge(train)][test]
             tried[CALIBRATED][test] = self._modelled(features, train, test, by_query)
 
-        def choose(among: Mask) -> str:
-            # A tie goes to the first, which is the simplest.
-            return max(tried, key=lambda name: np.nan_to_num(self.kappa(tried[name], among)))
-
-        method = choose(self.is_gold)
+        method = self._choose(tried, self.is_gold, by_query)
         grades = tried[method].copy()
         # A fold has no say in the choice of its own method.
         for test in held_out:
-            grades[test] = tried[choose(self.is_gold & ~test)][test]
+            grades[test] = tried[self._choose(tried, self.is_gold & ~test, by_query)][test]
 
         kappas = {name: self.kappa(own, self.is_gold) for name, own in tried.items()}
         judge = self.judges[np.flatnonzero(usable)[best_judge(self.is_gold)]]
         used = {
-            MAJORITY: "the majority, as nothing else did better",
+            MAJORITY: "the majority, as nothing else did clearly better",
             BEST_JUDGE: f"{judge} alone, as calibration did no better",
             CALIBRATED: f"a model of the votes fitted to {self.is_gold.sum():,} gold pairs",
         }
@@ -129,6 +127,20 @@ class _Panel:
         unit = "pairs" if by_query else "queries"
         note = f"Used {used[method]} (kappa on held-out {unit}: {figures})."
         return _Outcome(grades, method, kappas[method], note)
+
+    def _choose(self, tried: dict[str, Ints], among: Mask, by_query: bool) -> str:
+        """The highest kappa, provided that it leads the majority's by a standard error."""
+        kappas = {name: np.nan_to_num(self.kappa(own, among)) for name, own in tried.items()}
+        best = max(kappas, key=lambda name: kappas[name])
+        truth, plain = self.truth[among], self.majority[among]
+        gains = 1.0 * (tried[best][among] == truth) - (plain == truth)
+        gains -= gains.mean()
+        if not by_query:
+            gains = np.bincount(self.queries[among], gains).astype(np.float64)
+        # Kappa counts agreements as a share of the disagreements that chance would give.
+        by_chance = len(truth) - np.bincount(plain, minlength=4)[truth].mean()
+        lead = (kappas[best] - kappas[MAJORITY]) * by_chance
+        return best if lead > np.sqrt((gains**2).sum()) else MAJORITY
 
     def _obstacle(self, gaps: Mask, by_query: bool, usable: Mask) -> str | None:
         truth = self.truth[self.is_gold]

@@ -62,7 +62,8 @@ def scores(features: Features, queries: Ints, grades: Ints, train: Mask) -> Floa
         offsets = pull * (sums[:, -1] - sums[:, :-1] @ slopes)
         offset_prior = _variance((offsets**2).sum() / noise, (sizes * pull).sum())
     score: Floats = features.values @ slopes[1:]
-    return (score - score[train].mean()) / max(float(score[train].std()), 1e-6)
+    score -= score[train].mean()
+    return score / max(float(score[train].std()), 1e-6)
 
 
 def chances(
@@ -143,7 +144,7 @@ def decide(reach: Floats, levels: Ints, train: Mask) -> Ints:
     """The median level, unless the gold pairs show that it makes some level too rare or common.
 
     Weak judges' medians crowd into a few grades, which shrinks every delta. So each cut moves from
-    a half just far enough to pass as many gold pairs as it should, within a standard error.
+    a half just far enough that the share passing it is within the gold share's 95% interval.
     """
     decided = np.zeros(len(reach), dtype=np.int64)
     for step, chance in enumerate(reach.T):
@@ -151,8 +152,9 @@ def decide(reach: Floats, levels: Ints, train: Mask) -> Ints:
         distinct = np.unique(known)
         cuts = np.append((distinct[1:] + distinct[:-1]) / 2, 0.5)
         n_passed = len(known) - np.searchsorted(known, cuts, side="right")
-        error = np.abs(n_passed - (levels[train] > step).sum())
-        excess = np.maximum(error - np.sqrt((known * (1 - known)).sum()), 0)
+        n_due = (levels[train] > step).sum()
+        margin = 1.96 * np.sqrt(n_due * (1 - n_due / len(known)))
+        excess = np.maximum(np.abs(n_passed - n_due) - margin, 0)
         decided += chance > cuts[np.lexsort((np.abs(cuts - 0.5), excess))[0]]
     return decided
 
