@@ -17,3 +17,5 @@ models:
     marts:
       +contract:
         enforced: true
+      history:
+        +materialized: rankmart_append

@@ -72,3 +72,10 @@
         {% endif %}
     {% endif %}
 {% endmacro %}
+
+
+{#- Selects a Python model's rows, unless its inputs have changed since it ran. -#}
+{% macro current_rows(output, fingerprint) %}
+    select * from {{ output }}
+    where fingerprint in (select fingerprint from {{ fingerprint }})
+{% endmacro %}

@@ -4,7 +4,7 @@
             'no_quorum', 'warning',
             '{n_pairs} pooled pairs have fewer than the {min_votes} votes that they need, and stay unlabelled. See ' ~ rankmart.option('min_votes') ~ '.',
             '(select count(*) as n_pairs from panel inner join pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id'
-            ~ ' where panel.grade is null) as short_of_votes cross join settings where n_pairs > 0',
+            ~ ' where panel.n_votes < (select min_votes from settings)) as short_of_votes cross join settings where n_pairs > 0',
         ),
         rankmart.caution(
             'threshold_above_gold', 'warning',

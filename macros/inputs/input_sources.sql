@@ -1,7 +1,7 @@
 {#- Where inputs come from: the user's relations, the demo's seeds, and the store of loaded files. -#}
 
 {% macro input_kinds() %}
-    {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments']) }}
+    {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments', 'pairs', 'audit']) }}
 {% endmacro %}
 
 
@@ -34,7 +34,7 @@
 {#- The relation that holds this kind of input, or none. Files named to `evaluate` replace it. -#}
 {% macro input_relation(kind) %}
     {% set own = var('rankmart_' ~ kind, none) %}
-    {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind != 'judgments' else none %}
+    {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind in ('runs', 'qrels', 'queries', 'docs') else none %}
     {% if rankmart.is_demo() %}
         {{ return(seed) }}
     {% endif %}

@@ -17,7 +17,7 @@
 
 {#- Whether live judges are also asked about gold pairs. -#}
 {% macro calibrates(settings) %}
-    {{ return(settings.calibrate or settings.calibration_sample is not none) }}
+    {{ return(settings.calibrate or settings.calibration_sample is not none or settings.aggregate == 'calibrated') }}
 {% endmacro %}
 
 

@@ -8,21 +8,23 @@
       value   optional, the result from {sum}, {ideal}, n_results and n_relevant. NULL becomes 0.
 
     needs says what a query must have to count: a grade above 0 (gain), a grade that reaches the
-    threshold (relevant), or nothing. A metric brings its companion along. -#}
+    threshold (relevant), or nothing. A metric brings its companion along. terms is optional,
+    and lets the range over unlabelled results be worked out: add when each result's term depends
+    on that result alone, first when only the first relevant result counts. -#}
 {% macro metric_registry() %}
     {{ return({
-        'ndcg': {'macro': rankmart.metric_ndcg, 'needs': 'gain', 'higher_is_better': true},
-        'dcg': {'macro': rankmart.metric_dcg, 'needs': 'gain', 'higher_is_better': true},
+        'ndcg': {'macro': rankmart.metric_ndcg, 'needs': 'gain', 'higher_is_better': true, 'terms': 'add'},
+        'dcg': {'macro': rankmart.metric_dcg, 'needs': 'gain', 'higher_is_better': true, 'terms': 'add'},
         'err': {'macro': rankmart.metric_err, 'needs': 'gain', 'higher_is_better': true},
-        'precision': {'macro': rankmart.metric_precision, 'needs': 'relevant', 'higher_is_better': true},
-        'recall': {'macro': rankmart.metric_recall, 'needs': 'relevant', 'higher_is_better': true},
-        'f1': {'macro': rankmart.metric_f1, 'needs': 'relevant', 'higher_is_better': true},
-        'success': {'macro': rankmart.metric_success, 'needs': 'relevant', 'higher_is_better': true},
+        'precision': {'macro': rankmart.metric_precision, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add'},
+        'recall': {'macro': rankmart.metric_recall, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add'},
+        'f1': {'macro': rankmart.metric_f1, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add'},
+        'success': {'macro': rankmart.metric_success, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'first'},
         'rprec': {'macro': rankmart.metric_rprec, 'needs': 'relevant', 'higher_is_better': true},
-        'mrr': {'macro': rankmart.metric_mrr, 'needs': 'relevant', 'higher_is_better': true},
+        'mrr': {'macro': rankmart.metric_mrr, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'first'},
         'map': {'macro': rankmart.metric_map, 'needs': 'relevant', 'higher_is_better': true},
         'bpref': {'macro': rankmart.metric_bpref, 'needs': 'relevant', 'higher_is_better': true},
-        'rbp': {'macro': rankmart.metric_rbp, 'needs': 'relevant', 'higher_is_better': true, 'companion': 'rbp_residual'},
+        'rbp': {'macro': rankmart.metric_rbp, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add', 'companion': 'rbp_residual'},
         'rbp_residual': {'macro': rankmart.metric_rbp_residual, 'needs': 'nothing', 'higher_is_better': false},
         'judged': {'macro': rankmart.metric_judged, 'needs': 'nothing', 'higher_is_better': true},
     }) }}

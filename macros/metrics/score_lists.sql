@@ -3,54 +3,14 @@
       results  system_name, query_id, doc_id, rank
       labels   query_id, doc_id, grade
       scale    one row: threshold, max_grade
-    Only the labelled results and each list's length are needed, so `results` is read once. -#}
-{% macro score_lists(metrics, gain, depth, nothing_relevant) %}
-{%- set formulas = [] %}
-{%- for metric in metrics %}
-    {%- do formulas.append(dict(metric.macro(metric.k), within='rank <= ' ~ metric.k if metric.k else 'true', **metric)) %}
-{%- endfor %}
-{%- set in_list_order = 'over (partition by system_name, query_id order by rank rows between unbounded preceding and %s)' %}
-{%- set two = rankmart.as_double('2') %}
+    Only the labelled results and each list's length are needed, so `results` is read once.
+    With per_label_set, lists, labels and the output also have a column label_set. -#}
+{% macro score_lists(metrics, gain, depth, nothing_relevant, per_label_set=false) %}
+{%- set formulas = rankmart.metric_formulas(metrics) %}
+{%- set by = 'label_set, ' if per_label_set else '' %}
+{%- set in_list_order = 'over (partition by ' ~ by ~ 'system_name, query_id order by rank rows between unbounded preceding and %s)' %}
 
-graded as (
-    select
-        labels.query_id,
-        labels.doc_id,
-        labels.grade,
-        case
-            when labels.grade <= 0 then 0
-            else {{ rankmart.as_double('labels.grade') if gain == 'linear' else 'power(' ~ two ~ ', labels.grade) - 1' }}
-        end as gain,
-        labels.grade >= scale.threshold as is_relevant,
-        {#- bpref takes a negative grade as unjudged. #}
-        labels.grade between 0 and scale.threshold - 1 as is_nonrelevant,
-        {#- least() keeps other metrics working on scales that err refuses. #}
-        (power({{ two }}, least(greatest(labels.grade, 0), 30)) - 1) / power({{ two }}, least(scale.max_grade, 30)) as stop_chance
-    from labels
-    cross join scale
-),
-
-ideal_lists as (
-    select
-        graded.*,
-        row_number() over (partition by query_id order by grade desc) as rank
-    from graded
-),
-
-query_labels as (
-    select
-        query_id,
-        {%- for formula in formulas %}
-        {%- if 'ideal' in formula %}
-        {{ rankmart.exact_sum('case when ' ~ formula.within ~ ' then ' ~ formula.ideal ~ ' end') }} as ideal_{{ loop.index }},
-        {%- endif %}
-        {%- endfor %}
-        {{ rankmart.count_where('grade > 0') }} as n_gaining,
-        {{ rankmart.count_where('is_relevant') }} as n_relevant,
-        {{ rankmart.count_where('is_nonrelevant') }} as n_nonrelevant
-    from ideal_lists
-    group by query_id
-),
+{{ rankmart.label_facts(formulas, gain, by) }}
 
 hits as (
     select
@@ -76,14 +36,15 @@ running_hits as (
 
 hit_sums as (
     select
-        running_hits.system_name,
+        {{ 'running_hits.' ~ by if by }}running_hits.system_name,
         {%- for formula in formulas %}
         {{ rankmart.exact_sum('case when ' ~ formula.within ~ ' then ' ~ formula.term ~ ' end') }} as sum_{{ loop.index }},
         {%- endfor %}
         running_hits.query_id
     from running_hits
     inner join query_labels on running_hits.query_id = query_labels.query_id
-    group by running_hits.system_name, running_hits.query_id
+    {{ 'and running_hits.label_set = query_labels.label_set' if by }}
+    group by {{ 'running_hits.' ~ by if by }}running_hits.system_name, running_hits.query_id
 ),
 
 metric_names as (
@@ -92,14 +53,14 @@ metric_names as (
 
 scored as (
     select
-        lists.system_name,
+        {{ 'lists.' ~ by if by }}lists.system_name,
         lists.query_id,
         metric_names.metric,
         case metric_names.metric
             {%- for formula in formulas %}
             when '{{ formula.metric }}' then case
                 when {{ rankmart.counts_toward_mean(formula.needs, nothing_relevant) }}
-                    then coalesce({{ formula.get('value', '{sum}')
+                    then coalesce({{ formula.value
                         | replace('{sum}', 'coalesce(sum_' ~ loop.index ~ ', 0)')
                         | replace('{ideal}', 'ideal_' ~ loop.index) }}, 0)
             end
@@ -107,13 +68,15 @@ scored as (
         end as value
     from lists
     left join query_labels on lists.query_id = query_labels.query_id
+    {{ 'and lists.label_set = query_labels.label_set' if by }}
     left join hit_sums
         on lists.system_name = hit_sums.system_name and lists.query_id = hit_sums.query_id
+    {{ 'and lists.label_set = hit_sums.label_set' if by }}
     cross join metric_names
 )
 
 select
-    system_name,
+    {{ by }}system_name,
     query_id,
     metric,
     {{ rankmart.as_double('value') }} as value

@@ -2,6 +2,7 @@
     or spends comes after this check. Returns the number of judges on the panel. -#}
 {% macro check_evaluation(settings, metrics, systems, gold, recorded_votes) %}
     {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
+    {% do rankmart.gate_rules(settings) %}
     {% if not rankmart.is_building() %}
         {{ return(settings.judge | length) }}
     {% endif %}
@@ -23,6 +24,9 @@
             ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
     {% elif settings.pairwise_judge and names | length < 2 %}
         {{ rankmart.refuse(rankmart.option('pairwise_judge') ~ ' compares systems, and there are not two. Add a run.', 'settings') }}
+    {% elif settings.aggregate == 'calibrated' and panel_size and top_grade is none %}
+        {{ rankmart.refuse(rankmart.option('aggregate', 'calibrated') ~ ' learns from gold labels, and there are none. Give '
+            ~ rankmart.option('qrels') ~ '.', 'settings') }}
     {% elif settings.baseline and settings.baseline not in names %}
         {{ rankmart.refuse('The baseline ' ~ settings.baseline ~ ' is not among the systems: ' ~ names | join(', ')
             ~ '. Set ' ~ rankmart.option('baseline') ~ ' to one of them.', 'settings') }}

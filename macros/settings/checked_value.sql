@@ -14,6 +14,11 @@
                 {% do found.value.extend(parts | map('trim') | select | list) %}
             {% endfor %}
         {% endif %}
+    {% elif kind == 'rules' %}
+        {% set found.value = [] %}
+        {% for item in (value if value is sequence and value is not string and value is not mapping else [value]) %}
+            {% do found.value.extend(item.items() | map('join', '=') | list if item is mapping else [item | string]) %}
+        {% endfor %}
     {% elif kind == 'mapping' %}
         {% set found.wanted = 'a mapping, or NAME=VALUE entries' %}
         {% set found.value = rankmart.parse_mapping(value, definition.get('commas')) %}

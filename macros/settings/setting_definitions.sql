@@ -1,5 +1,6 @@
 {#- The one definition of each setting: its flag, its var and its key in rankmart.yml.
-    The CLI reads this dictionary as a Python literal, so keep it free of expressions. -#}
+    The CLI reads this dictionary as a Python literal, so keep it free of expressions.
+    `commas` marks values that are not split at commas, and `gate` those that `rankmart gate` takes. -#}
 {% macro setting_definitions() %}
 {{ return({
     'metric': {
@@ -72,15 +73,19 @@
         'help': 'A query column of traffic weights for means, intervals and tests.',
     },
     'alpha': {
-        'kind': 'number', 'default': 0.05, 'min': 0.0001, 'max': 0.5,
+        'kind': 'number', 'default': 0.05, 'min': 0.0001, 'max': 0.5, 'gate': True,
         'help': 'A difference is significant when its adjusted p-value is at most this.',
+    },
+    'target_delta': {
+        'kind': 'number', 'default': 0.02, 'min': 0.000001,
+        'help': 'The difference for which the number of queries needed is worked out.',
     },
     'seed': {
         'kind': 'integer', 'default': 0, 'min': 0,
         'help': 'The seed of all resampling and sampling.',
     },
     'min_coverage': {
-        'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1,
+        'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1, 'gate': True,
         'help': 'The labelled share of top results under which scores are not to be trusted.',
     },
     'judge': {
@@ -101,8 +106,8 @@
     },
     'aggregate': {
         'kind': 'text', 'default': 'majority',
-        'choices': ['majority', 'mean', 'median', 'min', 'max'],
-        'help': 'How the votes of a panel become one grade.',
+        'choices': ['majority', 'mean', 'median', 'min', 'max', 'calibrated'],
+        'help': 'How the votes of a panel become one grade. calibrated learns that from gold pairs.',
     },
     'min_votes': {
         'kind': 'integer', 'default': None, 'min': 1,
@@ -147,6 +152,38 @@
     'max_retry_wait': {
         'kind': 'number', 'default': 30, 'min': 0,
         'help': 'The most seconds to wait before a retry, whatever Retry-After asks for.',
+    },
+    'min': {
+        'kind': 'rules', 'default': [], 'gate': True,
+        'help': 'Fail under this mean: [METRIC=]V[,system=NAME][,by=DIMENSION].',
+    },
+    'max_drop': {
+        'kind': 'rules', 'default': [], 'gate': True,
+        'help': 'Fail on a larger drop from the baseline: [METRIC=]V[,system=NAME][,by=DIMENSION].',
+    },
+    'max_relative_drop': {
+        'kind': 'rules', 'default': [], 'gate': True,
+        'help': 'The same as a share of the mean of the baseline, such as 0.02 or 2%.',
+    },
+    'significant_only': {
+        'kind': 'boolean', 'default': False, 'gate': True,
+        'help': 'Let a drop pass unless its adjusted p-value is at most alpha.',
+    },
+    'min_kappa': {
+        'kind': 'rules', 'default': [], 'gate': True,
+        'help': 'Fail when the kappa of a judge with gold is under this: V[,judge=NAME].',
+    },
+    'min_win_rate': {
+        'kind': 'rules', 'default': [], 'gate': True,
+        'help': 'Fail under this pairwise win rate: V[,system=NAME][,judge=NAME].',
+    },
+    'reference': {
+        'kind': 'text', 'default': None, 'gate': True,
+        'help': 'Measure drops from an earlier evaluation: previous, a number, a commit or a .duckdb export.',
+    },
+    'history_depth': {
+        'kind': 'integer', 'default': None, 'min': 1,
+        'help': 'How deep rankings are kept for comparing later. Default: 100, or the deepest k.',
     },
     'ledger': {
         'kind': 'text', 'default': None,

@@ -28,25 +28,6 @@ models:
           arguments:
             key: [system_name, query_id, rank]
 
-  - name: int_rankmart__pairs_to_judge
-    description: >
-      One row per pair that live judges should see, with its texts. Empty when there is no live
-      judge.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__pairs_to_judge_grain
-          arguments:
-            key: [query_id, doc_id]
-
-  - name: int_rankmart__votes
-    description: >
-      One row per vote, live or recorded, so a judge's repeated votes repeat. The grade is within
-      0-3 or NULL, and the status says why.
-    data_tests:
-      - not_null:
-          arguments:
-            column_name: status
-
   - name: int_rankmart__samples
     description: >
       One row per value that enters a mean or a mean difference, with its query's weight.
@@ -58,7 +39,7 @@ models:
 
   - name: int_rankmart__samples_fingerprint
     description: >
-      One row with the seed, and a fingerprint of the seed and all samples.
+      One row with the settings of resampling, and a fingerprint of those and all samples.
     data_tests:
       - rankmart.rankmart_one_row
 
@@ -92,6 +73,12 @@ models:
       - name: p_adjusted
         data_type: double
         description: "That p-value after Holm's correction."
+      - name: min_detectable_delta
+        data_type: double
+        description: The smallest true difference that the test would find 80% of the time.
+      - name: queries_needed
+        data_type: bigint
+        description: The queries needed to find the target_delta setting that often.
       - name: fingerprint
         data_type: string
         description: The fingerprint of the samples that these figures came from.

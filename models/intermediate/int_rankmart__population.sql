@@ -13,6 +13,8 @@ candidates as (
     union all
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__recorded_votes') }}
     union all
+    select distinct query_id, 2 as priority from {{ ref('stg_rankmart__pairs') }}
+    union all
     select distinct query_id, 3 as priority from {{ ref('stg_rankmart__lists') }}
 ),
 

@@ -31,6 +31,8 @@ select
     resampled.ci_high,
     resampled.p_value,
     resampled.p_adjusted,
+    resampled.min_detectable_delta,
+    resampled.queries_needed,
     {{ rankmart.statistics_status('resampled.fingerprint', 'resampled') }} as statistics_status
 from estimates
 cross join current_inputs

@@ -13,7 +13,7 @@ models:
     columns:
       - name: input_kind
         data_type: string
-        description: runs, qrels, queries, docs or judgments.
+        description: runs, qrels, queries, docs, judgments, pairs or audit.
       - name: input_name
         data_type: string
         description: "The system, the judge, the file's name or the relation."
@@ -29,6 +29,9 @@ models:
       - name: digest
         data_type: string
         description: "The SHA-256 of the file's content and of the options that it was read with."
+      - name: part
+        data_type: string
+        description: The system or judge within a file that names its own.
 
   - name: rankmart__settings
     description: >
@@ -66,6 +69,9 @@ models:
       - name: min_votes
         data_type: integer
         description: The votes that a pair needs to get a label.
+      - name: alpha
+        data_type: *double
+        description: The level at which verdicts are drawn.
       - name: settings
         data_type: string
         description: "Every setting's value, as a JSON object."

@@ -42,6 +42,27 @@ panel as (
     select * from {{ ref('rankmart__panel') }}
 ),
 
+audit as (
+    select * from {{ ref('int_rankmart__audit_summary') }}
+),
+
+checked_votes as (
+    select * from {{ ref('int_rankmart__checked_votes') }}
+),
+
+calibration as (
+    select * from {{ ref('rankmart__calibration') }}
+),
+
+unknowns as (
+    select * from {{ ref('rankmart__unknowns') }}
+),
+
+unvalidated as (
+    select distinct judge_name from {{ ref('rankmart__votes') }}
+    where grade is not null and not is_validated
+),
+
 pool as (
     select * from {{ ref('rankmart__pool') }}
 )
@@ -51,5 +72,6 @@ pool as (
     rankmart.coverage_cautions(chosen)
     + rankmart.query_cautions(chosen)
     + rankmart.label_cautions(chosen)
+    + rankmart.trust_cautions(chosen)
     + rankmart.judge_cautions()
 ) | join('\nunion all\n') }}

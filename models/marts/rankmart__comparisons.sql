@@ -40,12 +40,7 @@ select
     coalesce(outcomes.ties, 0) as ties,
     coalesce(outcomes.losses, 0) as losses,
     coalesce(deltas.n_queries, 0) as n_queries,
-    case
-        when deltas.p_adjusted is null then null
-        when deltas.p_adjusted > {{ rankmart.as_double(rankmart.settings().alpha) }} then 'no detectable difference'
-        when (deltas.estimate > 0) = metrics.higher_is_better then 'better'
-        else 'worse'
-    end as verdict,
+    {{ rankmart.verdict('deltas.estimate', 'deltas.p_adjusted', 'metrics.higher_is_better') }} as verdict,
     coalesce(deltas.statistics_status, 'current') as statistics_status
 from candidates
 cross join metrics

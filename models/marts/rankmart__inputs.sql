@@ -19,6 +19,7 @@
     'load_id': 'bigint',
     'source_file': 'string',
     'digest': 'string',
+    'part': 'string',
 }, relations) }}
 
 {% if rankmart.has_store() and not rankmart.is_demo() %}
@@ -30,7 +31,8 @@ select
     selections.input_position,
     selections.load_id,
     selections.source_file,
-    loads.digest
+    loads.digest,
+    loads.part
 from (
     {%- if 'inputs' in rankmart.cli_request() %}
     {#- The CLI makes these current only once they have been scored. #}

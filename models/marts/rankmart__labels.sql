@@ -20,7 +20,8 @@ select
     doc_id,
     grade,
     {{ rankmart.as_text("'gold'") }} as label_source,
-    n_votes
+    n_votes,
+    false as is_unvalidated
 from gold
 
 union all
@@ -30,7 +31,8 @@ select
     panel.doc_id,
     panel.grade,
     {{ rankmart.as_text("'judge'") }} as label_source,
-    panel.n_votes
+    panel.n_votes,
+    panel.is_unvalidated
 from panel
 cross join settings
 left join pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id

@@ -19,11 +19,7 @@ paired as (
         candidate.value,
         baseline.value as baseline_value,
         metrics.higher_is_better,
-        {#- Two routes to one value can differ in the last digit, which is no win. #}
-        case
-            when abs(candidate.value - baseline.value) < 1e-12 then 0
-            else candidate.value - baseline.value
-        end as delta
+        {{ rankmart.difference('candidate.value', 'baseline.value') }} as delta
     from query_metrics as candidate
     inner join settings on candidate.system_name <> settings.baseline_name
     inner join query_metrics as baseline
@@ -42,5 +38,5 @@ select
     value,
     baseline_value,
     delta,
-    case when delta = 0 then 'tie' when (delta > 0) = higher_is_better then 'win' else 'loss' end as outcome
+    {{ rankmart.outcome('delta', 'higher_is_better') }} as outcome
 from paired

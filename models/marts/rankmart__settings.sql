@@ -15,6 +15,7 @@ with chosen as (
             'pool_depth': 'integer',
             'panel_size': 'integer',
             'min_votes': 'integer',
+            'alpha': 'double',
             'settings': 'string',
             'request': 'string',
         },
@@ -25,6 +26,7 @@ with chosen as (
             'pool_depth': rankmart.pool_depth(settings),
             'panel_size': panel_size,
             'min_votes': settings.min_votes or panel_size // 2 + 1,
+            'alpha': settings.alpha,
             'settings': tojson(settings),
             'request': tojson({
                 'is_cli': rankmart.cli_request() | length > 0,
@@ -56,6 +58,7 @@ select
     chosen.pool_depth,
     chosen.panel_size,
     chosen.min_votes,
+    chosen.alpha,
     chosen.settings,
     chosen.request
 from chosen

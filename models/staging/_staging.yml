@@ -65,3 +65,12 @@ models:
           name: stg_rankmart__docs_grain
           arguments:
             key: [doc_id]
+
+  - name: stg_rankmart__pairs
+    description: >
+      One row per pair that the user has asked live judges to grade.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: stg_rankmart__pairs_grain
+          arguments:
+            key: [query_id, doc_id]

@@ -4,7 +4,13 @@ from typing import Unpack
 
 import polars as pl
 
-from rankmart._arguments import BuildArguments, EvaluateArguments, LoadArguments, Location
+from rankmart._arguments import (
+    BuildArguments,
+    DemoArguments,
+    EvaluateArguments,
+    LoadArguments,
+    Location,
+)
 from rankmart._evaluation import Evaluation, read_evaluation
 from rankmart._job import Job
 from rankmart._loading import Loaded
@@ -31,13 +37,13 @@ def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
 
 
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
-    """Scores the current inputs."""
-    job = _job_without_inputs(arguments)
+    """Scores the current inputs. An audit is added to them first."""
+    job = _job_without_inputs(arguments, but="audit")
     with job.target.exclusive():
-        return _score(job, [])
+        return _score(job, job.add_inputs())
 
 
-def demo(**arguments: Unpack[BuildArguments]) -> Evaluation:
+def demo(**arguments: Unpack[DemoArguments]) -> Evaluation:
     """Scores the bundled demo collection. Inputs that were loaded stay as they are."""
     job = _job_without_inputs(arguments)
     job.use_demo()
@@ -53,9 +59,9 @@ def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:
         return connection.frame(read_only_query(query, connection))
 
 
-def _job_without_inputs(arguments: BuildArguments) -> Job:
+def _job_without_inputs(arguments: DemoArguments, but: str | None = None) -> Job:
     job = Job(arguments)
-    if job.has_inputs:
+    if any(given is not None for kind, given in job.inputs.items() if kind != but):
         raise SettingsError("This function takes no inputs. Pass them to evaluate() or load().")
     return job
 

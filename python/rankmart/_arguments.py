@@ -16,6 +16,7 @@ Input = PathLike | Frame
 # A mapping names each system or judge.
 Inputs = Input | Sequence[Input] | Mapping[str, Input] | None
 Names = str | Sequence[str] | None
+Rules = float | str | Mapping[str, float] | Sequence[float | str] | None
 
 
 class Location(TypedDict, total=False):
@@ -33,6 +34,8 @@ class Reading(TypedDict, total=False):
     queries: Inputs
     docs: Inputs
     judgments: Inputs
+    pairs: Inputs
+    audit: Inputs
     columns: Mapping[str, str] | Sequence[str] | None
 
 
@@ -58,6 +61,7 @@ class Settings(GradeMap, total=False):
     sample_weight: str | None
     weight: str | None
     alpha: float | None
+    target_delta: float | None
     seed: int | None
     min_coverage: float | None
     judge: Names
@@ -76,6 +80,14 @@ class Settings(GradeMap, total=False):
     aggregate: str | None
     min_votes: int | None
     clip_grades: bool | None
+    min: Rules
+    max_drop: Rules
+    max_relative_drop: Rules
+    significant_only: bool | None
+    min_kappa: Rules
+    min_win_rate: Rules
+    reference: PathLike | int | None
+    history_depth: int | None
     ledger: PathLike | None
     ledger_schema: str | None
 
@@ -84,8 +96,12 @@ class LoadArguments(Location, Reading, GradeMap, total=False):
     pass
 
 
-class BuildArguments(Location, Settings, total=False):
+class DemoArguments(Location, Settings, total=False):
     pass
+
+
+class BuildArguments(DemoArguments, total=False):
+    audit: Inputs
 
 
 class EvaluateArguments(Location, Reading, Settings, total=False):

@@ -1,13 +1,14 @@
 """The result tables of an evaluation, read back as frames."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
+from rankmart._gate import GATE_ORDER
 from rankmart._loading import Loaded
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import last_settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +24,15 @@ class Evaluation:
     query_metrics: pl.DataFrame = field(repr=False)
     coverage: pl.DataFrame
     cautions: pl.DataFrame
+    unknowns: pl.DataFrame = field(repr=False)
+    judge_scorecard: pl.DataFrame = field(repr=False)
+    corrected_metrics: pl.DataFrame = field(repr=False)
+    corrected_comparisons: pl.DataFrame = field(repr=False)
     pairwise: pl.DataFrame = field(repr=False)
     # Only the calls that this evaluation made.
     judge_costs: pl.DataFrame = field(repr=False)
+    # Empty when there are no rules.
+    gate: pl.DataFrame = field(repr=False)
     # False when a live judge failed on a pair, or skipped one.
     is_complete: bool
     loaded: tuple[Loaded, ...] = field(default=(), repr=False)
@@ -44,7 +51,7 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         """Systems and metrics in the order in which they were named."""
         return table(name).sort(pl.col(key).cast(order.get(key, pl.String)) for key in keys)
 
-    settings = table("settings").row(0, named=True)
+    settings = last_settings(connection)
     missing_votes = connection.rows(
         f"select count(*) from {connection.ref('rankmart__votes')}"
         " where judge_kind <> 'recorded' and status <> 'ok' union all"
@@ -52,7 +59,7 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         " where status <> 'ok'"
     )
     return Evaluation(
-        settings=json.loads(settings["settings"])
+        settings=settings["settings"]
         | {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
         | {"baseline": settings["baseline_name"]},
         primary_metric=settings["primary_metric"],
@@ -62,8 +69,13 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         query_metrics=ordered("query_metrics", "metric", "system_name", "query_id"),
         coverage=ordered("coverage", "system_name"),
         cautions=ordered("cautions", "severity", "code", "system_name", "message"),
+        unknowns=ordered("unknowns", "metric", "system_name"),
+        judge_scorecard=ordered("judge_scorecard", "judge_name"),
+        corrected_metrics=ordered("corrected_metrics", "metric", "system_name"),
+        corrected_comparisons=ordered("corrected_comparisons", "metric", "system_name"),
         pairwise=ordered("pairwise", "judge_name", "system_name"),
         judge_costs=ordered("judge_costs", "judge_name", "purpose").filter("is_last_evaluation"),
+        gate=table("gate").sort(GATE_ORDER),
         is_complete=not any(count for (count,) in missing_votes.values),
         loaded=loaded,
     )

@@ -8,25 +8,35 @@ import polars as pl
 
 from rankmart._files import replacing, write_spreadsheet_csv
 from rankmart._project import result_tables
-from rankmart.errors import InputError, SettingsError, WarehouseError
+from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import open_file
+from rankmart.warehouse.results import last_settings
 
 # A table that only our copies have. Nothing else is ever replaced.
 _MARK = "rankmart_export_mark"
 
 
-def export(connection: Connection, output: Path, form: str, names: Sequence[str]) -> list[Path]:
+def export(
+    connection: Connection, output: Path, form: str, names: Sequence[str], judge: str | None
+) -> list[Path]:
     tables = _chosen_tables(names)
-    if not connection.exists(connection.table("rankmart__cautions")):
-        raise WarehouseError("There are no results yet. Run `rankmart evaluate` or `build` first.")
+    last_settings(connection)
+    if judge and form != "qrels":
+        raise SettingsError("--judge picks whose grades go into qrels. Add --format qrels.")
 
     def read(table: str) -> pl.DataFrame:
         frame = connection.frame(f"select * from {connection.ref(table)}")
         return frame.sort(pl.all())
 
     if form == "qrels":
-        _write_qrels(read("rankmart__labels"), output)
+        if judge is None:
+            grades = read("rankmart__labels")
+        else:
+            grades = read("rankmart__panel" if judge == "panel" else "rankmart__votes")
+            if judge != "panel":
+                grades = _votes_of(judge, grades)
+        _write_qrels(grades.drop_nulls("grade"), output)
         return [output]
     if form == "duckdb":
         _refuse_other_file(output)
@@ -58,6 +68,12 @@ def _chosen_tables(names: Sequence[str]) -> list[str]:
         if table not in known:
             raise SettingsError(f"There is no result table {table}. They are: {', '.join(known)}.")
     return list(dict.fromkeys(tables)) or known
+
+
+def _votes_of(judge: str, votes: pl.DataFrame) -> pl.DataFrame:
+    if judge not in (names := votes["judge_name"].unique().sort().to_list()):
+        raise SettingsError(f"There is no judge {judge}. They are: {', '.join([*names, 'panel'])}.")
+    return votes.filter(judge_name=judge)
 
 
 def _write_qrels(labels: pl.DataFrame, output: Path) -> None:

@@ -9,6 +9,8 @@ import polars as pl
 
 from rankmart.errors import InputError
 
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -27,5 +29,5 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_spreadsheet_csv(frame: pl.DataFrame, file: Path) -> None:
     """An apostrophe keeps text from running as a formula, and the BOM tells Excel of UTF-8."""
-    guarded = frame.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
+    guarded = frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$1"))
     guarded.write_csv(file, include_bom=True)

@@ -1,11 +1,19 @@
 """One command's work on a target: its settings, its files, and what it asks of dbt."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from rankmart._git import git_state
+from rankmart._history import import_reference
 from rankmart._loading import KINDS, Loaded, all_sources, store_sources
-from rankmart._settings import DEFINITIONS, checked_settings, read_settings_file
+from rankmart._settings import (
+    DEFINITIONS,
+    RULE_SETTINGS,
+    checked_settings,
+    given_settings,
+    read_settings_file,
+)
 from rankmart.errors import SettingsError
 from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
 from rankmart.warehouse.connection import Connection
@@ -38,8 +46,8 @@ class Job:
 
     def setting(self, name: str) -> Any:
         """For the few settings that act before dbt runs, or without it."""
-        var = checked_settings({name: self.target.var(name)})
-        return (self._file | var | self._flags).get(name, DEFINITIONS[name]["default"])
+        given = given_settings([name], self._flags, self.target.var, self._file)
+        return given.get(name, DEFINITIONS[name]["default"])
 
     def add_inputs(self) -> list[Loaded]:
         sources = all_sources(self.inputs)
@@ -71,12 +79,20 @@ class Job:
         """The settings file describes the user's own data, so the demo leaves it aside."""
         if not isinstance(self.target, FileTarget):
             raise SettingsError("The demo stays out of your own project. Run it with --db PATH.")
+        self._file = {}
         self.request.update(demo=True, seed_demo=True, file={})
 
     def build(self) -> None:
         with self.target.connect() as connection:
             # A store of a newer format is refused here, before dbt changes anything.
-            Store(connection)
+            store = Store(connection)
+            inputs = store.current() if self._selection is None else self._selection
+            n_raters = store.count_raters(e.load_id for e in inputs if e.kind == "qrels")
+            if reference := self.setting("reference"):
+                self.request["flags"]["reference"] = import_reference(connection, reference)
+        self.request["git"] = git_state(self.target.folder)
+        if isinstance(self.target, FileTarget):
+            self.request["idle_features"] = self._idle_features(inputs, n_raters)
         self.target.build(self.request)
         if self._selection is not None:
             with self.target.connect() as connection:
@@ -90,6 +106,23 @@ class Job:
                 self.use_only_inputs()
             with self.target.draft(self.request, *models) as connection:
                 yield connection
+
+    def _idle_features(self, inputs: Sequence[Selected], n_raters: int) -> list[str]:
+        """The folders of models that have nothing to do. Only where no var can feed them."""
+        kinds = {entry.kind for entry in inputs}
+        is_live = self.request["demo"] or self.setting("judge") or self.setting("pairwise_judge")
+        has_judges = is_live or "judgments" in kinds
+        in_use = {
+            "live": is_live,
+            "pairwise": self.setting("pairwise_judge"),
+            "panel": has_judges,
+            "calibration": self.setting("aggregate") == "calibrated",
+            "agreement": has_judges or n_raters > 1,
+            "audit": "audit" in kinds,
+            "reference": self.setting("reference"),
+            "gate": any(map(self.setting, RULE_SETTINGS)),
+        }
+        return [feature for feature, is_used in in_use.items() if not is_used]
 
     def _in_dialect(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         if "segment" not in settings:

@@ -68,7 +68,8 @@ def store_sources(
         # A name that is loaded again keeps its place, so that the baseline stays the baseline.
         earlier = {(e.kind, e.name): e for e in store.current()} if is_adding else {}
         selection = list((earlier | named).values())
-        _refuse_conflicting_gold(store, selection)
+        _refuse_conflicting_grades(store, selection, "qrels")
+        _refuse_conflicting_grades(store, selection, "audit")
         if is_adding:
             store.select(selection)
     return selection, report
@@ -104,8 +105,8 @@ def _under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) 
     return _under_free_name(named, new._replace(name=f"{new.name} (again)"))
 
 
-def _refuse_conflicting_gold(store: Store, selection: Sequence[Selected]) -> None:
-    files = {entry.load_id: entry.source_file for entry in selection if entry.kind == "qrels"}
+def _refuse_conflicting_grades(store: Store, selection: Sequence[Selected], kind: Kind) -> None:
+    files = {entry.load_id: entry.source_file for entry in selection if entry.kind == kind}
     if len(files) < 2:
         return
     conflicts = (

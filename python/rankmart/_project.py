@@ -24,7 +24,7 @@ def macro_constant(file: str, macro: str) -> Any:
 
 
 def result_tables() -> list[str]:
-    return sorted(file.stem for file in (PROJECT_DIR / "models" / "marts").glob("rankmart__*"))
+    return sorted(file.stem for file in (PROJECT_DIR / "models" / "marts").rglob("rankmart__*"))
 
 
 def cache_dir() -> Path | None:

@@ -3,7 +3,7 @@
 Defaults and precedence are applied there, so that a bare `dbt build` gets the same ones.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +14,8 @@ from rankmart.errors import SettingsError
 DEFINITIONS: dict[str, dict[str, Any]] = macro_constant(
     "settings/setting_definitions.sql", "setting_definitions"
 )
+GATE_SETTINGS = [name for name, definition in DEFINITIONS.items() if definition.get("gate")]
+RULE_SETTINGS = [name for name in GATE_SETTINGS if DEFINITIONS[name]["kind"] == "rules"]
 SETTINGS_FILE = "rankmart.yml"
 
 
@@ -33,9 +35,20 @@ def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict
             close = get_close_matches(name, DEFINITIONS, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(DEFINITIONS)}."
             raise SettingsError(f"{where} is not a setting. {hint}")
-        if value is not None and value != ():
+        if value not in (None, (), ""):
             checked[name] = _checked(DEFINITIONS[name], value, where)
     return checked
+
+
+def given_settings(
+    names: Collection[str],
+    flags: Mapping[str, Any],
+    var: Callable[[str], Any],
+    file: Mapping[str, Any],
+) -> dict[str, Any]:
+    """Those of these settings that the user has set: a flag beats a var, which beats the file."""
+    variables = checked_settings({name: var(name) for name in names})
+    return {name: value for name, value in {**file, **variables, **flags}.items() if name in names}
 
 
 def read_settings_file(folder: Path) -> dict[str, Any]:
@@ -65,10 +78,19 @@ def _checked(definition: Mapping[str, Any], value: Any, where: str) -> Any:
         "number": Annotated[float, limits],
         "boolean": bool,
         "list": list[str],
+        "rules": list[str],
         "mapping": dict[str, str],
     }
     if isinstance(value, Path):
         value = str(value)
+    if kind == "rules":
+        value = [
+            rule
+            for item in _entries(value, split=False)
+            for rule in (
+                [f"{k}={v}" for k, v in item.items()] if isinstance(item, Mapping) else [item]
+            )
+        ]
     if kind in ("list", "mapping") and not isinstance(value, Mapping):
         value = _entries(value, split=not definition.get("commas"))
         if kind == "mapping":

@@ -39,7 +39,12 @@ def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterat
         joined: pl.DataFrame = pl.concat(getattr(data, table) for data in [Dataset(), *chosen])
         return joined
 
-    labels = frames("votes").drop_nulls("grade").select("query_id", "doc_id").unique()
+    labels = (
+        frames("votes", "qrels", "judgments")
+        .drop_nulls("grade")
+        .select("query_id", "doc_id")
+        .unique()
+    )
     listed = _ids(frames("queries", "queries"), "query_id")
     labelled = _ids(labels, "query_id")
     query_set = listed or labelled or _ids(frames("lists"), "query_id")
@@ -53,7 +58,7 @@ def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterat
             top = data.results.filter(pl.col("query_id").is_in(query_set))
             if labelled and top.height:
                 yield _coverage(name, top, labels, depth, min_coverage)
-        elif kind in ("qrels", "judgments"):
+        elif kind in ("qrels", "judgments", "audit"):
             yield _grades(kind, name, data.votes)
             outside = _ids(data.votes, "query_id") - query_set
             if listed:
@@ -139,7 +144,7 @@ def _grades(kind: Kind, name: str, votes: pl.DataFrame) -> Finding:
     message += ", ".join(f"{grade}: {count:,}" for grade, count in counts) + "."
     if not any(grade > 3 or (grade < 0 and kind == "judgments") for grade, _ in counts):
         return Finding("note", "grades", name, message)
-    way_out = "--grade-map" if kind == "qrels" else "--clip-grades"
+    way_out = "--clip-grades" if kind == "judgments" else "--grade-map"
     message += f" Some lie outside the judges' 0-3; see {way_out}."
     return Finding("warning", "grade_scale", name, message)
 

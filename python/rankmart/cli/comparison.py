@@ -8,6 +8,7 @@ import polars as pl
 
 from rankmart._evaluation import Evaluation
 from rankmart.cli.tables import print_table, printable
+from rankmart.cli.trust import print_corrections, print_scorecard
 from rankmart.report.wording import (
     caution_lines,
     count,
@@ -36,9 +37,12 @@ def print_evaluation(evaluation: Evaluation) -> None:
         primary = evaluation.comparisons.filter(metric=evaluation.primary_metric).to_dicts()
         if primary:
             click.echo()
-        for comparison in primary:
-            click.echo(printable(verdict(comparison, cautions)))
+        unknowns = evaluation.unknowns.filter(metric=evaluation.primary_metric).to_dicts()
+        for comparison, unknown in zip(primary, unknowns, strict=True):
+            click.echo(printable(verdict(comparison, unknown, cautions)))
 
+    print_corrections(evaluation)
+    print_scorecard(evaluation)
     _print_pairwise(evaluation)
     _print_spend(evaluation)
 

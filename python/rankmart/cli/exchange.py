@@ -29,9 +29,14 @@ _FORMAT_OF_ENDING = {
 @click.option(
     "--table", "tables", multiple=True, metavar="NAME", help="Only this table. Repeatable."
 )
+@click.option("--judge", metavar="NAME", help="For qrels: this judge's own grades, or the panel's.")
 @with_options(LOCATION)
 def export(
-    output: Path, form: str | None = None, tables: tuple[str, ...] = (), **location: Any
+    output: Path,
+    form: str | None = None,
+    tables: tuple[str, ...] = (),
+    judge: str | None = None,
+    **location: Any,
 ) -> None:
     """Copy the result tables out.
 
@@ -43,7 +48,7 @@ def export(
 
     form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
     with find_target(**location).connect(read_only=True) as connection:
-        for path in _export.export(connection, output, form, tables):
+        for path in _export.export(connection, output, form, tables, judge):
             click.echo(path)
 
 

@@ -9,7 +9,8 @@ import click
 from rankmart._settings import DEFINITIONS, flag_name
 
 Command = Callable[..., None]
-_METAVARS = {"integer": "N", "number": "X", "mapping": "NAME=VALUE"}
+_METAVARS = {"integer": "N", "number": "X", "mapping": "NAME=VALUE", "rules": "RULE"}
+_REPEATABLE = ("list", "mapping", "rules")
 
 
 def with_options(*groups: Iterable[Callable[[Command], Command]]) -> Callable[[Command], Command]:
@@ -37,12 +38,12 @@ def _setting_option(name: str, definition: Mapping[str, Any]) -> Callable[[Comma
     text = definition["help"]
     if kind == "boolean":
         return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
-    if kind in ("list", "mapping"):
+    if kind in _REPEATABLE:
         text += " Repeatable."
     if default not in (None, [], {}):
         text += f" Default: {', '.join(default) if kind == 'list' else default}."
     metavar = "|".join(definition.get("choices", [])) or _METAVARS.get(kind, "TEXT")
-    return click.option(flag, multiple=kind in ("list", "mapping"), metavar=metavar, help=text)
+    return click.option(flag, multiple=kind in _REPEATABLE, metavar=metavar, help=text)
 
 
 def _files(*names: str, metavar: str = "FILE", help: str) -> Callable[[Command], Command]:
@@ -55,12 +56,15 @@ COLUMNS = [
         "--column", "columns", metavar="OURS=THEIRS", help="What a file calls one of our columns."
     )
 ]
+AUDIT = [_files("--audit", help="Human grades of a random sample of queries, to correct means.")]
 INPUTS = [
     _files("--run", "--system", "runs", metavar="[NAME=]FILE", help="A run, or a folder of runs."),
     _files("--qrels", help="Gold labels."),
     *QUERIES,
     _files("--docs", "--products", "docs", help="Document texts, for judges."),
     _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),
+    _files("--pairs", help="A plain list of query and document pairs for live judges to grade."),
+    *AUDIT,
     *COLUMNS,
 ]
 LOCATION = [

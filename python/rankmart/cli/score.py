@@ -6,7 +6,8 @@ import click
 
 import rankmart
 from rankmart.cli.exit_codes import INCOMPLETE
-from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
+from rankmart.cli.gate import gate_exit_code, print_gate
+from rankmart.cli.options import AUDIT, INPUTS, LOCATION, setting_options, with_options
 
 
 @click.command()
@@ -38,9 +39,9 @@ def load(**arguments: Any) -> None:
 
 
 @click.command()
-@with_options(setting_options(), LOCATION)
+@with_options(AUDIT, setting_options(), LOCATION)
 def build(**arguments: Any) -> None:
-    """Score the current inputs and print the comparison."""
+    """Score the current inputs and print the comparison. An audit is added to them first."""
     _report(rankmart.build(**arguments))
 
 
@@ -48,5 +49,9 @@ def _report(evaluation: "rankmart.Evaluation") -> None:
     from rankmart.cli.comparison import print_evaluation
 
     print_evaluation(evaluation)
-    if not evaluation.is_complete:
-        raise click.exceptions.Exit(INCOMPLETE)
+    verdicts = evaluation.gate.to_dicts()
+    if verdicts:
+        click.echo()
+        print_gate(verdicts)
+    code = gate_exit_code(verdicts) or (0 if evaluation.is_complete else INCOMPLETE)
+    raise click.exceptions.Exit(code)

@@ -15,6 +15,7 @@ from rankmart.warehouse.connection import Rows
 
 # Users' text must not move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LONGEST_RULE = 120
 
 
 def print_rows(rows: Rows, form: str) -> None:
@@ -57,7 +58,7 @@ def print_table(
             click.style(text.rstrip(), bold=True) if is_heading or not number else text.rstrip()
         )
         if not number:
-            click.echo("-" * (sum(widths) + 2 * len(widths) - 2))
+            click.echo("-" * min(sum(widths) + 2 * len(widths) - 2, _LONGEST_RULE))
 
 
 def printable(text: str) -> str:

@@ -54,6 +54,7 @@ ROLES: dict[Kind, dict[str, str]] = {
     },
     "judgments": _PAIR
     | {"grade": _GRADE, "judge_name": "judge judge_id | model llm | rater annotator", "raters": ""},
+    "pairs": _PAIR,
     "queries": {
         "query_id": _QUERY_ID + " | id",
         "query_text": _QUERY_TEXT + " | text | title",
@@ -66,6 +67,7 @@ ROLES: dict[Kind, dict[str, str]] = {
         "text": _TEXT + " | doc document",
     },
 }
+ROLES["audit"] = ROLES["qrels"]
 # What a run's status column may say.
 FAILED_WORDS = ("failed", "fail", "failure", "error", "timeout")
 OK_WORDS = ("ok", "success", "succeeded", "done", "completed", "empty", "200")
@@ -93,7 +95,9 @@ class Vocabulary:
     @classmethod
     def of(cls, kind: Kind, columns: Mapping[str, str]) -> "Vocabulary":
         mapped = {role: columns.get(f"{kind}.{role}", columns.get(role)) for role in ROLES[kind]}
-        return cls(kind, {role: theirs for role, theirs in mapped.items() if theirs})
+        # An audit is read as gold labels are.
+        read_as: Kind = "qrels" if kind == "audit" else kind
+        return cls(read_as, {role: theirs for role, theirs in mapped.items() if theirs})
 
     def candidates(self, names: Iterable[str]) -> dict[str, list[str]]:
         """For each role that the names can fill, the best ones."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 import polars as pl
 
-Kind = Literal["runs", "qrels", "queries", "docs", "judgments"]
+Kind = Literal["runs", "qrels", "queries", "docs", "judgments", "pairs", "audit"]
 
 # rank is 1..n in the one scoring order, with no gaps.
 RESULTS = pl.Schema(
@@ -27,6 +27,7 @@ LISTS = pl.Schema(
 )
 # Gold has one row per pair and rater ("" when the file names none); is_final marks a grade that
 # overrules the raters. Judgments keep every row, and an unreadable grade there is null.
+# An audit is as gold, and a list of pairs has no grades.
 VOTES = pl.Schema(
     {
         "query_id": pl.String,

@@ -13,7 +13,7 @@ from rankmart.inputs.options import label_key
 from rankmart.inputs.runs import read_runs
 from rankmart.inputs.sources import Source, unreadable
 from rankmart.inputs.texts import read_docs, read_queries
-from rankmart.inputs.votes import read_gold, read_judgments
+from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
 
 # Raise this when the same bytes come to be read differently, so that stores read them again.
 READER_VERSION = 1
@@ -32,6 +32,12 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
         yield from read_judgments(table, vocabulary, options.grade_map)
     elif kind == "qrels":
         yield read_gold(table, vocabulary, options.grade_map)
+    elif kind == "audit":
+        # Its texts are left out, as they could change what judges are shown.
+        labels = read_gold(table, vocabulary, options.grade_map)
+        yield Dataset(votes=labels.votes, notes=labels.notes)
+    elif kind == "pairs":
+        yield read_pair_list(table, vocabulary)
     elif kind == "queries":
         yield read_queries(table, vocabulary)
     else:
@@ -40,7 +46,7 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
 
 def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
     """A SHA-256 of all that decides what `read` yields. The file's name plays no part in that."""
-    grade_map = options.grade_map if kind in ("qrels", "judgments") else {}
+    grade_map = options.grade_map if kind in ("qrels", "judgments", "audit") else {}
     settings = [
         READER_VERSION,
         kind,

@@ -65,6 +65,15 @@ def read_judgments(
         yield replace(texts, part=name or None, votes=_stored(part), notes=tuple(table.notes))
 
 
+def read_pair_list(table: Table, vocabulary: Vocabulary) -> Dataset:
+    roles, _ = vocabulary.resolve(table)
+    rows = by_role(table, roles)
+    require(table, rows, "query_id")
+    require(table, rows, "doc_id")
+    pairs = rows.select("query_id", "doc_id", rater=pl.lit(""), grade=None, is_final=False).unique()
+    return replace(carried_texts(table, rows), votes=_stored(pairs), notes=tuple(table.notes))
+
+
 def _gold_votes(
     table: Table, rows: pl.DataFrame, roles: dict[str, str], raters: list[str]
 ) -> pl.DataFrame:

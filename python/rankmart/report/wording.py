@@ -13,6 +13,7 @@ _CAVEATS = {
     "no_query_overlap": "a run shares no query with the labels",
     "low_coverage": "coverage is too low to trust",
     "too_few_queries": "there are too few queries to tell",
+    "unvalidated_judge": "it rests on an unvalidated judge",
     "mock_judge": "mock labels are no signal of quality",
 }
 
@@ -31,10 +32,9 @@ def dollars(value: float | None) -> str:
     return f"${value:,.{2 if value >= 1 else 6 if 0 < value < 0.001 else 4}f}"
 
 
-def interval(row: Row, signed: bool = False) -> str:
-    if row["ci_low"] is None:
-        return "-"
-    return f"[{number(row['ci_low'], signed, 3)}, {number(row['ci_high'], signed, 3)}]"
+def interval(row: Row, signed: bool = False, prefix: str = "") -> str:
+    low, high = row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
+    return "-" if low is None else f"[{number(low, signed, 3)}, {number(high, signed, 3)}]"
 
 
 def percent(share: float | None) -> str:
@@ -42,7 +42,7 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{math.floor(100 * share + 1e-9)}%"
 
 
-def verdict(comparison: Row, cautions: Iterable[Row]) -> str:
+def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
     system, baseline, metric = (comparison[k] for k in ("system_name", "baseline_name", "metric"))
     if comparison["verdict"] is None:
         return f"{system} cannot be compared with {baseline} on {metric}: " + (
@@ -55,12 +55,17 @@ def verdict(comparison: Row, cautions: Iterable[Row]) -> str:
         "worse": "is worse than",
         "no detectable difference": "shows no detectable difference from",
     }[comparison["verdict"]]
+    is_open = comparison["verdict"] == "no detectable difference"
+    detectable = unknowns["min_detectable_delta"]
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
+    if "mock_judge" in codes:
+        codes.discard("unvalidated_judge")
     caveats = [caveat for code, caveat in _CAVEATS.items() if code in codes]
     return (
         f"{system} {finding} {baseline} on {metric}: {number(comparison['delta'], signed=True)},"
         f" adjusted p = {number(comparison['p_adjusted'])}, wins/ties/losses"
         f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
+        + (f" It could have detected about {number(detectable)}." if is_open and detectable else "")
         + (f" But {', and '.join(caveats)}." if caveats else "")
     )
 

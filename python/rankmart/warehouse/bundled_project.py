@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -12,9 +12,10 @@ from typing import Any
 
 from rankmart._project import PROJECT_DIR, cache_dir
 from rankmart.errors import WarehouseError
-from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.dbt_runner import Dbt, draft, unpack, upstream
+from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.dbt_runner import Dbt, unpack
 from rankmart.warehouse.duckdb_connection import CATALOG, client_settings, open_file
+from rankmart.warehouse.selection import draft, feature, selected
 
 _KEPT_MANIFESTS = 3
 
@@ -24,9 +25,6 @@ def drafted(
     path: Path, request: Mapping[str, Any], models: Sequence[str], verbose: bool
 ) -> Iterator[Connection]:
     """Builds into draft tables, and yields a connection that takes those for the models."""
-    # This waits for a lock and explains a bad file, where dbt would print a page of log.
-    with open_file(path, read_only=False):
-        pass
     with tempfile.TemporaryDirectory(prefix="rankmart-") as profiles_dir:
         Path(profiles_dir, "profiles.yml").write_text(_profile(path), encoding="utf-8")
         dbt = Dbt(
@@ -37,18 +35,34 @@ def drafted(
             verbose,
         )
         manifest = unpack(_cached_manifest(dbt))
-        nodes = upstream(manifest, models).values()
+        nodes = selected(manifest, models).values()
         drafts = draft(nodes)
+        idle = {n.name: n for n in nodes if feature(n) in request.get("idle_features", ())}
+        # This waits for a lock and explains a bad file, where dbt would print a page of log.
+        with open_file(path, read_only=False) as connection:
+            _create_empty(connection, idle.values(), drafts)
         try:
             if request.get("seed_demo"):
                 dbt.run(["seed", "--full-refresh"], manifest, request)
-            dbt.run_models(nodes, manifest, request)
+            dbt.run_models((node for node in nodes if node.name not in idle), manifest, request)
             with open_file(path, read_only=False) as connection:
                 connection.models = drafts
                 yield connection
         finally:
             with suppress(WarehouseError), open_file(path, read_only=False) as connection:
                 connection.drop(drafts.values())
+
+
+def _create_empty(
+    connection: Connection, nodes: Iterable[Any], drafts: Mapping[str, Table]
+) -> None:
+    """An unused feature's models would come out empty, at 50 ms each. A test holds them to that."""
+    with connection.transaction():
+        for node in nodes:
+            # Only the feature's own models read a table that declares no columns.
+            columns = ", ".join(f'"{c.name}" {c.data_type}' for c in node.columns.values())
+            table = connection.render(drafts[node.name])
+            connection.execute(f"create or replace table {table} ({columns or 'unused integer'})")
 
 
 def _profile(path: Path) -> str:

@@ -14,11 +14,9 @@ from typing import Any, cast
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
-from dbt.contracts.graph.nodes import ModelNode
 from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
 from rankmart import errors
-from rankmart.warehouse.connection import Table
 from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
 from rankmart.warehouse.model_session import wake_on_interrupt
 
@@ -86,40 +84,6 @@ def unpack(packed: bytes) -> Manifest:
     manifest: Manifest = Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)
     manifest.build_flat_graph()  # type: ignore[no-untyped-call]
     return manifest
-
-
-def our_models(manifest: Manifest) -> dict[str, Any]:
-    return {
-        node.name: node
-        for node in manifest.nodes.values()
-        if node.package_name == "rankmart" and isinstance(node, ModelNode)
-    }
-
-
-def upstream(manifest: Manifest, models: Sequence[str]) -> dict[str, Any]:
-    """These models of ours and those of ours that they need, by unique id. With none named, all."""
-    ours = our_models(manifest)
-    by_id = {node.unique_id: node for node in ours.values()}
-    found: dict[str, Any] = {}
-    pending = [ours[name] for name in models or ours]
-    while pending:
-        node = pending.pop()
-        if node.unique_id not in found:
-            found[node.unique_id] = node
-            pending += [by_id[parent] for parent in node.depends_on.nodes if parent in by_id]
-    return found
-
-
-def draft(nodes: Iterable[Any]) -> dict[str, Table]:
-    """Points models at draft tables beside the real ones, and says where those will be."""
-    tables = {}
-    for node in nodes:
-        if node.config.materialized != "ephemeral":
-            node.alias = f"draft_{node.name}"
-            tables[node.name] = Table(node.database, node.schema, node.alias)
-        if node.config.materialized == "table":
-            node.config.materialized = "rankmart_draft"
-    return tables
 
 
 def explain(message: str) -> errors.RankmartError:

@@ -94,7 +94,7 @@ class Store:
             load_id = secrets.randbits(53)
             filled = [name for name in _DATA_TABLES if getattr(dataset, name).height]
             self._append_data(load_id, dataset, filled)
-            main_table = {"runs": "results", "qrels": "votes", "judgments": "votes"}.get(kind, kind)
+            main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
         rows = [
@@ -140,6 +140,13 @@ class Store:
             for name in _DATA_TABLES
         }
         return Dataset(**frames)
+
+    def count_raters(self, load_ids: Iterable[int]) -> int:
+        if not self.exists:
+            return 0
+        ids = ", ".join(map(str, load_ids)) or "null"
+        query = f"select count(distinct rater) from {self._ref('votes')} where load_id in ({ids})"
+        return int(self._connection.rows(query).values[0][0])
 
     def _check_version(self) -> None:
         if not self._connection.exists(self._table("versions")):

@@ -30,12 +30,12 @@ class Target(ABC):
     def connect(self, read_only: bool = False) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
-    def build(self, request: Mapping[str, Any]) -> None:
-        """Runs our models. No connection may be open."""
+    def build(self, request: Mapping[str, Any], *models: str) -> None:
+        """Runs these models or features, else all of ours. No connection may be open."""
 
     @abstractmethod
     def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
-        """Runs these models and those before them, into tables that end with the connection."""
+        """The same, into tables that end with the connection."""
 
     def var(self, setting: str) -> Any:
         """What the project's vars give for a setting, for those that act before dbt runs."""
@@ -60,9 +60,9 @@ class FileTarget(Target):
     def connect(self, read_only: bool = False) -> AbstractContextManager[Connection]:
         return open_file(self._path, read_only)
 
-    def build(self, request: Mapping[str, Any]) -> None:
+    def build(self, request: Mapping[str, Any], *models: str) -> None:
         """Publishes all tables at once, so a build that fails leaves the last results whole."""
-        with self.draft(request) as connection, connection.transaction():
+        with self.draft(request, *models) as connection, connection.transaction():
             for name, table in connection.models.items():
                 connection.drop([table._replace(name=name)])
                 connection.execute(f"alter table {connection.render(table)} rename to {name}")

@@ -16,9 +16,10 @@ from rankmart._project import cache_dir
 from rankmart.errors import RankmartError, SettingsError, WarehouseError
 from rankmart.warehouse.adapter_connection import connection_class
 from rankmart.warehouse.connection import Connection, Table
-from rankmart.warehouse.dbt_runner import Dbt, draft, our_models, release_duckdb, unpack, upstream
+from rankmart.warehouse.dbt_runner import Dbt, release_duckdb, unpack
 from rankmart.warehouse.duckdb_connection import DuckDBConnection, once_unlocked
 from rankmart.warehouse.python_models import run_python_model, stages
+from rankmart.warehouse.selection import draft, our_models, selected
 from rankmart.warehouse.target import PathLike, Target
 
 
@@ -82,9 +83,9 @@ class ProjectTarget(Target):
             self._adapter.cleanup_connections()
             release_duckdb()
 
-    def build(self, request: Mapping[str, Any]) -> None:
+    def build(self, request: Mapping[str, Any], *models: str) -> None:
         manifest = unpack(self._packed)
-        nodes = {node.unique_id: node for node in our_models(manifest).values()}
+        nodes = selected(manifest, models)
         # Postgres drops a view along with the table under it, so the user's own are rebuilt too.
         while views := {
             unique_id: node
@@ -99,7 +100,7 @@ class ProjectTarget(Target):
     @contextmanager
     def draft(self, request: Mapping[str, Any], *models: str) -> Iterator[Connection]:
         manifest = unpack(self._packed)
-        nodes = upstream(manifest, models)
+        nodes = selected(manifest, models)
         drafts = draft(nodes.values())
         try:
             self._run(manifest, nodes, request, drafts)

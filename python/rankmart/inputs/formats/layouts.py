@@ -26,8 +26,11 @@ def name_fields(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> T
             _check_rank_before_score(table, fields)
         # Text after the tag is ignored, as trec_eval ignores it.
         fields = fields.with_columns(pl.col("5").str.extract(r"^(\S+)"))
+    elif vocabulary.kind == "pairs" and _usual_width(fields, len(LABELS)) == 2:
+        names = ["query_id", "doc_id"]
+        _check_width(table, fields, _N_FIELDS != 2, names)
     else:
-        names = _label_layout(table, fields, blank_grades=vocabulary.kind == "judgments")
+        names = _label_layout(table, fields, blank_grades=vocabulary.kind != "qrels")
     named = [pl.col(str(i)).alias(name) for i, name in enumerate(names) if name != ITERATION]
     table.rows = fields.select(PLACE, *named)
     return table

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _SHEET_NAMES = {
     "runs": ("run", "runs", "results"),
     "qrels": ("qrels", "labels", "ratings", "gold", "judgments", "judgements"),
+    "pairs": ("pairs",),
     "judgments": ("judgments", "judgements", "votes"),
     "queries": ("queries", "topics"),
     "docs": ("docs", "documents", "products"),

@@ -1,23 +1,41 @@
 models:
-  - name: int_rankmart__listed_docs
+  - name: int_rankmart__pairs_to_judge
     description: >
-      One row per result that a pairwise judge is shown, with its texts. Empty when there is no
-      such judge.
+      One row per pair that live judges should see, with its texts. Empty when there is no live
+      judge.
     data_tests:
       - rankmart.rankmart_grain:
-          name: int_rankmart__listed_docs_grain
+          name: int_rankmart__pairs_to_judge_grain
           arguments:
-            key: [system_name, query_id, rank]
-
-  - name: int_rankmart__matchups
-    description: >
-      One row per system other than the baseline and query on which neither failed. Empty when
-      there is no pairwise judge.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__matchups_grain
-          arguments:
-            key: [system_name, query_id]
+            key: [query_id, doc_id]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: best_rank
+        data_type: integer
+        description: The best rank that any system gives it. NULL outside the pool.
+      - name: query_text
+        data_type: string
+        description: The query as given.
+      - name: language
+        data_type: string
+        description: Its language.
+      - name: title
+        data_type: string
+        description: The document's title.
+      - name: text
+        data_type: string
+        description: Its text.
+      - name: fields
+        data_type: string
+        description: Its other columns, as a JSON object.
+      - name: content_hash
+        data_type: string
+        description: The hash of these texts.
 
   - name: int_rankmart__live_answers
     description: >

@@ -27,6 +27,17 @@ attempts as (
         min(reason) as reason
     from votes
     group by judge_name, judge_kind, query_id, doc_id
+),
+
+gold as (
+    select * from {{ ref('int_rankmart__gold') }}
+    where query_id in (select query_id from {{ ref('rankmart__queries') }})
+),
+
+validated as (
+    select distinct usable.judge_name
+    from usable
+    inner join gold on usable.query_id = gold.query_id and usable.doc_id = gold.doc_id
 )
 
 select
@@ -37,8 +48,10 @@ select
     case when majorities.grade is null then attempts.status else 'ok' end as status,
     coalesce(majorities.n_votes, 0) as n_votes,
     attempts.judge_kind,
+    validated.judge_name is not null as is_validated,
     attempts.reason
 from attempts
+left join validated on attempts.judge_name = validated.judge_name
 left join majorities
     on
         attempts.judge_name = majorities.judge_name

@@ -10,16 +10,24 @@ docs as (
     select * from {{ ref('stg_rankmart__docs') }}
 ),
 
-wanted as (
-    select query_id, doc_id, best_rank, false as is_gold
-    from {{ ref('rankmart__pool') }}
-    where {{ rankmart.literal(settings.judge | length > 0) }}
-
+candidates as (
+    select query_id, doc_id, best_rank, 0 as for_calibration from {{ ref('rankmart__pool') }}
     union all
+    select query_id, doc_id, cast(null as integer) as best_rank, 0 as for_calibration from {{ ref('stg_rankmart__pairs') }}
+    union all
+    select query_id, doc_id, cast(null as integer) as best_rank, 1 as for_calibration from {{ ref('int_rankmart__gold') }}
+    where {{ rankmart.literal(rankmart.calibrates(settings)) }}
+),
 
-    select query_id, doc_id, cast(null as integer) as best_rank, true as is_gold
-    from {{ ref('int_rankmart__gold') }}
-    where {{ rankmart.literal(settings.judge | length > 0 and rankmart.calibrates(settings)) }}
+wanted as (
+    select
+        query_id,
+        doc_id,
+        min(best_rank) as best_rank,
+        min(for_calibration) = 1 as is_gold
+    from candidates
+    where {{ rankmart.literal(settings.judge | length > 0) }}
+    group by query_id, doc_id
 ),
 
 described as (

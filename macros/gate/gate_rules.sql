@@ -1,0 +1,81 @@
+{#- The settings that are rules, as dictionaries. A rule is [METRIC=]V, then any of its options. -#}
+{% macro gate_rules(settings) %}
+    {% set primary = rankmart.primary_metric(rankmart.parse_metrics(settings.metric)).get('metric') %}
+    {% set rules = {} %}
+    {% for kind, allowed in {
+        'min': ['system', 'by'],
+        'max_drop': ['system', 'by'],
+        'max_relative_drop': ['system', 'by'],
+        'min_kappa': ['judge'],
+        'min_win_rate': ['system', 'judge'],
+    }.items() %}
+        {% for text in settings[kind] %}
+            {% set parts = modules.re.split(' *, *(?=(?:system|by|judge) *=)', text | trim) %}
+            {% set head = modules.re.fullmatch('(?:([^=,]+?) *= *)?(-?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE]-?[0-9]+)?)(%?)', parts[0]) %}
+            {% set options = rankmart.parse_mapping(parts[1:], true) %}
+            {% set takes_metric = 'by' in allowed %}
+            {% set limit = head.group(2) | float / (100 if head.group(3) else 1) if head else none %}
+            {% if not head or (head.group(1) and not takes_metric) or options | reject('in', allowed) | list or options | length < parts | length - 1 %}
+                {% if execute %}
+                    {{ rankmart.refuse(rankmart.option(kind, text) ~ ' is not a rule. Write ' ~ ('[METRIC=]' if takes_metric else '')
+                        ~ 'NUMBER[,' ~ allowed | join('=NAME][,') ~ '=NAME].', 'settings') }}
+                {% endif %}
+            {% elif execute and (('drop' in kind and limit < 0) or (kind not in ('min', 'max_drop') and limit > 1)) %}
+                {{ rankmart.refuse(rankmart.option(kind, text) ~ ' is out of range. A drop is written as a positive number, and a share as 0.05 or 5%.', 'settings') }}
+            {% elif execute and head.group(3) and kind == 'max_drop' %}
+                {{ rankmart.refuse(rankmart.option(kind, text) ~ ' could mean points or a share. Write points as a plain number, or use '
+                    ~ rankmart.option('max_relative_drop') ~ '.', 'settings') }}
+            {% else %}
+                {% set metric = (head.group(1) or primary) | lower if takes_metric else none %}
+                {% set rule = [kind | replace('_', '-') ~ ' ' ~ (metric ~ '=' if metric else '') ~ head.group(2) ~ head.group(3)] + parts[1:] %}
+                {% do rules.setdefault(rule | join(','), {
+                    'rule': rule | join(','),
+                    'rule_order': rules | length + 1,
+                    'kind': kind,
+                    'metric': metric,
+                    'limit_value': limit,
+                    'only_system': options.get('system'),
+                    'only_judge': options.get('judge'),
+                    'dimension': options.get('by', 'all') | lower,
+                }) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(rules.values() | list) }}
+{% endmacro %}
+
+
+{% macro rule_rows(settings, kinds) %}
+    {{ rankmart.literal_rows(
+        {
+            'rule': 'string', 'rule_order': 'integer', 'kind': 'string', 'metric': 'string', 'limit_value': 'double',
+            'only_system': 'string', 'only_judge': 'string', 'dimension': 'string',
+        },
+        rankmart.gate_rules(settings) | selectattr('kind', 'in', kinds) | list,
+    ) }}
+{% endmacro %}
+
+
+{#- Selects verdict and reason from the first of the (condition, verdict, sentence) that holds.
+    The last is the verdict when none does. -#}
+{% macro first_verdict(checks) %}
+    {%- for column in ['verdict', 'reason'] %}
+    case
+        {%- for condition, verdict, message in checks %}
+        {{ 'else' if loop.last else 'when ' ~ condition ~ ' then' }} {{ "'" ~ verdict ~ "'" if column == 'verdict' else rankmart.sentence(message) }}
+        {%- endfor %}
+    end as {{ column }}{{ ',' if not loop.last }}
+    {%- endfor %}
+{% endmacro %}
+
+
+{#- Fails on each verdict but a pass, and logs why, since dbt shows only their number. -#}
+{% test rankmart_gate_passes(model) %}
+{%- set blocking = 'select verdict, rule, system_name, segment, reason from ' ~ model ~ " where verdict <> 'pass'" %}
+{%- if execute and flags.WHICH in ('build', 'test', 'retry') %}
+    {%- for row in run_query(blocking ~ ' order by verdict, rule, system_name, segment limit 20').rows %}
+        {%- do log('rankmart gate: ' ~ row[0] ~ ': ' ~ row[1] ~ ' for ' ~ row[2] ~ ('' if row[3] == 'all' else ' in ' ~ row[3]) ~ '. ' ~ row[4], info=true) %}
+    {%- endfor %}
+{%- endif %}
+{{ blocking }}
+{% endtest %}

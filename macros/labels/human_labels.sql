@@ -1,0 +1,63 @@
+{#- Selects each rater's grade for each pair, from the inputs of one kind: qrels or audit. -#}
+{% macro human_votes(kind) %}
+{%- set relation = rankmart.input_relation(kind) %}
+{%- set stored = rankmart.stored_rows(source('rankmart', 'votes')) %}
+
+with votes as (
+    {{ rankmart.literal_rows({
+        'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'is_final': 'boolean',
+    }) }}
+
+    {% if relation %}
+    union all
+    select query_id, doc_id, voter as rater, grade, false as is_final
+    from ({{ rankmart.checked_votes(relation, 'rankmart_' ~ kind, true, rankmart.settings().grade_map) }}) as own
+    {% endif %}
+
+    {% if rankmart.has_store() %}
+    union all
+    select query_id, doc_id, rater, grade, is_final
+    from ({{ stored }}) as loaded
+    where input_kind = '{{ kind }}'
+    {% endif %}
+)
+
+select distinct
+    query_id,
+    doc_id,
+    rater,
+    grade,
+    is_final
+from votes
+{% endmacro %}
+
+
+{#- Selects one grade for each pair: the final one, else the raters' median. -#}
+{% macro human_labels(votes) %}
+{%- if rankmart.has_store() %}
+    {#- Each input was checked alone. This finds the conflicts between a file and a relation. #}
+    {%- do rankmart.refuse_rows(
+        'select query_id, doc_id from ' ~ votes ~ ' group by query_id, doc_id, rater, is_final having count(*) > 1',
+        'Two sources of labels give one pair different grades',
+        'Keep one grade, or name the raters in a rater column.'
+    ) %}
+{%- endif %}
+
+with votes as (
+    select * from {{ votes }}
+),
+
+flagged as (
+    select
+        votes.*,
+        {{ rankmart.count_where('is_final') }} over (partition by query_id, doc_id) > 0 as has_final
+    from votes
+),
+
+deciding as (
+    select * from flagged
+    where is_final or not has_final
+)
+
+{{ rankmart.combined_grades('deciding', 'query_id, doc_id', 'median') }}
+{% endmacro %}

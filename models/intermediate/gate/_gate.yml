@@ -1,0 +1,95 @@
+models:
+  - name: int_rankmart__gate_members
+    description: >
+      One row per query and segment that a rule looks at. The whole query set is the dimension
+      all.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gate_members_grain
+          arguments:
+            key: [query_id, dimension, segment]
+
+  - name: int_rankmart__gate_values
+    description: >
+      One row per difference that a rule on drops looks at, from the baseline or from the
+      reference.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gate_values_grain
+          arguments:
+            key: [system_name, metric, dimension, segment, query_id]
+
+  - name: int_rankmart__gate_samples
+    description: >
+      One row per difference that needs a test which the evaluation has not made, in the form that
+      resampling takes.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gate_samples_grain
+          arguments:
+            key: [system_name, metric, query_id]
+
+  - name: int_rankmart__gate_fingerprint
+    description: >
+      One row with the settings of resampling, and a fingerprint of those and the samples.
+    data_tests:
+      - rankmart.rankmart_one_row
+
+  - name: int_rankmart__gate_tests
+    description: >
+      One row per test of a segment, or at another alpha.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gate_tests_grain
+          arguments:
+            key: [system_name, metric]
+    columns:
+      - name: statistic
+        data_type: string
+        description: Always delta.
+      - name: system_name
+        data_type: string
+        description: What is tested.
+      - name: metric
+        data_type: string
+        description: "The family within which Holm's correction runs."
+      - name: ci_low
+        data_type: double
+        description: "{{ doc('rankmart_ci_low') }}"
+      - name: ci_high
+        data_type: double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: p_value
+        data_type: double
+        description: The two-sided p-value.
+      - name: p_adjusted
+        data_type: double
+        description: "That p-value after Holm's correction."
+      - name: min_detectable_delta
+        data_type: double
+        description: The smallest true difference that the test would find 80% of the time.
+      - name: queries_needed
+        data_type: bigint
+        description: The queries needed to find the target_delta setting that often.
+      - name: fingerprint
+        data_type: string
+        description: The fingerprint of the samples that these figures came from.
+
+  - name: int_rankmart__gate_coverage
+    description: >
+      One row per system and segment, for floors and for drops, with the share of its queries that
+      are known and the label coverage of both sides.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gate_coverage_grain
+          arguments:
+            key: [is_drop, system_name, dimension, segment]
+
+  - name: int_rankmart__gate_evidence
+    description: >
+      One row per rule on a metric, system and segment, with all that its verdict rests on.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__gate_evidence_grain
+          arguments:
+            key: [rule, system_name, segment]

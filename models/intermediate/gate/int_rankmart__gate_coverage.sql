@@ -1,0 +1,88 @@
+{%- set reference_lists = ref('int_rankmart__reference_lists') %}
+
+with members as (
+    select * from {{ ref('int_rankmart__gate_members') }}
+),
+
+lists as (
+    select * from {{ ref('rankmart__lists') }}
+),
+
+labelled as (
+    select system_name, query_id, count(*) as n_top, count(grade) as n_labelled
+    from {{ ref('rankmart__results') }}
+    group by system_name, query_id
+),
+
+own as (
+    select
+        lists.system_name,
+        lists.query_id,
+        lists.is_failed,
+        coalesce(labelled.n_top, 0) as n_top,
+        coalesce(labelled.n_labelled, 0) as n_labelled
+    from lists
+    left join labelled on lists.system_name = labelled.system_name and lists.query_id = labelled.query_id
+),
+
+settings as (
+    select * from {{ ref('rankmart__settings') }}
+),
+
+{#- A floor looks at one system alone, and a drop at a pair. #}
+sides as (
+    select
+        false as is_drop,
+        system_name,
+        system_name as baseline_name,
+        query_id,
+        not is_failed as is_known,
+        n_top,
+        n_labelled,
+        n_top as baseline_n_top,
+        n_labelled as baseline_n_labelled
+    from own
+
+    union all
+
+    {% if rankmart.settings().reference %}
+    select
+        true as is_drop,
+        system_name,
+        reference_name || ' of the reference' as baseline_name,
+        query_id,
+        is_paired as is_known,
+        n_top,
+        n_labelled,
+        reference_n_top as baseline_n_top,
+        reference_n_labelled as baseline_n_labelled
+    from {{ reference_lists }}
+    {% else %}
+    select
+        true as is_drop,
+        own.system_name,
+        settings.baseline_name,
+        own.query_id,
+        not own.is_failed and not baseline.is_failed as is_known,
+        own.n_top,
+        own.n_labelled,
+        baseline.n_top as baseline_n_top,
+        baseline.n_labelled as baseline_n_labelled
+    from own
+    inner join settings on own.system_name <> settings.baseline_name
+    inner join own as baseline on settings.baseline_name = baseline.system_name and own.query_id = baseline.query_id
+    {% endif %}
+)
+
+select
+    sides.is_drop,
+    sides.system_name,
+    sides.baseline_name,
+    members.dimension,
+    members.segment,
+    {{ rankmart.share(rankmart.count_where('sides.is_known'), 'count(*)') }} as known_share,
+    {{ rankmart.share('sum(sides.n_labelled)', 'sum(sides.n_top)') }} as coverage,
+    {{ rankmart.share('sum(sides.baseline_n_labelled)', 'sum(sides.baseline_n_top)') }} as baseline_coverage
+from sides
+inner join members on sides.query_id = members.query_id
+group by sides.is_drop, sides.system_name, sides.baseline_name, members.dimension, members.segment

@@ -1,0 +1,115 @@
+{%- set settings = rankmart.settings() %}
+{%- set against_reference = ref('rankmart__reference_comparisons') %}
+{%- set against_baseline = ref('int_rankmart__statistics') %}
+{%- set custom_segments = [] %}
+{%- for name in settings.segment %}
+    {%- do custom_segments.append({'dimension': 'custom', 'segment': name}) %}
+{%- endfor %}
+
+with rules as (
+    {{ rankmart.rule_rows(settings, ['min', 'max_drop', 'max_relative_drop']) }}
+),
+
+systems as (
+    select * from {{ ref('rankmart__systems') }}
+),
+
+segments as (
+    select distinct dimension, segment
+    from (
+        select dimension, segment from {{ ref('int_rankmart__gate_members') }}
+        union all
+        {#- One that matches no query must not slip through. #}
+        {{ rankmart.literal_rows({'dimension': 'string', 'segment': 'string'}, custom_segments) }}
+    ) as named
+),
+
+{#- The baseline is not on trial, unless it is named, stands alone, or meets a reference. #}
+subjects as (
+    select
+        rules.*,
+        rules.kind <> 'min' as is_drop,
+        coalesce(systems.system_name, rules.only_system, '(none)') as system_name,
+        systems.system_name is not null as has_system,
+        coalesce(segments.segment, '(none)') as segment,
+        segments.segment is not null as has_segment
+    from rules
+    left join (select *, count(*) over () as n_systems from systems) as systems
+        on coalesce(
+            rules.only_system = systems.system_name,
+            not systems.is_baseline or systems.n_systems = 1 or {{ rankmart.literal(settings.reference is not none) }}
+        )
+    left join segments on rules.dimension = segments.dimension
+),
+
+means as (
+    select system_name, metric, 'all' as dimension, 'all' as segment, mean, n_queries from {{ ref('rankmart__system_metrics') }}
+    union all
+    select system_name, metric, dimension, segment, mean, n_queries from {{ ref('rankmart__segment_metrics') }}
+),
+
+deltas as (
+    select
+        system_name,
+        metric,
+        dimension,
+        segment,
+        {{ rankmart.weighted_mean('delta') }} as delta,
+        {{ rankmart.weighted_mean('baseline_value') }} as baseline_mean,
+        {{ rankmart.count_where('weight_share > 0') }} as n_queries,
+        count(*) over (partition by metric, dimension) as n_tests
+    from {{ ref('int_rankmart__gate_values') }}
+    group by system_name, metric, dimension, segment
+),
+
+own_tests as (
+    {{ rankmart.current_rows(ref('int_rankmart__gate_tests'), ref('int_rankmart__gate_fingerprint')) }}
+),
+
+evaluation_tests as (
+    {%- if settings.reference %}
+    select * from {{ against_reference }}
+    {%- else %}
+    select * from {{ against_baseline }}
+    where statistic = 'delta'
+    {%- endif %}
+),
+
+coverage as (
+    select * from {{ ref('int_rankmart__gate_coverage') }}
+),
+
+metrics as (
+    select * from {{ ref('rankmart__metrics') }}
+)
+
+select
+    subjects.*,
+    metrics.metric is not null as has_metric,
+    coverage.baseline_name,
+    coverage.known_share,
+    coverage.coverage,
+    coverage.baseline_coverage,
+    means.mean,
+    case when metrics.higher_is_better then 0 - deltas.delta else deltas.delta end as drop_size,
+    deltas.baseline_mean,
+    case when subjects.is_drop then deltas.n_queries else means.n_queries end as n_queries,
+    deltas.n_tests,
+    coalesce(own_tests.p_adjusted, evaluation_tests.p_adjusted) as p_adjusted,
+    case when own_tests.p_adjusted is null then evaluation_tests.min_detectable_delta else own_tests.min_detectable_delta end as detectable
+from subjects
+left join metrics on subjects.metric = metrics.metric
+{%- for name, keys in [
+    ('coverage', ['is_drop', 'system_name', 'dimension', 'segment']),
+    ('means', ['metric', 'system_name', 'dimension', 'segment']),
+    ('deltas', ['metric', 'system_name', 'dimension', 'segment']),
+] %}
+left join {{ name }}
+    on {% for key in keys %}subjects.{{ key }} = {{ name }}.{{ key }}{{ ' and ' if not loop.last }}{% endfor %}
+{%- endfor %}
+left join own_tests
+    on
+        {{ rankmart.joined(['subjects.system_name', 'subjects.segment']) }} = own_tests.system_name
+        and {{ rankmart.joined(['subjects.metric', 'subjects.dimension']) }} = own_tests.metric
+left join evaluation_tests
+    on subjects.system_name = evaluation_tests.system_name and subjects.metric = evaluation_tests.metric and subjects.dimension = 'all'

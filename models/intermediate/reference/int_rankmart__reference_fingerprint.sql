@@ -1,0 +1,1 @@
+{{ rankmart.samples_fingerprint(ref('int_rankmart__reference_samples')) }}

@@ -1,0 +1,38 @@
+with runs as (
+    select * from {{ ref('int_rankmart__sides') }}
+    where input_kind = 'runs'
+),
+
+lists as (
+    select * from {{ ref('int_rankmart__side_lists') }}
+),
+
+{#- A system meets its namesake, and one that is new meets the reference's baseline. #}
+counterparts as (
+    select
+        later.input_name as system_name,
+        coalesce(max(case when earlier.input_name = later.input_name then earlier.input_name end), max(earlier.baseline_name)) as reference_name
+    from runs as later
+    cross join runs as earlier
+    where later.side = 'after' and earlier.side = 'before'
+    group by later.input_name
+)
+
+select
+    counterparts.system_name,
+    counterparts.reference_name,
+    later.query_id,
+    later.query_text,
+    later.weight_share,
+    not later.is_failed and coalesce(not earlier.is_failed, false) as is_paired,
+    later.list_hash <> earlier.list_hash as is_changed,
+    later.fingerprint,
+    later.n_top,
+    later.n_labelled,
+    earlier.fingerprint as reference_fingerprint,
+    earlier.n_top as reference_n_top,
+    earlier.n_labelled as reference_n_labelled
+from counterparts
+inner join lists as later on counterparts.system_name = later.system_name and later.side = 'after'
+left join lists as earlier
+    on counterparts.reference_name = earlier.system_name and later.query_id = earlier.query_id and earlier.side = 'before'

@@ -1,0 +1,49 @@
+with sides as (
+    select * from {{ ref('int_rankmart__sides') }}
+),
+
+kept_queries as (
+    select * from {{ ref('rankmart__history_queries') }}
+),
+
+results as (
+    select * from {{ ref('int_rankmart__side_results') }}
+),
+
+pool as (
+    select * from {{ ref('int_rankmart__side_labels') }}
+    where label_set = 'pool'
+),
+
+lists as (
+    select
+        results.fingerprint,
+        results.query_id,
+        min(results.rank) = 0 as is_failed,
+        count(results.doc_id) as n_results,
+        {{ rankmart.count_where('results.rank between 1 and top.pool_depth') }} as n_top,
+        {{ rankmart.count_where('results.rank <= top.pool_depth and pool.grade is not null') }} as n_labelled,
+        {{ rankmart.fingerprint(['results.rank', 'results.doc_id']) }} as list_hash
+    from results
+    cross join (select max(pool_depth) as pool_depth from sides where side = 'after') as top
+    left join pool on results.query_id = pool.query_id and results.doc_id = pool.doc_id
+    group by results.fingerprint, results.query_id
+)
+
+select
+    runs.side,
+    runs.input_name as system_name,
+    runs.fingerprint,
+    kept_queries.query_id,
+    kept_queries.query_text,
+    kept_queries.weight_share,
+    coalesce(lists.is_failed, false) as is_failed,
+    coalesce(lists.n_results, 0) as n_results,
+    coalesce(lists.n_top, 0) as n_top,
+    coalesce(lists.n_labelled, 0) as n_labelled,
+    coalesce(lists.list_hash, 'empty') as list_hash
+from sides as runs
+inner join sides as query_set on runs.side = query_set.side and query_set.input_kind = 'scored queries'
+inner join kept_queries on query_set.fingerprint = kept_queries.fingerprint
+left join lists on runs.fingerprint = lists.fingerprint and kept_queries.query_id = lists.query_id
+where runs.input_kind = 'runs'

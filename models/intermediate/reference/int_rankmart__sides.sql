@@ -1,0 +1,49 @@
+{%- set reference = rankmart.settings().reference %}
+{%- set compared_id = rankmart.cli_request().get('compared_evaluation') %}
+{%- set last_id = '(select invocation_id from ' ~ ref('rankmart__settings') ~ ')' %}
+
+with evaluations as (
+    select * from {{ ref('rankmart__evaluations') }}
+),
+
+inputs as (
+    select * from {{ ref('rankmart__history_inputs') }}
+),
+
+later as (
+    select * from evaluations
+    where evaluation_id = {{ rankmart.literal(compared_id) if compared_id else last_id }} and {{ rankmart.literal(reference is not none) }}
+),
+
+earlier as (
+    select * from evaluations
+    where evaluation_number = (
+        select max(evaluation_number) from evaluations
+        where
+            {%- if reference in (none, 'previous') %}
+            not is_imported and evaluation_number < (select max(evaluation_number) from later)
+            {%- else %}
+            {{ rankmart.is_evaluation(reference) }} and evaluation_id <> (select max(evaluation_id) from later)
+            {%- endif %}
+    )
+),
+
+sides as (
+    select 'after' as side, later.* from later
+    union all
+    select 'before' as side, earlier.* from earlier
+)
+
+select
+    sides.side,
+    sides.evaluation_number,
+    sides.baseline_name,
+    sides.threshold,
+    sides.pool_depth,
+    sides.history_depth,
+    inputs.input_kind,
+    inputs.input_name,
+    inputs.fingerprint
+from sides
+inner join inputs on sides.evaluation_id = inputs.evaluation_id
+where inputs.input_kind in ('runs', 'merged labels', 'scored queries')

@@ -1,0 +1,134 @@
+anchors:
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+
+models:
+  - name: rankmart__judge_scorecard
+    description: >
+      One row per judge with a usable vote, and one named panel when there are several or they are
+      calibrated. All figures are against gold.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__judge_scorecard_grain
+          arguments:
+            key: [judge_name]
+    columns:
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: n_pairs
+        data_type: bigint
+        description: The gold pairs that it voted on.
+      - name: kappa
+        data_type: *double
+        description: "Cohen's kappa."
+      - name: kappa_ci_low
+        data_type: *double
+        description: "The lower end of kappa's 95% interval, resampling whole queries."
+      - name: kappa_ci_high
+        data_type: *double
+        description: The upper end of that interval.
+      - name: kappa_quadratic
+        data_type: *double
+        description: Kappa with quadratic weights.
+      - name: kappa_binary
+        data_type: *double
+        description: Kappa on relevant or not, at the threshold.
+      - name: alpha_ordinal
+        data_type: *double
+        description: "Krippendorff's alpha for ordered grades."
+      - name: exact_agreement
+        data_type: *double
+        description: The share of equal grades.
+      - name: within_one_agreement
+        data_type: *double
+        description: The share of grades at most 1 apart.
+      - name: binary_agreement
+        data_type: *double
+        description: The share on the same side of the threshold.
+      - name: mean_bias
+        data_type: *double
+        description: "The judge's grade less gold's, on average."
+      - name: kendall_tau
+        data_type: *double
+        description: "Between the systems' order under gold alone and under this judge alone, on those pairs."
+      - name: spearman_rho
+        data_type: *double
+        description: "The same by Spearman's rho."
+      - name: is_validated
+        data_type: boolean
+        description: Whether it voted on any gold pair.
+      - name: is_panel
+        data_type: boolean
+        description: "Whether this is the panel's row."
+      - name: reason
+        data_type: string
+        description: Why kappa or tau is NULL.
+      - name: statistics_status
+        data_type: string
+        description: "{{ doc('rankmart_statistics_status') }}"
+
+  - name: rankmart__agreement
+    description: >
+      One row per agreement statistic. A key that does not apply reads all. Empty while the
+      scorecard's status is not current.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__agreement_grain
+          arguments:
+            key: [comparison, judge_name, other_name, language, statistic]
+    columns:
+      - name: comparison
+        data_type: string
+        description: "gold (a judge against gold), judges, raters (human ones), or self (a judge's repeated votes)."
+      - name: judge_name
+        data_type: string
+        description: The judge or rater, panel, or all for the whole group.
+      - name: other_name
+        data_type: string
+        description: gold, the second of two, or all.
+      - name: language
+        data_type: string
+        description: "The queries' language, or all."
+      - name: statistic
+        data_type: string
+        description: Such as kappa, kappa_binary_2, fleiss_kappa or effective_panel_size.
+      - name: value
+        data_type: *double
+        description: NULL when it is undefined.
+      - name: ci_low
+        data_type: *double
+        description: Against gold, the lower end of the 95% interval, resampling whole queries.
+      - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: n_pairs
+        data_type: bigint
+        description: The pairs behind it.
+      - name: reason
+        data_type: string
+        description: Why the value is NULL.
+
+  - name: rankmart__confusion
+    description: >
+      One row per judge, language, and combination of grades that occurs.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__confusion_grain
+          arguments:
+            key: [judge_name, language, gold_grade, judge_grade]
+    columns:
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: language
+        data_type: string
+        description: "The queries' language."
+      - name: gold_grade
+        data_type: integer
+        description: The gold grade, with a negative one as 0.
+      - name: judge_grade
+        data_type: integer
+        description: "The judge's grade."
+      - name: n_pairs
+        data_type: bigint
+        description: The pairs with these two grades.

@@ -1,0 +1,65 @@
+with judges as (
+    select distinct judge_name from {{ ref('int_rankmart__ballots') }}
+    where ballot in ('judge', 'panel')
+),
+
+checked as (
+    select judge_name, count(*) as n_pairs
+    from {{ ref('int_rankmart__checked_votes') }}
+    group by judge_name
+),
+
+agreement as (
+    select * from {{ ref('rankmart__agreement') }}
+    where comparison = 'gold' and language = 'all'
+),
+
+computed as (
+    select * from {{ ref('int_rankmart__agreement') }}
+),
+
+settings as (
+    select * from {{ ref('rankmart__settings') }}
+),
+
+figures as (
+    select
+        agreement.judge_name,
+        {%- for statistic in [
+            'exact', 'within_one', 'kappa', 'kappa_quadratic', 'alpha_ordinal', 'mean_bias', 'kendall_tau', 'spearman_rho',
+        ] %}
+        max(case when statistic = '{{ statistic }}' then value end) as {{ statistic }},
+        {%- endfor %}
+        {%- for statistic in ['binary_agreement', 'kappa_binary'] %}
+        max(case when statistic = '{{ statistic }}_' || {{ rankmart.as_text('threshold') }} then value end) as {{ statistic }},
+        {%- endfor %}
+        max(case when statistic = 'kappa' then ci_low end) as kappa_ci_low,
+        max(case when statistic = 'kappa' then ci_high end) as kappa_ci_high,
+        coalesce(max(case when statistic = 'kappa' then reason end), max(case when statistic = 'kendall_tau' then reason end)) as reason
+    from agreement
+    cross join settings
+    group by agreement.judge_name
+)
+
+select
+    judges.judge_name,
+    coalesce(checked.n_pairs, 0) as n_pairs,
+    figures.kappa,
+    figures.kappa_ci_low,
+    figures.kappa_ci_high,
+    figures.kappa_quadratic,
+    figures.kappa_binary,
+    figures.alpha_ordinal,
+    figures.exact as exact_agreement,
+    figures.within_one as within_one_agreement,
+    figures.binary_agreement,
+    figures.mean_bias,
+    figures.kendall_tau,
+    figures.spearman_rho,
+    checked.n_pairs is not null as is_validated,
+    judges.judge_name = 'panel' as is_panel,
+    figures.reason,
+    {{ rankmart.statistics_status('figures.judge_name', 'computed') }} as statistics_status
+from judges
+left join checked on judges.judge_name = checked.judge_name
+left join figures on judges.judge_name = figures.judge_name

@@ -1,0 +1,1 @@
+{{ rankmart.corrected_estimates('mean') }}

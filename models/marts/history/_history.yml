@@ -1,0 +1,200 @@
+anchors:
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+
+models:
+  - name: rankmart__evaluations
+    description: >
+      One row per evaluation that ever finished. Like all history tables it is only appended to,
+      also under --full-refresh.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__evaluations_grain
+          arguments:
+            key: [evaluation_id]
+    columns:
+      - name: evaluation_id
+        data_type: string
+        description: The dbt invocation that began it.
+      - name: evaluation_number
+        data_type: integer
+        description: Its place in this history, from 1.
+      - name: evaluated_at
+        data_type: timestamp
+        description: When it began, in UTC.
+      - name: git_commit
+        data_type: string
+        description: The commit of the working folder, or the one that CI names.
+      - name: git_branch
+        data_type: string
+        description: Its branch.
+      - name: git_dirty
+        data_type: boolean
+        description: Whether tracked files had changes. NULL under a bare dbt build.
+      - name: baseline_name
+        data_type: string
+        description: The baseline.
+      - name: primary_metric
+        data_type: string
+        description: The primary metric.
+      - name: n_queries
+        data_type: bigint
+        description: The scored queries.
+      - name: threshold
+        data_type: integer
+        description: The lowest grade that was relevant.
+      - name: pool_depth
+        data_type: integer
+        description: The pool depth.
+      - name: history_depth
+        data_type: integer
+        description: How deep its rankings are kept.
+      - name: settings
+        data_type: string
+        description: "Every setting's value, as a JSON object."
+      - name: is_imported
+        data_type: boolean
+        description: Whether it came from another database, as a reference.
+
+  - name: rankmart__history
+    description: >
+      For trend charts. One row per evaluation, system, metric and segment, with all as the
+      dimension of the whole query set.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__history_grain
+          arguments:
+            key: [evaluation_id, system_name, metric, dimension, segment]
+    columns:
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
+      - name: evaluated_at
+        data_type: timestamp
+        description: When it began, in UTC.
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: dimension
+        data_type: string
+        description: all, or as in rankmart__segment_metrics.
+      - name: segment
+        data_type: string
+        description: all, or as in rankmart__segment_metrics.
+      - name: mean
+        data_type: *double
+        description: "The mean under that evaluation's own labels."
+      - name: n_queries
+        data_type: bigint
+        description: The queries that the mean covers.
+      - name: delta
+        data_type: *double
+        description: "The difference from that evaluation's baseline."
+      - name: ci_low
+        data_type: *double
+        description: "The lower end of the mean's interval. NULL for a segment."
+      - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: p_adjusted
+        data_type: *double
+        description: "The delta's adjusted p-value. NULL for a segment."
+      - name: coverage
+        data_type: *double
+        description: "The system's label coverage. NULL for a segment."
+
+  - name: rankmart__history_inputs
+    description: >
+      One row per evaluation and input, with a fingerprint of its content.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__history_inputs_grain
+          arguments:
+            key: [evaluation_id, input_kind, input_name]
+    columns:
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
+      - name: input_kind
+        data_type: string
+        description: As in rankmart__inputs, or merged labels, or scored queries.
+      - name: input_name
+        data_type: string
+        description: "The system, the judge or the file's name."
+      - name: fingerprint
+        data_type: string
+        description: For runs, merged labels and scored queries, also the key of the kept content.
+      - name: source_file
+        data_type: string
+        description: The path as it was given.
+
+  - name: rankmart__history_rankings
+    description: >
+      One row per distinct run, query and rank, to the history depth.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__history_rankings_grain
+          arguments:
+            key: [fingerprint, query_id, rank]
+    columns:
+      - name: fingerprint
+        data_type: string
+        description: "The run's fingerprint in rankmart__history_inputs."
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: rank
+        data_type: integer
+        description: From 1. A failed query has one row, with 0.
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+
+  - name: rankmart__history_labels
+    description: >
+      One row per distinct set of merged labels, and pair.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__history_labels_grain
+          arguments:
+            key: [fingerprint, query_id, doc_id]
+    columns:
+      - name: fingerprint
+        data_type: string
+        description: "The set's fingerprint in rankmart__history_inputs."
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: grade
+        data_type: integer
+        description: The label.
+      - name: label_source
+        data_type: string
+        description: gold or judge.
+
+  - name: rankmart__history_queries
+    description: >
+      One row per distinct set of scored queries, and query.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__history_queries_grain
+          arguments:
+            key: [fingerprint, query_id]
+    columns:
+      - name: fingerprint
+        data_type: string
+        description: "The set's fingerprint in rankmart__history_inputs."
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: query_text
+        data_type: string
+        description: The text as given.
+      - name: weight_share
+        data_type: *double
+        description: As in rankmart__queries.

@@ -1,0 +1,34 @@
+{#- This row comes last, and so marks the evaluation as whole. #}
+-- depends_on: {{ ref('rankmart__history') }}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
+-- depends_on: {{ ref('rankmart__history_rankings') }}
+-- depends_on: {{ ref('rankmart__history_labels') }}
+-- depends_on: {{ ref('rankmart__history_queries') }}
+{%- set has_earlier = execute and load_relation(this) is not none %}
+
+with settings as (
+    select * from {{ ref('rankmart__settings') }}
+),
+
+git as (
+    {{ rankmart.literal_rows({'git_commit': 'string', 'git_branch': 'string', 'git_dirty': 'boolean'}, [rankmart.git_state()]) }}
+)
+
+select
+    settings.invocation_id as evaluation_id,
+    cast({{ '(select coalesce(max(evaluation_number), 0) from ' ~ this ~ ')' if has_earlier else '0' }} + 1 as integer) as evaluation_number,
+    settings.evaluated_at,
+    git.git_commit,
+    git.git_branch,
+    git.git_dirty,
+    settings.baseline_name,
+    settings.primary_metric,
+    (select count(*) from {{ ref('rankmart__queries') }}) as n_queries,
+    settings.threshold,
+    settings.pool_depth,
+    cast({{ rankmart.history_depth(rankmart.settings()) }} as integer) as history_depth,
+    settings.settings,
+    false as is_imported
+from settings
+cross join git
+where {{ rankmart.is_not_kept_yet('evaluation_id', 'settings.invocation_id') }}

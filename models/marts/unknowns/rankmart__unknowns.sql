@@ -1,0 +1,51 @@
+with comparisons as (
+    select * from {{ ref('rankmart__comparisons') }}
+),
+
+ranges as (
+    select * from {{ ref('int_rankmart__delta_ranges') }}
+),
+
+detection as (
+    select * from {{ ref('int_rankmart__statistics') }}
+    where statistic = 'delta'
+),
+
+joined as (
+    select
+        comparisons.*,
+        ranges.delta_min,
+        ranges.delta_max,
+        ranges.delta_max - ranges.delta_min > 1e-9 as is_open,
+        {#- The verdict is taken to flip where the interval, moved along with the delta, would. #}
+        (comparisons.ci_high - comparisons.ci_low) / 2 as margin,
+        detection.min_detectable_delta,
+        detection.queries_needed
+    from comparisons
+    left join ranges on comparisons.system_name = ranges.system_name and comparisons.metric = ranges.metric
+    left join detection on comparisons.system_name = detection.system_name and comparisons.metric = detection.metric
+)
+
+select
+    system_name,
+    baseline_name,
+    metric,
+    delta,
+    delta_min,
+    delta_max,
+    is_open and delta_min < 0 and delta_max > 0 as sign_could_flip,
+    is_open and case
+        when verdict = 'no detectable difference' then delta_max > margin or delta_min < -margin
+        when verdict is not null and delta > 0 then delta_min <= margin
+        when verdict is not null then delta_max >= -margin
+    end as verdict_could_flip,
+    min_detectable_delta,
+    {{ rankmart.as_double(rankmart.settings().target_delta) }} as target_delta,
+    queries_needed,
+    case
+        when n_queries = 0 then 'no query has a value for both systems'
+        when delta_min is null then 'a range needs ndcg, dcg, precision, recall, f1, rbp, mrr or success, cut at the pool depth or above'
+        when statistics_status <> 'current' then statistics_status
+        when min_detectable_delta is null then 'the queries are too few, or their deltas too alike, to tell what is detectable'
+    end as reason
+from joined

@@ -1,0 +1,1 @@
+{{ rankmart.human_votes('audit') }}

@@ -1,0 +1,49 @@
+"""Compares two evaluations from the history, in draft tables that leave the last results alone."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from rankmart._history import Record, find_evaluation
+from rankmart._settings import checked_settings
+from rankmart.errors import SettingsError
+from rankmart.warehouse.target import LOCATION, find_target
+
+
+class Compared(NamedTuple):
+    before: Record
+    after: Record
+    # The rows of rankmart__reference_comparisons.
+    comparisons: list[Record]
+    # Those of rankmart__reference_deltas that moved most, on the leading metric.
+    moved: list[Record]
+
+
+def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any]) -> Compared:
+    flags = checked_settings({k: v for k, v in arguments.items() if k not in LOCATION})
+    target = find_target(**{k: v for k, v in arguments.items() if k in LOCATION})
+    with target.exclusive():
+        # Read-only first, which refuses a missing database where writing would create one.
+        with target.connect(read_only=True):
+            pass
+        with target.connect() as connection:
+            earlier, later = (find_evaluation(connection, name) for name in (before, after))
+        if earlier == later:
+            raise SettingsError(f"{before} and {after} are the same evaluation.")
+        settings = json.loads(later["settings"]) | flags | {"reference": earlier["evaluation_id"]}
+        request = {"flags": settings, "demo": False, "compared_evaluation": later["evaluation_id"]}
+
+        with target.draft(request, "reference") as connection:
+            comparisons = connection.rows(
+                f"select * from {connection.ref('rankmart__reference_comparisons')}"
+                " order by metric_order, system_name"
+            ).records()
+            if not comparisons:
+                raise SettingsError("One of the two evaluations has no runs to compare.")
+            metric = comparisons[0]["metric"] if "metric" in flags else later["primary_metric"]
+            moved = connection.rows(
+                f"select * from {connection.ref('rankmart__reference_deltas')}"
+                f" where metric = '{metric}' and delta <> 0"
+                f" order by abs(delta) desc, system_name, query_id limit {n_moved}"
+            ).records()
+    return Compared(earlier, later | {"primary_metric": metric}, comparisons, moved)

@@ -1,0 +1,59 @@
+"""Applies rules to the last evaluation. It runs only the gate's own models, so never a judge."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from rankmart._history import Record, import_reference
+from rankmart._settings import (
+    GATE_SETTINGS,
+    RULE_SETTINGS,
+    checked_settings,
+    given_settings,
+    read_settings_file,
+)
+from rankmart.errors import SettingsError
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import last_settings
+from rankmart.warehouse.target import LOCATION, find_target
+
+GATE_ORDER = ("rule_order", "system_name", "judge_name", "segment")
+
+
+def apply_gate(arguments: Mapping[str, Any]) -> list[Record]:
+    flags = checked_settings({k: v for k, v in arguments.items() if k not in LOCATION})
+    target = find_target(**{k: v for k, v in arguments.items() if k in LOCATION})
+    with target.connect(read_only=True) as connection:
+        last = last_settings(connection)
+        verdicts = read_verdicts(connection)
+    file = {} if last["request"]["demo"] else read_settings_file(target.folder)
+    settings = last["settings"] | given_settings(GATE_SETTINGS, flags, target.var, file)
+    if not any(settings[name] for name in RULE_SETTINGS):
+        raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
+    # In a project, a bare dbt build may have left verdicts that only lacked their statistics.
+    is_decided = all(verdict["verdict"] != "inconclusive" for verdict in verdicts)
+    applied = json.loads(verdicts[0]["settings"]) if verdicts else None
+    if is_decided and applied == {name: settings[name] for name in GATE_SETTINGS}:
+        return verdicts
+
+    with target.exclusive():
+        if settings["reference"]:
+            with target.connect() as connection:
+                settings["reference"] = import_reference(connection, settings["reference"])
+        request = {
+            "flags": settings,
+            "demo": last["request"]["demo"],
+            "idle_features": [] if settings["reference"] else ["reference"],
+        }
+        target.build(request, "reference", "gate")
+        with target.connect(read_only=True) as connection:
+            if last_settings(connection) != last:
+                raise SettingsError("Another evaluation has just finished. Run the gate again.")
+            return read_verdicts(connection)
+
+
+def read_verdicts(connection: Connection) -> list[Record]:
+    if not connection.exists(connection.table("rankmart__gate")):
+        return []
+    rows = connection.rows(f"select * from {connection.ref('rankmart__gate')}").records()
+    return sorted(rows, key=lambda row: [row[key] for key in GATE_ORDER])

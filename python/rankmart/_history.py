@@ -1,0 +1,103 @@
+"""Lists earlier evaluations, and brings one in from another database."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from rankmart.errors import InputError, SettingsError, WarehouseError
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.duckdb_connection import open_file, text_literal
+
+_EVALUATIONS = "rankmart__evaluations"
+_CONTENTS = ("rankmart__history_rankings", "rankmart__history_labels", "rankmart__history_queries")
+
+Record = dict[str, Any]
+
+
+def evaluations(connection: Connection) -> list[Record]:
+    """Oldest first."""
+    if not connection.exists(connection.table(_EVALUATIONS)):
+        return []
+    query = f"select * from {connection.ref(_EVALUATIONS)} order by evaluation_number"
+    return connection.rows(query).records()
+
+
+def with_means(connection: Connection, limit: int) -> list[Record]:
+    """The latest evaluations, each with its systems' means on its primary metric."""
+    listed = evaluations(connection)[-limit:]
+    if not listed:
+        raise WarehouseError("There is no history yet. Run `rankmart evaluate` or `build` first.")
+    by_id = {row["evaluation_id"]: row | {"means": {}} for row in listed}
+    if connection.exists(connection.table("rankmart__history")):
+        means = connection.rows(
+            "select e.evaluation_id, system_name, mean"
+            f" from {connection.ref('rankmart__history')} as h"
+            f" inner join {connection.ref(_EVALUATIONS)} as e on h.evaluation_id = e.evaluation_id"
+            f" where metric = primary_metric and dimension = 'all'"
+            f" and evaluation_number >= {listed[0]['evaluation_number']} order by system_name"
+        )
+        for evaluation_id, system, mean in means.values:
+            by_id[evaluation_id]["means"][system] = mean
+    return list(by_id.values())
+
+
+def find_evaluation(connection: Connection, name: str) -> Record:
+    """By what the reference setting takes, or `last`. Of several, the latest."""
+    name = import_reference(connection, name)
+    listed = evaluations(connection)
+    own = [row for row in listed if not row["is_imported"]]
+    if name in ("last", "previous"):
+        found = own if name == "last" else own[:-1]
+    elif re.fullmatch("[0-9]{1,6}", name):
+        found = [row for row in listed if row["evaluation_number"] == int(name)]
+    elif re.fullmatch("[0-9a-f-]{7,}", name.lower()):
+        keys = ("git_commit", "evaluation_id")
+        found = [r for r in listed if any((r[key] or "").startswith(name.lower()) for key in keys)]
+    else:
+        found = [row for row in listed if row["git_branch"] == name]
+    if not found:
+        raise SettingsError(f"The history has no evaluation {name}. `rankmart history` lists them.")
+    return found[-1]
+
+
+def import_reference(connection: Connection, name: str) -> str:
+    """If `name` is a database file, adds its last evaluation to the history and returns its id."""
+    if not name.endswith((".duckdb", ".db")) and not Path(name).is_file():
+        return name
+    if not Path(name).is_file():
+        raise InputError(
+            f"There is no file {name}. Make it with `rankmart export --output {name}`."
+        )
+    with open_file(Path(name), read_only=True) as source:
+        theirs = [row for row in evaluations(source) if not row["is_imported"]]
+        if not theirs:
+            raise InputError(f"{name} holds no history. Export it with all of its tables.")
+        evaluation_id: str = theirs[-1]["evaluation_id"]
+        ours = evaluations(connection)
+        if evaluation_id not in {row["evaluation_id"] for row in ours}:
+            number = ours[-1]["evaluation_number"] + 1 if ours else 1
+            _copy_evaluation(source, connection, evaluation_id, number)
+    return evaluation_id
+
+
+def _copy_evaluation(source: Connection, target: Connection, id_: str, number: int) -> None:
+    inputs = "rankmart__history_inputs"
+    own = f"where evaluation_id = {text_literal(id_)}"
+    with target.transaction():
+        for name in _CONTENTS:
+            rows = source.frame(
+                f"select * from {source.ref(name)}"
+                f" where fingerprint in (select fingerprint from {source.ref(inputs)} {own})"
+            )
+            if target.exists(target.table(name)):
+                kept = target.frame(f"select distinct fingerprint from {target.ref(name)}")
+                rows = rows.join(kept, on="fingerprint", how="anti")
+            target.append(target.table(name), rows)
+        target.append(
+            target.table(inputs), source.frame(f"select * from {source.ref(inputs)} {own}")
+        )
+        row = source.frame(
+            f"select * replace ({number} as evaluation_number, true as is_imported)"
+            f" from {source.ref(_EVALUATIONS)} {own}"
+        )
+        target.append(target.table(_EVALUATIONS), row)

@@ -1,0 +1,108 @@
+"""Sheets for people to grade. They show no system, rank or judge's grade, which would sway them."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import polars as pl
+
+from rankmart._files import FORMULA_START, replacing, write_spreadsheet_csv
+from rankmart.errors import InputError, SettingsError
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import last_settings
+
+# What a spreadsheet rewrites when it opens a CSV: leading zeros, long numbers, 1e5, dates.
+_ALTERED_ID = r"^(0\d+|\d{12,}|[\d.]+[eE]\d+|\d+\.\d*0|\d{1,4}[-/]\d{1,2}([-/]\d+)?)$"
+
+
+def audit_sheet(connection: Connection, size: int, seed: int | None) -> pl.DataFrame:
+    """Every pooled pair of a random sample of the scored queries. A larger size adds to it."""
+    stored_seed = last_settings(connection)["settings"]["seed"]
+    seed = stored_seed if seed is None else seed
+
+    def lot(*keys: str) -> str:
+        """The order of rankmart__audit_queries, which can then tell that the draw was ours."""
+        return hashlib.md5(":".join(["audit", str(seed), *keys]).encode()).hexdigest()
+
+    queries = connection.frame(f"select query_id from {connection.ref('rankmart__queries')}")
+    if size > queries.height:
+        raise SettingsError(f"--size {size} is more than the {queries.height} scored queries.")
+    drawn = sorted(queries["query_id"], key=lot)[:size]
+    pairs = connection.frame(
+        f"select distinct query_id, doc_id from {connection.ref('rankmart__results')}"
+    ).filter(pl.col("query_id").is_in(drawn))
+    shuffled = sorted(pairs.rows(), key=lambda pair: (lot(pair[0]), lot(*pair)))
+    return _with_texts(connection, pl.DataFrame(shuffled, pairs.schema, orient="row"))
+
+
+def queue_sheet(connection: Connection, size: int) -> pl.DataFrame:
+    last_settings(connection)
+    pairs = connection.frame(
+        f"select query_id, doc_id from {connection.ref('rankmart__labelling_queue')}"
+        f" where priority <= {size} order by priority"
+    )
+    return _with_texts(connection, pairs)
+
+
+def write_sheet(sheet: pl.DataFrame, output: Path) -> list[str]:
+    """Returns what the user should know of it."""
+    ending = output.suffix.lower()
+    if ending not in (".csv", ".xlsx"):
+        raise SettingsError(f"--output {output} must end in .csv or .xlsx.")
+    if output.exists():
+        raise InputError(f"{output} exists, and may hold someone's grades. Name another file.")
+    ids = pl.concat([sheet["query_id"], sheet["doc_id"]])
+    if ending == ".csv" and (unfit := ids.filter(ids.str.contains(FORMULA_START))).len():
+        raise InputError(f"A spreadsheet would run the id {unfit[0]!r}. Name an .xlsx file.")
+
+    with replacing(output) as file:
+        if ending == ".csv":
+            write_spreadsheet_csv(sheet, file)
+        else:
+            _write_workbook(sheet, file)
+    notes = []
+    if ending == ".csv" and (altered := ids.filter(ids.str.contains(_ALTERED_ID))).len():
+        notes.append(f"Excel would alter ids such as {altered[0]}. For Excel, name an .xlsx file.")
+    if n_blank := sheet.filter(pl.col("searched_for").is_null() | (pl.col("result") == "")).height:
+        notes.append(f"{n_blank:,} rows lack a text. Evaluate with --queries and --docs first.")
+    return notes
+
+
+def _write_workbook(sheet: pl.DataFrame, file: Path) -> None:
+    import xlsxwriter
+
+    as_text = {"strings_to_formulas": False, "strings_to_urls": False}
+    with file.open("wb") as stream, xlsxwriter.Workbook(stream, as_text) as book:
+        sheet.write_excel(
+            book,
+            "labels",
+            column_widths={"searched_for": 260, "result": 720},
+            column_formats={"result": {"text_wrap": True}},
+            freeze_panes=(1, 0),
+        )
+
+
+def _with_texts(connection: Connection, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The text columns have names that the reader passes over, so a sheet changes no prompt."""
+    queries = connection.frame(
+        f"select query_id, query_text from {connection.ref('rankmart__queries')}"
+    )
+    docs = connection.frame(f"select * from {connection.ref('rankmart__docs')}")
+    rows = pairs.join(queries, on="query_id", how="left", maintain_order="left")
+    rows = rows.join(docs, on="doc_id", how="left", maintain_order="left")
+    results = [
+        "\n".join(filter(None, [title, text, *_field_lines(fields)]))
+        for title, text, fields in rows["title", "text", "fields"].rows()
+    ]
+    return rows.select(
+        "query_id",
+        "doc_id",
+        searched_for="query_text",
+        result=pl.Series(results, dtype=pl.String),
+        grade=pl.lit(None, pl.Int32),
+    )
+
+
+def _field_lines(fields: str | None) -> list[str]:
+    given = json.loads(fields or "{}", strict=False)
+    return [f"{name}: {value}" for name, value in given.items() if value]

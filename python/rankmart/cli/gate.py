@@ -1,0 +1,58 @@
+"""The command that passes or blocks a change."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rankmart._settings import GATE_SETTINGS
+from rankmart.cli.exit_codes import FAILED, INCOMPLETE
+from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
+from rankmart.errors import SettingsError
+
+
+@click.command()
+@click.option(
+    "--output", "-o", type=Path, metavar="FILE", help="Write the format here; print the table."
+)
+@with_options(
+    setting_options(*GATE_SETTINGS), output_format("table", "json", "markdown", "junit"), LOCATION
+)
+def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
+    """Apply rules to the last evaluation, besides those that it had.
+
+    It exits with 0 on a pass, 1 on a fail, and 3 when there is too little evidence to tell.
+    """
+    from rankmart._gate import apply_gate
+    from rankmart.report.gate import as_json, as_junit, as_markdown
+
+    render = {"json": as_json, "markdown": as_markdown, "junit": as_junit}.get(form)
+    if output and not render:
+        raise SettingsError("--output needs a --format: json, markdown or junit.")
+    verdicts = apply_gate(arguments)
+    if render and not output:
+        click.echo(render(verdicts))
+    else:
+        print_gate(verdicts)
+    if render and output:
+        from rankmart._files import replacing
+
+        with replacing(output) as file:
+            file.write_text(render(verdicts) + "\n", encoding="utf-8")
+    raise click.exceptions.Exit(gate_exit_code(verdicts))
+
+
+def print_gate(verdicts: Sequence[Mapping[str, Any]]) -> None:
+    from rankmart.cli.tables import print_table
+    from rankmart.report.gate import overall, subject
+
+    rows = [[row["verdict"], row["rule"], subject(row), row["reason"]] for row in verdicts]
+    print_table(["verdict", "rule", "for", "reason"], rows, left=range(4))
+    click.echo(f"Gate: {overall(verdicts)}.")
+
+
+def gate_exit_code(verdicts: Sequence[Mapping[str, Any]]) -> int:
+    from rankmart.report.gate import overall
+
+    return {"pass": 0, "fail": FAILED, "inconclusive": INCOMPLETE}[overall(verdicts)]

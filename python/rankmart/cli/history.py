@@ -1,0 +1,152 @@
+"""The commands that look back at earlier evaluations."""
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
+from rankmart.report.wording import interval, number
+
+if TYPE_CHECKING:
+    from rankmart._comparing import Compared
+
+_SYSTEMS_SHOWN = 4
+
+
+@click.command()
+@click.option(
+    "--limit", default=20, type=click.IntRange(1), metavar="N", help="The latest N. Default: 20."
+)
+@with_options(output_format("table", "json"), LOCATION)
+def history(limit: int, form: str, **location: Any) -> None:
+    """List the evaluations so far."""
+    from rankmart._history import with_means
+    from rankmart.cli.tables import print_table
+    from rankmart.warehouse.target import find_target
+
+    with find_target(**location).connect(read_only=True) as connection:
+        listed = with_means(connection, limit)
+    if form == "json":
+        _print_json([_with_settings(row) for row in listed])
+        return
+    rows = []
+    for row in listed:
+        means = [f"{system} {number(mean)}" for system, mean in row["means"].items()]
+        if len(means) > _SYSTEMS_SHOWN:
+            means = [f"{len(means)} systems"]
+        rows.append(
+            [
+                str(row["evaluation_number"]),
+                f"{row['evaluated_at']:%Y-%m-%d %H:%M:%S}",
+                _commit(row),
+                str(row["n_queries"]),
+                row["primary_metric"],
+                "imported" if row["is_imported"] else ", ".join(means),
+            ]
+        )
+    print_table(
+        ["number", "time (UTC)", "commit", "queries", "metric", "means"], rows, left=(1, 2, 4, 5)
+    )
+
+
+@click.command()
+@click.argument("before", default="previous")
+@click.argument("after", default="last")
+@click.option(
+    "--top", default=10, type=click.IntRange(0), metavar="N", help="Queries to list. Default: 10."
+)
+@with_options(setting_options("metric", "alpha"), output_format("table", "json"), LOCATION)
+def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> None:
+    """Compare two evaluations, both re-scored on one pool of labels.
+
+    Each is a number from `rankmart history`, a commit, a branch, previous, last, or a .duckdb
+    export. By default they are the last two.
+    """
+    from rankmart import _comparing
+
+    compared = _comparing.compare(before, after, top, arguments)
+    if form == "json":
+        sides = {side: _with_settings(getattr(compared, side)) for side in ("before", "after")}
+        _print_json(compared._asdict() | sides)
+    else:
+        _print_comparison(compared)
+
+
+def _print_comparison(compared: "Compared") -> None:
+    from rankmart.cli.tables import print_table, printable
+
+    for side, row in (("Before", compared.before), ("After", compared.after)):
+        click.echo(
+            f"{side}: evaluation {row['evaluation_number']},"
+            f" {row['evaluated_at']:%Y-%m-%d %H:%M} UTC, commit {_commit(row)}."
+        )
+    rows: list[list[str] | str] = []
+    for row in compared.comparisons:
+        if row["metric"] not in rows:
+            rows.append(row["metric"])
+        rows.append(
+            [
+                f"  {_pair(row)}",
+                *(number(row[column]) for column in ("reference_mean", "mean")),
+                number(row["delta"], signed=True),
+                interval(row, signed=True),
+                number(row["p_adjusted"]),
+                number(row["label_delta"], signed=True),
+                str(row["n_queries"]),
+            ]
+        )
+    click.echo()
+    header = ["", "before", "after", "by ranking", "95% interval", "adj. p", "by labels", "queries"]
+    print_table(header, rows)
+    depth = compared.comparisons[0]["depth"]
+    click.echo(f"\nBoth are re-scored on one pool of labels, to a depth of {depth}.")
+    for row in compared.comparisons:
+        if row["metric"] == compared.after["primary_metric"]:
+            click.echo(printable(_summary(row)))
+
+    moved = [
+        [
+            row["system_name"],
+            *(number(row[column]) for column in ("reference_value", "value")),
+            number(row["delta"], signed=True),
+            ": ".join(dict.fromkeys(filter(None, [row["query_id"], row["query_text"]]))),
+        ]
+        for row in compared.moved
+    ]
+    if moved:
+        click.echo()
+        print_table(["moved most", "before", "after", "delta", "query"], moved, left=(0, 4))
+
+
+def _summary(row: Mapping[str, Any]) -> str:
+    if not row["n_shared_queries"]:
+        finding = "no query is on both sides"
+    elif not row["n_changed_rankings"]:
+        finding = "no change of ranking"
+    else:
+        finding = f"{row['n_changed_rankings']} rankings changed"
+        finding += f"; on {row['metric']}, {row['verdict'] or 'unknown'}"
+    labels = f" The labels moved {row['metric']} by {number(row['label_delta'], signed=True)}."
+    return (
+        f"{_pair(row)}: {finding}.{labels if row['label_delta'] else ''} Before covers"
+        f" {row['n_reference_queries']} queries, after {row['n_own_queries']}, and both"
+        f" {row['n_shared_queries']}."
+    )
+
+
+def _pair(row: Mapping[str, Any]) -> str:
+    return " to ".join(dict.fromkeys([row["reference_name"], row["system_name"]]))
+
+
+def _commit(row: Mapping[str, Any]) -> str:
+    return f"{(row['git_commit'] or '-')[:8]}{' (dirty)' if row['git_dirty'] else ''}"
+
+
+def _with_settings(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {**row, "settings": json.loads(row["settings"])}
+
+
+def _print_json(content: Any) -> None:
+    click.echo(json.dumps(content, ensure_ascii=False, indent=2, default=str))

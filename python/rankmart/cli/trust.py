@@ -1,0 +1,56 @@
+"""Prints how far the judges can be trusted, and the estimates that are corrected for them."""
+
+import click
+
+from rankmart._evaluation import Evaluation
+from rankmart.cli.tables import print_table
+from rankmart.report.wording import interval, number, percent
+
+
+def print_scorecard(evaluation: Evaluation) -> None:
+    judges = evaluation.judge_scorecard
+    if not judges["is_validated"].any():
+        return
+    rows = [
+        [
+            row["judge_name"],
+            f"{row['n_pairs']:,}" if row["is_validated"] else "unvalidated",
+            percent(row["exact_agreement"]),
+            number(row["kappa"]),
+            interval(row, prefix="kappa_"),
+            *(number(row[name]) for name in ("kappa_quadratic", "alpha_ordinal")),
+            number(row["mean_bias"], signed=True, digits=2),
+            *(number(row[name]) for name in ("kendall_tau", "spearman_rho")),
+        ]
+        for row in judges.sort(
+            "is_panel", "kappa", descending=[False, True], nulls_last=True, maintain_order=True
+        ).to_dicts()
+    ]
+    header = ["judge against gold", "pairs", "exact", "kappa", "95% interval", "quadratic"]
+    click.echo()
+    print_table([*header, "alpha", "bias", "tau", "rho"], rows)
+    click.echo("Kappa and alpha measure single labels; tau and rho, the order of the systems.")
+
+
+def print_corrections(evaluation: Evaluation) -> None:
+    metric = evaluation.primary_metric
+    means = evaluation.corrected_metrics.filter(metric=metric).to_dicts()
+    deltas = {
+        row["system_name"]: row
+        for row in evaluation.corrected_comparisons.filter(metric=metric).to_dicts()
+    }
+    rows = []
+    for mean in means:
+        against = ["baseline", ""]
+        if delta := deltas.get(mean["system_name"]):
+            against = [number(delta["estimate"], signed=True), interval(delta, signed=True)]
+        audited = f"{mean['n_audited']} of {mean['n_queries']}"
+        rows.append(
+            [mean["system_name"], number(mean["estimate"]), interval(mean), *against, audited]
+        )
+    if rows:
+        click.echo()
+        header = [f"corrected {metric}", "mean", "95% interval", "delta", "95% interval", "audited"]
+        print_table(header, rows)
+    for reason in sorted({mean["reason"] for mean in means if mean["reason"]}):
+        click.echo(f"No estimate: {reason.rstrip('.')}.")

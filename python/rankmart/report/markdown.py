@@ -1,0 +1,23 @@
+"""Markdown in which users' text stays text: no markup, no links and no mentions."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_MARKUP = re.compile(r"[\\`*_\[\]|~$!]")
+# GitHub links these even when they are escaped, unless something comes between their parts.
+_LINKED = re.compile(
+    r"(@(?=[A-Za-z0-9])(?!\d+\b)|#(?=\d)|:(?=//|[a-z_+-]+:)|www(?=\.)|GH(?=-\d))", re.IGNORECASE
+)
+_WORD_JOINER = "\u2060"
+
+
+def text(value: str) -> str:
+    """For one line or one cell."""
+    plain = _LINKED.sub(rf"\1{_WORD_JOINER}", " ".join(value.split()))
+    plain = plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"^(\d*)([#+.)=-])(?=[ #=-]|$)(?<=.)", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", plain))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [list(map(text, header)), ["---"] * len(header), *(list(map(text, r)) for r in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

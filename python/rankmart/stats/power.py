@@ -1,0 +1,39 @@
+"""What a test on this many queries can detect, by the t approximation to the sign-flip test."""
+
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rankmart.stats.resampling import DRAWS, Floats
+
+POWER = 0.8
+
+
+def standard_errors(values: Floats, weights: Floats) -> Floats:
+    """Of each column's weighted mean. NaN where no value differs, which says nothing of spread."""
+    shares = weights / weights.sum(axis=0)
+    residuals = shares * (values - (shares * values).sum(axis=0))
+    errors: Floats = np.sqrt((residuals**2).sum(axis=0) * len(values) / (len(values) - 1))
+    return np.where(errors > 1e-12, errors, np.nan)
+
+
+def detectable_deltas(errors: Floats, sizes: NDArray[np.integer], alpha: float) -> Floats:
+    """NaN where no difference at all could reach alpha."""
+    from scipy.special import stdtrit
+
+    freedom = np.maximum(sizes, 2) - 1.0
+    deltas = errors * (stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, POWER))
+    smallest_p = np.maximum(2.0**-freedom, 1 / (DRAWS + 1))
+    return np.where(smallest_p <= alpha, deltas, np.nan)
+
+
+def queries_needed(
+    errors: Floats, sizes: NDArray[np.integer], alpha: float, delta: float
+) -> Floats:
+    z_alpha, z_power = map(NormalDist().inv_cdf, (1 - alpha / 2, POWER))
+    # The last term is Guenther's allowance for an estimated variance.
+    needed = sizes * ((z_alpha + z_power) * errors / delta) ** 2 + z_alpha**2 / 2
+    fewest_for_alpha = 1 - np.log2(alpha)
+    rounded: Floats = np.ceil(np.clip(needed, fewest_for_alpha, 1e15))
+    return rounded
