@@ -1,5 +1,6 @@
 """Makes the calls: in order, within the budget, and into the ledger as each returns."""
 
+import gc
 import sys
 import threading
 import time
@@ -56,6 +57,8 @@ class Dispatcher:
         self._queue = iter(questions)
         # Futures, since a Thread.join that Ctrl-C breaks takes a running thread for ended.
         workers: list[Future[None]] = []
+        # A full collection would hold up every worker while it walked all of dbt's objects.
+        gc.freeze()
         try:
             for _ in range(min(self._plan.settings["concurrency"], len(questions))):
                 workers.append(worker := Future[None]())
@@ -66,6 +69,7 @@ class Dispatcher:
             self._stopping.set()
             raise
         finally:
+            gc.unfreeze()
             if wait(workers, 0.5).not_done:
                 print(f"Waiting up to {_GRACE_SECONDS:.0f} s for calls in flight.", file=sys.stderr)
                 wait(workers, _GRACE_SECONDS)

@@ -3,7 +3,8 @@
 import json
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -12,6 +13,8 @@ from rankmart.errors import InputError, WarehouseError
 from rankmart.judges.calls import Call
 
 FORMAT_VERSION = 1
+_LINE_START = b'{"format": '
+_APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 def read_journal(path: Path) -> tuple[dict[str, Call], int]:
@@ -37,9 +40,6 @@ def read_journal(path: Path) -> tuple[dict[str, Call], int]:
     return calls, n_unreadable
 
 
-_LINE_START = b'{"format": '
-
-
 def _read_line(line: bytes, path: Path) -> Call | None:
     try:
         record = json.loads(line)
@@ -55,11 +55,12 @@ class JournalWriter:
     this process; `sync` makes it outlive the machine."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._lock = threading.Lock()
+        self._path = path.absolute()
+        # Workers that queued for a lock here lost up to half of their calls a second. Only
+        # Windows needs one: elsewhere the system keeps appends apart.
+        self._lock = threading.Lock() if os.name == "nt" else nullcontext()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("a+b", buffering=0)
             self._end_torn_line()
         except OSError as error:
             raise self._unwritable(error) from error
@@ -69,28 +70,32 @@ class JournalWriter:
             {"format": FORMAT_VERSION} | c.model_dump(mode="json", exclude_none=True) for c in calls
         )
         rest = "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records).encode()
-        with self._lock:
-            try:
-                while rest and not self._file.closed:
-                    rest = rest[self._file.write(rest) :]
-            except OSError as error:
-                raise self._unwritable(error) from error
+        with self._lock, self._opened() as file:
+            while rest:
+                rest = rest[os.write(file, rest) :]
 
     def sync(self) -> None:
+        with self._opened() as file:
+            os.fsync(file)
+
+    @contextmanager
+    def _opened(self) -> Iterator[int]:
+        """Anew each time, so that a reply that comes after the run has ended is still kept."""
         try:
-            os.fsync(self._file.fileno())
+            file = os.open(self._path, _APPENDING, 0o666)
+            try:
+                yield file
+            finally:
+                os.close(file)
         except OSError as error:
             raise self._unwritable(error) from error
 
-    def close(self) -> None:
-        with self._lock, self._file:
-            self.sync()
-
     def _end_torn_line(self) -> None:
-        if self._file.seek(0, os.SEEK_END):
-            self._file.seek(-1, os.SEEK_END)
-            if self._file.read(1) != b"\n":
-                self._file.write(b"\n")
+        with self._path.open("a+b", buffering=0) as file:
+            if file.seek(0, os.SEEK_END):
+                file.seek(-1, os.SEEK_END)
+                if file.read(1) != b"\n":
+                    file.write(b"\n")
 
     def _unwritable(self, error: OSError) -> WarehouseError:
         return WarehouseError(

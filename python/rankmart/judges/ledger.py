@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -51,15 +51,16 @@ class Ledger:
     @contextmanager
     def writing(self, will_call: bool) -> Iterator[None]:
         """Brings the journal and the table level. Both are proven writable before any call."""
-        with ExitStack() as stack:
-            if will_call or self._unjournalled:
-                self._writer = JournalWriter(self._journal)
-                stack.callback(self._writer.close)
-                self._writer.append(self._unjournalled)
-            self._connection.append(self._table, SCHEMA.to_frame())
-            self.flush()
-            stack.callback(self.flush)
+        if will_call or self._unjournalled:
+            self._writer = JournalWriter(self._journal)
+            self._writer.append(self._unjournalled)
+            self._writer.sync()
+        self._connection.append(self._table, SCHEMA.to_frame())
+        self.flush()
+        try:
             yield
+        finally:
+            self.flush()
 
     def record(self, call: Call) -> None:
         """Safe from any thread."""
@@ -74,9 +75,11 @@ class Ledger:
         with self._lock:
             batch, self._unstored = self._unstored, []
         if batch:
-            self._connection.append(self._table, to_frame(batch))
-            if self._writer is not None:
-                self._writer.sync()
+            try:
+                self._connection.append(self._table, to_frame(batch))
+            finally:
+                if self._writer is not None:
+                    self._writer.sync()
 
     def _stored_ids(self) -> set[str]:
         if not self._connection.exists(self._table):
@@ -114,8 +117,9 @@ def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:
             calls, n_lines = read_journal(source)
             new |= {call_id: call for call_id, call in calls.items() if call_id not in known}
             n_unreadable += n_lines if source.resolve() != into.resolve() else 0
-        with closing(JournalWriter(into)) as writer:
-            writer.append(new.values())
+        writer = JournalWriter(into)
+        writer.append(new.values())
+        writer.sync()
     return len(new), n_unreadable
 
 
