@@ -80,7 +80,7 @@ select
     case when wilson.losses = 0 and wilson.n > 0 then 1 else wilson.centre + wilson.margin end as ci_high,
     case
         when wilson.n > 0 then least(1, 2 * exp(greatest(tails.log_tail - wilson.n * ln(2), -700)))
-        when wilson.ties + wilson.inconsistent > 0 then 1
+        when wilson.n_asked > 0 or wilson.n_unjudged = 0 then 1
     end as p_value
 from wilson
 inner join tails on wilson.judge_name = tails.judge_name and wilson.system_name = tails.system_name

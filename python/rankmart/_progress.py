@@ -38,6 +38,7 @@ def progress_bar(label: str, total: int) -> Iterator[ProgressBar]:
         MofNCompleteColumn(),
         TextColumn("{task.fields[detail]}", markup=False),
         TimeRemainingColumn(),
+        TextColumn("left"),
         console=console,
         transient=True,
         redirect_stdout=False,

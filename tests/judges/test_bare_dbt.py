@@ -57,9 +57,16 @@ def test_the_wilson_interval_and_the_sign_test_agree_with_scipy():
             """,
             list(map(list, zip(*scores, strict=True))),
         )
+        client.execute(
+            """insert into rankmart__pairwise_verdicts values
+            ('stopped', 'new', 'old', 'q1', true, 'tie'),
+            ('stopped', 'new', 'old', 'q2', false, null)
+            """
+        )
     dbt("run", "--select", "rankmart__pairwise")
 
     found = {(row["wins"], row["losses"]): row for row in rows("select * from rankmart__pairwise")}
+    assert found[0, 0]["p_value"] is None
     for wins, losses in scores:
         row, expected = found[wins, losses], binomtest(wins, wins + losses)
         assert row["p_value"] == pytest.approx(expected.pvalue, rel=1e-6, abs=0)
