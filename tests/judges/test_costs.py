@@ -1,5 +1,6 @@
 from unittest.mock import Mock
 
+import genai_prices
 import pytest
 
 from rankmart import SettingsError
@@ -37,6 +38,15 @@ def test_each_call_is_priced_from_the_nearest_source(
     assert call["cost_usd"] == pytest.approx(microdollars / 1e6)
     assert call["price_source"].startswith(source)
     assert call["latency_ms"] > 0
+
+
+@pytest.mark.parametrize("model", ["gpt-4o", "o3", "gemini-2.5-pro", "claude-sonnet-4-5"])
+def test_bundled_prices_agree_with_their_library_at_any_size(server, model):
+    caller = Mock(is_free=False, model=model, endpoint=server.url)
+    for size in (700, 300_000):
+        tokens = genai_prices.Usage(input_tokens=size, output_tokens=50, cache_read_tokens=90)
+        expected = float(genai_prices.calc_price(tokens, model).total_price)
+        assert Prices({}, None).cost(caller, Usage(size, 50, 90)) == pytest.approx(expected)
 
 
 def test_a_known_host_is_not_given_the_price_of_the_models_maker():

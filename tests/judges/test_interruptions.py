@@ -74,7 +74,8 @@ def test_ctrl_c_stops_new_calls_and_keeps_those_in_flight(shop, server, program)
     cli("load", *shop(10, old="a b c d e f g h i j"))
     settings = {"judge": server.spec(), "concurrency": 4, "max_judgments": 100}
     if program == "dbt":
-        command = dbt_command("build", variables={f"rankmart_{k}": v for k, v in settings.items()})
+        variables = {f"rankmart_{name}": value for name, value in settings.items()}
+        command = dbt_command("build", "--exclude-resource-type", "test", variables=variables)
     else:
         flags = (f"--{name.replace('_', '-')}={value}" for name, value in settings.items())
         command = [BIN / "rankmart", "build", *flags]

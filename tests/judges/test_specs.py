@@ -46,6 +46,14 @@ def test_the_options_of_a_spec_reach_the_server(judging, server):
     assert schema["schema"]["required"] == ["reason", "grade"]
 
 
+def test_the_query_of_a_base_url_is_sent_and_not_stored(judging, server):
+    judging(judge=f"{server.spec()}/?api-version=2025-01")
+    (request,) = server.requests
+    assert request.path == "/v1/chat/completions?api-version=2025-01"
+    assert request.headers["content-type"] == "application/json"
+    assert judging.calls()["endpoint"].item() == server.url
+
+
 @pytest.mark.parametrize(
     ("specs", "complaint"),
     [

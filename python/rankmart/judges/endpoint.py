@@ -1,11 +1,12 @@
 """An OpenAI-compatible server. The key lives here and nowhere else."""
 
+import json
 import os
 import re
 import threading
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from rankmart.errors import SettingsError
 from rankmart.judges.caller import NOTHING_USED, Reply
@@ -16,14 +17,17 @@ _OPENAI_URL = "https://api.openai.com/v1"
 _KEY_LIKE = re.compile(r"\bsk-(?=[\w-]*\*|[\w-]{20})[\w*-]+")
 # Shorter ones are stand-ins such as "none", which also occur as words.
 _SHORTEST_SECRET = 8
+_TELEMETRY = "Lang Package-Version OS Arch Runtime Runtime-Version Async Retry-Count Read-Timeout"
 
 
 class Endpoint:
     def __init__(self, base_url: str | None, key_variable: str | None) -> None:
         default_url = os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
-        self._given_url = base_url or default_url
+        given_url = base_url or default_url
         # Without the query and any password, since it is stored.
-        self.url = _public(self._given_url)
+        self.url = _public(given_url)
+        url = urlsplit(given_url)
+        self._chat_url = url._replace(path=url.path.rstrip("/") + "/chat/completions").geturl()
         self._key_variable = key_variable
         # OpenAI's key goes to no other server unless the spec says so.
         self._is_default = self.url in (_OPENAI_URL, _public(default_url))
@@ -59,7 +63,9 @@ class Endpoint:
         import openai
 
         try:
-            text = self._client().post("/chat/completions", body=body, cast_to=str)
+            # Bytes in and out: the package's typed layers cost CPU time on every call.
+            content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+            response = self._client().post(self._chat_url, content=content, cast_to=httpx2.Response)
         except openai.APIStatusError as error:
             text = self._redacted(error.response.text)
             is_invalid = error.status_code in (400, 422, 500, 501)
@@ -73,7 +79,7 @@ class Endpoint:
                 return Reply(None, message, NOTHING_USED, remedy="retry", is_unreachable=True), None
             # The request went out, so it may be billed: its usage is unknown.
             return Reply(error=f"No reply came: {cause}", remedy="retry"), None
-        return read_completion(self._redacted(text)), None
+        return read_completion(self._redacted(response.text)), None
 
     def _client(self) -> Any:
         """One for each thread: a shared pool scans all of its connections on every request."""
@@ -81,12 +87,10 @@ class Endpoint:
 
         thread = threading.get_ident()
         if thread not in self._clients:
-            url = urlsplit(self._given_url)
             self._clients[thread] = openai.OpenAI(
                 api_key=self._key or "none",
-                base_url=url._replace(query="").geturl(),
-                default_query=dict(parse_qsl(url.query)),
-                default_headers={} if self._is_default else self._without_ambient_headers(),
+                base_url=self.url,
+                default_headers=self._headers(),
                 timeout=self._timeout,
                 # Retries must pass the budget and reach the ledger, so they are ours.
                 max_retries=0,
@@ -94,15 +98,20 @@ class Endpoint:
             )
         return self._clients[thread]
 
-    def _without_ambient_headers(self) -> dict[str, Any]:
-        """The openai package sends these to any server, and they are meant for the default one."""
+    def _headers(self) -> dict[str, Any]:
         import openai
 
+        # These describe the machine, and every header adds to the CPU time of a call.
+        unwanted = [f"X-Stainless-{name}" for name in _TELEMETRY.split()]
+        if self._is_default:
+            return dict.fromkeys(unwanted, openai.omit)
+        # The package sends these to any server, and they are meant for the default one.
         lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
         names = [line.partition(":")[0].strip() for line in lines if ":" in line]
-        names = [name for name in names if name.lower() != "authorization"]
-        omitted = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
-        return {**omitted, "Authorization": f"Bearer {self._key or 'none'}"}
+        unwanted += [name for name in names if name.lower() != "authorization"]
+        unwanted += ["OpenAI-Organization", "OpenAI-Project"]
+        authorization = {"Authorization": f"Bearer {self._key or 'none'}"}
+        return {**dict.fromkeys(unwanted, openai.omit), **authorization}
 
     def _redacted(self, text: str) -> str:
         if len(self._key) >= _SHORTEST_SECRET:

@@ -3,8 +3,9 @@
 import json
 import os
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+import weakref
+from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,7 +15,6 @@ from rankmart.judges.calls import Call
 
 FORMAT_VERSION = 1
 _LINE_START = b'{"format": '
-_APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 def read_journal(path: Path) -> tuple[dict[str, Call], int]:
@@ -55,12 +55,14 @@ class JournalWriter:
     this process; `sync` makes it outlive the machine."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path.absolute()
-        # Workers that queued for a lock here lost up to half of their calls a second. Only
-        # Windows needs one: elsewhere the system keeps appends apart.
+        self._path = path
+        # Workers would queue at a lock. Only Windows needs one to keep appends apart.
         self._lock = threading.Lock() if os.name == "nt" else nullcontext()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = path.open("a+b", buffering=0)
+            # Open for as long as a worker can reach it, so that a late reply is still kept.
+            weakref.finalize(self, self._file.close)
             self._end_torn_line()
         except OSError as error:
             raise self._unwritable(error) from error
@@ -70,32 +72,24 @@ class JournalWriter:
             {"format": FORMAT_VERSION} | c.model_dump(mode="json", exclude_none=True) for c in calls
         )
         rest = "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records).encode()
-        with self._lock, self._opened() as file:
-            while rest:
-                rest = rest[os.write(file, rest) :]
+        try:
+            with self._lock:
+                while rest:
+                    rest = rest[self._file.write(rest) :]
+        except OSError as error:
+            raise self._unwritable(error) from error
 
     def sync(self) -> None:
-        with self._opened() as file:
-            os.fsync(file)
-
-    @contextmanager
-    def _opened(self) -> Iterator[int]:
-        """Anew each time, so that a reply that comes after the run has ended is still kept."""
         try:
-            file = os.open(self._path, _APPENDING, 0o666)
-            try:
-                yield file
-            finally:
-                os.close(file)
+            os.fsync(self._file.fileno())
         except OSError as error:
             raise self._unwritable(error) from error
 
     def _end_torn_line(self) -> None:
-        with self._path.open("a+b", buffering=0) as file:
-            if file.seek(0, os.SEEK_END):
-                file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":
-                    file.write(b"\n")
+        if self._file.seek(0, os.SEEK_END):
+            self._file.seek(-1, os.SEEK_END)
+            if self._file.read(1) != b"\n":
+                self._file.write(b"\n")
 
     def _unwritable(self, error: OSError) -> WarehouseError:
         return WarehouseError(

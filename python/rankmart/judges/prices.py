@@ -1,7 +1,7 @@
 """What calls cost, in US dollars. An unknown price is None, never zero."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,14 +51,14 @@ def _own_price(model: str, given: Any, source: str) -> Price:
             f"The price of {model} ({source}) must be IN,OUT or IN,OUT,CACHED_IN, in dollars per"
             " million tokens, such as 0.15,0.6."
         )
-    fresh, output, cached = [*rates, rates[0]][:3]
+    return Price(source, partial(_flat_cost, [*rates, rates[0]][:3]))
 
-    def cost_of(usage: Usage) -> float:
-        n_cached = min(usage.cached_tokens or 0, usage.input_tokens)
-        n_fresh = usage.input_tokens - n_cached
-        return (n_fresh * fresh + n_cached * cached + usage.output_tokens * output) / 1e6
 
-    return Price(source, cost_of)
+def _flat_cost(rates: Sequence[float], usage: Usage) -> float:
+    fresh, output, cached = rates
+    n_cached = min(usage.cached_tokens or 0, usage.input_tokens)
+    n_fresh = usage.input_tokens - n_cached
+    return (n_fresh * fresh + n_cached * cached + usage.output_tokens * output) / 1e6
 
 
 def _bundled_price(caller: Caller) -> Price | None:
@@ -75,9 +75,6 @@ def _bundled_price(caller: Caller) -> Price | None:
         )
         return genai_prices.calc_price(tokens, caller.model, **provider)
 
-    def cost_of(usage: Usage, provider_id: str) -> float:
-        return float(calculate(usage, provider_id=provider_id).total_price)
-
     try:
         provider = {"provider_id": get_snapshot().find_provider(None, None, caller.endpoint).id}
     except LookupError:
@@ -85,11 +82,23 @@ def _bundled_price(caller: Caller) -> Price | None:
         # that is known has prices of its own, for which the maker's are no stand-in.
         provider = {}
     try:
-        found = calculate(Usage(1, 1), **provider).provider.id
+        found = calculate(Usage(1, 1), **provider)
     except LookupError:
         return None
-    source = f"genai-prices {genai_prices.__version__} ({found})"
-    return Price(source, partial(cost_of, provider_id=found))
+    source = f"genai-prices {genai_prices.__version__} ({found.provider.id})"
+
+    def cost_of(usage: Usage) -> float:
+        return float(calculate(usage, provider_id=found.provider.id).total_price)
+
+    # The library is slow enough to hold back a fast judge, so it is kept for the prices that
+    # depend on the hour or on the size of a call.
+    million = 10**6
+    millions = (Usage(million, 0), Usage(0, million), Usage(million, 0, million))
+    flat_cost = partial(_flat_cost, list(map(cost_of, millions)))
+    small = Usage(3, 2, 1)
+    is_timed = isinstance(found.model.prices, list)
+    is_flat = not is_timed and math.isclose(flat_cost(small), cost_of(small))
+    return Price(source, flat_cost if is_flat else cost_of)
 
 
 def _read_file(file: str | None) -> dict[str, Any]:
