@@ -3,7 +3,9 @@
 import json
 import os
 import threading
+import weakref
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -12,6 +14,7 @@ from rankmart.errors import InputError, WarehouseError
 from rankmart.judges.calls import Call
 
 FORMAT_VERSION = 1
+_LINE_START = b'{"format": '
 
 
 def read_journal(path: Path) -> tuple[dict[str, Call], int]:
@@ -37,9 +40,6 @@ def read_journal(path: Path) -> tuple[dict[str, Call], int]:
     return calls, n_unreadable
 
 
-_LINE_START = b'{"format": '
-
-
 def _read_line(line: bytes, path: Path) -> Call | None:
     try:
         record = json.loads(line)
@@ -56,10 +56,13 @@ class JournalWriter:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._lock = threading.Lock()
+        # Workers would queue at a lock. Only Windows needs one to keep appends apart.
+        self._lock = threading.Lock() if os.name == "nt" else nullcontext()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("a+b", buffering=0)
+            # Open for as long as a worker can reach it, so that a late reply is still kept.
+            weakref.finalize(self, self._file.close)
             self._end_torn_line()
         except OSError as error:
             raise self._unwritable(error) from error
@@ -69,22 +72,18 @@ class JournalWriter:
             {"format": FORMAT_VERSION} | c.model_dump(mode="json", exclude_none=True) for c in calls
         )
         rest = "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records).encode()
-        with self._lock:
-            try:
-                while rest and not self._file.closed:
+        try:
+            with self._lock:
+                while rest:
                     rest = rest[self._file.write(rest) :]
-            except OSError as error:
-                raise self._unwritable(error) from error
+        except OSError as error:
+            raise self._unwritable(error) from error
 
     def sync(self) -> None:
         try:
             os.fsync(self._file.fileno())
         except OSError as error:
             raise self._unwritable(error) from error
-
-    def close(self) -> None:
-        with self._lock, self._file:
-            self.sync()
 
     def _end_torn_line(self) -> None:
         if self._file.seek(0, os.SEEK_END):
