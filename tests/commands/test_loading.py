@@ -1,10 +1,14 @@
+import re
+
 import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from polars.testing import assert_frame_equal
 
 import rankmart
+from rankmart._project import result_tables
 from support.commands import cli, dbt, refusal, values, write
 
 MEANS = "select system_name, mean from rankmart__system_metrics order by 1"
@@ -46,8 +50,16 @@ def test_evaluate_scores_only_its_own_files_and_a_bare_dbt_build_follows():
     cli("evaluate", "--qrels", "qrels.txt", "--run", "mine=old.run", "--metric", "map")
     assert values(MEANS) == [("mine", 0.5)]
 
-    dbt("build", "--warn-error", "--full-refresh", variables={"rankmart_metric": "recall@2"})
-    assert values(MEANS) == [("mine", 1)]
+    # The CLI left the unused features' models out. Running them must change nothing.
+    def results():
+        tables = [t for t in result_tables() if not re.search("history|evaluations|settings", t)]
+        return {table: rankmart.sql(f"select * from {table} order by all") for table in tables}
+
+    before = results()
+    dbt("run", "--warn-error", "--full-refresh", variables={"rankmart_metric": "map"})
+    for table, after in results().items():
+        assert_frame_equal(after, before[table])
+    assert values("select count(*) from rankmart__evaluations") == [(2,)]
 
 
 @pytest.mark.parametrize(

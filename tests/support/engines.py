@@ -9,7 +9,8 @@ from support.plain_metrics import FAMILIES
 
 TABLES = (
     "queries query_segments labels votes panel pool results coverage query_metrics system_metrics"
-    " segment_metrics comparisons pairwise"
+    " segment_metrics comparisons pairwise unknowns labelling_queue agreement confusion"
+    " judge_scorecard corrected_metrics corrected_comparisons reference_deltas gate"
 )
 
 
@@ -61,6 +62,14 @@ def shop_with_every_setting():
         "weight": "searches",
         "segment": {"odd": "searches > 900 or query_text ilike '%LAMP%'"},
         "depth": 20,
+        "calibration_sample": 150,
+        "audit": long_frame(
+            {q: dict.fromkeys(docs[:-1], 1) | {docs[-1]: 3} for q in list(qrels)[::3]}, "grade"
+        ),
+        "max_drop": ["0.01", "0.01,by=band"],
+        "min_kappa": 0.1,
+        "min_win_rate": 0.5,
+        "significant_only": True,
     }
 
 
@@ -70,6 +79,8 @@ def assert_same_tables(**location):
         query = f"select * from rankmart__{name}"
         ours, theirs = rankmart.sql(query), rankmart.sql(query, **location)
         keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
+        if name == "gate":
+            ours, theirs = ours.drop("settings"), theirs.drop("settings")
         assert_frame_equal(
             theirs.cast(ours.schema).sort(keys), ours.sort(keys), rel_tol=0, abs_tol=1e-9
         )
@@ -87,5 +98,8 @@ def assert_engine_agrees(shop, arguments):
         f" from {store}results inner join {store}selections using (load_id)"
         " where generation = 1) as own"
     )
-    rankmart.evaluate(**arguments | {"runs": None}, **shop.keywords)
+    against_first = {"reference": 1} if "max_drop" in arguments else {}
+    if against_first:
+        rankmart.evaluate(**arguments, **against_first)
+    rankmart.evaluate(**arguments | {"runs": None}, **against_first, **shop.keywords)
     assert_same_tables(**shop.keywords)

@@ -7,6 +7,7 @@ import pytest
 
 from support.commands import ROOT, cli, refusal, write
 from support.consumer import Consumer
+from support.llm_server import LLMServer
 
 COMPARISON = (
     "select delta, p_value, statistics_status from rankmart__comparisons where metric = 'mrr'"
@@ -83,6 +84,14 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
     assert shop.values(COMPARISON) == [(pytest.approx(1 / 3), None, "stale: run rankmart build")]
     assert shop.values("select count(ci_low) from rankmart__system_metrics") == [(0,)]
 
+    # Four builds of two runs each, of which three are distinct.
+    assert cli("history", *shop.location).stdout.count("ndcg@3") == 4
+    assert shop.values("select count(distinct fingerprint) from rankmart__history_rankings") == [
+        (3,)
+    ]
+    assert "next: 1 rankings changed" in cli("compare", *shop.location).stdout
+    cli("gate", "--max-drop", 0, "--min-coverage", 0, *shop.location)
+
 
 def test_the_commands_work_in_a_project(target):
     shop = Consumer(target)
@@ -157,3 +166,24 @@ def test_bad_rows_are_named_before_any_number_is_published(target):
     assert shop.values(
         "select count(*) from information_schema.tables where table_name like '%metrics'"
     ) == [(0,)]
+
+
+def test_a_live_judge_on_postgres_is_paid_once(postgres):
+    shop = Consumer("postgres")
+    judged = "select count(*) from rankmart__labels where label_source = 'judge'"
+    with LLMServer() as server:
+        variables = {"rankmart_judge": server.spec(), "rankmart_max_judgments": 10}
+        cli_flags = ("--vars", json.dumps(variables), *shop.location)
+        shop.dbt("build", "--select", "package:shop", "--exclude", "quality_dashboard")
+        cli("build", *cli_flags)
+        assert (len(server.requests), shop.values(judged)) == (2, [(2,)])
+
+        (shop.folder / "rankmart.ledger.jsonl").unlink()
+        postgres.cursor().execute("update analytics.products set title = 'New' where doc_id = 15")
+        output = shop.dbt("run", "--full-refresh", variables=variables)
+        assert "1 votes are pending" in output
+        assert shop.values(judged) == [(1,)]
+
+        cli("build", *cli_flags)
+        assert (len(server.requests), shop.values(judged)) == (3, [(2,)])
+    assert (shop.folder / "rankmart.ledger.jsonl").read_text().count("\n") == 3

@@ -1,6 +1,7 @@
 """Run by `make test-spark`, in an environment of its own."""
 
 import pytest
+
 from support.consumer import Consumer
 from support.engines import assert_engine_agrees, dl2019_with_awkward_ids, shop_with_every_setting
 

@@ -1,0 +1,182 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import polars as pl
+import pytest
+
+import rankmart
+from support.collections import grades, ranked
+from support.commands import cli, dbt, refusal, values, write
+
+VERDICTS = "select system_name, verdict from rankmart__gate"
+
+
+@pytest.mark.parametrize(
+    ("qrels", "baseline", "system", "verdict", "code"),
+    [
+        ("qrels.txt", "bm25base_p", "idst_bert_p1", "pass", 0),
+        ("qrels.txt", "idst_bert_p1", "bm25base_p", "fail", 1),
+        ("stale-qrels.txt", "bm25base_p", "idst_bert_p1", "inconclusive", 3),
+    ],
+)
+def test_dl2019_under_the_cli_and_under_dbt(dl2019, qrels, baseline, system, verdict, code):
+    runs = [
+        flag for name in (baseline, system) for flag in ("--run", dl2019 / "runs" / f"{name}.run")
+    ]
+    cli("evaluate", "--qrels", dl2019 / qrels, *runs)
+    cli("gate", "--max-drop", 0.01, "--significant-only", code=code)
+    assert values(VERDICTS) == [(system, verdict)]
+
+    rules = {"rankmart_max_drop": 0.01, "rankmart_significant_only": True}
+    output = dbt("build", "--select", "rankmart__settings+", variables=rules, ok=verdict == "pass")
+    assert values(VERDICTS) == [(system, verdict)]
+    assert (f"rankmart gate: {verdict}" in output) == (verdict != "pass")
+    assert values("select count(*) from rankmart__evaluations") == [(2,)]
+
+
+QUERIES = [f"q{n}" for n in range(24)]
+
+
+def run(*lost):
+    """Its mrr is 1 on each query, and a half on those that it loses."""
+    return ranked(**{q: "dull good" if n in lost else "good dull" for n, q in enumerate(QUERIES)})
+
+
+def evaluate(runs, **settings):
+    evaluation = rankmart.evaluate(
+        runs=runs,
+        qrels=grades(**{query: {"good": 3, "dull": 0} for query in QUERIES}),
+        queries=pl.DataFrame(
+            {
+                "query_id": QUERIES,
+                "query_text": "good",
+                "band": ["head"] * 10 + ["tail"] * 12 + ["rare"] * 2,
+            }
+        ),
+        **{"metric": "mrr", "stratify": "band"} | settings,
+    )
+    return {
+        (r["rule"], r["system_name"], r["judge_name"], r["segment"]): r
+        for r in evaluation.gate.to_dicts()
+    }
+
+
+def verdicts(gate, rule):
+    return {
+        " ".join(p for p in key[1:] if p != "all"): r["verdict"]
+        for key, r in gate.items()
+        if key[0] == rule
+    }
+
+
+def test_floors_and_drops():
+    gate = evaluate(
+        {"base": run(0), "same": run(0), "worse": run(*range(7))},
+        segment={"nobody": "band = 'none'"},
+        min=["0.9", "mrr=0.99,system=base", "map=0.1", "0.1,system=ghost", "0.7,by=band"],
+        max_drop=["0.125", "0.12", "0,by=custom", "0,by=brand"],
+        max_relative_drop=["13%", "0.127"],
+    )
+    both = {"same": "pass", "worse": "pass"}
+    assert verdicts(gate, "min mrr=0.9") == both | {"worse": "fail"}
+    assert verdicts(gate, "min mrr=0.99,system=base") == {"base": "fail"}
+    assert verdicts(gate, "min mrr=0.1,system=ghost") == {"ghost": "inconclusive"}
+    by_band = verdicts(gate, "min mrr=0.7,by=band")
+    assert (len(by_band), [k for k, v in by_band.items() if v != "pass"]) == (6, ["worse head"])
+    # The drop is 3 / 24 = 0.125, which is 12.77% of the baseline's 23.5 / 24.
+    assert (
+        verdicts(gate, "max-drop mrr=0.125") == verdicts(gate, "max-relative-drop mrr=13%") == both
+    )
+    for rule in ("max-drop mrr=0.12", "max-relative-drop mrr=0.127"):
+        assert verdicts(gate, rule) == both | {"worse": "fail"}
+    for rule in ("min map=0.1", "max-drop mrr=0,by=custom", "max-drop mrr=0,by=brand"):
+        assert set(verdicts(gate, rule).values()) == {"inconclusive"}
+
+    # With no flags, the evaluation's own rules.
+    report = json.loads(cli("gate", "--format", "json", code=1).stdout)
+    assert (report["verdict"], len(report["rules"])) == ("fail", len(gate))
+    suite = ElementTree.fromstring(cli("gate", "--format", "junit", code=1).stdout)[0]
+    counts = [len(suite.findall(f"testcase{part}")) for part in ("", "/failure", "/error")]
+    assert (
+        counts
+        == [int(suite.get(name)) for name in ("tests", "failures", "errors")]
+        == [len(gate), 5, 7]
+    )
+    cli("gate", "--format", "markdown", "--output", "gate.md", code=1)
+    assert "| fail | min mrr=0.9 | worse |" in Path("gate.md").read_text()
+
+
+def test_significance_by_segment_and_at_another_alpha():
+    gate = evaluate(
+        {"base": run(), "new": run(*range(9), 10, 11)},
+        max_drop=["0.01,by=band", "0.01"],
+        significant_only=True,
+    )
+    assert verdicts(gate, "max-drop mrr=0.01,by=band") == {
+        "new head": "fail",
+        "new tail": "pass",
+        "new rare": "inconclusive",
+    }
+    reasons = {key[3]: row["reason"] for key, row in gate.items()}
+    # Nine losses in ten: p = 2 / 2^9, times three segments.
+    assert "adjusted p = 0.0117" in reasons["head"]
+    assert "passes only because it is not significant" in reasons["tail"]
+    assert "smallest drop that could have been detected is about 0.2" in reasons["tail"]
+    assert "can never reach alpha" in reasons["rare"]
+    assert verdicts(gate, "max-drop mrr=0.01") == {"new": "fail"}
+
+    cli("gate", "--max-drop", "0.01", "--alpha", "0.0002")
+
+
+def test_failed_queries_a_lone_system_and_a_metric_where_lower_is_better():
+    flaky = write(
+        "flaky.jsonl",
+        "\n".join(
+            json.dumps({"query_id": q} | ({"status": "failed"} if n else {"results": ["good"]}))
+            for n, q in enumerate(QUERIES)
+        ),
+    )
+    short = ranked(**dict.fromkeys(QUERIES, "good"))
+    gate = evaluate(
+        {"base": run(), "flaky": flaky, "short": short}, metric="rbp", max_drop="rbp_residual=0.05"
+    )
+    assert verdicts(gate, "max-drop rbp_residual=0.05") == {
+        "flaky": "inconclusive",
+        "short": "fail",
+    }
+
+    gate = evaluate({"only": run()}, max_drop=0.01, min=0.5, min_kappa=0.1, min_win_rate=0.5)
+    assert [row["verdict"] for row in gate.values()] == ["pass", *["inconclusive"] * 3]
+
+
+def test_floors_on_judges():
+    gate = evaluate(
+        {"base": run(), "same": run(), "worse": run(1, 2)},
+        docs=pl.DataFrame({"doc_id": ["good", "dull"], "title": ["good", "dull"]}),
+        judgments={
+            "sharp": grades(q0={"good": 3, "dull": 0}),
+            "blind": grades(q0={"good": 0, "dull": 3}),
+            "unchecked": grades(q0={"other": 1}),
+        },
+        pairwise_judge="mock",
+        min_kappa=["0.5", "0.5,judge=sharp"],
+        min_win_rate=0.5,
+    )
+    assert verdicts(gate, "min-kappa 0.5,judge=sharp") == {"sharp": "pass"}
+    assert verdicts(gate, "min-kappa 0.5") == {
+        "sharp": "pass",
+        "blind": "fail",
+        "unchecked": "inconclusive",
+        "panel": "fail",
+    }
+    assert verdicts(gate, "min-win-rate 0.5") == {"same mock": "pass", "worse mock": "fail"}
+
+
+def test_bad_rules_are_refused():
+    assert "no database" in refusal("gate", "--min", 0.5)
+    evaluate({"only": run()})
+    assert "has no rule" in refusal("gate")
+    assert "is not a rule" in refusal("gate", "--min", "ndcg@10")
+    assert "positive number" in refusal("gate", "--max-drop", "-0.01")
+    assert "0.05 or 5%" in refusal("gate", "--max-relative-drop", "5")

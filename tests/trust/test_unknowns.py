@@ -1,0 +1,103 @@
+import itertools
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+from statsmodels.stats.power import TTestPower
+
+import rankmart
+from rankmart.stats.power import detectable_deltas, queries_needed, standard_errors
+from support.collections import grades, long_frame, ranked
+from support.commands import cli, values, write
+from support.plain_metrics import plain_metric
+
+EXACT = ["dcg@3", "precision@3", "rbp@3", "mrr@3", "success@2"]
+OUTER = ["ndcg@3", "ndcg@2", "recall@3", "f1@3"]
+
+
+def extreme_deltas(metric, baseline, system, qrels, gaps):
+    """By trying every grade on every gap."""
+    options = []
+    for query, known in qrels.items():
+        deltas = set()
+        for filled in itertools.product(range(4), repeat=len(gaps[query])):
+            labels = known | dict(zip(gaps[query], filled, strict=True))
+            own, theirs = (plain_metric(metric, run[query], labels) for run in (system, baseline))
+            deltas.add(None if own is None else own - theirs)
+        numbers = deltas - {None}
+        options.append(deltas & {None} | ({min(numbers), max(numbers)} if numbers else set()))
+    choices = ([d for d in choice if d is not None] for choice in itertools.product(*options))
+    means = [sum(choice) / len(choice) for choice in choices if choice]
+    return min(means), max(means)
+
+
+def test_no_grading_of_the_gaps_leaves_the_range():
+    draw = random.Random(3)
+    qrels = {f"q{n}": {d: draw.choice([0, 0, 1, 2, 3]) for d in "abc"} for n in range(4)}
+    qrels["q4"] = {"a": 0, "b": 0, "c": 0}
+    runs = {f"s{n}": {query: draw.sample("abcxyz", 3) for query in qrels} for n in range(5)}
+    runs["twin"] = runs["s0"]
+    evaluation = rankmart.evaluate(
+        runs={
+            name: ranked(**{q: " ".join(docs) for q, docs in run.items()})
+            for name, run in runs.items()
+        },
+        qrels=long_frame(qrels, "grade"),
+        metric=[*OUTER, *EXACT, "map@3", "ndcg@1"],
+    )
+    gaps = {q: sorted({d for run in runs.values() for d in run[q]} - set("abc")) for q in qrels}
+
+    for row in evaluation.unknowns.filter(pl.col("metric").is_in(EXACT + OUTER)).to_dicts():
+        low, high = extreme_deltas(row["metric"], runs["s0"], runs[row["system_name"]], qrels, gaps)
+        found = (row["delta_min"], row["delta_max"])
+        if row["metric"] in EXACT or row["system_name"] == "twin":
+            assert found == pytest.approx((low, high), abs=1e-9), row
+        else:
+            assert -1 <= found[0] <= low + 1e-9, row
+            assert high - 1e-9 <= found[1] <= 1, row
+            assert found[1] - found[0] < 2 * (high - low), row
+    assert not evaluation.unknowns.filter(system_name="twin")["verdict_could_flip"].any()
+    assert evaluation.unknowns.filter(metric="ndcg@3")["sign_could_flip"].any()
+    assert evaluation.unknowns.filter(metric="map@3")["delta_min"].is_null().all()
+
+
+def test_power_agrees_with_statsmodels():
+    deltas = np.random.default_rng(0).normal(0, 0.2, (50, 1))
+    errors, sizes, spread = (
+        standard_errors(deltas, np.ones((50, 1))),
+        np.array([50]),
+        deltas.std(ddof=1),
+    )
+    solve = TTestPower().solve_power
+    detectable = spread * solve(nobs=50, alpha=0.01, power=0.8)
+    assert detectable_deltas(errors, sizes, 0.01) == pytest.approx([detectable], rel=0.002)
+    needed = solve(effect_size=0.05 / spread, alpha=0.01, power=0.8)
+    assert queries_needed(errors, sizes, 0.01, 0.05) == pytest.approx([needed], abs=1.1)
+    assert np.isnan(detectable_deltas(errors, np.array([5]), 0.05)).all()
+
+
+def test_the_queue_puts_contested_pairs_first_and_its_grades_override_judges():
+    inputs = {
+        "runs": {"old": ranked(q="gold shared deep"), "new": ranked(q="top shared gold")},
+        "judgments": {"j": grades(q={"top": 3, "gold": 3})},
+        "docs": write("docs.csv", "doc_id,title\ntop,=SUM(1)\ndeep,Lamp"),
+        "metric": "dcg@3",
+    }
+    gold = grades(q={"gold": 2})
+    rankmart.evaluate(qrels=gold, **inputs)
+    assert values("select doc_id, impact from rankmart__labelling_queue order by priority") == [
+        ("top", 7),
+        ("deep", pytest.approx(3.5)),
+        ("shared", 0),
+    ]
+
+    cli("queue", "--size", 2)
+    sheet = pl.read_csv("queue.csv")
+    assert sheet["doc_id", "result"].rows() == [("top", "'=SUM(1)"), ("deep", "Lamp")]
+    sheet.with_columns(grade=pl.Series([0, None])).write_csv("queue.csv")
+    rankmart.evaluate(qrels=[gold, "queue.csv"], **inputs)
+    assert values("select doc_id, grade, label_source from rankmart__labels order by 1") == [
+        ("gold", 2, "gold"),
+        ("top", 0, "gold"),
+    ]

@@ -1,0 +1,27 @@
+"""Run by `make test-snowflake`. fakesnow runs on DuckDB, so this checks syntax and little more."""
+
+import pytest
+
+from support.consumer import Consumer
+
+pytestmark = pytest.mark.snowflake
+
+
+def test_the_consumer_builds_under_fakesnow():
+    import fakesnow
+    import snowflake.connector
+    from dbt.cli.main import dbtRunner
+
+    folder = str(Consumer("snowflake").folder)
+    location = ["--project-dir", folder, "--profiles-dir", folder, "--target", "snowflake"]
+    with fakesnow.patch():
+        client = snowflake.connector.connect(database="SHOP", schema="ANALYTICS")
+        outcome = dbtRunner().invoke(
+            ["build", *location, "--vars", "{rankmart_min: 0.1, rankmart_min_coverage: 0}"]
+        )
+        assert outcome.success, outcome.exception
+        means = client.cursor().execute(
+            "select system_name, mean from analytics_quality.rankmart__system_metrics"
+            " where metric = 'mrr' order by 1"
+        )
+        assert means.fetchall() == [("live", 0.5), ("next", 1)]
