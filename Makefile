@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test lint format lock
+.PHONY: install demo test test-spark test-snowflake lint format reference lock
 
 install: $(INSTALLED)
 
@@ -25,6 +25,14 @@ demo: install
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
+# Each has an environment of its own, as their adapters are large. Spark needs Java 17.
+test-spark: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
+test-snowflake: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
+test-spark test-snowflake: test-%:
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/python -m pip install --quiet --editable . pytest $(ADAPTER)
+	.venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
+
 lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -34,6 +42,9 @@ lint: $(DEV_INSTALLED)
 format: $(DEV_INSTALLED)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+reference: install
+	$(BIN)/python scripts/write_reference.py
 
 # Needs uv. Add UV_FLAGS=--upgrade to move the versions forward.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -22,61 +22,17 @@ EVERY_FEATURE = """{
     rankmart_baseline: "it's a \\\\ name",
 }"""
 # What all four have, by their own references.
-EVERYWHERE = {
-    "abs",
-    "avg",
-    "cast",
-    "chr",
-    "coalesce",
-    "count",
-    "exp",
-    "floor",
-    "greatest",
-    "least",
-    "ln",
-    "lower",
-    "max",
-    "min",
-    "mod",
-    "nullif",
-    "power",
-    "regexp_replace",
-    "replace",
-    "round",
-    "row_number",
-    "sign",
-    "sqrt",
-    "stddev_samp",
-    "substr",
-    "sum",
-    "translate",
-    "trim",
-    "md5",
-}
+EVERYWHERE = (
+    "abs avg cast chr coalesce count exp floor greatest least ln lower max md5 min mod nullif power"
+    " regexp_replace replace round row_number sign sqrt stddev_samp substr sum translate trim"
+)
 OWN_FUNCTIONS = {
     "snowflake": {"collate", "regexp_substr", "to_number", "try_cast"},
     "bigquery": {"is_nan", "regexp_contains", "safe_cast", "to_hex"},
     "databricks": {"conv", "regexp_like", "try_cast"},
     "trino": {"from_base", "is_nan", "regexp_like", "to_hex", "to_utf8", "try_cast"},
 }
-NOT_FUNCTIONS = {
-    "and",
-    "as",
-    "by",
-    "decimal",
-    "else",
-    "from",
-    "in",
-    "join",
-    "not",
-    "on",
-    "or",
-    "over",
-    "select",
-    "then",
-    "when",
-    "where",
-}
+KEYWORDS = "and as by decimal else from in join not on or over select then when where"
 # Constructs that each lacks, as patterns over the SQL without its literals.
 LACKS = {
     "snowflake": [r"\bas float64\b", r"\bfilter \(", r'collate "'],
@@ -120,8 +76,8 @@ def compile_as(dialect, monkeypatch, folder):
 
 def faults(sql, dialect):
     bare = re.sub(r"--.*", "", re.sub(r"'(?:[^'\\]|\\.|'')*'", "''", sql))
-    called = set(re.findall(r"\b([a-z_0-9]+)\(", bare.lower())) - NOT_FUNCTIONS
-    yield from called - EVERYWHERE - OWN_FUNCTIONS[dialect]
+    called = set(re.findall(r"\b([a-z_0-9]+)\(", bare.lower())) - set(KEYWORDS.split())
+    yield from called - set(EVERYWHERE.split()) - OWN_FUNCTIONS[dialect]
     yield from (pattern for pattern in LACKS[dialect] if re.search(pattern, bare))
     for select in sqlglot.parse_one(sql, read=dialect).find_all(exp.Select):
         if select.args.get("where") and not select.args.get("from_"):

@@ -106,7 +106,10 @@ def _print_pairwise(evaluation: Evaluation) -> None:
         [
             row["judge_name"],
             row["system_name"],
-            *(str(row[column]) for column in ("wins", "ties", "losses", "inconsistent")),
+            *(
+                str(row[column])
+                for column in ("wins", "ties", "losses", "inconsistent", "n_unjudged")
+            ),
             number(row["win_rate"], digits=3),
             interval(row),
             number(row["p_value"]),
@@ -116,7 +119,7 @@ def _print_pairwise(evaluation: Evaluation) -> None:
     if rows:
         click.echo()
         header = ["pairwise judge", f"against {evaluation.settings['baseline']}", "wins", "ties"]
-        header += ["losses", "inconsistent", "win rate", "95% interval", "p"]
+        header += ["losses", "inconsistent", "unjudged", "win rate", "95% interval", "p"]
         print_table(header, rows, left=(0, 1))
 
 
@@ -128,7 +131,7 @@ def _print_spend(evaluation: Evaluation) -> None:
         if row["price_source"] and row["cost_usd"] is None:
             price += f"; {dollars(row['known_cost_usd'])} for the calls that reported usage"
         click.echo(
-            f"{row['judge_name']} ({row['purpose']}): {row['n_calls']:,} calls,"
+            f"{row['judge_name']} ({row['purpose']}): {row['n_calls']:,} call{'s' * (row['n_calls'] != 1)},"
             f" {count(row['input_tokens'])} tokens in, {count(row['output_tokens'])} out,"
             f" cost {dollars(row['cost_usd'])} ({price}).",
             err=True,
