@@ -24,5 +24,6 @@ def test_a_bare_dbt_build_gives_the_numbers_of_the_demo():
     for model in (node for node in nodes if node["resource_type"] == "model"):
         assert model["description"], model["name"]
         assert model["unique_id"] in tested, model["name"]
-        assert all(column["description"] for column in model["columns"].values())
-        assert model["contract"]["enforced"] == model["name"].startswith("rankmart__")
+        if model["name"].startswith("rankmart__"):
+            assert model["contract"]["enforced"]
+            assert all(column["description"] for column in model["columns"].values())

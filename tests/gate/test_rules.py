@@ -29,7 +29,7 @@ def test_dl2019_under_the_cli_and_under_dbt(dl2019, qrels, baseline, system, ver
     assert values(VERDICTS) == [(system, verdict)]
 
     rules = {"rankmart_max_drop": 0.01, "rankmart_significant_only": True}
-    output = dbt("build", "--select", "rankmart__settings+", variables=rules, ok=verdict == "pass")
+    output = dbt("build", variables=rules, ok=verdict == "pass")
     assert values(VERDICTS) == [(system, verdict)]
     assert (f"rankmart gate: {verdict}" in output) == (verdict != "pass")
     assert values("select count(*) from rankmart__evaluations") == [(2,)]

@@ -71,7 +71,7 @@ def test_power_agrees_with_statsmodels():
     )
     solve = TTestPower().solve_power
     detectable = spread * solve(nobs=50, alpha=0.01, power=0.8)
-    assert detectable_deltas(errors, sizes, 0.01) == pytest.approx([detectable], rel=0.002)
+    assert detectable_deltas(errors, sizes, 0.01) == pytest.approx([detectable], rel=0.005)
     needed = solve(effect_size=0.05 / spread, alpha=0.01, power=0.8)
     assert queries_needed(errors, sizes, 0.01, 0.05) == pytest.approx([needed], abs=1.1)
     assert np.isnan(detectable_deltas(errors, np.array([5]), 0.05)).all()

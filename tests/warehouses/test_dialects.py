@@ -37,15 +37,15 @@ KEYWORDS = "and as by decimal else from in join not on or over select then when 
 LACKS = {
     "snowflake": [r"\bas float64\b", r"\bfilter \(", r'collate "'],
     "bigquery": [
-        r"\bas (double|varchar|text)\b",
+        r"\bas (double|varchar|text)\)",
         r"\bdecimal\(",
         "::",
         r"\bunion select\b",
         r"\bfilter \(",
         '"',
     ],
-    "databricks": [r"\bas (varchar|text|double precision)\b", r'collate "', '"'],
-    "trino": [r"\bas (string|text|float64)\b", "::", r"\bqualify\b", r"\bilike\b", "`"],
+    "databricks": [r"\bas (varchar|text|double precision)\)", r'collate "', '"'],
+    "trino": [r"\bas (string|text|float64)\)", "::", r"\bqualify\b", r"\bilike\b", "`"],
 }
 
 

@@ -2,9 +2,17 @@
 
 import pytest
 
+from support.commands import write
 from support.consumer import Consumer
 
 pytestmark = pytest.mark.snowflake
+
+# fakesnow lacks the format argument of Snowflake's TO_NUMBER.
+HEX_WITHOUT_A_FORMAT = """
+{% macro snowflake__rankmart_hex_to_number(hex) %}
+    {{ return(rankmart.default__rankmart_hex_to_number(hex)) }}
+{% endmacro %}
+"""
 
 
 def test_the_consumer_builds_under_fakesnow():
@@ -13,6 +21,7 @@ def test_the_consumer_builds_under_fakesnow():
     from dbt.cli.main import dbtRunner
 
     folder = str(Consumer("snowflake").folder)
+    write(f"{folder}/macros/fakesnow.sql", HEX_WITHOUT_A_FORMAT)
     location = ["--project-dir", folder, "--profiles-dir", folder, "--target", "snowflake"]
     with fakesnow.patch():
         client = snowflake.connector.connect(database="SHOP", schema="ANALYTICS")

@@ -7,6 +7,13 @@ models:
       - not_null:
           arguments:
             column_name: grade
+    columns:
+      - {name: ballot, data_type: string}
+      - {name: judge_name, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
+      - {name: language, data_type: string}
 
   - name: int_rankmart__checked_votes
     description: >
@@ -42,12 +49,20 @@ models:
           name: int_rankmart__orders_grain
           arguments:
             key: [judge_name, system_name]
+    columns:
+      - {name: judge_name, data_type: string}
+      - {name: system_name, data_type: string}
+      - {name: gold_mean, data_type: double}
+      - {name: judge_mean, data_type: double}
 
   - name: int_rankmart__agreement_fingerprint
     description: >
       One row with the seed, and a fingerprint of the ballots and the orders.
     data_tests:
       - rankmart.rankmart_one_row
+    columns:
+      - {name: settings, data_type: string}
+      - {name: fingerprint, data_type: string}
 
   - name: int_rankmart__agreement
     description: >

@@ -7,6 +7,11 @@ models:
           name: int_rankmart__audit_labels_grain
           arguments:
             key: [query_id, doc_id]
+    columns:
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
+      - {name: is_from_audit, data_type: boolean}
 
   - name: int_rankmart__audit_summary
     description: >
@@ -40,12 +45,24 @@ models:
           name: int_rankmart__audit_values_grain
           arguments:
             key: [statistic, system_name, metric, query_id]
+    columns:
+      - {name: statistic, data_type: string}
+      - {name: system_name, data_type: string}
+      - {name: metric, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: weight_share, data_type: double}
+      - {name: is_audited, data_type: boolean}
+      - {name: predicted, data_type: double}
+      - {name: human, data_type: double}
 
   - name: int_rankmart__audit_fingerprint
     description: >
       One row with a fingerprint of the audit's values.
     data_tests:
       - rankmart.rankmart_one_row
+    columns:
+      - {name: settings, data_type: string}
+      - {name: fingerprint, data_type: string}
 
   - name: int_rankmart__corrections
     description: >

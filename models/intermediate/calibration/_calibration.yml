@@ -8,6 +8,12 @@ models:
           name: int_rankmart__calibration_votes_grain
           arguments:
             key: [judge_name, query_id, doc_id]
+    columns:
+      - {name: judge_name, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
+      - {name: majority_grade, data_type: integer}
 
   - name: int_rankmart__calibration_gold
     description: >
@@ -17,6 +23,10 @@ models:
           name: int_rankmart__calibration_gold_grain
           arguments:
             key: [query_id, doc_id]
+    columns:
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
 
   - name: int_rankmart__calibration_fingerprint
     description: >

@@ -8,6 +8,10 @@ models:
           name: int_rankmart__gate_members_grain
           arguments:
             key: [query_id, dimension, segment]
+    columns:
+      - {name: query_id, data_type: string}
+      - {name: dimension, data_type: string}
+      - {name: segment, data_type: string}
 
   - name: int_rankmart__gate_values
     description: >
@@ -18,6 +22,15 @@ models:
           name: int_rankmart__gate_values_grain
           arguments:
             key: [system_name, metric, dimension, segment, query_id]
+    columns:
+      - {name: system_name, data_type: string}
+      - {name: metric, data_type: string}
+      - {name: dimension, data_type: string}
+      - {name: segment, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: delta, data_type: double}
+      - {name: baseline_value, data_type: double}
+      - {name: weight_share, data_type: double}
 
   - name: int_rankmart__gate_samples
     description: >
@@ -28,12 +41,22 @@ models:
           name: int_rankmart__gate_samples_grain
           arguments:
             key: [system_name, metric, query_id]
+    columns:
+      - {name: statistic, data_type: string}
+      - {name: system_name, data_type: string}
+      - {name: metric, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: value, data_type: double}
+      - {name: weight_share, data_type: double}
 
   - name: int_rankmart__gate_fingerprint
     description: >
       One row with the settings of resampling, and a fingerprint of those and the samples.
     data_tests:
       - rankmart.rankmart_one_row
+    columns:
+      - {name: settings, data_type: string}
+      - {name: fingerprint, data_type: string}
 
   - name: int_rankmart__gate_tests
     description: >
@@ -84,6 +107,15 @@ models:
           name: int_rankmart__gate_coverage_grain
           arguments:
             key: [is_drop, system_name, dimension, segment]
+    columns:
+      - {name: is_drop, data_type: boolean}
+      - {name: system_name, data_type: string}
+      - {name: baseline_name, data_type: string}
+      - {name: dimension, data_type: string}
+      - {name: segment, data_type: string}
+      - {name: known_share, data_type: double}
+      - {name: coverage, data_type: double}
+      - {name: baseline_coverage, data_type: double}
 
   - name: int_rankmart__gate_evidence
     description: >
@@ -93,3 +125,29 @@ models:
           name: int_rankmart__gate_evidence_grain
           arguments:
             key: [rule, system_name, segment]
+    columns:
+      - {name: rule, data_type: string}
+      - {name: rule_order, data_type: integer}
+      - {name: kind, data_type: string}
+      - {name: metric, data_type: string}
+      - {name: limit_value, data_type: double}
+      - {name: only_system, data_type: string}
+      - {name: only_judge, data_type: string}
+      - {name: dimension, data_type: string}
+      - {name: is_drop, data_type: boolean}
+      - {name: system_name, data_type: string}
+      - {name: has_system, data_type: boolean}
+      - {name: segment, data_type: string}
+      - {name: has_segment, data_type: boolean}
+      - {name: has_metric, data_type: boolean}
+      - {name: baseline_name, data_type: string}
+      - {name: known_share, data_type: double}
+      - {name: coverage, data_type: double}
+      - {name: baseline_coverage, data_type: double}
+      - {name: mean, data_type: double}
+      - {name: drop_size, data_type: double}
+      - {name: baseline_mean, data_type: double}
+      - {name: n_queries, data_type: bigint}
+      - {name: n_tests, data_type: bigint}
+      - {name: p_adjusted, data_type: double}
+      - {name: detectable, data_type: double}

@@ -7,6 +7,14 @@ models:
       - not_null:
           arguments:
             column_name: status
+    columns:
+      - {name: judge_name, data_type: string}
+      - {name: judge_kind, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
+      - {name: status, data_type: string}
+      - {name: reason, data_type: string}
 
   - name: int_rankmart__plain_panel
     description: >
@@ -17,3 +25,9 @@ models:
           name: int_rankmart__plain_panel_grain
           arguments:
             key: [query_id, doc_id]
+    columns:
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
+      - {name: n_votes, data_type: bigint}
+      - {name: is_unvalidated, data_type: boolean}

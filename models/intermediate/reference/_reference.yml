@@ -8,6 +8,16 @@ models:
           name: int_rankmart__sides_grain
           arguments:
             key: [side, input_kind, input_name]
+    columns:
+      - {name: side, data_type: string}
+      - {name: evaluation_number, data_type: integer}
+      - {name: baseline_name, data_type: string}
+      - {name: threshold, data_type: integer}
+      - {name: pool_depth, data_type: integer}
+      - {name: history_depth, data_type: integer}
+      - {name: input_kind, data_type: string}
+      - {name: input_name, data_type: string}
+      - {name: fingerprint, data_type: string}
 
   - name: int_rankmart__side_labels
     description: >
@@ -18,6 +28,11 @@ models:
           name: int_rankmart__side_labels_grain
           arguments:
             key: [label_set, query_id, doc_id]
+    columns:
+      - {name: label_set, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: doc_id, data_type: string}
+      - {name: grade, data_type: integer}
 
   - name: int_rankmart__side_results
     description: >
@@ -27,6 +42,11 @@ models:
           name: int_rankmart__side_results_grain
           arguments:
             key: [fingerprint, query_id, rank]
+    columns:
+      - {name: fingerprint, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: rank, data_type: integer}
+      - {name: doc_id, data_type: string}
 
   - name: int_rankmart__side_lists
     description: >
@@ -36,6 +56,18 @@ models:
           name: int_rankmart__side_lists_grain
           arguments:
             key: [side, system_name, query_id]
+    columns:
+      - {name: side, data_type: string}
+      - {name: system_name, data_type: string}
+      - {name: fingerprint, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: query_text, data_type: string}
+      - {name: weight_share, data_type: double}
+      - {name: is_failed, data_type: boolean}
+      - {name: n_results, data_type: bigint}
+      - {name: n_top, data_type: bigint}
+      - {name: n_labelled, data_type: bigint}
+      - {name: list_hash, data_type: string}
 
   - name: int_rankmart__reference_lists
     description: >
@@ -46,6 +78,20 @@ models:
           name: int_rankmart__reference_lists_grain
           arguments:
             key: [system_name, query_id]
+    columns:
+      - {name: system_name, data_type: string}
+      - {name: reference_name, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: query_text, data_type: string}
+      - {name: weight_share, data_type: double}
+      - {name: is_paired, data_type: boolean}
+      - {name: is_changed, data_type: boolean}
+      - {name: fingerprint, data_type: string}
+      - {name: n_top, data_type: bigint}
+      - {name: n_labelled, data_type: bigint}
+      - {name: reference_fingerprint, data_type: string}
+      - {name: reference_n_top, data_type: bigint}
+      - {name: reference_n_labelled, data_type: bigint}
 
   - name: int_rankmart__reference_samples
     description: >
@@ -55,12 +101,22 @@ models:
           name: int_rankmart__reference_samples_grain
           arguments:
             key: [system_name, metric, query_id]
+    columns:
+      - {name: statistic, data_type: string}
+      - {name: system_name, data_type: string}
+      - {name: metric, data_type: string}
+      - {name: query_id, data_type: string}
+      - {name: value, data_type: double}
+      - {name: weight_share, data_type: double}
 
   - name: int_rankmart__reference_fingerprint
     description: >
       One row with the settings of resampling, and a fingerprint of those and the samples.
     data_tests:
       - rankmart.rankmart_one_row
+    columns:
+      - {name: settings, data_type: string}
+      - {name: fingerprint, data_type: string}
 
   - name: int_rankmart__reference_tests
     description: >

@@ -130,8 +130,9 @@ def _print_spend(evaluation: Evaluation) -> None:
         price = f"priced by {row['price_source']}" if row["price_source"] else "no price is known"
         if row["price_source"] and row["cost_usd"] is None:
             price += f"; {dollars(row['known_cost_usd'])} for the calls that reported usage"
+        calls = f"{row['n_calls']:,} call" + "s" * (row["n_calls"] != 1)
         click.echo(
-            f"{row['judge_name']} ({row['purpose']}): {row['n_calls']:,} call{'s' * (row['n_calls'] != 1)},"
+            f"{row['judge_name']} ({row['purpose']}): {calls},"
             f" {count(row['input_tokens'])} tokens in, {count(row['output_tokens'])} out,"
             f" cost {dollars(row['cost_usd'])} ({price}).",
             err=True,

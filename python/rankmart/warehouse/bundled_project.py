@@ -59,10 +59,9 @@ def _create_empty(
     """An unused feature's models would come out empty, at 50 ms each. A test holds them to that."""
     with connection.transaction():
         for node in nodes:
-            # Only the feature's own models read a table that declares no columns.
             columns = ", ".join(f'"{c.name}" {c.data_type}' for c in node.columns.values())
             table = connection.render(drafts[node.name])
-            connection.execute(f"create or replace table {table} ({columns or 'unused integer'})")
+            connection.execute(f"create or replace table {table} ({columns})")
 
 
 def _profile(path: Path) -> str:
