@@ -3,6 +3,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from support.commands import ROOT, cli, refusal, write
@@ -29,7 +30,7 @@ def git_package():
 
 def test_on_duckdb_a_bare_build_does_everything():
     shop = Consumer("duckdb", git_package())
-    shop.dbt("docs", "generate")
+    shop.dbt("docs", "generate", variables={"rankmart_judge": "mock"})
     shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
 
     assert shop.values(COMPARISON) == [(0.5, 0.25, "current")]
@@ -135,6 +136,7 @@ def test_postgres_connections_are_read_only_and_loads_atomic(postgres):
 GOOD = {
     "runs": "select 's' as system_name, 1 as query_id, 7 as doc_id, 0.5 as score",
     "qrels": "select 1 as query_id, 7 as doc_id, 2.0 as grade",
+    "queries": "select 1 as query_id, 'a' as query_text",
 }
 BAD_ROWS = [
     ("runs", GOOD["runs"] + " union all select 's', 1, 7, 0.1", ["repeats a document", "doc_id 7"]),
@@ -156,11 +158,19 @@ BAD_ROWS = [
 ]
 
 
-def test_bad_rows_are_named_before_any_number_is_published(target):
+def test_bad_rows_are_named_before_any_number_is_published(target, request):
+    def execute(sql):
+        if target == "postgres":
+            request.getfixturevalue("postgres").cursor().execute(sql)
+        else:
+            with duckdb.connect("shop.duckdb") as client:
+                client.execute(sql)
+
     shop = Consumer(target, bare=True)
+    shop.set_vars(**{f"rankmart_{kind}": f"own_{kind}" for kind in GOOD})
     for kind, rows, words in BAD_ROWS:
-        inputs = GOOD | {kind: rows}
-        shop.set_vars(**{f"rankmart_{k}": f"({sql}) as own_{k}" for k, sql in inputs.items()})
+        for name, sql in (GOOD | {kind: rows}).items():
+            execute(f"drop table if exists own_{name}; create table own_{name} as {sql}")
         message = refusal("build", *shop.location)
         assert all(word in message for word in [f"rankmart_{kind}", *words]), message
     assert shop.values(
