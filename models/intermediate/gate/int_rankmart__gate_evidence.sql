@@ -105,7 +105,10 @@ left join metrics on subjects.metric = metrics.metric
     ('deltas', ['metric', 'system_name', 'dimension', 'segment']),
 ] %}
 left join {{ name }}
-    on {% for key in keys %}subjects.{{ key }} = {{ name }}.{{ key }}{{ ' and ' if not loop.last }}{% endfor %}
+    on
+        {%- for key in keys %}
+        {{ 'and' if not loop.first }} subjects.{{ key }} = {{ name }}.{{ key }}
+        {%- endfor %}
 {%- endfor %}
 left join own_tests
     on

@@ -11,7 +11,9 @@ lists as (
 counterparts as (
     select
         later.input_name as system_name,
-        coalesce(max(case when earlier.input_name = later.input_name then earlier.input_name end), max(earlier.baseline_name)) as reference_name
+        coalesce(
+            max(case when earlier.input_name = later.input_name then earlier.input_name end), max(earlier.baseline_name)
+        ) as reference_name
     from runs as later
     cross join runs as earlier
     where later.side = 'after' and earlier.side = 'before'

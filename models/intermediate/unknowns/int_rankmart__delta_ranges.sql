@@ -58,7 +58,8 @@ candidates as (
         {%- for side, order in [('high', '-high'), ('low', 'low')] %}
         {%- set so_far = 'over (partition by system_name, metric order by case when is_counted then -1e300 else ' ~ order ~ ' end'
             ~ ' range between unbounded preceding and current row)' %}
-        {{ rankmart.exact_sum(side ~ ' * weight_share', so_far) }} / nullif({{ rankmart.exact_sum('weight_share', so_far) }}, 0) as {{ side }},
+        {{ rankmart.exact_sum(side ~ ' * weight_share', so_far) }}
+        / nullif({{ rankmart.exact_sum('weight_share', so_far) }}, 0) as {{ side }},
         {%- endfor %}
         metric
     from query_ranges

@@ -5,6 +5,7 @@
 -- depends_on: {{ ref('rankmart__history_labels') }}
 -- depends_on: {{ ref('rankmart__history_queries') }}
 {%- set has_earlier = execute and load_relation(this) is not none %}
+{%- set latest_number = '(select coalesce(max(evaluation_number), 0) from ' ~ this ~ ')' if has_earlier else '0' %}
 
 with settings as (
     select * from {{ ref('rankmart__settings') }}
@@ -16,7 +17,7 @@ git as (
 
 select
     settings.invocation_id as evaluation_id,
-    cast({{ '(select coalesce(max(evaluation_number), 0) from ' ~ this ~ ')' if has_earlier else '0' }} + 1 as integer) as evaluation_number,
+    cast({{ latest_number }} + 1 as integer) as evaluation_number,
     settings.evaluated_at,
     git.git_commit,
     git.git_branch,

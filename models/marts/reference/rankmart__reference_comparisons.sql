@@ -74,7 +74,9 @@ select
     earlier.n_queries as n_reference_queries,
     sides.depth,
     metrics.metric_order,
-    {{ rankmart.statistics_status('case when means.n_queries is null then metrics.metric else tests.fingerprint end', 'computed') }} as statistics_status
+    {{ rankmart.statistics_status(
+        'case when means.n_queries is null then metrics.metric else tests.fingerprint end', 'computed'
+    ) }} as statistics_status
 from pairs
 cross join metrics
 cross join sides
