@@ -4,6 +4,7 @@ import polars as pl
 from polars.testing import assert_frame_equal
 
 import rankmart
+from rankmart.warehouse.target import find_target
 from support.collections import long_frame, random_collection, run_frames
 from support.plain_metrics import FAMILIES
 
@@ -73,14 +74,21 @@ def shop_with_every_setting():
     }
 
 
+def tables(**location):
+    """On one connection, since each `rankmart.sql` would parse the project again."""
+    with find_target(**location).connect(read_only=True) as connection:
+        return [
+            connection.frame(f"select * from {connection.ref(f'rankmart__{name}')}")
+            for name in TABLES.split()
+        ]
+
+
 def assert_same_tables(**location):
     """After the same evaluation has run in both places."""
-    for name in TABLES.split():
-        query = f"select * from rankmart__{name}"
-        ours, theirs = rankmart.sql(query), rankmart.sql(query, **location)
+    for ours, theirs in zip(tables(), tables(**location), strict=True):
+        # The gate's settings name the reference by an id, which differs.
+        ours, theirs = (frame.drop("settings", strict=False) for frame in (ours, theirs))
         keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
-        if name == "gate":
-            ours, theirs = ours.drop("settings"), theirs.drop("settings")
         assert_frame_equal(
             theirs.cast(ours.schema).sort(keys), ours.sort(keys), rel_tol=0, abs_tol=1e-9
         )
