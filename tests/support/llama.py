@@ -1,6 +1,5 @@
 """A real llama.cpp server with a very small model. It tests the protocol, and has no skill."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -8,15 +7,11 @@ import sys
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
-import pytest
-from filelock import FileLock
-
+from support.programs import FOLDER, conda_program, installing, run, unavailable
 from support.shared import SHARED
 
 MODEL = "smol"
-_FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rankmart-tests"
 
 
 @contextmanager
@@ -38,15 +33,10 @@ def llama_server(log):
 
 
 def _installed():
-    program, weights = _FOLDER / "llama" / "bin" / "llama-server", _FOLDER / "smol.gguf"
-    if not (program.is_file() and weights.is_file()):
-        if not (os.environ.get("CI") or os.environ.get("RANKMART_INSTALL_SERVERS")):
-            pytest.skip(f"no llama.cpp in {_FOLDER}: set RANKMART_INSTALL_SERVERS=1 to install it")
-        _FOLDER.mkdir(parents=True, exist_ok=True)
-        with FileLock(_FOLDER / "llama.lock"):
-            if not program.is_file():
-                packages = ["-c", "conda-forge", "llama.cpp=*=cpu*"]
-                _run("micromamba", "create", "-y", "-p", _FOLDER / "llama", *packages)
+    program = conda_program("llama", "llama-server", "llama.cpp=*=cpu*")
+    weights = FOLDER / "smol.gguf"
+    if not weights.is_file():
+        with installing(weights.name):
             if not weights.is_file():
                 _convert_model(weights)
     return program, weights
@@ -55,20 +45,15 @@ def _installed():
 def _convert_model(weights):
     script = SHARED / "tools" / "smollm_to_gguf.py"
     if not script.is_file():
-        _unavailable(f"there is no {script}: set RANKMART_SHARED")
-    venv, draft = _FOLDER / "gguf-venv", weights.with_suffix(".part")
-    _run(sys.executable, "-m", "venv", "--clear", venv)
-    _run(venv / "bin" / "python", "-m", "pip", "install", "--quiet", "gguf", "huggingface_hub")
-    _run(venv / "bin" / "python", script, draft)
+        unavailable(MODEL, f"there is no {script}: set RANKMART_SHARED")
+    venv, draft = FOLDER / "gguf-venv", weights.with_suffix(".part")
+    run(MODEL, sys.executable, "-m", "venv", "--clear", venv)
+    run(
+        MODEL, venv / "bin" / "python", "-m", "pip", "install", "--quiet", "gguf", "huggingface_hub"
+    )
+    run(MODEL, venv / "bin" / "python", script, draft)
     draft.replace(weights)
     shutil.rmtree(venv)
-
-
-def _run(*command):
-    try:
-        subprocess.run(command, check=True, capture_output=True, text=True, timeout=900)
-    except (OSError, subprocess.SubprocessError) as error:
-        _unavailable(f"{error} {(getattr(error, 'stderr', None) or '')[-1000:]}")
 
 
 def _wait_until_healthy(server, url, log):
@@ -78,9 +63,4 @@ def _wait_until_healthy(server, url, log):
         with suppress(OSError), direct.open(url, timeout=5):
             return
         time.sleep(0.1)
-    _unavailable(f"the server did not start: {log.read_text()[-1000:]}")
-
-
-def _unavailable(cause):
-    reason = f"llama.cpp cannot be had: {cause}"
-    pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    unavailable("llama.cpp", f"the server did not start: {log.read_text()[-1000:]}")
