@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rankmart.errors import InputError, RankmartError, SettingsError, WarehouseError
 
 if TYPE_CHECKING:
-    from rankmart._api import Evaluation, Loaded, build, demo, evaluate, load, sql
+    from rankmart._api import Evaluation, Loaded, build, demo, evaluate, load, sql, write_report
 
 __all__ = [
     "Evaluation",
@@ -23,6 +23,7 @@ __all__ = [
     "evaluate",
     "load",
     "sql",
+    "write_report",
 ]
 
 

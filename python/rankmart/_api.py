@@ -1,5 +1,7 @@
 """The commands as functions. Each keyword is the flag of the same name, with _ for -."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Unpack
 
 import polars as pl
@@ -17,7 +19,7 @@ from rankmart._loading import Loaded
 from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.target import find_target
 
-__all__ = ["Evaluation", "Loaded", "build", "demo", "evaluate", "load", "sql"]
+__all__ = ["Evaluation", "Loaded", "build", "demo", "evaluate", "load", "sql", "write_report"]
 
 
 def evaluate(**arguments: Unpack[EvaluateArguments]) -> Evaluation:
@@ -57,6 +59,14 @@ def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:
 
     with find_target(**location).connect(read_only=True) as connection:
         return connection.frame(read_only_query(query, connection))
+
+
+def write_report(output: str | PathLike[str], **location: Unpack[Location]) -> list[Path]:
+    """Writes the last evaluation's report.html, report.md and report.json into a folder."""
+    from rankmart.report import files
+
+    with find_target(**location).connect(read_only=True) as connection:
+        return files.write_report(connection, Path(output))
 
 
 def _job_without_inputs(arguments: DemoArguments, but: str | None = None) -> Job:

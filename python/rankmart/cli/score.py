@@ -1,5 +1,6 @@
 """The commands that load and score."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,23 +9,24 @@ import rankmart
 from rankmart.cli.exit_codes import INCOMPLETE
 from rankmart.cli.gate import gate_exit_code, print_gate
 from rankmart.cli.options import AUDIT, INPUTS, LOCATION, setting_options, with_options
+from rankmart.cli.report import DEFAULT_FOLDER, output_option
 
 
 @click.command()
-@with_options(setting_options(), LOCATION)
-def demo(**arguments: Any) -> None:
-    """Compare three systems on the bundled demo collection."""
-    _report(rankmart.demo(**arguments))
+@with_options(setting_options(), output_option(DEFAULT_FOLDER), LOCATION)
+def demo(output: Path, **arguments: Any) -> None:
+    """Compare three systems on the bundled demo collection, and write the report."""
+    _report(rankmart.demo(**arguments), output, arguments)
 
 
 @click.command()
-@with_options(INPUTS, setting_options(), LOCATION)
-def evaluate(**arguments: Any) -> None:
+@with_options(INPUTS, setting_options(), output_option(), LOCATION)
+def evaluate(output: Path | None = None, **arguments: Any) -> None:
     """Load files, score them and print the comparison.
 
     It scores exactly the files named. Earlier loads stay stored, and do not count.
     """
-    _report(rankmart.evaluate(**arguments))
+    _report(rankmart.evaluate(**arguments), output, arguments)
 
 
 @click.command()
@@ -39,19 +41,25 @@ def load(**arguments: Any) -> None:
 
 
 @click.command()
-@with_options(AUDIT, setting_options(), LOCATION)
-def build(**arguments: Any) -> None:
+@with_options(AUDIT, setting_options(), output_option(), LOCATION)
+def build(output: Path | None = None, **arguments: Any) -> None:
     """Score the current inputs and print the comparison. An audit is added to them first."""
-    _report(rankmart.build(**arguments))
+    _report(rankmart.build(**arguments), output, arguments)
 
 
-def _report(evaluation: "rankmart.Evaluation") -> None:
+def _report(
+    evaluation: "rankmart.Evaluation", output: Path | None, arguments: dict[str, Any]
+) -> None:
     from rankmart.cli.comparison import print_evaluation
+    from rankmart.warehouse import target
 
     print_evaluation(evaluation)
     verdicts = evaluation.gate.to_dicts()
     if verdicts:
         click.echo()
         print_gate(verdicts)
+    if output:
+        location = {name: value for name, value in arguments.items() if name in target.LOCATION}
+        click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
     code = gate_exit_code(verdicts) or (0 if evaluation.is_complete else INCOMPLETE)
     raise click.exceptions.Exit(code)

@@ -1,0 +1,206 @@
+"""The report in Markdown, for a pull request or a job summary."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rankmart.report import outline
+from rankmart.report.gate import subject
+from rankmart.report.markdown import table, text
+from rankmart.report.summary import Record, Summary, read_summary
+from rankmart.report.wording import caution_lines, count, dollars, interval, number, percent
+from rankmart.warehouse.connection import Connection
+
+_SHORTENED = "_Shortened to fit. `rankmart report` writes all of it._"
+_FEWEST_ROWS = 3
+
+
+@dataclass
+class _Section:
+    title: str
+    # With no header, each row is one item of a list.
+    header: Sequence[str]
+    rows: list[list[str]]
+    is_folded: bool = False
+
+    def render(self, max_rows: int) -> str:
+        rows = self.rows[:max_rows]
+        items = (f"- {text(row[0])}" for row in rows)
+        body = table(self.header, rows) if self.header else "\n".join(items)
+        if len(rows) < len(self.rows):
+            body += f"\n\nAnd {len(self.rows) - len(rows):,} more."
+        if self.is_folded:
+            return f"<details><summary>{self.title}</summary>\n\n{body}\n\n</details>"
+        return f"### {text(self.title)}\n\n{body}"
+
+
+def markdown_report(connection: Connection, max_chars: int | None = None) -> str:
+    """The last evaluation. To fit max_chars it loses rows, then sections from the end."""
+    return as_markdown(read_summary(connection), max_chars)
+
+
+def as_markdown(summary: Summary, max_chars: int | None = None) -> str:
+    gate = f"Gate: {summary['gate']['verdict']}. " if summary["gate"] else ""
+    title = f"## {text(gate + outline.headline(summary))}"
+    sections = [section for section in _sections(summary) if section.rows]
+    longest = max((len(section.rows) for section in sections), default=0)
+
+    def render(n_sections: int, max_rows: int, ending: str) -> str:
+        parts = [section.render(max_rows) for section in sections[:n_sections]]
+        return "\n\n".join([title, *parts, ending]) + "\n"
+
+    whole = render(len(sections), longest, _footer(summary))
+    if max_chars is None or len(whole) <= max_chars:
+        return whole
+    attempts = [(len(sections), max_rows) for max_rows in (200, 100, 50, 20, 10, 5)]
+    attempts += [(n, _FEWEST_ROWS) for n in range(len(sections), 0, -1)] + [(1, 1), (0, 0)]
+    for attempt in attempts:
+        if len(shorter := render(*attempt, _SHORTENED)) <= max_chars:
+            return shorter
+    return title[:max_chars]
+
+
+def _sections(summary: Summary) -> Iterator[_Section]:
+    """In order of importance."""
+    primary = summary["evaluation"]["primary_metric"]
+    rules = [
+        [r["verdict"], r["rule"], subject(r), r["reason"]] for r in outline.gate_rules(summary)
+    ]
+    yield _Section("Gate", ["Verdict", "Rule", "For", "Reason"], rules)
+    yield _Section("Verdicts", [], [[row["text"]] for row in outline.verdicts(summary)])
+    limits = caution_lines(outline.cautions(summary))
+    yield _Section("What limits trust", [], [[line] for line in limits])
+    if outline.has_metrics(summary):
+        rows = [_standing(row) for row in outline.standings(summary, primary)]
+        yield _Section(primary, ["System", *_STANDING], rows)
+        yield _reference(summary, primary)
+        yield _corrections(summary, primary)
+    yield _pairwise(summary)
+    if outline.has_metrics(summary):
+        rows = [
+            [metric, *_standing(row)]
+            for metric in (m["metric"] for m in summary["metrics"] if m["metric"] != primary)
+            for row in outline.standings(summary, metric)
+        ]
+        yield _Section("Other metrics", ["Metric", "System", *_STANDING], rows, is_folded=True)
+        yield _segments(summary, primary)
+    yield _judges(summary)
+    yield _costs(summary)
+
+
+_STANDING = (
+    "Mean",
+    "95% interval",
+    "Delta",
+    "95% interval",
+    "Adj. p",
+    "W/T/L",
+    "Queries",
+    "Coverage",
+)
+
+
+def _standing(row: Record) -> list[str]:
+    against = ["baseline", "", "", ""]
+    if c := row["comparison"]:
+        outcomes = "/".join(count(c[name]) for name in ("wins", "ties", "losses"))
+        delta = [number(c["delta"], signed=True), interval(c, signed=True)]
+        against = [*delta, number(c["p_adjusted"]), outcomes]
+    mean = [number(row["mean"]), interval(row)]
+    return [row["system_name"], *mean, *against, count(row["n_queries"]), percent(row["coverage"])]
+
+
+def _reference(summary: Summary, metric: str) -> _Section:
+    rows = [
+        [
+            name,
+            f"{row['reference_name']} in evaluation {row['reference_number']}",
+            row["verdict"] or "-",
+            number(row["delta"], signed=True),
+            interval(row, signed=True),
+            number(row["label_delta"], signed=True),
+        ]
+        for name, row in outline.by_system(summary["reference_comparisons"], metric).items()
+    ]
+    header = ["System", "Against", "Verdict", "Due to ranking", "95% interval", "Due to labels"]
+    return _Section(f"{metric} against the reference", header, rows)
+
+
+def _corrections(summary: Summary, metric: str) -> _Section:
+    rows = []
+    for row in outline.standings(summary, metric):
+        if mean := row["corrected"]:
+            against = ["baseline", ""]
+            if delta := row["corrected_delta"]:
+                against = [number(delta["estimate"], signed=True), interval(delta, signed=True)]
+            figures = [number(mean["estimate"]), interval(mean), *against]
+            rows.append([row["system_name"], *figures, count(mean["n_audited"])])
+    header = ["System", "Mean", "95% interval", "Delta", "95% interval", "Audited queries"]
+    return _Section(f"{metric} corrected by the audit", header, rows)
+
+
+def _pairwise(summary: Summary) -> _Section:
+    rows = [
+        [
+            row["judge_name"],
+            row["system_name"],
+            "/".join(count(row[name]) for name in ("wins", "ties", "losses")),
+            count(row["inconsistent"]),
+            number(row["win_rate"], digits=3),
+            interval(row),
+            number(row["p_value"]),
+        ]
+        for row in summary["pairwise"]
+    ]
+    header = ["Judge", "System", "W/T/L", "Inconsistent", "Win rate", "95% interval", "p"]
+    return _Section("Pairwise preferences", header, rows)
+
+
+def _segments(summary: Summary, metric: str) -> _Section:
+    rows = [
+        [
+            f"{dimension}: {segment}",
+            system,
+            number(row["mean"]),
+            number(row["delta"], signed=True),
+            count(row["n_queries"]),
+        ]
+        for dimension, parts in outline.segments(summary, metric).items()
+        for segment, systems in parts.items()
+        for system, row in systems.items()
+    ]
+    header = ["Segment", "System", metric, "Delta", "Queries"]
+    return _Section("Segments", header, rows, is_folded=True)
+
+
+def _judges(summary: Summary) -> _Section:
+    figures = ("kappa", "kappa_quadratic", "alpha_ordinal", "kendall_tau")
+    rows = [
+        [row["judge_name"], count(row["n_pairs"]), *(number(row[name]) for name in figures)]
+        for row in outline.judges(summary)
+        if row["is_validated"]
+    ]
+    header = ["Judge", "Gold pairs", "Kappa", "Quadratic", "Alpha", "Tau"]
+    return _Section("Judges against gold", header, rows, is_folded=True)
+
+
+def _costs(summary: Summary) -> _Section:
+    rows = [
+        [
+            f"{row['judge_name']} ({row['purpose']})",
+            *(count(row[name]) for name in ("n_calls", "input_tokens", "output_tokens")),
+            dollars(row["cost_usd"]),
+        ]
+        for row in outline.paid_costs(summary)
+    ]
+    header = ["Judge", "Calls", "Tokens in", "Tokens out", "Cost"]
+    return _Section("Cost", header, rows, is_folded=True)
+
+
+def _footer(summary: Summary) -> str:
+    evaluation = summary["evaluation"]
+    commit = f", commit {evaluation['git_commit'][:10]}" if evaluation["git_commit"] else ""
+    return text(
+        f"rankmart {summary['rankmart_version']}, evaluation {evaluation['evaluation_number']}"
+        f" at {evaluation['evaluated_at']}{commit}: {count(evaluation['n_queries'])} queries,"
+        f" {summary['settings']['gain']} gain, grade {evaluation['threshold']} and up is relevant."
+    )

@@ -1,0 +1,22 @@
+"""Writes the report's files."""
+
+import json
+from pathlib import Path
+
+from rankmart._files import replacing
+from rankmart.report.document import as_markdown
+from rankmart.report.summary import read_summary
+from rankmart.warehouse.connection import Connection
+
+
+def write_report(connection: Connection, folder: Path) -> list[Path]:
+    """Returns the paths, with the one to open first."""
+    summary = read_summary(connection)
+    contents = {
+        "report.md": as_markdown(summary),
+        "report.json": json.dumps(summary, ensure_ascii=False, indent=2, allow_nan=False) + "\n",
+    }
+    for name, content in contents.items():
+        with replacing(folder / name) as draft:
+            draft.write_text(content, encoding="utf-8", newline="\n")
+    return [folder / name for name in contents]

@@ -1,0 +1,115 @@
+"""What the Markdown and the page both say, picked out of the summary."""
+
+from collections.abc import Iterable
+
+from rankmart.report.summary import Record, Summary
+
+_ABOUT_METRICS = ("low_coverage", "nothing_relevant", "too_few_queries")
+_VERDICT_ORDER = ("worse", "better", "no detectable difference", None)
+_FINDINGS = {
+    "better": ("is better", "are better"),
+    "worse": ("is worse", "are worse"),
+    "no detectable difference": ("shows no detectable difference", "show no detectable difference"),
+    None: ("cannot be compared", "cannot be compared"),
+}
+_GATE_ORDER = ("fail", "inconclusive", "pass")
+
+
+def has_metrics(summary: Summary) -> bool:
+    return any(row["mean"] is not None for row in summary["system_metrics"])
+
+
+def _is_pairwise_only(summary: Summary) -> bool:
+    return bool(summary["pairwise"]) and not has_metrics(summary)
+
+
+def cautions(summary: Summary) -> list[Record]:
+    moot = _ABOUT_METRICS if _is_pairwise_only(summary) else ()
+    return [row for row in summary["cautions"] if row["code"] not in moot]
+
+
+def by_system(rows: Iterable[Record], metric: str) -> dict[str, Record]:
+    return {row["system_name"]: row for row in rows if row["metric"] == metric}
+
+
+def verdicts(summary: Summary) -> list[Record]:
+    """With their comparisons. Regressions come first, and the largest change within each kind."""
+    if _is_pairwise_only(summary):
+        return []
+    compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
+    rows = [row | compared[row["system_name"]] for row in summary["verdicts"]]
+    return sorted(rows, key=lambda r: (_VERDICT_ORDER.index(r["verdict"]), -abs(r["delta"] or 0)))
+
+
+def headline(summary: Summary) -> str:
+    """The answer in one sentence."""
+    found, baseline = verdicts(summary), summary["evaluation"]["baseline_name"]
+    if not found:
+        if summary["pairwise"]:
+            return f"Pairwise preferences against {baseline}"
+        if baseline is None:
+            return "How far the judges agree with the gold labels"
+        return f"{baseline} was scored alone, with no system to compare"
+    parts = []
+    for kind, (one, many) in _FINDINGS.items():
+        names = [row["system_name"] for row in found if row["verdict"] == kind]
+        if len(names) == 1:
+            parts.append(f"{names[0]} {one}")
+        elif names:
+            parts.append(f"{len(names)} systems {many}")
+    first = parts[0]
+    link = "than" if first.endswith(("better", "worse")) else "from"
+    parts[0] = f"{first} {'with' if first.endswith('compared') else link} {baseline}"
+    return "; ".join(parts)
+
+
+def gate_rules(summary: Summary) -> list[Record]:
+    """Those that need attention first."""
+    rules = summary["gate"]["rules"] if summary["gate"] else []
+    return sorted(rules, key=lambda rule: _GATE_ORDER.index(rule["verdict"]))
+
+
+def standings(summary: Summary, metric: str) -> list[Record]:
+    """Everything about each system on one metric, best first."""
+    tables = {
+        key: by_system(summary[table], metric)
+        for key, table in [
+            ("comparison", "comparisons"),
+            ("corrected", "corrected_metrics"),
+            ("corrected_delta", "corrected_comparisons"),
+            ("unknowns", "unknowns"),
+        ]
+    }
+    coverage = {row["system_name"]: row["coverage"] for row in summary["coverage"]}
+    rows = [
+        row | {"coverage": coverage.get(name)} | {key: of.get(name) for key, of in tables.items()}
+        for name, row in by_system(summary["system_metrics"], metric).items()
+    ]
+    sign = -1 if is_higher_better(summary, metric) else 1
+    return sorted(rows, key=lambda row: (row["mean"] is None, sign * (row["mean"] or 0)))
+
+
+def is_higher_better(summary: Summary, metric: str) -> bool:
+    return any(row["higher_is_better"] for row in summary["metrics"] if row["metric"] == metric)
+
+
+def segments(summary: Summary, metric: str) -> dict[str, dict[str, dict[str, Record]]]:
+    """By dimension, segment and system. One language alone would only repeat the mean."""
+    found: dict[str, dict[str, dict[str, Record]]] = {}
+    for row in summary["segment_metrics"]:
+        if row["metric"] == metric:
+            dimension = found.setdefault(row["dimension"], {})
+            dimension.setdefault(row["segment"], {})[row["system_name"]] = row
+    return {name: parts for name, parts in found.items() if name != "language" or len(parts) > 1}
+
+
+def judges(summary: Summary) -> list[Record]:
+    """Best first, and the panel last."""
+    return sorted(
+        summary["judge_scorecard"],
+        key=lambda row: (row["is_panel"], row["kappa"] is None, -(row["kappa"] or 0)),
+    )
+
+
+def paid_costs(summary: Summary) -> list[Record]:
+    return [row for row in summary["judge_costs"] if row["price_source"] != "free"]

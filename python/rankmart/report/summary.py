@@ -1,0 +1,194 @@
+"""The content of report.json, from which the Markdown and the page are written too.
+
+It is a public format, so every column is named here: one added to a table does not slip in.
+"""
+
+import math
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from decimal import Decimal
+from importlib.metadata import version
+from typing import Any
+
+from rankmart._gate import read_verdicts
+from rankmart.report.gate import overall
+from rankmart.report.wording import verdict
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import last_settings
+
+Record = dict[str, Any]
+Summary = dict[str, Any]
+
+# Raised when a key is removed or changes its meaning. Adding one does not raise it.
+FORMAT_VERSION = 1
+_KEPT_EVALUATIONS = 50
+
+_ESTIMATE = "estimate ci_low ci_high n_audited n_queries reason"
+# For each table, the columns that order its rows, and its other columns.
+_TABLES = {
+    "coverage": (
+        "system_name",
+        "coverage n_queries n_failed_queries n_zero_result_queries n_results n_gold n_judge"
+        " n_unlabelled",
+    ),
+    "cautions": ("severity code system_name message", ""),
+    "system_metrics": ("metric system_name", "mean ci_low ci_high n_queries"),
+    "comparisons": (
+        "metric system_name",
+        "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
+        " statistics_status",
+    ),
+    "unknowns": (
+        "metric system_name",
+        "delta_min delta_max verdict_could_flip min_detectable_delta target_delta queries_needed",
+    ),
+    "corrected_metrics": ("metric system_name", _ESTIMATE),
+    "corrected_comparisons": ("metric system_name", f"baseline_name {_ESTIMATE}"),
+    "segment_metrics": ("metric dimension segment system_name", "mean delta n_queries"),
+    "reference_comparisons": (
+        "metric system_name",
+        "reference_name reference_number verdict mean reference_mean delta ci_low ci_high"
+        " p_adjusted label_delta n_queries n_changed_rankings",
+    ),
+    "judge_scorecard": (
+        "judge_name",
+        "is_panel is_validated n_pairs exact_agreement kappa kappa_ci_low kappa_ci_high"
+        " kappa_quadratic alpha_ordinal mean_bias kendall_tau spearman_rho reason",
+    ),
+    "confusion": ("judge_name language gold_grade judge_grade", "n_pairs"),
+    "pairwise": (
+        "judge_name system_name",
+        "baseline_name wins ties losses inconsistent n_unjudged win_rate ci_low ci_high p_value",
+    ),
+}
+_GATE = "verdict rule system_name judge_name metric dimension segment value limit_value reason"
+_COSTS = (
+    "model prompt_version n_calls n_failed input_tokens output_tokens cost_usd known_cost_usd"
+    " price_source"
+)
+_SEVERITIES = {"warning": 0, "note": 1}
+
+
+def records(connection: Connection, query: str) -> list[Record]:
+    """Rows whose values are the same JSON types on every warehouse."""
+    return [{k: _plain(v) for k, v in row.items()} for row in connection.rows(query).records()]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        in_utc = value.astimezone(UTC) if value.tzinfo else value
+        return in_utc.strftime("%Y-%m-%dT%H:%M:%SZ")
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def literal(text: str, connection: Connection) -> str:
+    from sqlglot import expressions
+
+    return expressions.Literal.string(text).sql(connection.dialect)
+
+
+class _Reader:
+    """Sorts in Python, since warehouses disagree on the order of text."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.places: dict[str, Mapping[str, int]] = {"severity": _SEVERITIES}
+
+    def read(self, table: str, keys: str, others: str = "", where: str = "") -> list[Record]:
+        columns = ", ".join(f"{keys} {others}".split())
+        source = self.connection.ref(f"rankmart__{table}")
+        query = f"select distinct {columns} from {source}" + (f" where {where}" if where else "")
+        return sorted(
+            records(self.connection, query),
+            key=lambda row: [self._place(key, row[key]) for key in keys.split()],
+        )
+
+    def named(self, table: str, order: str, name: str, others: str) -> list[Record]:
+        """From now on, these names sort in the order in which the user gave them."""
+        rows = self.read(table, order, f"{name} {others}")
+        self.places[name] = {row[name]: row.pop(order) for row in rows}
+        return rows
+
+    def _place(self, column: str, value: Any) -> tuple[bool, float, Any]:
+        return value is not None, self.places.get(column, {}).get(value, math.inf), value
+
+
+def read_summary(connection: Connection) -> Summary:
+    settings = last_settings(connection)
+    reader = _Reader(connection)
+    this = f"evaluation_id = {literal(settings['invocation_id'], connection)}"
+    facts = "evaluated_at git_commit git_branch git_dirty baseline_name primary_metric n_queries"
+    evaluation = reader.read("evaluations", "evaluation_id evaluation_number", facts, this)[0]
+    evaluation |= {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
+
+    tables = {
+        "systems": reader.named("systems", "system_order", "system_name", "is_baseline"),
+        "metrics": reader.named("metrics", "metric_order", "metric", "higher_is_better"),
+    }
+    tables |= {name: reader.read(name, *columns) for name, columns in _TABLES.items()}
+    rules = [{k: _plain(row[k]) for k in _GATE.split()} for row in read_verdicts(connection)]
+    return {
+        "format": "rankmart-report",
+        "format_version": FORMAT_VERSION,
+        "rankmart_version": version("rankmart"),
+        "evaluation": evaluation,
+        "verdicts": _verdicts(tables, evaluation["primary_metric"]),
+        "gate": {"verdict": overall(rules), "rules": rules} if rules else None,
+        **tables,
+        "judge_costs": reader.read(
+            "judge_costs", "judge_name purpose", _COSTS, "is_last_evaluation"
+        ),
+        "history": _history(reader, evaluation),
+        "settings": settings["settings"],
+        "prompts": _prompts(reader, settings["settings"]),
+        "inputs": reader.read(
+            "history_inputs", "input_kind input_name fingerprint", "source_file", this
+        ),
+    }
+
+
+def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
+    unknowns = {row["system_name"]: row for row in tables["unknowns"] if row["metric"] == metric}
+    return [
+        {
+            "system_name": row["system_name"],
+            "verdict": row["verdict"],
+            "text": verdict(row, unknowns[row["system_name"]], tables["cautions"]),
+        }
+        for row in tables["comparisons"]
+        if row["metric"] == metric
+    ]
+
+
+def _history(reader: _Reader, evaluation: Record) -> list[Record]:
+    """The primary metric of today's systems, over the latest evaluations."""
+    ref = reader.connection.ref
+    rows = records(
+        reader.connection,
+        "select e.evaluation_number, e.evaluated_at, e.git_commit, h.system_name, h.metric, h.mean,"
+        f" h.ci_low, h.ci_high, h.n_queries from {ref('rankmart__history')} h"
+        f" inner join {ref('rankmart__evaluations')} e on h.evaluation_id = e.evaluation_id"
+        f" where h.metric = {literal(evaluation['primary_metric'], reader.connection)}"
+        " and h.dimension = 'all'"
+        f" and e.evaluation_number > {evaluation['evaluation_number'] - _KEPT_EVALUATIONS}"
+        f" and h.system_name in (select system_name from {ref('rankmart__systems')})",
+    )
+    places = reader.places["system_name"]
+    return sorted(
+        rows, key=lambda r: (r["evaluated_at"], r["evaluation_number"], places[r["system_name"]])
+    )
+
+
+def _prompts(reader: _Reader, settings: Record) -> list[Record]:
+    """From the whole ledger, since an evaluation that reuses every reply makes no call."""
+    if not (settings["judge"] or settings["pairwise_judge"]):
+        return []
+    ref = reader.connection.ref
+    current = " or ".join(
+        f"(purpose = '{purpose}' and judge_name in (select judge_name from {ref(table)}))"
+        for purpose, table in [("pointwise", "rankmart__votes"), ("pairwise", "rankmart__pairwise")]
+    )
+    keys = "judge_name purpose model model_version prompt_version"
+    return reader.read("judge_calls", keys, where=f"status = 'ok' and ({current})")
