@@ -5,7 +5,18 @@ from typing import Any
 
 import click
 
-from rankmart.cli import exchange, gate, history, judging, labelling, prepare, query, report, score
+from rankmart.cli import (
+    comment,
+    exchange,
+    gate,
+    history,
+    judging,
+    labelling,
+    prepare,
+    query,
+    report,
+    score,
+)
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from rankmart.errors import RankmartError
 
@@ -43,7 +54,7 @@ for _command in (
     *(score.demo, score.evaluate, score.load, score.build, query.sql),
     *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
     report.report,
-    *(gate.gate, history.history, history.compare),
+    *(gate.gate, history.history, history.compare, comment.comment),
     *(labelling.audit, labelling.queue),
     *(exchange.export, exchange.init),
 ):

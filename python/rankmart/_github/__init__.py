@@ -1,0 +1,1 @@
+"""The pull-request comment, and the Python half of action.yml."""
