@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test lint format lock
+.PHONY: install demo test test-install lint format lock
 
 install: $(INSTALLED)
 
@@ -24,6 +24,10 @@ demo: install
 
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# The install steps of the Dockerfile and of the Action, each into a new environment.
+test-install: $(DEV_INSTALLED)
+	$(BIN)/pytest -m install tests/ci
 
 lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .

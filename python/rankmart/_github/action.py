@@ -1,0 +1,102 @@
+"""The evaluating step of action.yml. It leaves a failed gate to the last step."""
+
+import os
+import shlex
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rankmart import cli
+from rankmart._gate import read_verdicts
+from rankmart._github.comment import MAX_CHARS
+from rankmart._github.workflow import add_summary, set_output, warn
+from rankmart._settings import given_settings, read_settings_file
+from rankmart.cli.exit_codes import BAD_INPUT, FAILED, INCOMPLETE
+from rankmart.errors import RankmartError, SettingsError
+from rankmart.judges.ledger import merge_journals
+from rankmart.report.document import markdown_report
+from rankmart.report.gate import as_junit, overall
+from rankmart.warehouse.target import LOCATION, Target, find_target
+
+# A job summary may have 1 MiB, and a character takes up to four bytes.
+_MAX_SUMMARY_CHARS = 250_000
+# Leaves room for the marker and the link that `rankmart comment` adds.
+_MAX_COMMENT_CHARS = MAX_CHARS - 1_000
+
+
+def evaluate(env: Mapping[str, str]) -> None:
+    folder = Path(env["FOLDER"])
+    report, reference = folder / "report", folder / "reference.duckdb"
+    command, arguments = env["COMMAND"], _split(env["ARGS"])
+    if command not in ("evaluate", "build"):
+        raise SettingsError(f"The input `command` cannot be {command!r}. Use evaluate or build.")
+    flags = cli.main.commands[command].make_context(command, list(arguments)).params
+    location = {name: flags[name] for name in LOCATION if flags[name]}
+    target = find_target(**location)
+
+    # Judges write straight to the cached file, so it is whole however this step ends.
+    ledger = report / "ledger.jsonl"
+    if (own := _own_journal(target, flags)).is_file():
+        merge_journals([own], ledger)
+    arguments += ["--ledger", str(ledger)]
+    if env["COMPARE_WITH_BASE"] == "true":
+        if flags["reference"]:
+            raise SettingsError("Give either --reference or compare-with-base, not both.")
+        if not reference.is_file():
+            warn("The cache holds no build of the base branch. Run this workflow on that branch.")
+        # A lasting warehouse may know the commit. If not, rules on drops are inconclusive.
+        arguments += ["--reference", str(reference) if reference.is_file() else env["BASE_COMMIT"]]
+
+    code = _rankmart(command, *arguments)
+    with target.connect(read_only=True) as connection:
+        verdicts = read_verdicts(connection)
+        add_summary(markdown_report(connection, _MAX_SUMMARY_CHARS))
+        comment = markdown_report(connection, _MAX_COMMENT_CHARS)
+    (folder / "comment.md").write_text(comment, encoding="utf-8")
+    if verdicts:
+        (report / "gate.xml").write_text(as_junit(verdicts), encoding="utf-8")
+    where = [f"--{k.replace('_', '-')}={v}" for k, v in location.items() if k != "verbose"]
+    _rankmart("report", "--output", str(report), *where)
+    if env["COMPARE_WITH_BASE"] == "true" and not env["PULL_REQUEST"]:
+        _rankmart("export", "--output", str(reference), *where)
+        set_output("exported", "true")
+    set_output("verdict", overall(verdicts) if verdicts else "none")
+    set_output("exit-code", code)
+
+
+def _split(text: str) -> list[str]:
+    """Quotes work as in a shell, and nothing is expanded."""
+    try:
+        return shlex.split(text.replace("\\\n", ""))
+    except ValueError as error:
+        raise SettingsError(f"The input `args` cannot be read: {error}.") from error
+
+
+def _own_journal(target: Target, flags: Mapping[str, Any]) -> Path:
+    """The one that the command would use outside the Action. It may be committed."""
+    given = {"ledger": flags["ledger"]} if flags["ledger"] else {}
+    settings = given_settings(["ledger"], given, target.var, read_settings_file(target.folder))
+    if settings:
+        return Path(settings["ledger"]).expanduser()
+    with target.connect() as connection:
+        return connection.default_journal()
+
+
+def _rankmart(*arguments: str) -> int:
+    """In this process, where a crash cannot be taken for the 1 of a failed gate."""
+    code: int = cli.main.main(arguments, "rankmart", standalone_mode=False) or 0
+    if code not in (0, FAILED, INCOMPLETE):
+        sys.exit(code)
+    return code
+
+
+if __name__ == "__main__":
+    try:
+        evaluate(os.environ)
+    except (RankmartError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else error
+        click.echo(f"Error: {message}", err=True)
+        sys.exit(BAD_INPUT)
