@@ -28,10 +28,12 @@ jobs:
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         with:
+          # A fork gets no key, and makes do with the ledger.
           args: >-
             --run search.run --qrels eval/qrels.txt
             --queries eval/queries.tsv --docs eval/docs.jsonl
             --judge openai=gpt-4o-mini --max-cost 2
+            ${{ secrets.OPENAI_API_KEY == '' && '--max-judgments 0' || '' }}
             --max-drop 0.01 --significant-only
           compare-with-base: true
           enforce: ${{ github.event_name == 'pull_request' }}
