@@ -53,7 +53,7 @@ def test_a_pull_request_from_its_base_to_its_fix(runner, github):
     assert {"report.html", "report.md", "report.json", "gate.xml"} < set(
         worse.artifacts["rankmart-default"]
     )
-    assert Path(worse.outputs["report"], "report.html").is_file()
+    assert Path(worse.outputs["report"], "report.md").is_file()
     assert calls(worse)[: len(QUERIES)] == calls(base)
     assert len(calls(worse)) == 2 * len(QUERIES)
     assert cli("comment", "--dry-run").stdout.strip() in comment["body"]

@@ -20,14 +20,24 @@ def instructions():
     return [line.split(maxsplit=1) for line in text.splitlines() if line[:1].isalpha()]
 
 
+def base_python(folder):
+    """The environment in which `python` is this one, or a copy if it lies in a closed home."""
+    python, prefix = Path(sys.executable).resolve(), Path(sys.base_prefix).resolve()
+    if not all(parent.stat().st_mode & 0o001 for parent in python.parents):
+        unneeded = shutil.ignore_patterns("site-packages", "test", "*.a", "*.opt-?.pyc")
+        python = shutil.copytree(prefix, folder, ignore=unneeded) / python.relative_to(prefix)
+    (folder / "path").mkdir(parents=True)
+    (folder / "path" / "python").symlink_to(python)
+    return {"PATH": f"{folder}/path:{os.defpath}", "LD_LIBRARY_PATH": f"{folder}/lib"}
+
+
 class Image:
     def __init__(self, folder):
         self.folder = folder
         self.root = folder / "root"
         self.config = {}
         self._stage = None
-        (folder / "bin").mkdir()
-        (folder / "bin" / "python").symlink_to(Path(sys.executable).resolve())
+        self._base_env = base_python(folder / "base")
         for name, value in instructions():
             self._follow(name, value)
 
@@ -58,7 +68,7 @@ class Image:
             (self.root / "tmp").mkdir(parents=True)
             (self.root / "tmp").chmod(0o1777)
             self.workdir = self.root
-            self.env = {"PATH": f"{self.folder}/bin:{os.defpath}", "TMPDIR": f"{self.root}/tmp"}
+            self.env = self._base_env | {"TMPDIR": f"{self.root}/tmp"}
         elif name == "WORKDIR":
             self.workdir = Path(self.inside(value))
             self.workdir.mkdir(exist_ok=True)
