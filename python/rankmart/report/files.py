@@ -5,6 +5,8 @@ from pathlib import Path
 
 from rankmart._files import replacing
 from rankmart.report.document import as_markdown
+from rankmart.report.drilldown import read_drilldown
+from rankmart.report.page import as_html
 from rankmart.report.summary import read_summary
 from rankmart.warehouse.connection import Connection
 
@@ -13,6 +15,7 @@ def write_report(connection: Connection, folder: Path) -> list[Path]:
     """Returns the paths, with the one to open first."""
     summary = read_summary(connection)
     contents = {
+        "report.html": as_html(summary, read_drilldown(connection, summary)),
         "report.md": as_markdown(summary),
         "report.json": json.dumps(summary, ensure_ascii=False, indent=2, allow_nan=False) + "\n",
     }

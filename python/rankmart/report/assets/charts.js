@@ -1,0 +1,185 @@
+// The charts, as Vega-Lite specifications. Users' text is only ever their data.
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too.
+const SERIES_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+const MAX_BARS_WITH_GAPS = 200;
+const charts = new Set();
+
+/** A colour of the current theme, resolved, since a canvas knows no CSS variables. */
+function colour(name) {
+  const probe = document.body.appendChild(element("i", { style: `color: var(--${name})` }));
+  const { color } = getComputedStyle(probe);
+  probe.remove();
+  return color;
+}
+
+function chartTheme() {
+  const [muted, line] = [colour("muted"), colour("line")];
+  const text = { labelColor: muted, titleColor: muted, labelFontSize: 11, titleFontWeight: 400 };
+  return {
+    background: null,
+    font: getComputedStyle(document.body).fontFamily,
+    view: { stroke: null },
+    axis: { ...text, gridColor: line, domain: false, ticks: false, labelPadding: 6, tickCount: 5 },
+    legend: { ...text, labelFontSize: 12, orient: "top", title: null, symbolOpacity: 1 },
+    range: { category: SERIES_COLOURS },
+  };
+}
+
+/** Draws when it first nears the screen, and again when its width, data or theme changes. */
+class Chart {
+  #isNear = false;
+  #isStale = true;
+  #drawing = Promise.resolve();
+
+  constructor(node, specify, onDrawn = () => {}) {
+    Object.assign(this, { node, specify, onDrawn, view: null, width: node.clientWidth });
+    charts.add(this);
+    const onNear = (entries) => {
+      this.#isNear = entries.at(-1).isIntersecting;
+      this.#schedule();
+    };
+    new IntersectionObserver(onNear, { rootMargin: "100%" }).observe(node);
+    new ResizeObserver(() => node.clientWidth !== this.width && this.refresh()).observe(node);
+  }
+
+  refresh() {
+    this.#isStale = true;
+    this.#schedule();
+  }
+
+  #schedule() {
+    this.#drawing = this.#drawing.then(() => this.#draw()).catch(reportError);
+  }
+
+  async #draw() {
+    if (!this.#isNear || !this.#isStale) return;
+    this.#isStale = false;
+    this.width = this.node.clientWidth;
+    const { renderer = "svg", ...specification } = this.specify(this.width);
+    const autosize = { type: "fit", contains: "padding" };
+    this.view?.finalize();
+    // With ast, Vega interprets its expressions: the page's policy allows no eval.
+    const { view } = await vegaEmbed(
+      this.node,
+      { ...specification, width: this.width, autosize, config: chartTheme() },
+      { mode: "vega-lite", actions: false, ast: true, defaultStyle: false, renderer },
+    );
+    this.view = view;
+    this.onDrawn(view);
+  }
+}
+
+const quantity = (field, more = {}) => ({ field, type: "quantitative", ...more });
+const tooltips = (fields) => Object.entries(fields).map(([title, field]) => ({ title, field }));
+
+function series(field, names, width) {
+  const legend = { columns: Math.max(1, Math.floor(width / 170)) };
+  const channel = { field, type: "nominal", scale: { domain: names }, legend };
+  return { color: channel, shape: channel };
+}
+
+/** One bar for each row, in the order given. */
+function deltaChart(rows, chosen) {
+  const gap = rows.length > MAX_BARS_WITH_GAPS ? 0 : 0.1;
+  const values = rows.map(({ place, text, delta, outcome }, at) => {
+    return { place, text, delta, outcome, label: signed(delta), from: at + gap, to: at + 1 - gap };
+  });
+  const tones = { domain: ["w", "t", "l"], range: ["good", "muted", "bad"].map(colour) };
+  return {
+    // Thousands of SVG nodes would make the whole page slow.
+    renderer: gap ? "svg" : "canvas",
+    height: 140,
+    data: { values },
+    params: [{ name: "chosen", value: chosen }],
+    encoding: {
+      x: quantity("from", { axis: null, scale: { domain: [0, rows.length], nice: false } }),
+      x2: { field: "to" },
+      tooltip: tooltips({ Query: "text", Delta: "label" }),
+    },
+    layer: [
+      {
+        // As tall as the chart, so that a tie can be chosen too.
+        mark: { type: "rect", aria: false },
+        encoding: {
+          color: {
+            condition: { test: "datum.place === chosen", value: colour("neutral") },
+            value: "transparent",
+          },
+        },
+      },
+      {
+        mark: { type: "rect", aria: false },
+        encoding: {
+          y: quantity("delta", { title: null, axis: { format: "+.2~f", tickCount: 4 } }),
+          y2: { datum: 0 },
+          color: { field: "outcome", scale: tones, legend: null },
+        },
+      },
+    ],
+  };
+}
+
+function agreementChart(width) {
+  const names = report.judges.map((judge) => judge.judge_name);
+  const values = report.judges.map((judge) => {
+    return { ...judge, k: number(judge.kappa), t: number(judge.kendall_tau) };
+  });
+  const scale = { zero: false, padding: 16 };
+  const title = "Kappa: single labels";
+  const isFew = names.length <= SERIES_COLOURS.length;
+  const { color, shape } = isFew
+    ? series("judge_name", names, width)
+    : { color: { value: colour("good") }, shape: { value: "circle" } };
+  return {
+    height: 300,
+    data: { values },
+    encoding: {
+      y: quantity("kendall_tau", { title: "Tau: order of the systems", scale }),
+      tooltip: tooltips({ Judge: "judge_name", Kappa: "k", Tau: "t" }),
+    },
+    layer: [
+      {
+        mark: { type: "rule", color: colour("neutral"), strokeWidth: 2 },
+        encoding: { x: quantity("kappa_ci_low", { title }), x2: { field: "kappa_ci_high" } },
+      },
+      {
+        mark: { type: "point", filled: true, size: 130, opacity: 1 },
+        encoding: { x: quantity("kappa", { title, scale }), color, shape },
+      },
+    ],
+  };
+}
+
+/** Of many systems, the baseline and the latest leaders get a colour, and the rest stay grey. */
+function historyChart(width) {
+  const latest = new Map(report.history.map((row) => [row.system_name, row.mean]));
+  const { higher_is_better } = report.metrics.find((m) => m.metric === report.primaryMetric);
+  const leaders = [...latest.keys()].sort(ordering((s) => latest.get(s), higher_is_better ? -1 : 1));
+  const names = [...new Set([report.baseline, ...leaders])].slice(0, SERIES_COLOURS.length);
+  const values = report.history.map((row) => {
+    return { ...row, label: number(row.mean), isNamed: names.includes(row.system_name) };
+  });
+  const { color, shape } = series("system_name", names, width);
+  const named = [{ filter: "datum.isNamed" }];
+  const axis = { labelAngle: 0, labelOverlap: true };
+  return {
+    height: 300,
+    data: { values },
+    encoding: {
+      x: { field: "evaluation_number", type: "ordinal", sort: null, title: "Evaluation", axis },
+      y: quantity("mean", { title: report.primaryMetric, scale: { zero: false, padding: 10 } }),
+      detail: { field: "system_name" },
+      tooltip: tooltips({ System: "system_name", Mean: "label", Time: "evaluated_at" }),
+    },
+    layer: [
+      { mark: { type: "line", color: colour("neutral"), strokeWidth: 1 } },
+      { transform: named, mark: "line", encoding: { color } },
+      {
+        transform: named,
+        mark: { type: "point", filled: true, size: 70, opacity: 1 },
+        encoding: { color, shape },
+      },
+    ],
+  };
+}

@@ -1,0 +1,117 @@
+// One query's results: the baseline's and the system's side by side.
+
+const docs = new Map(report.drilldown?.docs.map(([id, title, text]) => [id, { title, text }]));
+const PREFERENCES = {
+  win: "prefers the system",
+  loss: "prefers the baseline",
+  tie: "calls it a tie",
+  inconsistent: "changed its answer with the order",
+};
+const TOP_GRADE = 3;
+
+function gradeChip(grade) {
+  let kind = "";
+  if (grade == null) kind = "unlabelled";
+  else if (grade >= report.threshold) kind = grade >= TOP_GRADE ? "best" : "relevant";
+  else if (grade > 0) kind = "partial";
+  const label = grade == null ? "no grade" : `grade ${grade}`;
+  const attributes = { class: `grade ${kind}`, role: "img", "aria-label": label, title: label };
+  return element("span", attributes, String(grade ?? "-"));
+}
+
+/** How a result's place differs in the other list. Only a relevant one's move has a colour. */
+function movement(rank, otherRank, isBaseline, grade) {
+  if (rank === otherRank || (isBaseline && otherRank)) return null;
+  const hasRisen = !isBaseline && (!otherRank || rank < otherRank);
+  let words = isBaseline ? "✕ dropped" : "+ new";
+  if (otherRank) words = `${hasRisen ? "↑" : "↓"} from ${otherRank}`;
+  const tone = grade != null && grade >= report.threshold ? (hasRisen ? "good" : "bad") : "flat";
+  return element("span", { class: `toned ${tone}` }, words);
+}
+
+const reasonLine = (reason) => reason && element("p", { class: "reason", dir: "auto" }, reason);
+
+function voteChip([judge, answer, reason]) {
+  const grade = element("b", {}, String(answer).replaceAll("_", " "));
+  return element("div", { class: "vote" }, isolated(judge), " ", grade, reasonLine(reason));
+}
+
+function resultItem([id, grade, source, votes], rank, move) {
+  const { title, text } = docs.get(id) ?? {};
+  const label = element("span", {}, source ? `${source} label` : "unlabelled");
+  return element(
+    "li",
+    { class: "result", "data-doc": id },
+    element("small", {}, String(rank)),
+    gradeChip(grade),
+    element(
+      "div",
+      {},
+      title && element("p", { class: "title", dir: "auto" }, title),
+      text && element("details", {}, element("summary", { dir: "auto" }, text)),
+      element("p", { class: "about" }, isolated(id), label, move),
+      votes.length && element("div", { class: "votes" }, votes.map(voteChip)),
+    ),
+  );
+}
+
+function resultList(detail, system, other, value) {
+  const [list, otherList] = [system, other].map((s) => detail.lists[report.systems.indexOf(s)]);
+  const isBaseline = system === report.baseline;
+  const items = list?.map((place, at) => {
+    const pair = detail.pairs[place];
+    const move = otherList && movement(at + 1, otherList.indexOf(place) + 1, isBaseline, pair[1]);
+    return resultItem(pair, at + 1, move);
+  });
+  const absence = list ? "No results." : "The engine failed on this query, so it is left out.";
+  const role = isBaseline && other !== system && element("small", {}, "baseline");
+  return element(
+    "div",
+    {},
+    element("h4", {}, isolated(system), role, element("span", {}, number(value))),
+    items?.length ? element("ol", {}, items) : element("p", { class: "note" }, absence),
+  );
+}
+
+function preferenceNote([, judge, outcome, status, ...reasons]) {
+  const answer = PREFERENCES[outcome] ?? `gave no answer (${status.replaceAll("_", " ")})`;
+  const finding = element("b", {}, "Pairwise judge ", isolated(judge), ` ${answer}.`);
+  return element("div", { class: "preference" }, finding, [...new Set(reasons)].map(reasonLine));
+}
+
+function showDetail(row, system, metric) {
+  const panel = byId("detail");
+  panel.scrollTop = 0;
+  if (!row) return panel.replaceChildren(element("p", { class: "note" }, "No query matches."));
+
+  const change = element("b", { class: `toned ${TONES[row.outcome]}` }, signed(row.delta));
+  panel.replaceChildren(
+    element("h3", {}, element("bdi", { lang: row.language }, row.text)),
+    element(
+      "p",
+      { class: "facts" },
+      row.delta != null && element("span", {}, change, ` ${metric}`),
+      element("span", {}, "id: ", isolated(row.id)),
+      row.segments.map((name) => element("span", {}, name)),
+    ),
+  );
+  const detail = report.drilldown.details[row.place];
+  if (!detail) {
+    const words = "Its results were left out to keep this file small. See rankmart__results.";
+    return panel.append(element("p", { class: "note" }, words));
+  }
+  const sides = [resultList(detail, system, report.baseline, row.value)];
+  if (system !== report.baseline) {
+    sides.unshift(resultList(detail, report.baseline, system, row.before));
+  }
+  const preferences = detail.preferences.filter(([name]) => name === system).map(preferenceNote);
+  panel.append(...preferences, element("div", { class: "sides" }, sides));
+}
+
+/** Lights up the same document in both lists. */
+function markTwins(event) {
+  const id = event.target.closest(".result")?.dataset.doc;
+  for (const result of byId("detail").querySelectorAll(".result")) {
+    result.classList.toggle("twin", result.dataset.doc === id);
+  }
+}

@@ -1,0 +1,180 @@
+// The list of queries: its filters, its order, and the address that holds them.
+
+const PAGE_SIZE = 100;
+const FILTERS = ["metric", "system", "segment", "outcome", "search"];
+const ADDRESS = "#queries?";
+
+/** For searching: no case or accents, and one form of the letters that Arabic and Persian share. */
+function folded(text) {
+  const bare = text.normalize("NFKD").replace(/[\p{M}\u200c\u0640]/gu, "").toLowerCase();
+  return bare.replace(/[يى]/g, "ی").replaceAll("ك", "ک");
+}
+
+class QueryList {
+  constructor(drilldown) {
+    this.drilldown = drilldown;
+    this.queries = drilldown.queries.map(([id, text, language], place) => {
+      const words = folded(`${id} ${text ?? ""}`);
+      return { place, id, text: text || id, language, words, segments: [] };
+    });
+    for (const [dimension, segment, places] of drilldown.segments) {
+      const name = `${dimension}: ${segment}`;
+      byId("segment").append(new Option(`${name} (${count(places.length)})`, name));
+      for (const place of places) this.queries[place].segments.push(name);
+    }
+    this.body = byId("query-table").tBodies[0];
+    this.headers = [...byId("query-table").tHead.rows[0].cells];
+    this.chosen = null;
+    this.sortByInterest();
+    this.update();
+    this.listen();
+  }
+
+  /** The worst first, unless it is the wins that were asked for. */
+  sortByInterest() {
+    const { higher_is_better } = report.metrics[byId("metric").selectedIndex];
+    const { key } = this.headers.at(-1).dataset;
+    const isBestFirst = byId("outcome").value === "w";
+    this.order = { key, direction: key === "text" || higher_is_better !== isBestFirst ? 1 : -1 };
+  }
+
+  /** The queries that pass the filters, with the chosen system's figures. */
+  matches() {
+    const { values, deltas, outcomes } = this.drilldown;
+    const metric = byId("metric").selectedIndex;
+    const system = report.systems.indexOf(byId("system").value);
+    const baseline = report.systems.indexOf(report.baseline);
+    const [segment, outcome] = [byId("segment").value, byId("outcome").value];
+    const terms = folded(byId("search").value).split(/\s+/);
+    return this.queries
+      .filter((query) => !segment || query.segments.includes(segment))
+      .filter((query) => terms.every((term) => query.words.includes(term)))
+      .map((query) => ({
+        ...query,
+        before: values[metric][baseline][query.place],
+        value: values[metric][system][query.place],
+        delta: deltas[metric][system][query.place],
+        outcome: outcomes[metric][system][query.place],
+      }))
+      .filter((row) => !outcome || row.outcome === outcome);
+  }
+
+  /** Shows the wanted query if it passes the filters, else the first that does. */
+  update(wantedId) {
+    const { key, direction } = this.order;
+    markSorted(this.headers.find((header) => header.dataset.key === key), direction);
+    this.rows = this.matches().sort(ordering((row) => row[key], direction));
+    byId("found").textContent = `${count(this.rows.length)} of ${count(this.drilldown.nQueries)} queries`;
+    this.body.replaceChildren();
+    this.body.closest(".frame").scrollTop = 0;
+    this.extend(PAGE_SIZE);
+    this.choose(Math.max(0, this.rows.findIndex((row) => row.id === wantedId)));
+    byId("deltas-caption")?.replaceChildren(
+      `Each bar is one query: ${byId("metric").value} of `,
+      isolated(byId("system").value),
+      " less that of ",
+      isolated(report.baseline),
+      ". Choose a bar to see why.",
+    );
+    this.chart?.refresh();
+  }
+
+  /** Rows are drawn a page at a time, since thousands would make every keystroke slow. */
+  extend(length) {
+    const figures = this.headers.slice(1).map((header) => header.dataset.key);
+    for (const row of this.rows.slice(this.body.rows.length, length)) {
+      const button = element("button", { type: "button", tabindex: -1, dir: "auto" }, row.text);
+      const cells = figures.map((key) =>
+        key === "delta"
+          ? element("td", { class: `toned ${TONES[row.outcome] ?? "flat"}` }, signed(row.delta))
+          : element("td", {}, number(row[key])),
+      );
+      this.body.append(element("tr", {}, element("td", { class: "words" }, button), cells));
+    }
+    byId("more").hidden = this.body.rows.length === this.rows.length;
+  }
+
+  choose(at) {
+    this.extend(at + 1);
+    this.chosen = this.rows[at];
+    const before = this.body.querySelector("[aria-current]");
+    before?.removeAttribute("aria-current");
+    before?.setAttribute("tabindex", -1);
+    // Only the chosen row is a tab stop, so that Tab leaves the list in one step.
+    const button = this.body.rows[at]?.querySelector("button");
+    button?.setAttribute("aria-current", true);
+    button?.setAttribute("tabindex", 0);
+    showDetail(this.chosen, byId("system").value, byId("metric").value);
+    this.chart?.view?.signal("chosen", this.chosen?.place ?? -1).runAsync();
+    return button;
+  }
+
+  pick(at, focusing = {}) {
+    if (!this.rows[at]) return;
+    this.choose(at).focus(focusing);
+    this.remember();
+  }
+
+  /** So that the address of a query can be sent to someone with the file. */
+  remember() {
+    const pairs = [...FILTERS.map((id) => [id, byId(id).value]), ["query", this.chosen?.id]];
+    history.replaceState(null, "", ADDRESS + new URLSearchParams(pairs.filter(([, v]) => v)));
+  }
+
+  follow(address) {
+    if (!address.startsWith(ADDRESS)) return;
+    const wanted = new URLSearchParams(address.slice(ADDRESS.length));
+    for (const id of FILTERS) {
+      const [control, before] = [byId(id), byId(id).value];
+      control.value = wanted.get(id) ?? "";
+      if (control.selectedIndex < 0) control.value = ["metric", "system"].includes(id) ? before : "";
+    }
+    byId("metric").dispatchEvent(new Event("change"));
+    this.sortByInterest();
+    this.update(wanted.get("query"));
+    byId("queries").scrollIntoView();
+    this.body.querySelector("[aria-current]")?.focus({ preventScroll: true });
+  }
+
+  listen() {
+    for (const id of FILTERS) {
+      byId(id).addEventListener("input", () => {
+        if (id === "outcome") this.sortByInterest();
+        this.update(id === "metric" ? this.chosen?.id : undefined);
+        if (id !== "metric") this.remember();
+      });
+    }
+    for (const header of this.headers) {
+      header.addEventListener("click", () => {
+        const { key } = header.dataset;
+        this.order = { key, direction: key === this.order.key ? -this.order.direction : 1 };
+        this.update();
+      });
+    }
+    this.body.addEventListener("click", (e) => this.pick(e.target.closest("tr")?.sectionRowIndex));
+    this.body.addEventListener("keydown", (event) => {
+      const at = this.rows.indexOf(this.chosen);
+      const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0 }[event.key];
+      if (next === undefined) return;
+      event.preventDefault();
+      this.pick(next);
+    });
+    byId("more").addEventListener("click", () => this.extend(this.body.rows.length + PAGE_SIZE));
+    byId("detail").addEventListener("pointerover", markTwins);
+    if (byId("deltas")) this.chart = this.deltaChart();
+  }
+
+  deltaChart() {
+    const specify = () => {
+      const known = this.rows.filter((row) => row.delta != null);
+      return deltaChart(known.sort(ordering((row) => row.delta, 1)), this.chosen?.place ?? -1);
+    };
+    const onClick = (_, item) => {
+      const at = this.rows.findIndex((row) => row.place === item?.datum?.place);
+      this.pick(at, { preventScroll: true });
+      const row = this.body.rows[at];
+      if (row) row.closest(".frame").scrollTop = row.offsetTop - 3 * row.offsetHeight;
+    };
+    return new Chart(byId("deltas"), specify, (view) => view.addEventListener("click", onClick));
+  }
+}

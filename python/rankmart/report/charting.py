@@ -1,0 +1,25 @@
+"""The JavaScript of Vega-Lite, which vl-convert bundles without the network."""
+
+from contextlib import suppress
+from importlib.metadata import version
+
+from rankmart._files import replacing
+from rankmart._project import cache_dir
+from rankmart.errors import InputError
+
+
+def chart_library() -> str:
+    """A script that defines `vegaEmbed`. Bundling takes a second or two, so it is kept."""
+    folder = cache_dir()
+    kept = folder and folder / f"vega-{version('vl-convert-python')}.js"
+    if kept:
+        with suppress(OSError):
+            return kept.read_text(encoding="utf-8")
+
+    import vl_convert
+
+    bundle = vl_convert.javascript_bundle()
+    if kept:
+        with suppress(InputError), replacing(kept) as draft:
+            draft.write_text(bundle, encoding="utf-8")
+    return bundle

@@ -1,0 +1,190 @@
+"""Each query's values and results, packed for the page's script.
+
+Queries come in order of how far they moved, so whatever a cap cuts off moved least.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from rankmart.report.summary import Record, Summary, literal
+from rankmart.warehouse.connection import Connection
+
+# Together these hold the page under 15 MB.
+MAX_VALUES = 250_000
+MAX_BYTES = 12_000_000
+_ROWS_A_FETCH = 50_000
+_QUERIES_A_FETCH = 1_000
+_TEXT_CHARS = 500
+_REASON_CHARS = 1_000
+
+
+def embedded(value: Any) -> str:
+    """JSON that cannot end the script element that holds it."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.replace("<", "\\u003c")
+
+
+def _size(value: Any) -> int:
+    return len(embedded(value).encode())
+
+
+def read_drilldown(connection: Connection, summary: Summary) -> Record | None:
+    """Arrays go by metric, system and query, in that order. `details` covers the first queries."""
+    systems = [row["system_name"] for row in summary["systems"]]
+    metrics = [row["metric"] for row in summary["metrics"]]
+    if not systems or not summary["evaluation"]["n_queries"]:
+        return None
+
+    def table(name: str, columns: str) -> pl.DataFrame:
+        return connection.frame(f"select {columns} from {connection.ref(f'rankmart__{name}')}")
+
+    values = table("query_metrics", "metric, system_name, query_id, value")
+    deltas = table("query_deltas", "metric, system_name, query_id, delta, outcome")
+    primary = pl.col("metric") == summary["evaluation"]["primary_metric"]
+    queries = _by_movement(
+        table("queries", "query_id, query_text, language"),
+        deltas.filter(primary) if len(systems) > 1 else values.filter(primary),
+    ).head(max(1, MAX_VALUES // (len(systems) * len(metrics))))
+    places = queries.select("query_id").with_row_index("place")
+
+    def grid(frame: pl.DataFrame, cell: pl.Expr) -> list[list[list[Any]]]:
+        parts = frame.partition_by("metric", "system_name", as_dict=True)
+        return [
+            [
+                places.join(parts[metric, system], "query_id", "left", maintain_order="left")
+                .select(cell)
+                .to_series()
+                .to_list()
+                if (metric, system) in parts
+                else []
+                for system in systems
+            ]
+            for metric in metrics
+        ]
+
+    members = (
+        table("query_segments", "query_id, dimension, segment")
+        .join(places, "query_id")
+        .group_by("dimension", "segment")
+        .agg(pl.col("place").sort())
+        .sort("dimension", "segment")
+    )
+    outcome = pl.col("outcome").replace_strict({"win": 1, "tie": 0, "loss": -1}, default=None)
+    packed = {
+        "nQueries": summary["evaluation"]["n_queries"],
+        "queries": queries.rows(),
+        "segments": members.rows(),
+        "values": grid(values, pl.col("value").round(4)),
+        "deltas": grid(deltas, pl.col("delta").round(4)),
+        "outcomes": [
+            ["".join({1: "w", 0: "t", -1: "l"}.get(o, "-") for o in line) for line in of_metric]
+            for of_metric in grid(deltas, outcome)
+        ],
+    }
+    details = _Details(connection, systems, summary["evaluation"]["pool_depth"])
+    return packed | details.within(queries["query_id"].to_list(), MAX_BYTES - _size(packed))
+
+
+def _by_movement(queries: pl.DataFrame, figures: pl.DataFrame) -> pl.DataFrame:
+    """The systems take turns, so that a quiet one keeps its largest moves beside a wild one.
+
+    With no deltas there is only one system, and its lowest values come first.
+    """
+    size = pl.col("delta").abs() if "delta" in figures.columns else -pl.col("value")
+    turns = (
+        figures.with_columns(size=size)
+        .filter(pl.col("size") != 0 if "delta" in figures.columns else pl.lit(True))
+        .sort("size", "query_id", descending=[True, False])
+        .with_columns(turn=pl.int_range(pl.len()).over("system_name"))
+        .group_by("query_id")
+        .agg(pl.col("turn").min())
+    )
+    return (
+        queries.join(turns, "query_id", "left")
+        .sort("turn", "query_id", nulls_last=True)
+        .drop("turn")
+    )
+
+
+def _shortened(text: str | None, length: int) -> str | None:
+    return text if text is None or len(text) <= length else text[:length].rstrip() + "…"
+
+
+class _Details:
+    """Fetches results a batch of queries at a time, and stops when the page is full."""
+
+    def __init__(self, connection: Connection, systems: list[str], depth: int) -> None:
+        self._connection = connection
+        self._systems = systems
+        self._batch = max(1, min(_QUERIES_A_FETCH, _ROWS_A_FETCH // (len(systems) * depth)))
+
+    def within(self, query_ids: list[str], room: int) -> Record:
+        details: list[Record] = []
+        docs: dict[str, list[Any]] = {}
+        for detail, described in self._each(query_ids):
+            new = {doc_id: doc for doc_id, doc in described.items() if doc_id not in docs}
+            room -= _size([detail, list(new.values())])
+            if room < 0 and details:
+                break
+            details.append(detail)
+            docs |= new
+        return {"details": details, "docs": list(docs.values())}
+
+    def _each(self, query_ids: list[str]) -> Iterator[tuple[Record, dict[str, list[Any]]]]:
+        for start in range(0, len(query_ids), self._batch):
+            yield from self._fetch(query_ids[start : start + self._batch])
+
+    def _fetch(self, query_ids: list[str]) -> Iterator[tuple[Record, dict[str, list[Any]]]]:
+        ref, rows = self._connection.ref, self._connection.rows
+        chosen = f"query_id in ({', '.join(literal(q, self._connection) for q in query_ids)})"
+
+        def by_query(table: str, columns: str, also: str = "") -> dict[str, list[Any]]:
+            found = defaultdict(list)
+            source = f"{ref(f'rankmart__{table}')} t where {chosen} {also}"
+            for query_id, *row in rows(f"select query_id, {columns} from {source}").values:
+                found[query_id].append(row)
+            return found
+
+        shown = f"select doc_id from {ref('rankmart__results')}"
+        results = by_query("results", "t.rank, system_name, doc_id, grade, label_source")
+        votes = by_query(
+            "votes",
+            "doc_id, judge_name, grade, status, reason",
+            f"and exists ({shown} r where r.query_id = t.query_id and r.doc_id = t.doc_id)",
+        )
+        failures = by_query("lists", "system_name", "and is_failed")
+        preferences = by_query(
+            "pairwise_verdicts", "system_name, judge_name, outcome, status, reason, reason_swapped"
+        )
+        docs = {
+            doc_id: [doc_id, _shortened(title, _TEXT_CHARS), _shortened(text, _TEXT_CHARS)]
+            for doc_id, title, text in rows(
+                f"select doc_id, title, substr(t.text, 1, {_TEXT_CHARS + 1})"
+                f" from {ref('rankmart__docs')} t where doc_id in ({shown} where {chosen})"
+            ).values
+        }
+        for query_id in query_ids:
+            detail = self._detail(results[query_id], votes[query_id])
+            for (system,) in failures[query_id]:
+                detail["lists"][self._systems.index(system)] = None
+            detail["preferences"] = [
+                [*row[:4], *(_shortened(reason, _REASON_CHARS) for reason in row[4:])]
+                for row in sorted(preferences[query_id], key=lambda row: row[:2])
+            ]
+            yield detail, {pair[0]: docs[pair[0]] for pair in detail["pairs"] if pair[0] in docs}
+
+    def _detail(self, results: list[Any], votes: list[Any]) -> Record:
+        """A document is described once, and each list points at it."""
+        pairs = {doc_id: [doc_id, grade, source, []] for _, _, doc_id, grade, source in results}
+        places = {doc_id: place for place, doc_id in enumerate(sorted(pairs))}
+        lists: dict[str, list[int]] = {system: [] for system in self._systems}
+        for _, system, doc_id, *_ in sorted(results, key=lambda row: row[0]):
+            lists[system].append(places[doc_id])
+        for doc_id, judge, grade, status, reason in sorted(votes, key=lambda row: row[1]):
+            vote = [judge, status if grade is None else grade]
+            pairs[doc_id][3].append([*vote, _shortened(reason, _REASON_CHARS)] if reason else vote)
+        return {"pairs": [pairs[doc_id] for doc_id in places], "lists": list(lists.values())}

@@ -1,0 +1,90 @@
+"""The report as one HTML file that needs no network."""
+
+import base64
+import hashlib
+from importlib.resources import files
+
+import jinja2
+import yaml
+from markupsafe import Markup
+
+from rankmart._settings import DEFINITIONS
+from rankmart.report import figures, gate, outline, wording
+from rankmart.report.charting import chart_library
+from rankmart.report.drilldown import embedded
+from rankmart.report.summary import Record, Summary
+
+_STYLES = ("page.css", "figures.css", "queries.css")
+# They share one scope, and each may use those before it.
+_SCRIPTS = ("dom.js", "charts.js", "detail.js", "queries.js", "page.js")
+
+
+def as_html(summary: Summary, drilldown: Record | None) -> str:
+    evaluation = summary["evaluation"]
+    plotted = [
+        row for row in outline.judges(summary) if None not in (row["kappa"], row["kendall_tau"])
+    ]
+    history = [row for row in summary["history"] if row["mean"] is not None]
+    if len({row["evaluation_number"] for row in history}) < 2:
+        history = []
+    data = {
+        "systems": [row["system_name"] for row in summary["systems"]],
+        "metrics": summary["metrics"],
+        "baseline": evaluation["baseline_name"],
+        "primaryMetric": evaluation["primary_metric"],
+        "threshold": evaluation["threshold"],
+        "judges": plotted,
+        "history": history,
+        "drilldown": drilldown,
+    }
+    scripts = [chart_library(), _assets(_SCRIPTS)]
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            summary=summary,
+            evaluation=evaluation,
+            drilldown=drilldown,
+            plotted_judges=plotted,
+            history=history,
+            changed_settings={
+                name: value
+                for name, value in summary["settings"].items()
+                if name not in DEFINITIONS or value != DEFINITIONS[name]["default"]
+            },
+            styles=Markup(_assets(_STYLES)),
+            data=Markup(embedded(data)),
+            scripts=[Markup(script) for script in scripts],
+            script_hashes=" ".join(map(_policy_hash, scripts)),
+        )
+    )
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("rankmart.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(outline=outline, figures=figures, wording=wording, gate=gate)
+    environment.filters.update(
+        number=wording.number,
+        count=wording.count,
+        percent=wording.percent,
+        interval=wording.interval,
+        dollars=wording.dollars,
+        yaml=lambda value: yaml.safe_dump(value, allow_unicode=True),
+    )
+    return environment
+
+
+def _assets(names: tuple[str, ...]) -> str:
+    folder = files("rankmart.report") / "assets"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def _policy_hash(script: str) -> str:
+    """The page's security policy lets only these scripts run, whatever its text may hold."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
