@@ -3,10 +3,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from support.commands import ROOT, cli, refusal, write
 from support.consumer import Consumer
+from support.llm_server import LLMServer
 
 COMPARISON = (
     "select delta, p_value, statistics_status from rankmart__comparisons where metric = 'mrr'"
@@ -28,7 +30,7 @@ def git_package():
 
 def test_on_duckdb_a_bare_build_does_everything():
     shop = Consumer("duckdb", git_package())
-    shop.dbt("docs", "generate")
+    shop.dbt("docs", "generate", variables={"rankmart_judge": "mock"})
     shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
 
     assert shop.values(COMPARISON) == [(0.5, 0.25, "current")]
@@ -83,6 +85,14 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
     assert shop.values(COMPARISON) == [(pytest.approx(1 / 3), None, "stale: run rankmart build")]
     assert shop.values("select count(ci_low) from rankmart__system_metrics") == [(0,)]
 
+    # Four builds of two runs each, of which three are distinct.
+    assert cli("history", *shop.location).stdout.count("ndcg@3") == 4
+    assert shop.values("select count(distinct fingerprint) from rankmart__history_rankings") == [
+        (3,)
+    ]
+    assert "next: 1 rankings changed" in cli("compare", *shop.location).stdout
+    cli("gate", "--max-drop", 0, "--min-coverage", 0, *shop.location)
+
 
 def test_the_commands_work_in_a_project(target):
     shop = Consumer(target)
@@ -126,6 +136,7 @@ def test_postgres_connections_are_read_only_and_loads_atomic(postgres):
 GOOD = {
     "runs": "select 's' as system_name, 1 as query_id, 7 as doc_id, 0.5 as score",
     "qrels": "select 1 as query_id, 7 as doc_id, 2.0 as grade",
+    "queries": "select 1 as query_id, 'a' as query_text",
 }
 BAD_ROWS = [
     ("runs", GOOD["runs"] + " union all select 's', 1, 7, 0.1", ["repeats a document", "doc_id 7"]),
@@ -147,13 +158,42 @@ BAD_ROWS = [
 ]
 
 
-def test_bad_rows_are_named_before_any_number_is_published(target):
+def test_bad_rows_are_named_before_any_number_is_published(target, request):
+    def execute(sql):
+        if target == "postgres":
+            request.getfixturevalue("postgres").cursor().execute(sql)
+        else:
+            with duckdb.connect("shop.duckdb") as client:
+                client.execute(sql)
+
     shop = Consumer(target, bare=True)
+    shop.set_vars(**{f"rankmart_{kind}": f"own_{kind}" for kind in GOOD})
     for kind, rows, words in BAD_ROWS:
-        inputs = GOOD | {kind: rows}
-        shop.set_vars(**{f"rankmart_{k}": f"({sql}) as own_{k}" for k, sql in inputs.items()})
+        for name, sql in (GOOD | {kind: rows}).items():
+            execute(f"drop table if exists own_{name}; create table own_{name} as {sql}")
         message = refusal("build", *shop.location)
         assert all(word in message for word in [f"rankmart_{kind}", *words]), message
     assert shop.values(
         "select count(*) from information_schema.tables where table_name like '%metrics'"
     ) == [(0,)]
+
+
+def test_a_live_judge_on_postgres_is_paid_once(postgres):
+    shop = Consumer("postgres")
+    judged = "select count(*) from rankmart__labels where label_source = 'judge'"
+    with LLMServer() as server:
+        variables = {"rankmart_judge": server.spec(), "rankmart_max_judgments": 10}
+        cli_flags = ("--vars", json.dumps(variables), *shop.location)
+        shop.dbt("build", "--select", "package:shop", "--exclude", "quality_dashboard")
+        cli("build", *cli_flags)
+        assert (len(server.requests), shop.values(judged)) == (2, [(2,)])
+
+        (shop.folder / "rankmart.ledger.jsonl").unlink()
+        postgres.cursor().execute("update analytics.products set title = 'New' where doc_id = 15")
+        output = shop.dbt("run", "--full-refresh", variables=variables)
+        assert "1 votes are pending" in output
+        assert shop.values(judged) == [(1,)]
+
+        cli("build", *cli_flags)
+        assert (len(server.requests), shop.values(judged)) == (3, [(2,)])
+    assert (shop.folder / "rankmart.ledger.jsonl").read_text().count("\n") == 3
