@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-spark test-snowflake lint format reference lock
+.PHONY: install demo test test-install test-spark test-snowflake lint format reference lock
 
 install: $(INSTALLED)
 
@@ -24,6 +24,10 @@ demo: install
 
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# The install steps of the Dockerfile and of the Action, each into a new environment.
+test-install: $(DEV_INSTALLED)
+	$(BIN)/pytest -m install tests/ci
 
 # Each has an environment of its own, as their adapters are large. Spark needs Java 17.
 test-spark: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
