@@ -5,6 +5,7 @@
 The collection is synthetic, and is scored once into FOLDER. It needs chromium on PATH.
 """
 
+import os
 import random
 import re
 import statistics
@@ -59,20 +60,24 @@ def score(db: Path) -> None:
     )
 
 
-def load(browser: Browser, file: Path) -> tuple[float, float, float]:
+def load(browser: Browser, file: Path) -> dict[str, float]:
     """Seconds from opening the file until a query's results show and the chart is drawn."""
     page = browser.new_page()
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable")
     start = time.perf_counter()
     page.goto(f"{file.as_uri()}#queries?")
     page.wait_for_selector(".result")
     listed = time.perf_counter() - start
-    page.wait_for_function("() => document.querySelector('#deltas canvas')?.height")
+    page.wait_for_selector("#deltas svg")
     drawn = time.perf_counter() - start
+    used = {m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]}
+    start = time.perf_counter()
     page.fill("#search", "q6999")
     page.wait_for_selector("#found:text-is('1 of 7,000 queries')")
-    searched = time.perf_counter() - start - drawn
+    searched = time.perf_counter() - start
     page.close()
-    return listed, drawn, searched
+    return {"results": listed, "chart": drawn, "CPU": used["ProcessTime"], "search": searched}
 
 
 def main(folder: Path) -> None:
@@ -86,7 +91,9 @@ def main(folder: Path) -> None:
     print(*re.findall(r"results are shown for .*", file.read_text(encoding="utf-8")))
     with chromium() as browser:
         loads = [load(browser, file) for _ in range(N_LOADS)]
-    for name, times in zip(["results", "chart", "search"], zip(*loads, strict=True), strict=True):
+    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+    for name in loads[0]:
+        times = [seconds[name] for seconds in loads]
         print(f"{name}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
 
 

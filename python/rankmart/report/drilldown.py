@@ -15,7 +15,7 @@ from rankmart.warehouse.connection import Connection
 
 # Together these hold the page under 15 MB.
 MAX_VALUES = 250_000
-MAX_BYTES = 12_000_000
+MAX_BYTES = 10_000_000
 _ROWS_A_FETCH = 50_000
 _QUERIES_A_FETCH = 1_000
 _TEXT_CHARS = 500

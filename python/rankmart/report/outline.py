@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from rankmart.report.summary import Record, Summary
+from rankmart.report.wording import number
 
 _ABOUT_METRICS = ("low_coverage", "nothing_relevant", "too_few_queries")
-_VERDICT_ORDER = ("worse", "better", "no detectable difference", None)
 _FINDINGS = {
-    "better": ("is better", "are better"),
-    "worse": ("is worse", "are worse"),
-    "no detectable difference": ("shows no detectable difference", "show no detectable difference"),
-    None: ("cannot be compared", "cannot be compared"),
+    "worse": ("is", "are", "worse than"),
+    "better": ("is", "are", "better than"),
+    "no detectable difference": ("shows", "show", "no detectable difference from"),
+    None: ("cannot", "cannot", "be compared with"),
 }
 _GATE_ORDER = ("fail", "inconclusive", "pass")
 
@@ -38,29 +38,34 @@ def verdicts(summary: Summary) -> list[Record]:
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
     rows = [row | compared[row["system_name"]] for row in summary["verdicts"]]
-    return sorted(rows, key=lambda r: (_VERDICT_ORDER.index(r["verdict"]), -abs(r["delta"] or 0)))
+    return sorted(rows, key=lambda r: (list(_FINDINGS).index(r["verdict"]), -abs(r["delta"] or 0)))
 
 
 def headline(summary: Summary) -> str:
-    """The answer in one sentence."""
-    found, baseline = verdicts(summary), summary["evaluation"]["baseline_name"]
-    if not found:
-        if summary["pairwise"]:
-            return f"Pairwise preferences against {baseline}"
-        if baseline is None:
-            return "How far the judges agree with the gold labels"
-        return f"{baseline} was scored alone, with no system to compare"
-    parts = []
-    for kind, (one, many) in _FINDINGS.items():
-        names = [row["system_name"] for row in found if row["verdict"] == kind]
-        if len(names) == 1:
-            parts.append(f"{names[0]} {one}")
-        elif names:
-            parts.append(f"{len(names)} systems {many}")
-    first = parts[0]
-    link = "than" if first.endswith(("better", "worse")) else "from"
-    parts[0] = f"{first} {'with' if first.endswith('compared') else link} {baseline}"
-    return "; ".join(parts)
+    return "; ".join(findings(summary))
+
+
+def findings(summary: Summary) -> list[str]:
+    """The answer, as one clause for each kind of verdict."""
+    baseline, metric = (summary["evaluation"][k] for k in ("baseline_name", "primary_metric"))
+    if found := verdicts(summary):
+        return _clauses(found, baseline)
+    if summary["pairwise"]:
+        return [f"Pairwise preferences against {baseline}"]
+    if baseline is None:
+        return ["The judges were scored, with no system to compare"]
+    score = f"{baseline} scores {number(standings(summary, metric)[0]['mean'])} on {metric}"
+    referenced = list(by_system(summary["reference_comparisons"], metric).values())
+    return [*_clauses(referenced, "the reference evaluation"), score]
+
+
+def _clauses(rows: list[Record], other: str) -> list[str]:
+    clauses = []
+    for kind, (one, many, finding) in _FINDINGS.items():
+        if names := [row["system_name"] for row in rows if row["verdict"] == kind]:
+            subject = f"{names[0]} {one}" if len(names) == 1 else f"{len(names)} systems {many}"
+            clauses.append(f"{subject} {finding} {other}")
+    return clauses
 
 
 def gate_rules(summary: Summary) -> list[Record]:

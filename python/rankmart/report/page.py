@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from importlib.resources import files
 
 import jinja2
@@ -75,6 +76,7 @@ def _environment() -> jinja2.Environment:
         percent=wording.percent,
         interval=wording.interval,
         dollars=wording.dollars,
+        split_commands=re.compile(r"`(rankmart [a-z -]+)`").split,
         yaml=lambda value: yaml.safe_dump(value, allow_unicode=True),
     )
     return environment

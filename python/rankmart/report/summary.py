@@ -4,7 +4,6 @@ It is a public format, so every column is named here: one added to a table does 
 """
 
 import math
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -67,7 +66,6 @@ _COSTS = (
     "model prompt_version n_calls n_failed input_tokens output_tokens cost_usd known_cost_usd"
     " price_source"
 )
-_URL_SECRETS = re.compile(r"(?<=://)[^/,]*@|\?[^,]*")
 _SEVERITIES = {"warning": 0, "note": 1}
 
 
@@ -143,19 +141,11 @@ def read_summary(connection: Connection) -> Summary:
             "judge_costs", "judge_name purpose", _COSTS, "is_last_evaluation"
         ),
         "history": _history(reader, evaluation),
-        "settings": _shareable(settings["settings"]),
+        "settings": settings["settings"],
         "prompts": _prompts(reader, settings["settings"]),
         "inputs": reader.read(
             "history_inputs", "input_kind input_name fingerprint", "source_file", this
         ),
-    }
-
-
-def _shareable(settings: Record) -> Record:
-    """A judge's address loses its password and its query, since reports are passed around."""
-    return settings | {
-        name: [_URL_SECRETS.sub("", spec) for spec in settings[name]]
-        for name in ("judge", "pairwise_judge")
     }
 
 

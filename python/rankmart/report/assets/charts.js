@@ -2,10 +2,11 @@
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ too.
 const SERIES_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
+const MAX_BARS = 400;
 const MAX_BARS_WITH_GAPS = 200;
 const charts = new Set();
 
-/** A colour of the current theme, resolved, since a canvas knows no CSS variables. */
+/** A colour of the current theme, resolved, since Vega's scales know no CSS variables. */
 function colour(name) {
   const probe = document.body.appendChild(element("i", { style: `color: var(--${name})` }));
   const { color } = getComputedStyle(probe);
@@ -56,14 +57,13 @@ class Chart {
     if (!this.#isNear || !this.#isStale) return;
     this.#isStale = false;
     this.width = this.node.clientWidth;
-    const { renderer = "svg", ...specification } = this.specify(this.width);
     const autosize = { type: "fit", contains: "padding" };
     this.view?.finalize();
     // With ast, Vega interprets its expressions: the page's policy allows no eval.
     const { view } = await vegaEmbed(
       this.node,
-      { ...specification, width: this.width, autosize, config: chartTheme() },
-      { mode: "vega-lite", actions: false, ast: true, defaultStyle: false, renderer },
+      { ...this.specify(this.width), width: this.width, autosize, config: chartTheme() },
+      { mode: "vega-lite", actions: false, ast: true, defaultStyle: false, renderer: "svg" },
     );
     this.view = view;
     this.onDrawn(view);
@@ -74,33 +74,43 @@ const quantity = (field, more = {}) => ({ field, type: "quantitative", ...more }
 const tooltips = (fields) => Object.entries(fields).map(([title, field]) => ({ title, field }));
 
 function series(field, names, width) {
-  const legend = { columns: Math.max(1, Math.floor(width / 170)) };
+  const legend = { columns: Math.max(1, Math.floor(width / 140)) };
   const channel = { field, type: "nominal", scale: { domain: names }, legend };
   return { color: channel, shape: channel };
+}
+
+/** Evenly spaced rows, with the first and the last: more bars would be slow, and too thin to see. */
+function thinned(rows) {
+  if (rows.length <= MAX_BARS) return rows;
+  const step = (rows.length - 1) / (MAX_BARS - 1);
+  return Array.from({ length: MAX_BARS }, (_, at) => rows[Math.round(at * step)]);
 }
 
 /** One bar for each row, in the order given. */
 function deltaChart(rows, chosen) {
   const gap = rows.length > MAX_BARS_WITH_GAPS ? 0 : 0.1;
+  // So that a handful of bars do not stretch across the page.
+  const span = Math.max(rows.length, 20);
   const values = rows.map(({ place, text, delta, outcome }, at) => {
     return { place, text, delta, outcome, label: signed(delta), from: at + gap, to: at + 1 - gap };
   });
+  const deltas = rows.map((row) => row.delta);
+  const domain = deltas.some(Boolean) ? [Math.min(0, ...deltas), Math.max(0, ...deltas)] : [-1, 1];
+  const axis = { format: "+.3~f", tickCount: 4, labelExpr: "datum.value ? datum.label : '0'" };
   const tones = { domain: ["w", "t", "l"], range: ["good", "muted", "bad"].map(colour) };
   return {
-    // Thousands of SVG nodes would make the whole page slow.
-    renderer: gap ? "svg" : "canvas",
     height: 140,
     data: { values },
     params: [{ name: "chosen", value: chosen }],
     encoding: {
-      x: quantity("from", { axis: null, scale: { domain: [0, rows.length], nice: false } }),
+      x: quantity("from", { axis: null, scale: { domain: [0, span], nice: false } }),
       x2: { field: "to" },
       tooltip: tooltips({ Query: "text", Delta: "label" }),
     },
     layer: [
       {
         // As tall as the chart, so that a tie can be chosen too.
-        mark: { type: "rect", aria: false },
+        mark: { type: "rect", aria: false, opacity: gap ? 0.3 : 1 },
         encoding: {
           color: {
             condition: { test: "datum.place === chosen", value: colour("neutral") },
@@ -111,7 +121,7 @@ function deltaChart(rows, chosen) {
       {
         mark: { type: "rect", aria: false },
         encoding: {
-          y: quantity("delta", { title: null, axis: { format: "+.2~f", tickCount: 4 } }),
+          y: quantity("delta", { title: null, axis, scale: { domain, nice: 4 } }),
           y2: { datum: 0 },
           color: { field: "outcome", scale: tones, legend: null },
         },

@@ -63,12 +63,14 @@ function resultList(detail, system, other, value) {
     const move = otherList && movement(at + 1, otherList.indexOf(place) + 1, isBaseline, pair[1]);
     return resultItem(pair, at + 1, move);
   });
+  const grades = (list ?? []).map((place) => detail.pairs[place][1]);
   const absence = list ? "No results." : "The engine failed on this query, so it is left out.";
   const role = isBaseline && other !== system && element("small", {}, "baseline");
   return element(
     "div",
     {},
     element("h4", {}, isolated(system), role, element("span", {}, number(value))),
+    element("div", { class: "strip", "aria-hidden": true }, grades.map(gradeChip)),
     items?.length ? element("ol", {}, items) : element("p", { class: "note" }, absence),
   );
 }

@@ -34,6 +34,14 @@ function makeSortable(table) {
   }
 }
 
+/** A header can stick to the page only while its frame has no need to scroll sideways. */
+function pinHeader(table) {
+  const frame = table.parentNode;
+  const check = () => frame.classList.toggle("fits", table.offsetWidth <= frame.clientWidth);
+  const observer = new ResizeObserver(check);
+  [table, frame].forEach((node) => observer.observe(node));
+}
+
 function startDrilldown() {
   const list = new QueryList(report.drilldown);
   addEventListener("hashchange", () => list.follow(location.hash));
@@ -53,7 +61,10 @@ byId("theme").addEventListener("click", switchTheme);
 darkScheme.addEventListener("change", refreshCharts);
 byId("metric").addEventListener("change", showMetric);
 showMetric();
-document.querySelectorAll("table.sortable").forEach(makeSortable);
+for (const table of document.querySelectorAll("table.sortable")) {
+  makeSortable(table);
+  pinHeader(table);
+}
 if (byId("agreement")) new Chart(byId("agreement"), agreementChart);
 if (byId("history")) new Chart(byId("history"), historyChart);
 if (report.drilldown) startDrilldown();

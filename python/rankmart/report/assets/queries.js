@@ -74,6 +74,7 @@ class QueryList {
       isolated(byId("system").value),
       " less that of ",
       isolated(report.baseline),
+      this.rows.length > MAX_BARS ? `, for ${MAX_BARS} evenly spaced from least to greatest` : "",
       ". Choose a bar to see why.",
     );
     this.chart?.refresh();
@@ -161,13 +162,14 @@ class QueryList {
     });
     byId("more").addEventListener("click", () => this.extend(this.body.rows.length + PAGE_SIZE));
     byId("detail").addEventListener("pointerover", markTwins);
-    if (byId("deltas")) this.chart = this.deltaChart();
+    if (byId("deltas")) this.chart = this.startChart();
   }
 
-  deltaChart() {
+  startChart() {
     const specify = () => {
       const known = this.rows.filter((row) => row.delta != null);
-      return deltaChart(known.sort(ordering((row) => row.delta, 1)), this.chosen?.place ?? -1);
+      known.sort(ordering((row) => row.delta, 1));
+      return deltaChart(thinned(known), this.chosen?.place ?? -1);
     };
     const onClick = (_, item) => {
       const at = this.rows.findIndex((row) => row.place === item?.datum?.place);
