@@ -5,8 +5,11 @@ from collections.abc import Iterable, Sequence
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$!]")
 # GitHub links these even when they are escaped, unless something comes between their parts.
+# A metric's cutoff, as in ndcg@10, is neither a mention nor an address.
 _LINKED = re.compile(
-    r"(@(?=[A-Za-z0-9])(?!\d+\b)|#(?=\d)|:(?=//|[a-z_+-]+:)|www(?=\.)|GH(?=-\d))", re.IGNORECASE
+    r"((?<![a-z0-9])@(?=\w)|@(?=\w)(?!\d+(?![\w-]|\.\w))"
+    r"|#(?=\d)|:(?=//|[a-z_+-]+:)|www(?=\.)|GH(?=-\d))",
+    re.IGNORECASE,
 )
 _WORD_JOINER = "\u2060"
 
