@@ -23,6 +23,10 @@
 
 {#- A condition that holds for the rows that this model's table lacks. -#}
 {% macro is_not_kept_yet(key, expression) %}
+    {% if execute and model.config.materialized != 'rankmart_append' %}
+        {{ rankmart.refuse('Your project makes ' ~ model.name ~ ' a ' ~ model.config.materialized ~ ', which would erase the history.'
+            ~ ' In dbt_project.yml, move that +materialized under the name of your own project.', 'settings') }}
+    {% endif %}
     {% if execute and load_relation(this) is not none %}
         {{ return(expression ~ ' not in (select distinct ' ~ key ~ ' from ' ~ this ~ ')') }}
     {% endif %}

@@ -171,6 +171,7 @@ def test_floors_on_judges():
         "panel": "fail",
     }
     assert verdicts(gate, "min-win-rate 0.5") == {"same mock": "pass", "worse mock": "fail"}
+    assert all("no signal of quality" in row["reason"] for row in gate.values())
 
 
 def test_bad_rules_are_refused():

@@ -29,6 +29,16 @@ pairwise as (
     select * from {{ ref('rankmart__pairwise') }}
 ),
 
+caveats as (
+    select
+        case
+            when {{ rankmart.count_where("code = 'mock_judge'") }} > 0 then ' The mock judge was used, which is no signal of quality.'
+            when {{ rankmart.count_where("code = 'unvalidated_judge'") }} > 0 then ' Some labels come from an unvalidated judge.'
+            else ''
+        end as caveat
+    from {{ ref('rankmart__cautions') }}
+),
+
 verdicts as (
     select
         rule_order,
@@ -87,7 +97,7 @@ select
     system_name,
     rule,
     verdict,
-    reason,
+    reason || caveat as reason,
     metric,
     dimension,
     segment,
@@ -97,3 +107,4 @@ select
     rule_order,
     {{ rankmart.as_text(rankmart.literal(tojson(applied))) }} as settings
 from verdicts
+cross join caveats

@@ -50,6 +50,13 @@ def export(
     with find_target(**location).connect(read_only=True) as connection:
         for path in _export.export(connection, output, form, tables, judge):
             click.echo(path)
+        # The labels leave their cautions behind.
+        cautions = connection.rows(
+            f"select message from {connection.ref('rankmart__cautions')}"
+            " where code in ('mock_judge', 'unvalidated_judge') order by message"
+        )
+    for (message,) in cautions.values:
+        click.echo(f"Warning: {message}", err=True)
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """The commands that look back at earlier evaluations."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -105,6 +106,10 @@ def _print_comparison(compared: "Compared") -> None:
     for row in compared.comparisons:
         if row["metric"] == compared.after["primary_metric"]:
             click.echo(printable(_summary(row)))
+
+    sides = (_with_settings(side)["settings"] for side in (compared.before, compared.after))
+    if any(re.match(r"mock\b(?!:)", spec) for side in sides for spec in side["judge"]):
+        click.echo("The mock judge was used, which is no signal of quality.")
 
     moved = [
         [
