@@ -33,6 +33,7 @@ select
     resampled.p_adjusted,
     resampled.min_detectable_delta,
     resampled.queries_needed,
+    resampled.critical_delta,
     {{ rankmart.statistics_status('resampled.fingerprint', 'resampled') }} as statistics_status
 from estimates
 cross join current_inputs

@@ -4,10 +4,11 @@ import random
 import numpy as np
 import polars as pl
 import pytest
+from scipy import stats
 from statsmodels.stats.power import TTestPower
 
 import rankmart
-from rankmart.stats.power import detectable_deltas, queries_needed, standard_errors
+from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
 from support.collections import grades, long_frame, ranked
 from support.commands import cli, values, write
 from support.plain_metrics import plain_metric
@@ -75,6 +76,31 @@ def test_power_agrees_with_statsmodels():
     needed = solve(effect_size=0.05 / spread, alpha=0.01, power=0.8)
     assert queries_needed(errors, sizes, 0.01, 0.05) == pytest.approx([needed], abs=1.1)
     assert np.isnan(detectable_deltas(errors, np.array([5]), 0.05)).all()
+
+
+def test_a_verdict_turns_at_holms_level_for_its_place():
+    critical = critical_deltas(np.ones(3), np.full(3, 41), np.array([0.01, 0.2, 0.9]), 0.05)
+    assert critical == pytest.approx(stats.t.isf([0.05 / 6, 0.05 / 4, 0.05 / 4], 40))
+
+
+def test_only_gaps_that_reach_the_bar_could_flip_a_verdict():
+    queries = [f"q{n}" for n in range(30)]
+
+    def run(n_wins, n_gaps):
+        firsts = ["good"] * n_wins + ["gap"] * n_gaps + ["dull"] * 30
+        return ranked(**dict(zip(queries, firsts, strict=False)))
+
+    evaluation = rankmart.evaluate(
+        runs={"base": run(5, 0), "clear": run(25, 1), "level": run(7, 1), "open": run(7, 20)},
+        qrels=grades(**{query: {"good": 3, "dull": 0} for query in queries}),
+        metric="precision@1",
+        pool_depth=1,
+    )
+    assert evaluation.unknowns["system_name", "verdict_could_flip"].rows() == [
+        ("clear", False),
+        ("level", False),
+        ("open", True),
+    ]
 
 
 def test_the_queue_puts_contested_pairs_first_and_its_grades_override_judges():

@@ -154,6 +154,9 @@ models:
       - name: queries_needed
         data_type: bigint
         description: The queries needed to find the target_delta setting that often.
+      - name: critical_delta
+        data_type: double
+        description: About the size of delta at which the verdict would turn.
       - name: fingerprint
         data_type: string
         description: The fingerprint of the samples that these figures came from.

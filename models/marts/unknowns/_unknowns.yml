@@ -34,7 +34,7 @@ models:
         description: Whether that range has deltas of both signs.
       - name: verdict_could_flip
         data_type: boolean
-        description: Whether the interval, moved anywhere in that range, would give another verdict.
+        description: Whether some delta in that range would get another verdict, at the same spread.
       - name: min_detectable_delta
         data_type: *double
         description: The smallest true difference that the test would find 80% of the time.

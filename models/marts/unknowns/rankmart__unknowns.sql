@@ -17,8 +17,7 @@ joined as (
         ranges.delta_min,
         ranges.delta_max,
         ranges.delta_max - ranges.delta_min > 1e-9 as is_open,
-        {#- The verdict is taken to flip where the interval, moved along with the delta, would. #}
-        (comparisons.ci_high - comparisons.ci_low) / 2 as margin,
+        detection.critical_delta,
         detection.min_detectable_delta,
         detection.queries_needed
     from comparisons
@@ -35,9 +34,13 @@ select
     delta_max,
     is_open and delta_min < 0 and delta_max > 0 as sign_could_flip,
     is_open and case
-        when verdict = 'no detectable difference' then delta_max > margin or delta_min < -margin
-        when verdict is not null and delta > 0 then delta_min <= margin
-        when verdict is not null then delta_max >= -margin
+        when verdict is null then null
+        when critical_delta is null then false
+        {#- The critical delta is approximate, so it must not contradict the verdict as it stands. #}
+        when verdict = 'no detectable difference'
+            then greatest(delta_max, -delta_min) > greatest(critical_delta, abs(delta)) + 1e-9
+        else least(sign(delta) * delta_min, sign(delta) * delta_max) < least(critical_delta, abs(delta)) + 1e-9
+            and least(sign(delta) * delta_min, sign(delta) * delta_max) < abs(delta) - 1e-9
     end as verdict_could_flip,
     min_detectable_delta,
     {{ rankmart.as_double(rankmart.settings().target_delta) }} as target_delta,

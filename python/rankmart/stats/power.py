@@ -18,14 +18,26 @@ def standard_errors(values: Floats, weights: Floats) -> Floats:
     return np.where(errors > 1e-12, errors, np.nan)
 
 
-def detectable_deltas(errors: Floats, sizes: NDArray[np.integer], alpha: float) -> Floats:
+def detectable_deltas(
+    errors: Floats, sizes: NDArray[np.integer], alpha: float | Floats, power: float = POWER
+) -> Floats:
     """NaN where no difference at all could reach alpha."""
     from scipy.special import stdtrit
 
     freedom = np.maximum(sizes, 2) - 1.0
-    deltas = errors * (stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, POWER))
+    deltas = errors * (stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, power))
     smallest_p = np.maximum(2.0**-freedom, 1 / (DRAWS + 1))
     return np.where(smallest_p <= alpha, deltas, np.nan)
+
+
+def critical_deltas(
+    errors: Floats, sizes: NDArray[np.integer], p_adjusted: Floats, alpha: float
+) -> Floats:
+    """The size of delta at which each verdict of a family would turn, if the others stood."""
+    is_significant = p_adjusted <= alpha
+    n_others_significant = is_significant.sum() - is_significant
+    holm_level = alpha / (len(p_adjusted) - n_others_significant)
+    return detectable_deltas(np.nan_to_num(errors), sizes, holm_level, power=0.5)
 
 
 def queries_needed(

@@ -5,11 +5,19 @@ import json
 import numpy as np
 import polars as pl
 
-from rankmart.stats.power import detectable_deltas, queries_needed, standard_errors
+from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
 from rankmart.stats.resampling import Floats, bootstrap_intervals, holm, sign_flip_p_values
 
 _KEY = ["statistic", "system_name", "metric"]
-_FIGURES = ["ci_low", "ci_high", "p_value", "p_adjusted", "min_detectable_delta", "queries_needed"]
+_FIGURES = [
+    "ci_low",
+    "ci_high",
+    "p_value",
+    "p_adjusted",
+    "min_detectable_delta",
+    "queries_needed",
+    "critical_delta",
+]
 
 
 def resampled(samples: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
@@ -25,7 +33,7 @@ def resampled(samples: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
     sizes = groups["value"].list.len().to_numpy()
     is_delta = (groups["statistic"] == "delta").to_numpy()
     figures = np.full((len(_FIGURES), groups.height), np.nan)
-    low, high, p_value, p_adjusted, detectable, needed = figures
+    low, high, p_value, p_adjusted, detectable, needed, critical = figures
     errors = np.full(groups.height, np.nan)
 
     for size in map(int, np.unique(sizes[sizes > 0])):
@@ -45,6 +53,9 @@ def resampled(samples: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
         family = (metrics == metric) & ~np.isnan(p_value)
         p_adjusted[family] = holm(p_value[family])
         if family.any():
+            critical[family] = critical_deltas(
+                errors[family], sizes[family], p_adjusted[family], settings["alpha"]
+            )
             # Holm's first step is its strictest.
             alpha = settings["alpha"] / family.sum()
             detectable[family] = detectable_deltas(errors[family], sizes[family], alpha)
