@@ -18,7 +18,8 @@ def chart_library() -> str:
 
     import vl_convert
 
-    bundle = vl_convert.javascript_bundle()
+    # The stub requires a snippet, which the function does not: without one it exports the globals.
+    bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
     if kept:
         with suppress(InputError), replacing(kept) as draft:
             draft.write_text(bundle, encoding="utf-8")

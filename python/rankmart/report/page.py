@@ -15,6 +15,7 @@ from rankmart.report.charting import chart_library
 from rankmart.report.drilldown import embedded
 from rankmart.report.summary import Record, Summary
 
+_COMMAND = re.compile(r"(`rankmart [a-z -]+`|(?<= )--[a-z-]+)")
 _STYLES = ("page.css", "figures.css", "queries.css")
 # They share one scope, and each may use those before it.
 _SCRIPTS = ("dom.js", "charts.js", "detail.js", "queries.js", "page.js")
@@ -76,7 +77,7 @@ def _environment() -> jinja2.Environment:
         percent=wording.percent,
         interval=wording.interval,
         dollars=wording.dollars,
-        split_commands=re.compile(r"`(rankmart [a-z -]+)`").split,
+        split_commands=_COMMAND.split,
         yaml=lambda value: yaml.safe_dump(value, allow_unicode=True),
     )
     return environment

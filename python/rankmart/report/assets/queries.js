@@ -66,9 +66,10 @@ class QueryList {
     this.rows = this.matches().sort(ordering((row) => row[key], direction));
     byId("found").textContent = `${count(this.rows.length)} of ${count(this.drilldown.nQueries)} queries`;
     this.body.replaceChildren();
-    this.body.closest(".frame").scrollTop = 0;
     this.extend(PAGE_SIZE);
-    this.choose(Math.max(0, this.rows.findIndex((row) => row.id === wantedId)));
+    const at = Math.max(0, this.rows.findIndex((row) => row.id === wantedId));
+    this.choose(at);
+    this.reveal(at);
     byId("deltas-caption")?.replaceChildren(
       `Each bar is one query: ${byId("metric").value} of `,
       isolated(byId("system").value),
@@ -108,6 +109,12 @@ class QueryList {
     showDetail(this.chosen, byId("system").value, byId("metric").value);
     this.chart?.view?.signal("chosen", this.chosen?.place ?? -1).runAsync();
     return button;
+  }
+
+  /** Scrolls the list, and not the page. */
+  reveal(at) {
+    const row = this.body.rows[at];
+    if (row) row.closest(".frame").scrollTop = row.offsetTop - 3 * row.offsetHeight;
   }
 
   pick(at, focusing = {}) {
@@ -174,8 +181,7 @@ class QueryList {
     const onClick = (_, item) => {
       const at = this.rows.findIndex((row) => row.place === item?.datum?.place);
       this.pick(at, { preventScroll: true });
-      const row = this.body.rows[at];
-      if (row) row.closest(".frame").scrollTop = row.offsetTop - 3 * row.offsetHeight;
+      this.reveal(at);
     };
     return new Chart(byId("deltas"), specify, (view) => view.addEventListener("click", onClick));
   }
