@@ -28,9 +28,9 @@ drawn as (
     select
         queries.query_id,
         {#- `rankmart audit` takes the first queries in this order. #}
-        row_number() over (
+        cast(row_number() over (
             order by {{ rankmart.hash_number("'audit:" ~ rankmart.settings().seed ~ ":' || queries.query_id") }}
-        ) as draw_order,
+        ) as bigint) as draw_order,
         coalesce(counts.n_pooled, 0) as n_pooled,
         coalesce(counts.n_gold, 0) as n_gold,
         coalesce(counts.n_without_human_grade, 0) as n_without_human_grade,
