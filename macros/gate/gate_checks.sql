@@ -4,7 +4,8 @@
     {% set floor = rankmart.as_double(settings.min_coverage) %}
     {% set fill = ' Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments')
         ~ ', or set ' ~ rankmart.option('min_coverage', 0) ~ ' for sparse labels.' %}
-    {% set moved = "{metric} is {abs(drop_size):f} {case when drop_size > 0 then 'worse' else 'better' end} than that of {baseline_name}" %}
+    {% set to_depth = "{case when k is null then ' to a depth of ' || " ~ rankmart.as_text('kept_depth') ~ " else '' end}" if settings.reference else '' %}
+    {% set moved = "{metric} is {abs(drop_size):f} {case when drop_size > 0 then 'worse' else 'better' end} than that of {baseline_name}" ~ to_depth %}
     {% set exceeds = 'drop_size > allowed + 1e-12' %}
     {% set checks = [
         ('not has_system', 'inconclusive', 'There is no system {system_name}. Add its run, or correct the rule.'),
@@ -15,6 +16,11 @@
             'baseline_name is null', 'inconclusive',
             'The history has no such earlier evaluation. `rankmart history` lists them.' if settings.reference
             else '{system_name} has nothing to be compared with. Add a run, or set ' ~ rankmart.option('reference') ~ '.',
+        ),
+        (
+            'is_drop and kept_depth < k and kept_depth < ' ~ (settings.depth or 'k'), 'inconclusive',
+            '{metric} looks deeper than the {kept_depth} results that one side kept. Evaluate both with '
+            ~ rankmart.option('history_depth', '{k}') ~ '.',
         ),
         ('is_drop and baseline_coverage is null', 'inconclusive', '{baseline_name} has no results for these queries. Check its query ids.'),
         (
@@ -44,7 +50,7 @@
     {% endif %}
     {{ return(checks + [
         (exceeds, 'fail', moved ~ ', past the limit of {allowed:f}.'),
-        ('abs(drop_size) < 1e-12', 'pass', '{metric} equals that of {baseline_name}.'),
+        ('abs(drop_size) < 1e-12', 'pass', '{metric} equals that of {baseline_name}' ~ to_depth ~ '.'),
         (none, 'pass', moved ~ ', and the limit is a drop of {allowed:f}.'),
     ]) }}
 {% endmacro %}
@@ -52,7 +58,8 @@
 
 {% macro kappa_checks() %}
     {{ return([
-        ('scorecard.judge_name is null', 'inconclusive', 'No such judge has voted. Add one, or correct the rule.'),
+        ('judges.judge_name is null', 'inconclusive', 'There is no such judge. Add one, or correct the rule.'),
+        ('scorecard.judge_name is null', 'inconclusive', '{judges.judge_name} gave no usable vote. The cautions say why.'),
         (
             'not scorecard.is_validated', 'inconclusive',
             '{scorecard.judge_name} voted on no gold pair. Evaluate with gold labels and ' ~ rankmart.option('calibrate') ~ '.',
@@ -66,15 +73,18 @@
 
 
 {% macro win_rate_checks(settings) %}
-    {% set judged = rankmart.share('wins + ties + losses + inconsistent', 'wins + ties + losses + inconsistent + n_unjudged') %}
+    {% set judged = rankmart.share('wins + ties + losses + inconsistent', 'candidates.n_queries') %}
     {% set record = 'By {pairwise.judge_name}, the win rate is {win_rate:f} ({wins} wins, {losses} losses)' %}
     {{ return([
         ('pairwise.judge_name is null', 'inconclusive', 'There is no such pairwise result. Evaluate with ' ~ rankmart.option('pairwise_judge') ~ ', or correct the rule.'),
         (
-            'n_unjudged > 0 and (win_rate is null or ' ~ judged ~ ' < ' ~ rankmart.as_double(settings.min_coverage) ~ ')', 'inconclusive',
-            '{n_unjudged} queries have not been judged. Build again, with a budget that covers them.',
+            '(n_unjudged > 0 and win_rate is null) or ' ~ judged ~ ' < ' ~ rankmart.as_double(settings.min_coverage), 'inconclusive',
+            'Only {' ~ judged ~ ':%} of the queries were judged. Run the failed ones again, with a budget that covers them all.',
         ),
-        ('win_rate is null and inconsistent > 0', 'inconclusive', 'No verdict held in both orders. Try a stronger judge.'),
+        (
+            'inconsistent > wins + ties + losses or (win_rate is null and inconsistent > 0)', 'inconclusive',
+            'Too few verdicts held in both orders. Try a stronger judge.',
+        ),
         ('win_rate is null', 'pass', 'All {ties} queries tie.'),
         ('win_rate < limit_value', 'fail', record ~ ', under the floor of {limit_value:f}.'),
         (none, 'pass', record ~ ', and the floor is {limit_value:f}.'),

@@ -41,3 +41,8 @@
     {% endif %}
     {{ return('the var rankmart_' ~ name ~ ('' if value is none else ': ' ~ value)) }}
 {% endmacro %}
+
+
+{% macro started_at() %}
+    {{ return(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f')) }}
+{% endmacro %}

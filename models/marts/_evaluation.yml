@@ -32,6 +32,12 @@ models:
       - name: part
         data_type: string
         description: The system or judge within a file that names its own.
+      - name: grade_map
+        data_type: string
+        description: The grade map that the file was loaded with, as a JSON object.
+      - name: read_at
+        data_type: timestamp
+        description: When the build that read it began, in UTC.
 
   - name: rankmart__settings
     description: >

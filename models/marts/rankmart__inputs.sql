@@ -1,6 +1,8 @@
 {%- set selections = source('rankmart', 'selections') %}
 {%- set loads = source('rankmart', 'loads') %}
 {%- set versions = source('rankmart', 'versions') %}
+{%- set request = rankmart.cli_request() %}
+{%- set read_at = rankmart.started_at() %}
 {%- do rankmart.settings() %}
 {%- do rankmart.check_store_version() %}
 
@@ -8,7 +10,7 @@
 {%- for kind in rankmart.input_kinds() %}
     {%- set relation = rankmart.input_relation(kind) %}
     {%- if relation %}
-        {%- do relations.append({'input_kind': kind, 'input_name': relation | string, 'input_position': 0}) %}
+        {%- do relations.append({'input_kind': kind, 'input_name': relation | string, 'input_position': 0, 'read_at': read_at}) %}
     {%- endif %}
 {%- endfor %}
 
@@ -20,6 +22,8 @@
     'source_file': 'string',
     'digest': 'string',
     'part': 'string',
+    'grade_map': 'string',
+    'read_at': 'timestamp',
 }, relations) }}
 
 {% if rankmart.has_store() and not rankmart.is_demo() %}
@@ -32,9 +36,11 @@ select
     selections.load_id,
     selections.source_file,
     loads.digest,
-    loads.part
+    loads.part,
+    loads.grade_map,
+    cast('{{ read_at }}' as timestamp) as read_at
 from (
-    {%- if 'inputs' in rankmart.cli_request() %}
+    {%- if 'inputs' in request %}
     {#- The CLI makes these current only once they have been scored. #}
     {{ rankmart.literal_rows({
         'input_kind': 'string',
@@ -42,24 +48,19 @@ from (
         'input_position': 'integer',
         'load_id': 'bigint',
         'source_file': 'string',
-        'selected_by': 'string',
-    }, rankmart.cli_request().inputs) }}
+    }, request.inputs) }}
     {%- else %}
     select * from {{ selections }}
     where generation = (select max(generation) from {{ selections }})
+    {#- Beside relations, what `evaluate` named counted for that one evaluation. #}
+    {{ "and selected_by = 'load'" if relations }}
     {%- endif %}
 ) as selections
 inner join (select * from {{ loads }}) as loads on selections.load_id = loads.load_id
 where
     selections.load_id is not null
-    {%- for relation in relations %}
-    {#- What `load` added joins a relation. What `evaluate` named replaced it for that one run.
-        Queries and documents have the relation's own columns, so nothing can join those. #}
-    and not (
-        selections.input_kind = '{{ relation.input_kind }}'
-        {%- if relation.input_kind not in ('queries', 'docs') %}
-        and selections.selected_by = 'evaluate'
-        {%- endif %}
-    )
+    {#- These have the relation's own columns, so no file can be added to them. #}
+    {%- for relation in relations if relation.input_kind in ('queries', 'docs') %}
+    and selections.input_kind <> '{{ relation.input_kind }}'
     {%- endfor %}
 {% endif %}

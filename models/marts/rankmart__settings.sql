@@ -4,6 +4,7 @@
 {%- set gold = ref('int_rankmart__gold') %}
 {%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, ref('stg_rankmart__recorded_votes')) %}
 
+-- depends_on: {{ ref('rankmart__inputs') }}
 -- depends_on: {{ ref('stg_rankmart__gold_votes') }}
 
 with chosen as (
@@ -21,7 +22,7 @@ with chosen as (
         },
         [{
             'invocation_id': invocation_id,
-            'evaluated_at': run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f'),
+            'evaluated_at': rankmart.started_at(),
             'primary_metric': rankmart.primary_metric(metrics).get('metric'),
             'pool_depth': rankmart.pool_depth(settings),
             'panel_size': panel_size,

@@ -6,6 +6,10 @@
 {% if relation %}
 {%- set columns = rankmart.input_columns(relation, ['query_id', 'query_text'], 'rankmart_queries') %}
 {%- do rankmart.check_unique_ids(relation, columns.query_id, 'rankmart_queries') %}
+{%- do rankmart.refuse_rows(
+    'select count(*) as n_rows from ' ~ relation ~ ' having count(*) = 0',
+    'rankmart_queries is empty', 'Give it rows, or drop the var to score every labelled query.'
+) %}
 
 select
     {{ rankmart.as_text(columns.query_id) }} as query_id,

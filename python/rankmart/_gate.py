@@ -6,6 +6,7 @@ from typing import Any
 
 from rankmart._history import Record, import_reference
 from rankmart._settings import (
+    DEFINITIONS,
     GATE_SETTINGS,
     RULE_SETTINGS,
     checked_settings,
@@ -27,7 +28,9 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[Record]:
         last = last_settings(connection)
         verdicts = read_verdicts(connection)
     file = {} if last["request"]["demo"] else read_settings_file(target.folder)
-    settings = last["settings"] | given_settings(GATE_SETTINGS, flags, target.var, file)
+    # Only a flag overrules what the evaluation was given, or the file could loosen its rules.
+    unset = [n for n in GATE_SETTINGS if last["settings"][n] == DEFINITIONS[n]["default"]]
+    settings = last["settings"] | given_settings(unset, flags, target.var, file) | flags
     if not any(settings[name] for name in RULE_SETTINGS):
         raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
     # In a project, a bare dbt build may have left verdicts that only lacked their statistics.

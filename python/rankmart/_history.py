@@ -42,12 +42,12 @@ def with_means(connection: Connection, limit: int) -> list[Record]:
 
 
 def find_evaluation(connection: Connection, name: str) -> Record:
-    """By what the reference setting takes, or `last`. Of several, the latest."""
+    """By what the reference setting takes, or `last`. Of several, the latest clean one."""
     name = import_reference(connection, name)
     listed = evaluations(connection)
     own = [row for row in listed if not row["is_imported"]]
     if name in ("last", "previous"):
-        found = own if name == "last" else own[:-1]
+        found = own[-1:] if name == "last" else own[-2:-1]
     elif re.fullmatch("[0-9]{1,6}", name):
         found = [row for row in listed if row["evaluation_number"] == int(name)]
     elif re.fullmatch("[0-9a-f-]{7,}", name.lower()):
@@ -57,7 +57,7 @@ def find_evaluation(connection: Connection, name: str) -> Record:
         found = [row for row in listed if row["git_branch"] == name]
     if not found:
         raise SettingsError(f"The history has no evaluation {name}. `rankmart history` lists them.")
-    return found[-1]
+    return ([row for row in found if not row["git_dirty"]] or found)[-1]
 
 
 def import_reference(connection: Connection, name: str) -> str:

@@ -69,7 +69,6 @@ class Job:
                 "input_position": position,
                 "load_id": entry.load_id,
                 "source_file": entry.source_file,
-                "selected_by": entry.selected_by,
             }
             for position, entry in enumerate(self._selection, start=1)
         ]

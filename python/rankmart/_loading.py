@@ -55,7 +55,9 @@ def store_sources(
             content = digest(kind, source, options)
             loads = store.find(content)
             is_new = not loads
-            for load in loads or store.add(kind, content, read(kind, source, options)):
+            for load in loads or store.add(
+                kind, content, read(kind, source, options), options.grade_map
+            ):
                 name = input_name(source, load.part)
                 entry = Selected(
                     kind, name, load.load_id, source.label, "load" if is_adding else "evaluate"

@@ -35,7 +35,9 @@ def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict
             close = get_close_matches(name, DEFINITIONS, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(DEFINITIONS)}."
             raise SettingsError(f"{where} is not a setting. {hint}")
-        if value not in (None, (), ""):
+        if value == "" or (isinstance(value, list | tuple) and "" in value):
+            raise SettingsError(f"{where} is empty. Give it a value, or leave it out.")
+        if value not in (None, ()):
             checked[name] = _checked(DEFINITIONS[name], value, where)
     return checked
 
@@ -47,7 +49,7 @@ def given_settings(
     file: Mapping[str, Any],
 ) -> dict[str, Any]:
     """Those of these settings that the user has set: a flag beats a var, which beats the file."""
-    variables = checked_settings({name: var(name) for name in names})
+    variables = checked_settings({name: value for name in names if (value := var(name)) != ""})
     return {name: value for name, value in {**file, **variables, **flags}.items() if name in names}
 
 

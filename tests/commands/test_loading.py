@@ -51,7 +51,7 @@ def test_evaluate_scores_only_its_own_files_and_a_bare_dbt_build_follows():
     # The CLI left the unused features' models out. Running them must change nothing.
     def results():
         tables = [table for (table,) in values("select table_name from duckdb_tables()")]
-        tables = [t for t in tables if not re.search("history|evaluations|settings|demo", t)]
+        tables = [t for t in tables if not re.search("history|evaluations|settings|inputs|demo", t)]
         found = {table: rankmart.sql(f"select * from {table} order by all") for table in tables}
         # The fingerprint of nothing is a row that nobody reads.
         return {t: f.clear() if t.endswith("_fingerprint") else f for t, f in found.items()}
@@ -124,3 +124,21 @@ def test_frames_of_each_library_score_as_the_file_does():
         ("pandas", 0.5),
         ("arrow", 0.5),
     ]
+
+
+def test_a_grade_map_counts_only_where_it_was_applied():
+    write("qrels.txt", "q 0 a 1\nq 0 b 0")
+    load = (
+        "load",
+        "--qrels",
+        "qrels.txt",
+        "--run",
+        "new.run",
+        "--judgments",
+        write("j", "q 0 b 1"),
+    )
+    cli(*load)
+    assert "not loaded with this grade map" in refusal("build", "--grade-map", "0=0,1=2")
+    cli(*load, "--grade-map", "0=0,1=2")
+    cli("build", "--grade-map", "0=0,1=2", "--metric", "mrr")
+    assert values(MEANS) == [("new", 1)]

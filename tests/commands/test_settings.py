@@ -19,6 +19,7 @@ def test_a_flag_beats_the_file_which_beats_the_preset():
     [
         (["--depth", "0"], "", "--depth cannot be '0'"),
         (["--gain", "cubic"], "", "'exponential' or 'linear'"),
+        (["--max-drop", ""], "", "--max-drop is empty"),
         (["--alpha", "nan"], "", "--alpha cannot be"),
         (["--segment", "head"], "", "NAME=VALUE"),
         (["--db", "a.duckdb", "--target", "prod"], "", "either --db"),

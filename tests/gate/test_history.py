@@ -64,6 +64,9 @@ def test_history_and_compare():
 
     # Only the labels changed, so the gate sees no drop, although the mean has fallen.
     cli("gate", "--reference", "previous", "--max-drop", 0)
+    # The commit means its clean evaluation, the first.
+    cli("gate", "--reference", git("rev-parse", "HEAD"), "--min", 0)
+    assert values("select reference_number from rankmart__reference_comparisons") == [(1,)]
     assert (
         "no such earlier evaluation"
         in cli("gate", "--reference", 9, "--max-drop", 0, code=3).stdout
@@ -85,3 +88,7 @@ def test_gating_against_the_export_of_another_build():
         (False,),
     ]
     assert "no file absent.duckdb" in refusal("gate", "--reference", "absent.duckdb")
+
+    shallow = ("--metric", "mrr@2", "--history-depth", 1, "--reference", 1)
+    evaluate(*shallow, "--max-drop", "mrr@2=1", code=3)
+    assert "looks deeper than the 1 results" in values("select reason from rankmart__gate")[0][0]

@@ -43,6 +43,14 @@ def run(*lost):
     return ranked(**{q: "dull good" if n in lost else "good dull" for n, q in enumerate(QUERIES)})
 
 
+def failing(*failed):
+    lines = [
+        {"query_id": q} | ({"status": "failed"} if q in failed else {"results": ["good", "dull"]})
+        for q in QUERIES
+    ]
+    return write("failing.jsonl", "\n".join(map(json.dumps, lines)))
+
+
 def evaluate(runs, **settings):
     evaluation = rankmart.evaluate(
         runs=runs,
@@ -51,6 +59,7 @@ def evaluate(runs, **settings):
             {
                 "query_id": QUERIES,
                 "query_text": "good",
+                "searches": [100] + [1] * 23,
                 "band": ["head"] * 10 + ["tail"] * 12 + ["rare"] * 2,
             }
         ),
@@ -93,7 +102,8 @@ def test_floors_and_drops():
     for rule in ("min map=0.1", "max-drop mrr=0,by=custom", "max-drop mrr=0,by=brand"):
         assert set(verdicts(gate, rule).values()) == {"inconclusive"}
 
-    # With no flags, the evaluation's own rules.
+    # With no flags, the evaluation's own rules, which the file does not loosen.
+    write("rankmart.yml", "min: 0\nmax_drop: 1\nmax_relative_drop: 1")
     report = json.loads(cli("gate", "--format", "json", code=1).stdout)
     assert (report["verdict"], len(report["rules"])) == ("fail", len(gate))
     suite = ElementTree.fromstring(cli("gate", "--format", "junit", code=1).stdout)[0]
@@ -130,16 +140,14 @@ def test_significance_by_segment_and_at_another_alpha():
 
 
 def test_failed_queries_a_lone_system_and_a_metric_where_lower_is_better():
-    flaky = write(
-        "flaky.jsonl",
-        "\n".join(
-            json.dumps({"query_id": q} | ({"status": "failed"} if n else {"results": ["good"]}))
-            for n, q in enumerate(QUERIES)
-        ),
-    )
+    # It fails on one query only, but that one has most of the traffic.
+    flaky = failing("q0")
     short = ranked(**dict.fromkeys(QUERIES, "good"))
     gate = evaluate(
-        {"base": run(), "flaky": flaky, "short": short}, metric="rbp", max_drop="rbp_residual=0.05"
+        {"base": run(), "flaky": flaky, "short": short},
+        metric="rbp",
+        weight="searches",
+        max_drop="rbp_residual=0.05",
     )
     assert verdicts(gate, "max-drop rbp_residual=0.05") == {
         "flaky": "inconclusive",
@@ -152,14 +160,16 @@ def test_failed_queries_a_lone_system_and_a_metric_where_lower_is_better():
 
 def test_floors_on_judges():
     gate = evaluate(
-        {"base": run(), "same": run(), "worse": run(1, 2)},
+        {"base": run(), "same": run(), "worse": run(1, 2), "dead": failing(*QUERIES)},
         docs=pl.DataFrame({"doc_id": ["good", "dull"], "title": ["good", "dull"]}),
         judgments={
             "sharp": grades(q0={"good": 3, "dull": 0}),
             "blind": grades(q0={"good": 0, "dull": 3}),
             "unchecked": grades(q0={"other": 1}),
+            "stray": grades(q0={"good": 9}),
         },
         pairwise_judge="mock",
+        min_votes=2,
         min_kappa=["0.5", "0.5,judge=sharp"],
         min_win_rate=0.5,
     )
@@ -168,9 +178,14 @@ def test_floors_on_judges():
         "sharp": "pass",
         "blind": "fail",
         "unchecked": "inconclusive",
+        "stray": "inconclusive",
         "panel": "fail",
     }
-    assert verdicts(gate, "min-win-rate 0.5") == {"same mock": "pass", "worse mock": "fail"}
+    assert verdicts(gate, "min-win-rate 0.5") == {
+        "same mock": "pass",
+        "worse mock": "fail",
+        "dead (none)": "inconclusive",
+    }
     assert all("no signal of quality" in row["reason"] for row in gate.values())
 
 

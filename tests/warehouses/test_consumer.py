@@ -100,14 +100,20 @@ def test_the_commands_work_in_a_project(target):
     shop.dbt("build", "--select", "package:shop", "--exclude", "quality_dashboard")
     run = write("trial.run", "1 Q0 10 1 1 x\n2 Q0 12 1 1 x")
 
-    cli("evaluate", "--run", f"live={run}", *shop.location)
+    votes = write("votes.txt", "2 0 12 3\n2 0 15 3\n3 0 14 0")
+    cli("evaluate", "--run", f"live={run}", "--judgments", votes, *shop.location)
     assert shop.values(MEANS) == [("live", pytest.approx(1 / 3))]
 
-    # The var counts again, and `load` adds to it.
+    refusal("build", "--baseline", "typo", *shop.location)
+    assert "did not finish" in refusal("gate", "--min", 0, *shop.location)
+
+    # The var counts again and the votes no longer do, while `load` adds to the var.
     cli("load", "--run", run, *shop.location)
     assert "trial.run" not in cli("validate", *shop.location).stderr
     cli("build", *shop.location)
     assert shop.values(MEANS) == [("live", 0.5), ("next", 1), ("trial", pytest.approx(1 / 3))]
+
+    assert shop.values("select count(*) from rankmart__votes") == [(0,)]
 
     estimate = cli("estimate", "--judge", "mock", "--format", "json", *shop.location)
     assert json.loads(estimate.stdout)["calls"] == 2
@@ -139,6 +145,7 @@ GOOD = {
     "queries": "select 1 as query_id, 'a' as query_text",
 }
 BAD_ROWS = [
+    ("queries", GOOD["queries"] + " where false", ["is empty"]),
     ("runs", GOOD["runs"] + " union all select 's', 1, 7, 0.1", ["repeats a document", "doc_id 7"]),
     ("runs", GOOD["runs"] + " union all select 's', 1, null, 0.1", ["null or empty id"]),
     ("runs", GOOD["runs"] + " union all select 's', 1, 8, 'NaN'::float8", ["NaN", "doc_id 8"]),

@@ -143,6 +143,8 @@ models:
       - {name: segment, data_type: string}
       - {name: has_segment, data_type: boolean}
       - {name: has_metric, data_type: boolean}
+      - {name: k, data_type: integer}
+      - {name: kept_depth, data_type: integer}
       - {name: baseline_name, data_type: string}
       - {name: known_share, data_type: double}
       - {name: coverage, data_type: double}

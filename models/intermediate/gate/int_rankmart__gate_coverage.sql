@@ -4,6 +4,10 @@ with members as (
     select * from {{ ref('int_rankmart__gate_members') }}
 ),
 
+queries as (
+    select * from {{ ref('rankmart__queries') }}
+),
+
 lists as (
     select * from {{ ref('rankmart__lists') }}
 ),
@@ -80,9 +84,15 @@ select
     sides.baseline_name,
     members.dimension,
     members.segment,
-    {{ rankmart.share(rankmart.count_where('sides.is_known'), 'count(*)') }} as known_share,
-    {{ rankmart.share('sum(sides.n_labelled)', 'sum(sides.n_top)') }} as coverage,
-    {{ rankmart.share('sum(sides.baseline_n_labelled)', 'sum(sides.baseline_n_top)') }} as baseline_coverage
+    {%- for name, part, whole in [
+        ('known_share', 'case when sides.is_known then 1 else 0 end', '1'),
+        ('coverage', 'sides.n_labelled', 'sides.n_top'),
+        ('baseline_coverage', 'sides.baseline_n_labelled', 'sides.baseline_n_top'),
+    ] %}
+    {{ rankmart.exact_sum(part ~ ' * queries.weight_share') }}
+    / nullif({{ rankmart.exact_sum(whole ~ ' * queries.weight_share') }}, 0) as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
 from sides
+inner join queries on sides.query_id = queries.query_id
 inner join members on sides.query_id = members.query_id
 group by sides.is_drop, sides.system_name, sides.baseline_name, members.dimension, members.segment

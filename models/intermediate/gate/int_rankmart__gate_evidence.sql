@@ -86,6 +86,8 @@ metrics as (
 select
     subjects.*,
     metrics.metric is not null as has_metric,
+    metrics.k,
+    (select min(history_depth) from {{ ref('int_rankmart__sides') }}) as kept_depth,
     coverage.baseline_name,
     coverage.known_share,
     coverage.coverage,

@@ -15,16 +15,25 @@ later as (
     where evaluation_id = {{ rankmart.literal(compared_id) if compared_id else last_id }} and {{ rankmart.literal(reference is not none) }}
 ),
 
-earlier as (
+named as (
     select * from evaluations
+    where
+        {%- if reference in (none, 'previous') %}
+        not is_imported and evaluation_number < (select max(evaluation_number) from later)
+        {%- else %}
+        {{ rankmart.is_evaluation(reference) }} and evaluation_id <> (select max(evaluation_id) from later)
+        {%- endif %}
+),
+
+{#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
+earlier as (
+    select * from named
     where evaluation_number = (
-        select max(evaluation_number) from evaluations
-        where
-            {%- if reference in (none, 'previous') %}
-            not is_imported and evaluation_number < (select max(evaluation_number) from later)
-            {%- else %}
-            {{ rankmart.is_evaluation(reference) }} and evaluation_id <> (select max(evaluation_id) from later)
-            {%- endif %}
+        select coalesce(
+            max(case when not coalesce(git_dirty, false) or {{ rankmart.literal(reference == 'previous') }} then evaluation_number end),
+            max(evaluation_number)
+        )
+        from named
     )
 ),
 

@@ -3,8 +3,6 @@
 {%- for name, definition in rankmart.setting_definitions().items() if definition.get('gate') %}
     {%- do applied.update({name: settings[name]}) %}
 {%- endfor %}
-{#- A failing gate must not keep the evaluation out of the history. #}
--- depends_on: {{ ref('rankmart__evaluations') }}
 
 with evidence as (
     select
@@ -29,14 +27,24 @@ pairwise as (
     select * from {{ ref('rankmart__pairwise') }}
 ),
 
+judges as (
+    select distinct judge_name from {{ ref('rankmart__votes') }}
+    union all
+    select judge_name from scorecard
+    where is_panel
+),
+
+candidates as (
+    select system_name, n_queries from {{ ref('rankmart__coverage') }}
+    where system_name in (select system_name from {{ ref('rankmart__systems') }} where not is_baseline)
+),
+
 caveats as (
-    select
-        case
-            when {{ rankmart.count_where("code = 'mock_judge'") }} > 0 then ' The mock judge was used, which is no signal of quality.'
-            when {{ rankmart.count_where("code = 'unvalidated_judge'") }} > 0 then ' Some labels come from an unvalidated judge.'
-            else ''
-        end as caveat
-    from {{ ref('rankmart__cautions') }}
+    select coalesce(' ' || max(caveat), '') as caveat
+    from {{ ref('rankmart__evaluations') }}
+    where
+        evaluation_id in (select invocation_id from {{ ref('rankmart__settings') }})
+        or evaluation_number in (select evaluation_number from {{ ref('int_rankmart__sides') }})
 ),
 
 verdicts as (
@@ -63,7 +71,7 @@ verdicts as (
         rule_order,
         rule,
         'all' as system_name,
-        coalesce(scorecard.judge_name, only_judge, '(none)') as judge_name,
+        coalesce(judges.judge_name, only_judge, '(none)') as judge_name,
         'all' as dimension,
         'all' as segment,
         metric,
@@ -71,14 +79,15 @@ verdicts as (
         limit_value,
         {{ rankmart.first_verdict(rankmart.kappa_checks()) }}
     from kappa_rules
-    left join scorecard on coalesce(kappa_rules.only_judge, scorecard.judge_name) = scorecard.judge_name
+    left join judges on coalesce(kappa_rules.only_judge, judges.judge_name) = judges.judge_name
+    left join scorecard on judges.judge_name = scorecard.judge_name
 
     union all
 
     select
         rule_order,
         rule,
-        coalesce(pairwise.system_name, only_system, '(none)') as system_name,
+        coalesce(candidates.system_name, only_system, '(none)') as system_name,
         coalesce(pairwise.judge_name, only_judge, '(none)') as judge_name,
         'all' as dimension,
         'all' as segment,
@@ -87,10 +96,11 @@ verdicts as (
         limit_value,
         {{ rankmart.first_verdict(rankmart.win_rate_checks(settings)) }}
     from win_rate_rules
+    left join candidates on coalesce(win_rate_rules.only_system, candidates.system_name) = candidates.system_name
     left join pairwise
         on
             coalesce(win_rate_rules.only_judge, pairwise.judge_name) = pairwise.judge_name
-            and coalesce(win_rate_rules.only_system, pairwise.system_name) = pairwise.system_name
+            and candidates.system_name = pairwise.system_name
 )
 
 select

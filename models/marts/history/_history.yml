@@ -51,6 +51,9 @@ models:
       - name: settings
         data_type: string
         description: "Every setting's value, as a JSON object."
+      - name: caveat
+        data_type: string
+        description: Says so when a mock or unvalidated judge was used.
       - name: is_imported
         data_type: boolean
         description: Whether it came from another database, as a reference.

@@ -11,6 +11,15 @@ with settings as (
     select * from {{ ref('rankmart__settings') }}
 ),
 
+caveats as (
+    select
+        case
+            when {{ rankmart.count_where("code = 'mock_judge'") }} > 0 then 'The mock judge was used, which is no signal of quality.'
+            when {{ rankmart.count_where("code = 'unvalidated_judge'") }} > 0 then 'Some labels come from an unvalidated judge.'
+        end as caveat
+    from {{ ref('rankmart__cautions') }}
+),
+
 git as (
     {{ rankmart.literal_rows({'git_commit': 'string', 'git_branch': 'string', 'git_dirty': 'boolean'}, [rankmart.git_state()]) }}
 )
@@ -29,7 +38,9 @@ select
     settings.pool_depth,
     cast({{ rankmart.history_depth(rankmart.settings()) }} as integer) as history_depth,
     settings.settings,
+    caveats.caveat,
     false as is_imported
 from settings
 cross join git
+cross join caveats
 where {{ rankmart.is_not_kept_yet('evaluation_id', 'settings.invocation_id') }}

@@ -20,8 +20,9 @@ from rankmart.errors import SettingsError
     setting_options(*GATE_SETTINGS), output_format("table", "json", "markdown", "junit"), LOCATION
 )
 def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
-    """Apply rules to the last evaluation, besides those that it had.
+    """Apply rules to the last evaluation.
 
+    Its own rules hold too, except that a flag replaces those of its name.
     It exits with 0 on a pass, 1 on a fail, and 3 when there is too little evidence to tell.
     """
     from rankmart._gate import apply_gate

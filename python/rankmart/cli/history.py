@@ -1,7 +1,6 @@
 """The commands that look back at earlier evaluations."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -107,9 +106,8 @@ def _print_comparison(compared: "Compared") -> None:
         if row["metric"] == compared.after["primary_metric"]:
             click.echo(printable(_summary(row)))
 
-    sides = (_with_settings(side)["settings"] for side in (compared.before, compared.after))
-    if any(re.match(r"mock\b(?!:)", spec) for side in sides for spec in side["judge"]):
-        click.echo("The mock judge was used, which is no signal of quality.")
+    for caveat in sorted({compared.before["caveat"], compared.after["caveat"]} - {None}):
+        click.echo(caveat)
 
     moved = [
         [

@@ -12,11 +12,12 @@ def last_settings(connection: Connection) -> dict[str, Any]:
     settings, evaluations = map(connection.table, ("rankmart__settings", "rankmart__evaluations"))
     if not connection.exists(settings):
         raise WarehouseError("There are no results yet. Run `rankmart evaluate` or `build` first.")
-    # An evaluation enters the history last of all.
+    # A build reads its inputs first of all, and enters the history last.
     if connection.exists(evaluations):
         query = (
             f"select * from {connection.render(settings)} where invocation_id in"
             f" (select evaluation_id from {connection.render(evaluations)})"
+            f" and evaluated_at >= (select max(read_at) from {connection.ref('rankmart__inputs')})"
         )
         for row in connection.rows(query).records():
             return row | {name: json.loads(row[name]) for name in ("settings", "request")}

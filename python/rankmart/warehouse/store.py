@@ -6,7 +6,7 @@ A load's rows count once its row in `loads` is there, and are scored once a gene
 
 import json
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ _LOADS = pl.Schema(
         "part_position": pl.Int32(),
         "n_rows": pl.Int64(),
         "notes": pl.String(),
+        "grade_map": pl.String(),
         "loaded_at": pl.Datetime("us"),
     }
 )
@@ -87,7 +88,9 @@ class Store:
         )
         return [Load(i, part, n, tuple(json.loads(notes))) for i, part, n, notes in rows.values]
 
-    def add(self, kind: Kind, digest: str, datasets: Iterable[Dataset]) -> list[Load]:
+    def add(
+        self, kind: Kind, digest: str, datasets: Iterable[Dataset], grade_map: Mapping[str, int]
+    ) -> list[Load]:
         loads = []
         for dataset in datasets:
             # Random, so that rows left by an interrupted load never join a later one.
@@ -97,8 +100,9 @@ class Store:
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
+        stamp = (json.dumps(dict(grade_map)) if grade_map and kind == "qrels" else None, _now())
         rows = [
-            (load.load_id, kind, digest, load.part, i, load.n_rows, json.dumps(load.notes), _now())
+            (load.load_id, kind, digest, load.part, i, load.n_rows, json.dumps(load.notes), *stamp)
             for i, load in enumerate(loads)
         ]
         self._append("loads", pl.DataFrame(rows, _LOADS, orient="row"))
