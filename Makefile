@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-install test-spark test-snowflake lint format reference lock
+.PHONY: install demo test test-slow test-install test-spark test-snowflake lint format reference lock
 
 install: $(INSTALLED)
 
@@ -24,6 +24,10 @@ demo: install
 
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# The checks that only repeat on a further warehouse, which would take CI past 25 minutes.
+test-slow: $(DEV_INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 
 # The install steps of the Dockerfile and of the Action, each into a new environment.
 test-install: $(DEV_INSTALLED)

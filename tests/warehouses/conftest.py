@@ -34,7 +34,7 @@ def postgres(postgres_port, monkeypatch):
     client.close()
 
 
-@pytest.fixture(params=["duckdb", "postgres"])
+@pytest.fixture
 def target(request):
     if request.param == "postgres":
         request.getfixturevalue("postgres")

@@ -16,6 +16,10 @@ COMPARISON = (
 MEANS = "select system_name, mean from rankmart__system_metrics where metric = 'mrr' order by 1"
 
 
+def slow(target):
+    return pytest.param(target, marks=pytest.mark.slow)
+
+
 def git_package():
     """A repository of the files as they are now, committed or not."""
     folder = Path.cwd() / "repository"
@@ -94,6 +98,7 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
     cli("gate", "--max-drop", 0, "--min-coverage", 0, *shop.location)
 
 
+@pytest.mark.parametrize("target", ["postgres", slow("duckdb")], indirect=True)
 def test_the_commands_work_in_a_project(target):
     shop = Consumer(target)
     assert "run `dbt build` first" in refusal("build", *shop.location)
@@ -165,6 +170,7 @@ BAD_ROWS = [
 ]
 
 
+@pytest.mark.parametrize("target", ["duckdb", slow("postgres")], indirect=True)
 def test_bad_rows_are_named_before_any_number_is_published(target, request):
     def execute(sql):
         if target == "postgres":
