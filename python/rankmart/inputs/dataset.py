@@ -46,6 +46,43 @@ QUERY_FIELDS = pl.Schema(
 # fields is a JSON object of the other columns that are not blank, as text, or null.
 DOCS = pl.Schema({"doc_id": pl.String, "title": pl.String, "text": pl.String, "fields": pl.String})
 
+# The rest is what a Python eval adds to a run. A case is a query, and repeats count from 1.
+_TRIAL: dict[str, pl.DataType] = {"query_id": pl.String(), "repeat_number": pl.Int32()}
+_USAGE: dict[str, pl.DataType] = {
+    "latency_ms": pl.Float64(),
+    "input_tokens": pl.Int64(),
+    "output_tokens": pl.Int64(),
+    "cost_usd": pl.Float64(),
+}
+# One row for each case and repeat. Values are text as it is, and anything else as JSON. status is
+# "ok" or "failed". n_results is null unless the task returned a ranking. custom_columns is a JSON
+# object. case_digest stands for the input alone: cases are paired only where it is equal.
+TRIALS = pl.Schema(
+    _TRIAL
+    | dict.fromkeys(["case_digest", "input", "expected", "output", "status", "error"], pl.String())
+    | {"n_results": pl.Int32(), "n_calls": pl.Int32(), "n_cached_calls": pl.Int32()}
+    | _USAGE
+    | {"custom_columns": pl.String()}
+)
+# One row for each trial and scorer. value is null unless status is "ok": the others are "error",
+# "declined" and "task_failed". human_value is a person's score of this very output.
+SCORES = pl.Schema(
+    _TRIAL
+    | {"scorer": pl.String(), "value": pl.Float64(), "status": pl.String(), "reason": pl.String()}
+    | {"higher_is_better": pl.Boolean(), "uses_llm": pl.Boolean(), "human_value": pl.Float64()}
+)
+# span_number counts from 1 within a trial, depth first. span_kind is "task", "scorer", "span" or
+# "llm". Usage is that of the span and all below it, and start_ms is from the start of the trial.
+SPANS = pl.Schema(
+    _TRIAL
+    | {"span_number": pl.Int32(), "parent_number": pl.Int32()}
+    | dict.fromkeys(["span_kind", "span_name", "model", "input", "output", "error"], pl.String())
+    | {"is_cached": pl.Boolean(), "start_ms": pl.Float64()}
+    | _USAGE
+)
+# The rankings of the second and later repeats. The first is in RESULTS.
+REPEATED_RESULTS = pl.Schema({**RESULTS, "repeat_number": pl.Int32()})
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -72,5 +109,9 @@ class Dataset:
     queries: pl.DataFrame = field(default_factory=QUERIES.to_frame)
     query_fields: pl.DataFrame = field(default_factory=QUERY_FIELDS.to_frame)
     docs: pl.DataFrame = field(default_factory=DOCS.to_frame)
+    trials: pl.DataFrame = field(default_factory=TRIALS.to_frame)
+    scores: pl.DataFrame = field(default_factory=SCORES.to_frame)
+    spans: pl.DataFrame = field(default_factory=SPANS.to_frame)
+    repeated_results: pl.DataFrame = field(default_factory=REPEATED_RESULTS.to_frame)
     # What the user should know of how the file was read, such as rows that carried no label.
     notes: tuple[str, ...] = ()
