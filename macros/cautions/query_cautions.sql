@@ -2,14 +2,15 @@
     {% set cautions = [
         rankmart.caution(
             'nothing_relevant', 'note',
-            '{n_left_out} of {(select count(*) from queries)} queries have nothing relevant, and are left out of {metric}.',
-            '(select metric, max(n_nothing_relevant) as n_left_out from system_metrics group by metric) as left_out where n_left_out > 0',
+            '{n_left_out} of {n_queries} queries have nothing relevant, and are left out of {metric}.',
+            '(select metric, max(n_nothing_relevant) as n_left_out, max(n_queries + n_nothing_relevant + n_failed_queries) as n_queries'
+            ~ ' from system_metrics group by metric) as left_out where n_left_out > 0',
         ),
         rankmart.caution(
             'too_few_queries', 'warning',
             'With {n_queries} paired queries, no difference between {system_name} and the baseline can reach significance. Add queries.',
             'comparisons inner join settings on comparisons.metric = settings.primary_metric where '
-            ~ rankmart.cannot_reach_alpha('n_queries', '(select count(*) - 1 from coverage)', chosen.alpha),
+            ~ rankmart.cannot_reach_alpha('n_queries', '(select count(distinct system_name) from comparisons)', chosen.alpha),
             'system_name',
         ),
         rankmart.caution(

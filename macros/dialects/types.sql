@@ -46,6 +46,18 @@
 {% endmacro %}
 
 
+{#- An aggregate that is NULL, not too low, when any row's figure is unknown. -#}
+{% macro whole_sum(column, kind) %}
+    {% set total = rankmart.exact_sum(column) if kind == 'double' else 'cast(sum(' ~ column ~ ') as bigint)' %}
+    {{ return('case when count(' ~ column ~ ') = count(*) then ' ~ total ~ ' end') }}
+{% endmacro %}
+
+
+{% macro exact_mean(expression) %}
+    {{ return(rankmart.exact_sum(expression) ~ ' / nullif(count(' ~ expression ~ '), 0)') }}
+{% endmacro %}
+
+
 {% macro count_where(condition) %}
     {{ return('count(case when ' ~ condition ~ ' then 1 end)') }}
 {% endmacro %}

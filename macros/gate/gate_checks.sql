@@ -4,7 +4,7 @@
     {% set floor = rankmart.as_double(settings.min_coverage) %}
     {% set fill = ' Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments')
         ~ ', or set ' ~ rankmart.option('min_coverage', 0) ~ ' for sparse labels.' %}
-    {% set to_depth = "{case when k is null then ' to a depth of ' || " ~ rankmart.as_text('kept_depth') ~ " else '' end}" if settings.reference else '' %}
+    {% set to_depth = "{case when k is null and not is_scorer then ' to a depth of ' || " ~ rankmart.as_text('kept_depth') ~ " else '' end}" if settings.reference else '' %}
     {% set moved = "{metric} is {abs(drop_size):f} {case when drop_size > 0 then 'worse' else 'better' end} than that of {baseline_name}" ~ to_depth %}
     {% set exceeds = 'drop_size > allowed + 1e-12' %}
     {% set checks = [
@@ -22,14 +22,19 @@
             '{metric} looks deeper than the {kept_depth} results that one side kept. Evaluate both with '
             ~ rankmart.option('history_depth', '{k}') ~ '.',
         ),
-        ('is_drop and baseline_coverage is null', 'inconclusive', '{baseline_name} has no results for these queries. Check its query ids.'),
+        (
+            'is_scorer and known_share < ' ~ floor, 'inconclusive',
+            "Only {known_share:%} of the cases have a score of {metric}{case when is_drop then ' on both sides' else '' end}."
+            ~ ' `rankmart show` says why. Mend those, or lower ' ~ rankmart.option('min_coverage') ~ '.',
+        ),
+        ('is_drop and baseline_coverage is null and not is_scorer', 'inconclusive', '{baseline_name} has no results for these queries. Check its query ids.'),
         (
             'known_share < ' ~ floor, 'inconclusive',
             'Only {known_share:%} of the queries have a result to go by: the rest failed'
             ~ (', or are not in the reference' if settings.reference else '') ~ '. Run those again.',
         ),
-        ('coverage < ' ~ floor, 'inconclusive', 'Only {coverage:%} of the top results of {system_name} have a label.' ~ fill),
-        ('baseline_coverage < ' ~ floor, 'inconclusive', 'Only {baseline_coverage:%} of the top results of {baseline_name} have a label.' ~ fill),
+        ('not is_scorer and coverage < ' ~ floor, 'inconclusive', 'Only {coverage:%} of the top results of {system_name} have a label.' ~ fill),
+        ('not is_scorer and baseline_coverage < ' ~ floor, 'inconclusive', 'Only {baseline_coverage:%} of the top results of {baseline_name} have a label.' ~ fill),
         ('case when is_drop then drop_size else mean end is null', 'inconclusive', 'No query has a value for {metric}. Label some relevant results.'),
         ('not is_drop and mean < limit_value - 1e-12', 'fail', '{metric} is {mean:f} over {n_queries} queries, under the floor of {limit_value:f}.'),
         ('not is_drop', 'pass', '{metric} is {mean:f} over {n_queries} queries, and the floor is {limit_value:f}.'),

@@ -1,6 +1,5 @@
 {#- The settings that are rules, as dictionaries. A rule is [METRIC=]V, then any of its options. -#}
-{% macro gate_rules(settings) %}
-    {% set primary = rankmart.primary_metric(rankmart.parse_metrics(settings.metric)).get('metric') %}
+{% macro gate_rules(settings, primary='') %}
     {% set rules = {} %}
     {% for kind, allowed in {
         'min': ['system', 'by'],
@@ -46,12 +45,15 @@
 
 
 {% macro rule_rows(settings, kinds) %}
+    {%- set query = 'select primary_metric from ' ~ ref('rankmart__settings') %}
+    {%- set needs_metric = settings.min or settings.max_drop or settings.max_relative_drop %}
+    {%- set primary = run_query(query).rows[0][0] if needs_metric and rankmart.is_building() else '' %}
     {{ rankmart.literal_rows(
         {
             'rule': 'string', 'rule_order': 'integer', 'kind': 'string', 'metric': 'string', 'limit_value': 'double',
             'only_system': 'string', 'only_judge': 'string', 'dimension': 'string',
         },
-        rankmart.gate_rules(settings) | selectattr('kind', 'in', kinds) | list,
+        rankmart.gate_rules(settings, primary) | selectattr('kind', 'in', kinds) | list,
     ) }}
 {% endmacro %}
 

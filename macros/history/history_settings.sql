@@ -29,3 +29,12 @@
     {% endif %}
     {{ return('git_branch = ' ~ rankmart.literal(name)) }}
 {% endmacro %}
+
+
+{#- Selects fingerprint and system_name for each run that this model's table lacks. -#}
+{% macro runs_not_kept_yet() %}
+    select fingerprint, min(input_name) as system_name
+    from {{ ref('int_rankmart__contents') }}
+    where input_kind = 'runs' and {{ rankmart.is_not_kept_yet('fingerprint', 'fingerprint') }}
+    group by fingerprint
+{% endmacro %}

@@ -7,8 +7,7 @@
 
 {#- The store is written only by the CLI, so a project that never loaded a file has none. -#}
 {% macro has_store() %}
-    {% set selections = source('rankmart', 'selections') %}
-    {{ return(execute and load_relation(selections) is not none) }}
+    {{ return(rankmart.has_stored(source('rankmart', 'selections'))) }}
 {% endmacro %}
 
 

@@ -18,7 +18,8 @@ with votes as (
     union all
     select query_id, doc_id, rater, grade, is_final
     from ({{ stored }}) as loaded
-    where input_kind = '{{ kind }}'
+    {#- The cases of a Python eval may bring their own gold labels. #}
+    where input_kind in ('{{ kind }}'{{ ", 'runs'" if kind == 'qrels' }})
     {% endif %}
 )
 

@@ -4,17 +4,19 @@
       labels   query_id, doc_id, grade
       scale    one row: threshold, max_grade
     Only the labelled results and each list's length are needed, so `results` is read once.
-    With per_label_set, lists, labels and the output also have a column label_set. -#}
-{% macro score_lists(metrics, gain, depth, nothing_relevant, per_label_set=false) %}
+    With per_label_set, lists, labels and the output also have a column label_set. With
+    has_repeats, lists and results have repeat_number, and a value is the mean over those. -#}
+{% macro score_lists(metrics, gain, depth, nothing_relevant, per_label_set=false, has_repeats=false) %}
 {%- set formulas = rankmart.metric_formulas(metrics) %}
 {%- set by = 'label_set, ' if per_label_set else '' %}
-{%- set in_list_order = 'over (partition by ' ~ by ~ 'system_name, query_id order by rank rows between unbounded preceding and %s)' %}
+{%- set repeat = 'repeat_number, ' if has_repeats else '' %}
+{%- set in_list_order = 'over (partition by ' ~ by ~ repeat ~ 'system_name, query_id order by rank rows between unbounded preceding and %s)' %}
 
 {{ rankmart.label_facts(formulas, gain, by) }}
 
 hits as (
     select
-        results.system_name,
+        {{ repeat }}results.system_name,
         results.rank,
         graded.*
     from results
@@ -36,7 +38,7 @@ running_hits as (
 
 hit_sums as (
     select
-        {{ 'running_hits.' ~ by if by }}running_hits.system_name,
+        {{ repeat }}{{ 'running_hits.' ~ by if by }}running_hits.system_name,
         {%- for formula in formulas %}
         {{ rankmart.exact_sum('case when ' ~ formula.within ~ ' then ' ~ formula.term ~ ' end') }} as sum_{{ loop.index }},
         {%- endfor %}
@@ -44,7 +46,7 @@ hit_sums as (
     from running_hits
     inner join query_labels on running_hits.query_id = query_labels.query_id
     {{ 'and running_hits.label_set = query_labels.label_set' if by }}
-    group by {{ 'running_hits.' ~ by if by }}running_hits.system_name, running_hits.query_id
+    group by {{ repeat }}{{ 'running_hits.' ~ by if by }}running_hits.system_name, running_hits.query_id
 ),
 
 metric_names as (
@@ -72,6 +74,7 @@ scored as (
     left join hit_sums
         on lists.system_name = hit_sums.system_name and lists.query_id = hit_sums.query_id
     {{ 'and lists.label_set = hit_sums.label_set' if by }}
+    {{ 'and lists.repeat_number = hit_sums.repeat_number' if repeat }}
     cross join metric_names
 )
 
@@ -79,9 +82,16 @@ select
     {{ by }}system_name,
     query_id,
     metric,
-    {{ rankmart.as_double('value') }} as value
+    {{ rankmart.mean_of_repeats(rankmart.as_double('value')) if has_repeats else rankmart.as_double('value') }} as value
 from scored
 where value is not null
+{{ 'group by ' ~ by ~ 'system_name, query_id, metric' if has_repeats }}
+{% endmacro %}
+
+
+{#- Equal values stay exactly as they are, so that a repeat that changes nothing is a tie. -#}
+{% macro mean_of_repeats(value) %}
+    {{ return('case when min(' ~ value ~ ') = max(' ~ value ~ ') then min(' ~ value ~ ') else ' ~ rankmart.exact_mean(value) ~ ' end') }}
 {% endmacro %}
 
 

@@ -1,5 +1,7 @@
 {% macro population_columns() %}
-    {{ return(rankmart.input_columns(ref('int_rankmart__population'), [], 'the queries')) }}
+    {% set columns = rankmart.input_columns(ref('int_rankmart__population'), [], 'the queries') %}
+    {% do columns.pop('rankmart_is_case_only', none) %}
+    {{ return(columns) }}
 {% endmacro %}
 
 

@@ -1,6 +1,6 @@
 {#- Refuses inputs and settings that do not make an evaluation together. Everything that scores
     or spends comes after this check. Returns the number of judges on the panel. -#}
-{% macro check_evaluation(settings, metrics, systems, gold, recorded_votes) %}
+{% macro check_evaluation(settings, metrics, systems, gold, recorded_votes, scores) %}
     {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
     {% do rankmart.gate_rules(settings) %}
     {% if not rankmart.is_building() %}
@@ -9,7 +9,8 @@
 
     {% set names = run_query('select system_name from ' ~ systems ~ ' order by system_order').columns[0].values() %}
     {% set facts = run_query(
-        'select (select max(grade) from ' ~ gold ~ ') as top_grade, (select count(distinct judge_name) from ' ~ recorded_votes ~ ') as n_recorded'
+        'select (select max(grade) from ' ~ gold ~ ') as top_grade, (select count(distinct judge_name) from ' ~ recorded_votes ~ ') as n_recorded,'
+        ~ ' (select count(*) from ' ~ scores ~ ') as n_scores, (select count(*) from ' ~ systems ~ ' where is_ranking) as n_ranking'
     ).rows[0] %}
     {% set top_grade = none if facts[0] is none else facts[0] | int %}
     {% set panel_size = facts[1] | int + settings.judge | length %}
@@ -19,7 +20,7 @@
         {{ rankmart.refuse('There are no runs to score. ' ~ (
             'Name one with --run FILE, or try `rankmart demo`.' if is_cli else 'Point the var rankmart_runs at a model that has rows.'
         )) }}
-    {% elif top_grade is none and not panel_size and not settings.pairwise_judge %}
+    {% elif top_grade is none and not panel_size and not settings.pairwise_judge and facts[3] and not facts[2] %}
         {{ rankmart.refuse('There are no labels to score with. Give ' ~ rankmart.option('qrels') ~ ', '
             ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
     {% elif settings.pairwise_judge and names | length < 2 %}

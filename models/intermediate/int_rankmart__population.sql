@@ -6,6 +6,10 @@ with described as (
     select * from {{ described }}
 ),
 
+lists as (
+    select * from {{ ref('stg_rankmart__lists') }}
+),
+
 candidates as (
     select query_id, 1 as priority from described where rankmart_is_listed
     union all
@@ -15,18 +19,25 @@ candidates as (
     union all
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__pairs') }}
     union all
-    select distinct query_id, 3 as priority from {{ ref('stg_rankmart__lists') }}
+    select distinct query_id, 3 as priority from lists where case_digest is null
 ),
 
 members as (
-    select distinct query_id
-    from candidates
-    where priority = (select min(priority) from candidates)
+    select query_id, min(is_case) = 1 as is_case_only
+    from (
+        select query_id, 0 as is_case from candidates
+        where priority = (select min(priority) from candidates)
+        union all
+        select query_id, 1 as is_case from lists
+        where case_digest is not null
+    ) as named
+    group by query_id
 ),
 
 normalised as (
     select
         members.query_id,
+        members.is_case_only as rankmart_is_case_only,
         described.query_text,
         {%- for name, column in columns.items() if name not in own_columns %}
         described.{{ column }},
@@ -41,6 +52,7 @@ select
     query_id,
     query_text,
     normalised_text,
+    rankmart_is_case_only,
     {%- for name, column in columns.items() if name not in own_columns %}
     {{ column }},
     {%- endfor %}

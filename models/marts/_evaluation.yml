@@ -103,6 +103,12 @@ models:
       - name: is_baseline
         data_type: boolean
         description: Whether the others are compared with this one.
+      - name: is_eval
+        data_type: boolean
+        description: Whether it is a Python eval, which is scored on its own cases alone.
+      - name: is_ranking
+        data_type: boolean
+        description: False for an eval whose task returns no rankings.
 
   - name: rankmart__metrics
     description: >
@@ -118,7 +124,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: family
         data_type: string
-        description: The metric without its cutoff.
+        description: The metric without its cutoff, or scorer for one of a Python eval.
       - name: k
         data_type: integer
         description: The cutoff. NULL when the metric is uncut.

@@ -56,7 +56,7 @@ models:
 
   - name: rankmart__lists
     description: >
-      One row per system and scored query.
+      One row per system and scored query. An eval has rows for its own cases alone.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__lists_grain
@@ -71,13 +71,16 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: n_results
         data_type: integer
-        description: "The list's length, at most the depth setting. NULL when the query failed."
+        description: "The list's length, at most the depth setting. NULL when the query failed, or an eval returned no ranking."
       - name: is_failed
         data_type: boolean
         description: Whether the engine broke on this query, which leaves its result unknown.
       - name: latency_ms
         data_type: *double
         description: How long the engine took, where the run says so.
+      - name: case_digest
+        data_type: string
+        description: As in rankmart__cases. NULL for a run.
 
   - name: rankmart__results
     description: >

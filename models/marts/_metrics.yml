@@ -61,7 +61,7 @@ models:
 
   - name: rankmart__system_metrics
     description: >
-      One row per system and metric.
+      One row per system and metric that applies to it: a scorer only to its own evals.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__system_metrics_grain
@@ -129,7 +129,8 @@ models:
 
   - name: rankmart__comparisons
     description: >
-      One row per system other than the baseline, and metric.
+      One row per system other than the baseline, and metric that both have. An eval that shares
+      no case with the baseline has none.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__comparisons_grain

@@ -63,6 +63,14 @@ unvalidated as (
     where grade is not null and not is_validated
 ),
 
+lists as (
+    select * from {{ ref('rankmart__lists') }}
+),
+
+scorers as (
+    select * from {{ ref('rankmart__scorers') }}
+),
+
 pool as (
     select * from {{ ref('rankmart__pool') }}
 )
@@ -74,4 +82,5 @@ pool as (
     + rankmart.label_cautions(chosen)
     + rankmart.trust_cautions(chosen)
     + rankmart.judge_cautions()
+    + rankmart.eval_cautions()
 ) | join('\nunion all\n') }}

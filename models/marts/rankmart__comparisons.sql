@@ -14,9 +14,12 @@ outcomes as (
     group by system_name, metric
 ),
 
-candidates as (
-    select * from {{ ref('rankmart__systems') }}
-    where not is_baseline
+lists as (
+    select * from {{ ref('rankmart__lists') }}
+),
+
+measured as (
+    select system_name, metric from {{ ref('rankmart__system_metrics') }}
 ),
 
 metrics as (
@@ -25,6 +28,14 @@ metrics as (
 
 settings as (
     select * from {{ ref('rankmart__settings') }}
+),
+
+candidates as (
+    select distinct lists.system_name
+    from lists
+    inner join settings on lists.system_name <> settings.baseline_name
+    inner join lists as baseline on settings.baseline_name = baseline.system_name and lists.query_id = baseline.query_id
+    where {{ rankmart.is_same_case('lists.case_digest', 'baseline.case_digest') }}
 )
 
 select
@@ -45,5 +56,7 @@ select
 from candidates
 cross join metrics
 cross join settings
+inner join measured as own on candidates.system_name = own.system_name and metrics.metric = own.metric
+inner join measured as theirs on settings.baseline_name = theirs.system_name and metrics.metric = theirs.metric
 left join deltas on candidates.system_name = deltas.system_name and metrics.metric = deltas.metric
 left join outcomes on candidates.system_name = outcomes.system_name and metrics.metric = outcomes.metric

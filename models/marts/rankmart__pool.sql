@@ -1,5 +1,10 @@
 with top_results as (
-    select * from {{ ref('int_rankmart__top_results') }}
+    select system_name, query_id, doc_id, rank from {{ ref('int_rankmart__top_results') }}
+    union all
+    select system_name, query_id, doc_id, rank from {{ ref('int_rankmart__later_repeats') }}
+    where
+        rank between 1 and {{ rankmart.pool_depth(rankmart.settings()) }}
+        and query_id in (select query_id from {{ ref('rankmart__queries') }})
 ),
 
 gold as (
@@ -10,7 +15,7 @@ select
     top_results.query_id,
     top_results.doc_id,
     min(top_results.rank) as best_rank,
-    count(*) as n_systems
+    count(distinct top_results.system_name) as n_systems
 from top_results
 left join gold
     on top_results.query_id = gold.query_id and top_results.doc_id = gold.doc_id

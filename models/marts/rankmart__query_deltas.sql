@@ -10,6 +10,11 @@ settings as (
     select * from {{ ref('rankmart__settings') }}
 ),
 
+cases as (
+    select system_name, query_id, case_digest from {{ ref('rankmart__lists') }}
+    where case_digest is not null
+),
+
 paired as (
     select
         candidate.system_name,
@@ -28,6 +33,9 @@ paired as (
             and candidate.metric = baseline.metric
             and candidate.query_id = baseline.query_id
     inner join metrics on candidate.metric = metrics.metric
+    left join cases as own_case on candidate.system_name = own_case.system_name and candidate.query_id = own_case.query_id
+    left join cases as their_case on baseline.system_name = their_case.system_name and baseline.query_id = their_case.query_id
+    where {{ rankmart.is_same_case('own_case.case_digest', 'their_case.case_digest') }}
 )
 
 select

@@ -1,12 +1,25 @@
 {%- set settings = rankmart.settings() %}
+{%- set later_repeats = ref('int_rankmart__later_repeats') %}
+{%- set has_repeats = rankmart.has_stored(source('rankmart', 'trials')) %}
 
 with lists as (
-    select * from {{ ref('rankmart__lists') }}
-    where not is_failed
+    select system_name, query_id, 1 as repeat_number, n_results from {{ ref('rankmart__lists') }}
+    where n_results is not null
+    {%- if has_repeats %}
+    union all
+    select system_name, query_id, repeat_number, least(max(rank), {{ settings.depth or 'max(rank)' }}) as n_results
+    from {{ later_repeats }}
+    where query_id in (select query_id from {{ ref('rankmart__queries') }})
+    group by system_name, query_id, repeat_number
+    {%- endif %}
 ),
 
 results as (
-    select * from {{ ref('stg_rankmart__results') }}
+    select system_name, query_id, 1 as repeat_number, doc_id, rank from {{ ref('stg_rankmart__results') }}
+    {%- if has_repeats %}
+    union all
+    select system_name, query_id, repeat_number, doc_id, rank from {{ later_repeats }}
+    {%- endif %}
 ),
 
 labels as (
@@ -19,5 +32,11 @@ scale as (
 ),
 
 {{ rankmart.score_lists(
-    rankmart.parse_metrics(settings.metric), settings.gain, settings.depth, settings.nothing_relevant
+    rankmart.parse_metrics(settings.metric), settings.gain, settings.depth, settings.nothing_relevant, has_repeats=has_repeats
 ) }}
+
+union all
+
+select system_name, query_id, metric, value
+from {{ ref('int_rankmart__case_scores') }}
+where value is not null and query_id in (select query_id from {{ ref('rankmart__queries') }})

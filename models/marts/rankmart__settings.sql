@@ -2,7 +2,7 @@
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 {%- set systems = ref('rankmart__systems') %}
 {%- set gold = ref('int_rankmart__gold') %}
-{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, ref('stg_rankmart__recorded_votes')) %}
+{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, ref('stg_rankmart__recorded_votes'), ref('rankmart__scores')) %}
 
 -- depends_on: {{ ref('rankmart__inputs') }}
 -- depends_on: {{ ref('stg_rankmart__gold_votes') }}
@@ -40,6 +40,17 @@ with chosen as (
     ) }}
 ),
 
+{#- A scorer leads where the baseline has no ranking, or nothing to score one with. #}
+leading_scorer as (
+    select metric from ({{ rankmart.ordered_scorers() }}) as scorers
+    where
+        place = 1
+        and (
+            (select count(*) from {{ systems }} where is_baseline and is_ranking) = 0
+            or (select count(*) from {{ gold }}) + {{ panel_size }} = 0
+        )
+),
+
 scale as (
     select
         {{ settings.threshold or rankmart.default_threshold(panel_size > 0) }} as threshold,
@@ -52,7 +63,7 @@ select
     chosen.invocation_id,
     chosen.evaluated_at,
     (select max(system_name) from {{ systems }} where is_baseline) as baseline_name,
-    chosen.primary_metric,
+    coalesce((select metric from leading_scorer), chosen.primary_metric) as primary_metric,
     cast(scale.threshold as integer) as threshold,
     cast(scale.max_grade as integer) as max_grade,
     scale.top_gold_grade,

@@ -32,6 +32,18 @@ sources:
       - name: docs
         identifier: rankmart_store__docs
         description: One row per load and document.
+      - name: trials
+        identifier: rankmart_store__trials
+        description: One row per load of a Python eval, case and repeat.
+      - name: scores
+        identifier: rankmart_store__scores
+        description: One row per trial and scorer.
+      - name: spans
+        identifier: rankmart_store__spans
+        description: One row per trial and span of its trace.
+      - name: repeated_results
+        identifier: rankmart_store__repeated_results
+        description: One row per result of a case's later repeats.
 
   - name: rankmart_ledger
     description: The judging model appends to this table, and dbt never rebuilds it.

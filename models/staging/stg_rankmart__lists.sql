@@ -7,13 +7,20 @@
     'Rename the system, or drop the loaded run with `rankmart evaluate` and load it as NAME=FILE.'
 ) %}
 
+with cases as (
+    select system_name, query_id, max(case_digest) as case_digest, count(n_results) as n_rankings
+    from {{ ref('rankmart__cases') }}
+    group by system_name, query_id
+)
+
 select
     system_name,
     query_id,
     cast(count(rank) as integer) as n_results,
     count(rank) = 0 as is_failed,
     {{ rankmart.as_double('null') }} as latency_ms,
-    0 as input_position
+    0 as input_position,
+    {{ rankmart.as_text('null') }} as case_digest
 from {{ relation_results }}
 group by system_name, query_id
 
@@ -21,11 +28,13 @@ group by system_name, query_id
 union all
 
 select
-    input_name as system_name,
-    query_id,
-    n_results,
-    status = 'failed' as is_failed,
-    latency_ms,
-    input_position
+    loaded.input_name as system_name,
+    loaded.query_id,
+    case when coalesce(cases.n_rankings, 1) > 0 then loaded.n_results end as n_results,
+    loaded.status = 'failed' as is_failed,
+    loaded.latency_ms,
+    loaded.input_position,
+    cases.case_digest
 from ({{ stored }}) as loaded
+left join cases on loaded.input_name = cases.system_name and loaded.query_id = cases.query_id
 {% endif %}

@@ -29,6 +29,9 @@ class Evaluation:
     corrected_metrics: pl.DataFrame = field(repr=False)
     corrected_comparisons: pl.DataFrame = field(repr=False)
     pairwise: pl.DataFrame = field(repr=False)
+    # Python evals. Empty when there are none.
+    evals: pl.DataFrame = field(repr=False)
+    scorers: pl.DataFrame = field(repr=False)
     # Only the calls that this evaluation made.
     judge_costs: pl.DataFrame = field(repr=False)
     # Empty when there are no rules.
@@ -74,6 +77,10 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         corrected_metrics=ordered("corrected_metrics", "metric", "system_name"),
         corrected_comparisons=ordered("corrected_comparisons", "metric", "system_name"),
         pairwise=ordered("pairwise", "judge_name", "system_name"),
+        evals=ordered("evals", "system_name"),
+        scorers=table("scorers").sort(
+            pl.col("system_name").cast(order["system_name"]), "scorer_order"
+        ),
         judge_costs=ordered("judge_costs", "judge_name", "purpose").filter("is_last_evaluation"),
         gate=table("gate").sort(GATE_ORDER),
         is_complete=not any(count for (count,) in missing_votes.values),

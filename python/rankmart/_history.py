@@ -9,7 +9,9 @@ from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import open_file, text_literal
 
 _EVALUATIONS = "rankmart__evaluations"
-_CONTENTS = ("rankmart__history_rankings", "rankmart__history_labels", "rankmart__history_queries")
+_CONTENTS = [
+    f"rankmart__history_{name}" for name in ("rankings", "labels", "queries", "cases", "scores")
+]
 
 Record = dict[str, Any]
 

@@ -1,12 +1,14 @@
 """One command's work on a target: its settings, its files, and what it asks of dbt."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
+
+import polars as pl
 
 from rankmart._git import git_state
 from rankmart._history import import_reference
-from rankmart._loading import KINDS, Loaded, all_sources, store_sources
+from rankmart._loading import KINDS, EvalRun, Loaded, all_sources, store_evals, store_sources
 from rankmart._settings import (
     DEFINITIONS,
     RULE_SETTINGS,
@@ -14,9 +16,10 @@ from rankmart._settings import (
     given_settings,
     read_settings_file,
 )
-from rankmart.errors import SettingsError
+from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Selected, Store
 from rankmart.warehouse.target import LOCATION, FileTarget, find_target
 
@@ -42,6 +45,8 @@ class Job:
             "file": self._in_dialect(self._file),
             "demo": False,
         }
+        # What is scored, and what is current afterwards. None leaves the current inputs be.
+        self._scored: list[Selected] | None = None
         self._selection: list[Selected] | None = None
 
     def setting(self, name: str) -> Any:
@@ -61,7 +66,48 @@ class Job:
             self._selection, loaded = store_sources(
                 connection, sources, self.read_options, is_adding=False
             )
-        self.request["file_kinds"] = sorted({entry.kind for entry in self._selection})
+        self._score_only(self._selection, {entry.kind for entry in self._selection})
+        return loaded
+
+    def use_evals(self, evals: Sequence[EvalRun]) -> list[Loaded]:
+        """Stores Python evals in place of any earlier ones. Only a ranking needs other inputs."""
+        with self.target.connect() as connection:
+            others, loaded = self._inputs_beside_evals(connection)
+            stored = store_evals(connection, evals, others)
+        self._selection = [*others, *stored]
+        if any(run.dataset.trials["n_results"].count() for run in evals):
+            self._score_only(self._selection, self._named_kinds())
+        else:
+            self._score_only(stored, KINDS)
+        return loaded
+
+    def query_set(self) -> pl.DataFrame:
+        """The queries that a run would be scored on, with all their columns."""
+        with self.target.exclusive():
+            with self.target.connect() as connection:
+                self._score_only(self._inputs_beside_evals(connection)[0], self._named_kinds())
+            with self._drafted("rankmart__queries") as connection:
+                queries = scored_queries(connection)
+        if queries.is_empty():
+            raise InputError("The warehouse has no queries. Name them with --queries FILE.")
+        return queries
+
+    def _named_kinds(self) -> list[str]:
+        return [kind for kind, given in self.inputs.items() if given is not None]
+
+    def _inputs_beside_evals(self, connection: Connection) -> tuple[list[Selected], list[Loaded]]:
+        """The files named take the place of the current inputs of their kind."""
+        sources = all_sources(self.inputs)
+        named, loaded = store_sources(connection, sources, self.read_options, is_adding=False)
+        store = Store(connection)
+        current = [entry for entry in store.current() if entry.kind not in self._named_kinds()]
+        evals = store.evals(entry.load_id for entry in current)
+        return [*(entry for entry in current if entry.load_id not in evals), *named], loaded
+
+    def _score_only(self, inputs: list[Selected], replaced_kinds: Iterable[str]) -> None:
+        """A project's relations still count, except those of the kinds replaced."""
+        self._scored = inputs
+        self.request["file_kinds"] = sorted(replaced_kinds)
         self.request["inputs"] = [
             {
                 "input_kind": entry.kind,
@@ -70,9 +116,8 @@ class Job:
                 "load_id": entry.load_id,
                 "source_file": entry.source_file,
             }
-            for position, entry in enumerate(self._selection, start=1)
+            for position, entry in enumerate(inputs, start=1)
         ]
-        return loaded
 
     def use_demo(self) -> None:
         """The settings file describes the user's own data, so the demo leaves it aside."""
@@ -83,15 +128,10 @@ class Job:
 
     def build(self) -> None:
         with self.target.connect() as connection:
-            # A store of a newer format is refused here, before dbt changes anything.
-            store = Store(connection)
-            inputs = store.current() if self._selection is None else self._selection
-            n_raters = store.count_raters(e.load_id for e in inputs if e.kind == "qrels")
+            self._inspect_store(connection)
             if reference := self.setting("reference"):
                 self.request["flags"]["reference"] = import_reference(connection, reference)
         self.request["git"] = git_state(self.target.folder)
-        if isinstance(self.target, FileTarget):
-            self.request["idle_features"] = self._idle_features(inputs, n_raters)
         self.target.build(self.request)
         if self._selection is not None:
             with self.target.connect() as connection:
@@ -103,11 +143,24 @@ class Job:
         with self.target.exclusive():
             if self.has_inputs:
                 self.use_only_inputs()
-            with self.target.draft(self.request, *models) as connection:
+            with self._drafted(*models) as connection:
                 yield connection
 
-    def _idle_features(self, inputs: Sequence[Selected], n_raters: int) -> list[str]:
+    def _drafted(self, *models: str) -> AbstractContextManager[Connection]:
+        with self.target.connect() as connection:
+            self._inspect_store(connection)
+        return self.target.draft(self.request, *models)
+
+    def _inspect_store(self, connection: Connection) -> None:
+        # A store of a newer format is refused here, before dbt changes anything.
+        store = Store(connection)
+        if isinstance(self.target, FileTarget):
+            self.request["idle_features"] = self._idle_features(store)
+
+    def _idle_features(self, store: Store) -> list[str]:
         """The folders of models that have nothing to do. Only where no var can feed them."""
+        inputs = store.current() if self._scored is None else self._scored
+        n_raters = store.count_raters(entry.load_id for entry in inputs if entry.kind != "audit")
         kinds = {entry.kind for entry in inputs}
         is_live = self.request["demo"] or self.setting("judge") or self.setting("pairwise_judge")
         has_judges = is_live or "judgments" in kinds
@@ -117,6 +170,7 @@ class Job:
             "panel": has_judges,
             "calibration": self.setting("aggregate") == "calibrated",
             "agreement": has_judges or n_raters > 1,
+            "evals": store.evals(entry.load_id for entry in inputs),
             "audit": "audit" in kinds,
             "reference": self.setting("reference"),
             "gate": any(map(self.setting, RULE_SETTINGS)),

@@ -1,14 +1,15 @@
 """Brings files and frames into the store: all of them, or none."""
 
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, get_args
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, get_args
 
 import polars as pl
 
 from rankmart._progress import progress_bar
 from rankmart.errors import InputError
-from rankmart.inputs import Kind, ReadOptions, Source, digest, find_sources, read
+from rankmart.inputs import Dataset, Kind, ReadOptions, Source, digest, find_sources, read
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import Selected, Store
 
@@ -26,6 +27,12 @@ class Loaded:
     # False when the store held the same content already.
     is_new: bool
     notes: tuple[str, ...]
+
+
+class EvalRun(NamedTuple):
+    name: str
+    source_file: str
+    dataset: Dataset
 
 
 def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
@@ -77,6 +84,30 @@ def store_sources(
     return selection, report
 
 
+def store_evals(
+    connection: Connection, evals: Sequence[EvalRun], others: Sequence[Selected]
+) -> list[Selected]:
+    """Each is a run. Its timings make it unlike any other, so its digest is only a name."""
+    for entry in others:
+        if entry.kind == "runs" and entry.name in {run.name for run in evals}:
+            raise InputError(
+                f"An eval has the name {entry.name}, as does the run from {entry.source_file}."
+                " Rename the eval."
+            )
+    with connection.transaction():
+        store = Store(connection)
+        store.create()
+        stored = []
+        for name, source_file, dataset in evals:
+            scorers = dataset.scores["scorer"].unique(maintain_order=True).to_list()
+            order = pl.col("scorer").cast(pl.Enum(scorers)).to_physical().cast(pl.Int32) + 1
+            numbered = replace(dataset, scores=dataset.scores.with_columns(scorer_order=order))
+            (load,) = store.add("runs", secrets.token_hex(32), [numbered], {})
+            stored.append(Selected("runs", name, load.load_id, source_file, "evaluate"))
+        _refuse_conflicting_grades(store, [*others, *stored], "qrels", "runs")
+    return stored
+
+
 def input_name(source: Source, part: str | None) -> str:
     if part is None:
         return source.name
@@ -107,8 +138,8 @@ def _under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) 
     return _under_free_name(named, new._replace(name=f"{new.name} (again)"))
 
 
-def _refuse_conflicting_grades(store: Store, selection: Sequence[Selected], kind: Kind) -> None:
-    files = {entry.load_id: entry.source_file for entry in selection if entry.kind == kind}
+def _refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kinds: Kind) -> None:
+    files = {entry.load_id: entry.source_file for entry in selection if entry.kind in kinds}
     if len(files) < 2:
         return
     conflicts = (

@@ -16,6 +16,7 @@ from rankmart.inputs import read
 from rankmart.judges.estimate import JudgeEstimate, estimate_calls
 from rankmart.judges.ledger import open_ledger
 from rankmart.judges.plan import Plan
+from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Store
 
 _DEFAULT_DEPTH = 10
@@ -59,16 +60,13 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
         with job.draft("rankmart__queries") as connection:
             population = connection.ref("int_rankmart__population")
             size = connection.rows(f"select count(*) from {population}").values[0][0]
-            drawn = connection.frame(
-                f"select * from {population} where query_id in"
-                f" (select query_id from {connection.ref('rankmart__queries')})"
-            )
+            drawn = scored_queries(connection)
     if not size:
         raise InputError("There are no queries to draw from. Name them with --queries FILE.")
     if job.setting("sample_weight"):
         # The models see this column, and do not weight the sample again.
         drawn = drawn.with_columns(sampled_by_traffic=True)
-    return drawn.drop("normalised_text").sort("query_id"), size
+    return drawn, size
 
 
 def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str]]:

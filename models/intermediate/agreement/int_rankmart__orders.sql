@@ -12,7 +12,7 @@ labels as (
 
 answered as (
     select * from {{ ref('rankmart__lists') }}
-    where not is_failed
+    where n_results is not null
 ),
 
 lists as (

@@ -11,7 +11,7 @@ audit_queries as (
 
 answered as (
     select * from {{ ref('rankmart__lists') }}
-    where not is_failed
+    where n_results is not null
 ),
 
 lists as (

@@ -116,6 +116,7 @@ models:
       - {name: baseline_name, data_type: string}
       - {name: dimension, data_type: string}
       - {name: segment, data_type: string}
+      - {name: n_asked, data_type: bigint}
       - {name: known_share, data_type: double}
       - {name: coverage, data_type: double}
       - {name: baseline_coverage, data_type: double}
@@ -143,6 +144,7 @@ models:
       - {name: segment, data_type: string}
       - {name: has_segment, data_type: boolean}
       - {name: has_metric, data_type: boolean}
+      - {name: is_scorer, data_type: boolean}
       - {name: k, data_type: integer}
       - {name: kept_depth, data_type: integer}
       - {name: baseline_name, data_type: string}

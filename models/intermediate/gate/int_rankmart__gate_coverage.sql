@@ -84,6 +84,7 @@ select
     sides.baseline_name,
     members.dimension,
     members.segment,
+    {{ rankmart.count_where('queries.weight_share > 0') }} as n_asked,
     {%- for name, part, whole in [
         ('known_share', 'case when sides.is_known then 1 else 0 end', '1'),
         ('coverage', 'sides.n_labelled', 'sides.n_top'),

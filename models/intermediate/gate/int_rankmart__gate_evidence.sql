@@ -24,21 +24,48 @@ segments as (
     ) as named
 ),
 
-{#- The baseline is not on trial, unless it is named, stands alone, or meets a reference. #}
+metrics as (
+    select * from {{ ref('rankmart__metrics') }}
+),
+
+{#- An eval that failed throughout may not show which metrics it has, and must not slip through. #}
+spared as (
+    select coverage.system_name, metrics.metric
+    from (select * from {{ ref('rankmart__coverage') }}) as coverage
+    cross join metrics
+    left join (select * from {{ ref('rankmart__system_metrics') }}) as measured
+        on coverage.system_name = measured.system_name and metrics.metric = measured.metric
+    where measured.metric is null and (metrics.family = 'scorer' or coverage.n_failed_queries < coverage.n_queries)
+),
+
+{#- The baseline is not on trial, unless it is named, stands alone, meets a reference, or is an
+    eval that meets a floor. Nor is a system on a metric that is only another's. #}
+on_trial as (
+    select rules.rule, systems.system_name
+    from rules
+    cross join (select *, count(*) over () as n_systems from systems) as systems
+    left join spared on systems.system_name = spared.system_name and rules.metric = spared.metric
+    where coalesce(
+        rules.only_system = systems.system_name,
+        spared.metric is null and (
+            not systems.is_baseline
+            or systems.n_systems = 1
+            or {{ rankmart.literal(settings.reference is not none) }}
+            or (systems.is_eval and rules.kind = 'min')
+        )
+    )
+),
+
 subjects as (
     select
         rules.*,
         rules.kind <> 'min' as is_drop,
-        coalesce(systems.system_name, rules.only_system, '(none)') as system_name,
-        systems.system_name is not null as has_system,
+        coalesce(on_trial.system_name, rules.only_system, '(none)') as system_name,
+        on_trial.system_name is not null as has_system,
         coalesce(segments.segment, '(none)') as segment,
         segments.segment is not null as has_segment
     from rules
-    left join (select *, count(*) over () as n_systems from systems) as systems
-        on coalesce(
-            rules.only_system = systems.system_name,
-            not systems.is_baseline or systems.n_systems = 1 or {{ rankmart.literal(settings.reference is not none) }}
-        )
+    left join on_trial on rules.rule = on_trial.rule
     left join segments on rules.dimension = segments.dimension
 ),
 
@@ -77,19 +104,20 @@ evaluation_tests as (
 
 coverage as (
     select * from {{ ref('int_rankmart__gate_coverage') }}
-),
-
-metrics as (
-    select * from {{ ref('rankmart__metrics') }}
 )
 
 select
     subjects.*,
     metrics.metric is not null as has_metric,
+    coalesce(metrics.family = 'scorer', false) as is_scorer,
     metrics.k,
     (select min(history_depth) from {{ ref('int_rankmart__sides') }}) as kept_depth,
     coverage.baseline_name,
-    coverage.known_share,
+    case
+        when metrics.family = 'scorer'
+            then {{ rankmart.share('coalesce(case when subjects.is_drop then deltas.n_queries else means.n_queries end, 0)', 'coverage.n_asked') }}
+        else coverage.known_share
+    end as known_share,
     coverage.coverage,
     coverage.baseline_coverage,
     means.mean,

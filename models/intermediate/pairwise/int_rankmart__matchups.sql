@@ -1,6 +1,6 @@
 with lists as (
     select * from {{ ref('rankmart__lists') }}
-    where not is_failed and {{ rankmart.literal(rankmart.settings().pairwise_judge | length > 0) }}
+    where n_results is not null and {{ rankmart.literal(rankmart.settings().pairwise_judge | length > 0) }}
 ),
 
 contents as (

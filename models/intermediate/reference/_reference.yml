@@ -41,10 +41,11 @@ models:
       - rankmart.rankmart_grain:
           name: int_rankmart__side_results_grain
           arguments:
-            key: [fingerprint, query_id, rank]
+            key: [fingerprint, query_id, repeat_number, rank]
     columns:
       - {name: fingerprint, data_type: string}
       - {name: query_id, data_type: string}
+      - {name: repeat_number, data_type: integer}
       - {name: rank, data_type: integer}
       - {name: doc_id, data_type: string}
 
@@ -68,11 +69,12 @@ models:
       - {name: n_top, data_type: bigint}
       - {name: n_labelled, data_type: bigint}
       - {name: list_hash, data_type: string}
+      - {name: case_digest, data_type: string}
 
   - name: int_rankmart__reference_lists
     description: >
       One row per system and query of the later side, with its counterpart's list. is_paired is
-      false where either failed, or the reference lacks the query.
+      false where either failed, or the reference lacks the query or has another case under its id.
     data_tests:
       - rankmart.rankmart_grain:
           name: int_rankmart__reference_lists_grain

@@ -26,7 +26,8 @@ select
     later.query_id,
     later.query_text,
     later.weight_share,
-    not later.is_failed and coalesce(not earlier.is_failed, false) as is_paired,
+    not later.is_failed and coalesce(not earlier.is_failed, false)
+    and {{ rankmart.is_same_case('later.case_digest', 'earlier.case_digest') }} as is_paired,
     later.list_hash <> earlier.list_hash as is_changed,
     later.fingerprint,
     later.n_top,

@@ -10,6 +10,11 @@ results as (
     select * from {{ ref('int_rankmart__side_results') }}
 ),
 
+cases as (
+    select * from {{ ref('rankmart__history_cases') }}
+    where fingerprint in (select fingerprint from sides)
+),
+
 pool as (
     select * from {{ ref('int_rankmart__side_labels') }}
     where label_set = 'pool'
@@ -27,6 +32,7 @@ lists as (
     from results
     cross join (select max(pool_depth) as pool_depth from sides where side = 'after') as top
     left join pool on results.query_id = pool.query_id and results.doc_id = pool.doc_id
+    where results.repeat_number = 1
     group by results.fingerprint, results.query_id
 )
 
@@ -38,12 +44,14 @@ select
     kept_queries.query_text,
     kept_queries.weight_share,
     coalesce(lists.is_failed, false) as is_failed,
-    coalesce(lists.n_results, 0) as n_results,
+    case when coalesce(cases.is_ranking, true) then coalesce(lists.n_results, 0) end as n_results,
     coalesce(lists.n_top, 0) as n_top,
     coalesce(lists.n_labelled, 0) as n_labelled,
-    coalesce(lists.list_hash, 'empty') as list_hash
+    coalesce(lists.list_hash, 'empty') as list_hash,
+    cases.case_digest
 from sides as runs
 inner join sides as query_set on runs.side = query_set.side and query_set.input_kind = 'scored queries'
 inner join kept_queries on query_set.fingerprint = kept_queries.fingerprint
 left join lists on runs.fingerprint = lists.fingerprint and kept_queries.query_id = lists.query_id
-where runs.input_kind = 'runs'
+left join cases on runs.fingerprint = cases.fingerprint and kept_queries.query_id = cases.query_id
+where runs.input_kind = 'runs' and (cases.query_id is not null or runs.fingerprint not in (select fingerprint from cases))

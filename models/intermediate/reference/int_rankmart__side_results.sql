@@ -9,6 +9,7 @@ kept as (
 select
     kept.fingerprint,
     kept.query_id,
+    kept.repeat_number,
     kept.rank,
     kept.doc_id
 from kept

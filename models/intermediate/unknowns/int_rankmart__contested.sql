@@ -5,6 +5,7 @@ with open_results as (
 
 systems as (
     select * from {{ ref('rankmart__systems') }}
+    where is_ranking
 ),
 
 sides as (

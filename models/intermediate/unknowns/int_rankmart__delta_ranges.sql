@@ -2,7 +2,7 @@
 
 with lists as (
     select * from {{ ref('rankmart__lists') }}
-    where not is_failed
+    where n_results is not null
 ),
 
 settings as (
@@ -37,7 +37,7 @@ paired as (
     inner join units on lists.query_id = units.query_id
     left join deltas
         on lists.system_name = deltas.system_name and lists.query_id = deltas.query_id and units.metric = deltas.metric
-    where deltas.delta is not null or units.n_gaps > 0
+    where (deltas.delta is not null or units.n_gaps > 0) and {{ rankmart.is_same_case('lists.case_digest', 'baseline.case_digest') }}
 ),
 
 query_ranges as (

@@ -18,12 +18,12 @@ select
     {{ rankmart.count_where("calls.status <> 'ok'") }} as n_failed,
     count(*) - count(calls.cost_usd) as n_unknown_cost,
     {%- for column in ['input_tokens', 'output_tokens'] %}
-    case when count(calls.{{ column }}) = count(*) then cast(sum(calls.{{ column }}) as bigint) end as {{ column }},
+    {{ rankmart.whole_sum('calls.' ~ column, 'bigint') }} as {{ column }},
     {%- endfor %}
     cast(sum(calls.cached_tokens) as bigint) as cached_tokens,
     cast(sum(calls.reasoning_tokens) as bigint) as reasoning_tokens,
-    {{ rankmart.exact_sum('calls.latency_ms') }} / nullif(count(calls.latency_ms), 0) as mean_latency_ms,
-    case when count(calls.cost_usd) = count(*) then {{ rankmart.exact_sum('calls.cost_usd') }} end as cost_usd,
+    {{ rankmart.exact_mean('calls.latency_ms') }} as mean_latency_ms,
+    {{ rankmart.whole_sum('calls.cost_usd', 'double') }} as cost_usd,
     {{ rankmart.exact_sum('calls.cost_usd') }} as known_cost_usd,
     max(calls.price_source) as price_source
 from calls

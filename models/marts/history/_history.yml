@@ -135,12 +135,12 @@ models:
 
   - name: rankmart__history_rankings
     description: >
-      One row per distinct run, query and rank, to the history depth.
+      One row per distinct run, query, repeat and rank, to the history depth.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__history_rankings_grain
           arguments:
-            key: [fingerprint, query_id, rank]
+            key: [fingerprint, query_id, repeat_number, rank]
     columns:
       - name: fingerprint
         data_type: string
@@ -148,9 +148,12 @@ models:
       - name: query_id
         data_type: string
         description: "{{ doc('rankmart_query_id') }}"
+      - name: repeat_number
+        data_type: integer
+        description: 1, except for the later repeats of a Python eval.
       - name: rank
         data_type: integer
-        description: From 1. A failed query has one row, with 0.
+        description: From 1. A failed query, or a later repeat with no results, has one row with 0.
       - name: doc_id
         data_type: string
         description: "{{ doc('rankmart_doc_id') }}"

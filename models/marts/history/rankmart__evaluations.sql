@@ -4,6 +4,8 @@
 -- depends_on: {{ ref('rankmart__history_rankings') }}
 -- depends_on: {{ ref('rankmart__history_labels') }}
 -- depends_on: {{ ref('rankmart__history_queries') }}
+-- depends_on: {{ ref('rankmart__history_cases') }}
+-- depends_on: {{ ref('rankmart__history_scores') }}
 {%- set has_earlier = execute and load_relation(this) is not none %}
 {%- set latest_number = '(select coalesce(max(evaluation_number), 0) from ' ~ this ~ ')' if has_earlier else '0' %}
 
@@ -16,6 +18,7 @@ caveats as (
         case
             when {{ rankmart.count_where("code = 'mock_judge'") }} > 0 then 'The mock judge was used, which is no signal of quality.'
             when {{ rankmart.count_where("code = 'unvalidated_judge'") }} > 0 then 'Some labels come from an unvalidated judge.'
+            when {{ rankmart.count_where("code = 'unvalidated_scorer'") }} > 0 then 'Some scores come from an unvalidated scorer.'
         end as caveat
     from {{ ref('rankmart__cautions') }}
 ),

@@ -1,18 +1,23 @@
+{%- set depth = rankmart.history_depth(rankmart.settings()) %}
+
 with new_runs as (
-    select fingerprint, min(input_name) as system_name
-    from {{ ref('int_rankmart__contents') }}
-    where input_kind = 'runs' and {{ rankmart.is_not_kept_yet('fingerprint', 'fingerprint') }}
-    group by fingerprint
+    {{ rankmart.runs_not_kept_yet() }}
 ),
 
 kept as (
-    select system_name, query_id, rank, doc_id
+    select system_name, query_id, 1 as repeat_number, rank, doc_id
     from {{ ref('stg_rankmart__results') }}
-    where rank <= {{ rankmart.history_depth(rankmart.settings()) }}
+    where rank <= {{ depth }}
 
     union all
 
-    select system_name, query_id, 0 as rank, {{ rankmart.as_text('null') }} as doc_id
+    select system_name, query_id, repeat_number, rank, doc_id
+    from {{ ref('int_rankmart__later_repeats') }}
+    where rank <= {{ depth }}
+
+    union all
+
+    select system_name, query_id, 1 as repeat_number, 0 as rank, {{ rankmart.as_text('null') }} as doc_id
     from {{ ref('stg_rankmart__lists') }}
     where is_failed
 )
@@ -20,6 +25,7 @@ kept as (
 select
     new_runs.fingerprint,
     kept.query_id,
+    kept.repeat_number,
     kept.rank,
     kept.doc_id
 from kept

@@ -11,7 +11,12 @@ with sides as (
 ),
 
 covered as (
-    select side, system_name, {{ rankmart.count_where('not is_failed') }} as n_queries
+    select
+        side,
+        system_name,
+        max(fingerprint) as fingerprint,
+        {{ rankmart.count_where('not is_failed') }} as n_queries,
+        count(n_results) > 0 as is_ranking
     from {{ ref('int_rankmart__side_lists') }}
     group by side, system_name
 ),
@@ -26,8 +31,21 @@ pairs as (
     group by system_name, reference_name
 ),
 
+scorers as (
+    select distinct fingerprint, metric, higher_is_better from {{ ref('rankmart__history_scores') }}
+    where fingerprint in (select fingerprint from covered)
+),
+
 metrics as (
     {{ rankmart.literal_rows({'metric': 'string', 'higher_is_better': 'boolean', 'metric_order': 'integer'}, metrics) }}
+    union all
+    select
+        metric,
+        higher_is_better,
+        cast({{ metrics | length }} + row_number() over (order by {{ rankmart.byte_order('metric') }}) as integer) as metric_order
+    from scorers
+    where fingerprint in (select fingerprint from covered where side = 'after')
+    group by metric, higher_is_better
 ),
 
 means as (
@@ -84,3 +102,9 @@ inner join covered as later on pairs.system_name = later.system_name and later.s
 inner join covered as earlier on pairs.reference_name = earlier.system_name and earlier.side = 'before'
 left join means on pairs.system_name = means.system_name and metrics.metric = means.metric
 left join tests on pairs.system_name = tests.system_name and metrics.metric = tests.metric
+left join scorers as later_scorers on later.fingerprint = later_scorers.fingerprint and metrics.metric = later_scorers.metric
+left join scorers as earlier_scorers on earlier.fingerprint = earlier_scorers.fingerprint and metrics.metric = earlier_scorers.metric
+where case
+    when metrics.metric_order <= {{ metrics | length }} then later.is_ranking and earlier.is_ranking
+    else later_scorers.metric is not null and earlier_scorers.metric is not null
+end

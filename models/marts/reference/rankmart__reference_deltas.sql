@@ -6,14 +6,34 @@ with labels as (
     select * from {{ ref('int_rankmart__side_labels') }}
 ),
 
-lists as (
-    select distinct 'pool' as label_set, fingerprint as system_name, query_id, n_results from {{ side_lists }}
-    union all
-    select distinct side as label_set, fingerprint as system_name, query_id, n_results from {{ side_lists }}
+results as (
+    select fingerprint as system_name, query_id, repeat_number, doc_id, rank from {{ ref('int_rankmart__side_results') }}
 ),
 
-results as (
-    select fingerprint as system_name, query_id, doc_id, rank from {{ ref('int_rankmart__side_results') }}
+repeats as (
+    select fingerprint as system_name, query_id, 1 as repeat_number, n_results from {{ side_lists }}
+    where n_results is not null
+    union all
+    select system_name, query_id, repeat_number, count(doc_id) as n_results from results
+    where repeat_number > 1
+    group by system_name, query_id, repeat_number
+),
+
+label_sets as (
+    select distinct 'pool' as label_set, fingerprint from {{ side_lists }}
+    union all
+    select distinct side as label_set, fingerprint from {{ side_lists }}
+),
+
+lists as (
+    select distinct label_sets.label_set, repeats.*
+    from repeats
+    inner join label_sets on repeats.system_name = label_sets.fingerprint
+),
+
+scores as (
+    select * from {{ ref('rankmart__history_scores') }}
+    where value is not null and fingerprint in (select fingerprint from label_sets)
 ),
 
 scale as (
@@ -24,7 +44,14 @@ scale as (
 ),
 
 rescored as (
-    with {{ rankmart.score_lists(metrics, settings.gain, none, settings.nothing_relevant, per_label_set=true) }}
+    with {{ rankmart.score_lists(metrics, settings.gain, none, settings.nothing_relevant, per_label_set=true, has_repeats=true) }}
+
+    union all
+
+    {#- A scorer cannot be run again, so its values stand under any labels. #}
+    select label_sets.label_set, scores.fingerprint as system_name, scores.query_id, scores.metric, scores.value
+    from scores
+    inner join label_sets on scores.fingerprint = label_sets.fingerprint
 ),
 
 pairs as (
@@ -34,6 +61,9 @@ pairs as (
 
 directions as (
     {{ rankmart.literal_rows({'metric': 'string', 'higher_is_better': 'boolean'}, metrics) }}
+    union all
+    select distinct metric, higher_is_better from scores
+    where fingerprint in (select fingerprint from pairs)
 ),
 
 paired as (

@@ -60,8 +60,11 @@ def _create_empty(
     with connection.transaction():
         for node in nodes:
             columns = ", ".join(f'"{c.name}" {c.data_type}' for c in node.columns.values())
-            table = connection.render(drafts[node.name])
-            connection.execute(f"create or replace table {table} ({columns})")
+            if node.name in drafts:
+                table = f"or replace table {connection.render(drafts[node.name])}"
+            else:
+                table = f"table if not exists {connection.ref(node.name)}"
+            connection.execute(f"create {table} ({columns})")
 
 
 def _profile(path: Path) -> str:

@@ -1,10 +1,15 @@
 """Finds the last evaluation, for the commands that read it."""
 
+from __future__ import annotations
+
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def last_settings(connection: Connection) -> dict[str, Any]:
@@ -24,3 +29,12 @@ def last_settings(connection: Connection) -> dict[str, Any]:
     raise WarehouseError(
         "The last build did not finish, so the result tables may be a mix of two. Build again."
     )
+
+
+def scored_queries(connection: Connection) -> pl.DataFrame:
+    """With all of the user's own columns, which rankmart__queries lacks."""
+    queries = connection.frame(
+        f"select * from {connection.ref('int_rankmart__population')} where query_id in"
+        f" (select query_id from {connection.ref('rankmart__queries')})"
+    )
+    return queries.drop("normalised_text", "rankmart_is_case_only").sort("query_id")

@@ -20,6 +20,8 @@ from rankmart.warehouse.connection import Connection, Table
 FORMAT_VERSION: int = macro_constant("inputs/input_sources.sql", "store_format_version")
 
 _DATA_TABLES = ("results", "lists", "votes", "queries", "query_fields", "docs")
+# These are made with the first eval that has rows for them.
+_EVAL_TABLES = ("trials", "scores", "spans", "repeated_results")
 _LOADS = pl.Schema(
     {
         "load_id": pl.Int64(),
@@ -95,7 +97,7 @@ class Store:
         for dataset in datasets:
             # Random, so that rows left by an interrupted load never join a later one.
             load_id = secrets.randbits(53)
-            filled = [name for name in _DATA_TABLES if getattr(dataset, name).height]
+            filled = [n for n in _DATA_TABLES + _EVAL_TABLES if getattr(dataset, n).height]
             self._append_data(load_id, dataset, filled)
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
@@ -144,6 +146,14 @@ class Store:
             for name in _DATA_TABLES
         }
         return Dataset(**frames)
+
+    def evals(self, load_ids: Iterable[int]) -> set[int]:
+        """Those of these loads that are Python evals."""
+        if not self._connection.exists(self._table("trials")):
+            return set()
+        ids = ", ".join(map(str, load_ids)) or "null"
+        query = f"select distinct load_id from {self._ref('trials')} where load_id in ({ids})"
+        return {load_id for (load_id,) in self._connection.rows(query).values}
 
     def count_raters(self, load_ids: Iterable[int]) -> int:
         if not self.exists:

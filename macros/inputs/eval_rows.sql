@@ -1,0 +1,37 @@
+{#- The store gets its tables for Python evals with the first one that is run. -#}
+{% macro has_stored(table) %}
+    {{ return(execute and load_relation(table) is not none) }}
+{% endmacro %}
+
+
+{#- Selects system_name and these columns from one of those tables, for the current evals.
+    `columns` maps each name to its kind. -#}
+{% macro eval_rows(table, columns) %}
+    {%- set stored = rankmart.stored_rows(table) %}
+    {{ rankmart.literal_rows(dict({'system_name': 'string'}, **columns)) }}
+    {%- if rankmart.has_stored(table) %}
+    union all
+    select input_name as system_name, {{ columns | join(', ') }}
+    from ({{ stored }}) as loaded
+    {%- endif %}
+{% endmacro %}
+
+
+{#- Selects metric, higher_is_better and place for each scorer. The baseline's come first. -#}
+{% macro ordered_scorers() %}
+    select
+        scores.scorer as metric,
+        scores.higher_is_better,
+        row_number() over (
+            order by min(case when systems.is_baseline then 0 else systems.system_order end * 100000 + scores.scorer_order)
+        ) as place
+    from (select distinct system_name, scorer, higher_is_better, scorer_order from {{ ref('rankmart__scores') }}) as scores
+    inner join (select * from {{ ref('rankmart__systems') }}) as systems on scores.system_name = systems.system_name
+    group by scores.scorer, scores.higher_is_better
+{% endmacro %}
+
+
+{#- Two evals may give one id to different inputs. A run has no digest, and meets any case. -#}
+{% macro is_same_case(digest, other) %}
+    {{ return('coalesce(' ~ digest ~ ' = ' ~ other ~ ', true)') }}
+{% endmacro %}

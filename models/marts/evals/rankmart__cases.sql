@@ -1,0 +1,18 @@
+{{ rankmart.eval_rows(source('rankmart', 'trials'), {
+    'query_id': 'string',
+    'repeat_number': 'integer',
+    'case_digest': 'string',
+    'input': 'string',
+    'expected': 'string',
+    'output': 'string',
+    'status': 'string',
+    'error': 'string',
+    'n_results': 'integer',
+    'n_calls': 'integer',
+    'n_cached_calls': 'integer',
+    'latency_ms': 'double',
+    'input_tokens': 'bigint',
+    'output_tokens': 'bigint',
+    'cost_usd': 'double',
+    'custom_columns': 'string',
+}) }}

@@ -1,0 +1,12 @@
+{{ rankmart.eval_rows(source('rankmart', 'scores'), {
+    'query_id': 'string',
+    'repeat_number': 'integer',
+    'scorer': 'string',
+    'value': 'double',
+    'status': 'string',
+    'reason': 'string',
+    'higher_is_better': 'boolean',
+    'uses_llm': 'boolean',
+    'human_value': 'double',
+    'scorer_order': 'integer',
+}) }}

@@ -1,0 +1,16 @@
+with new_runs as (
+    {{ rankmart.runs_not_kept_yet() }}
+),
+
+scores as (
+    select * from {{ ref('int_rankmart__case_scores') }}
+)
+
+select
+    new_runs.fingerprint,
+    scores.query_id,
+    scores.metric,
+    scores.value,
+    scores.higher_is_better
+from scores
+inner join new_runs on scores.system_name = new_runs.system_name
