@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rankmart._history import Record, find_evaluation
+from rankmart._history import Record, find_evaluation, kept_scorers
 from rankmart._settings import checked_settings
 from rankmart.errors import SettingsError
 from rankmart.warehouse.target import LOCATION, find_target
@@ -28,9 +28,14 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
             pass
         with target.connect() as connection:
             earlier, later = (find_evaluation(connection, name) for name in (before, after))
+            scorers = kept_scorers(connection)
         if earlier == later:
             raise SettingsError(f"{before} and {after} are the same evaluation.")
         settings = json.loads(later["settings"]) | flags | {"reference": earlier["evaluation_id"]}
+        # Scorers are always compared, and are no metrics that could be asked for.
+        asked = [name.lower() for name in flags.get("metric", [])]
+        ranking_metrics = [name for name in settings["metric"] if name.lower() not in scorers]
+        settings["metric"] = ranking_metrics or json.loads(later["settings"])["metric"]
         request = {"flags": settings, "demo": False, "compared_evaluation": later["evaluation_id"]}
 
         with target.draft(request, "reference") as connection:
@@ -38,9 +43,20 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
                 f"select * from {connection.ref('rankmart__reference_comparisons')}"
                 " order by metric_order, system_name"
             ).records()
+            if asked:
+                shows_rankings = bool(ranking_metrics)
+                comparisons = [
+                    row
+                    for row in comparisons
+                    if (row["metric"] in asked if row["is_scorer"] else shows_rankings)
+                ]
             if not comparisons:
-                raise SettingsError("One of the two evaluations has no runs to compare.")
-            metric = comparisons[0]["metric"] if "metric" in flags else later["primary_metric"]
+                raise SettingsError(
+                    "The two evaluations have no runs, or no scorer, in common to compare."
+                )
+            shown = [row["metric"] for row in comparisons]
+            leading = asked[0] if asked else later["primary_metric"]
+            metric = leading if leading in shown else shown[0]
             moved = connection.rows(
                 f"select * from {connection.ref('rankmart__reference_deltas')}"
                 f" where metric = '{metric}' and delta <> 0"

@@ -43,6 +43,13 @@ def with_means(connection: Connection, limit: int) -> list[Record]:
     return list(by_id.values())
 
 
+def kept_scorers(connection: Connection) -> set[str]:
+    rows = connection.rows(
+        f"select distinct metric from {connection.ref('rankmart__history_scores')}"
+    )
+    return {name for (name,) in rows.values}
+
+
 def find_evaluation(connection: Connection, name: str) -> Record:
     """By what the reference setting takes, or `last`. Of several, the latest clean one."""
     name = import_reference(connection, name)

@@ -131,6 +131,9 @@ models:
       - name: metric_order
         data_type: integer
         description: The order in which metrics were named, from 1.
+      - name: is_scorer
+        data_type: boolean
+        description: Whether the metric is a Python eval's scorer, whose values are compared as they were kept.
       - name: statistics_status
         data_type: string
         description: "{{ doc('rankmart_statistics_status') }}"

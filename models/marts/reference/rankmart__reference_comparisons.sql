@@ -87,11 +87,12 @@ select
     {{ rankmart.difference('(means.own_value - means.reference_own_value)', 'means.delta') }} as label_delta,
     coalesce(means.n_queries, 0) as n_queries,
     pairs.n_shared_queries,
-    pairs.n_changed_rankings,
+    case when later.is_ranking then pairs.n_changed_rankings end as n_changed_rankings,
     later.n_queries as n_own_queries,
     earlier.n_queries as n_reference_queries,
     sides.depth,
     metrics.metric_order,
+    later_scorers.metric is not null as is_scorer,
     {{ rankmart.statistics_status(
         'case when means.n_queries is null then metrics.metric else tests.fingerprint end', 'computed'
     ) }} as statistics_status

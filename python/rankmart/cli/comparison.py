@@ -53,6 +53,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
 
 
 def _print_metrics(evaluation: Evaluation) -> None:
+    settings = evaluation.settings
     coverage = dict(evaluation.coverage.select("system_name", "coverage").iter_rows())
     comparisons = {(c["system_name"], c["metric"]): c for c in evaluation.comparisons.to_dicts()}
     rows: list[list[str] | str] = []
@@ -60,7 +61,7 @@ def _print_metrics(evaluation: Evaluation) -> None:
         rows.append(metric)
         for mean in means:
             system = mean["system_name"]
-            against = ["baseline", "", ""]
+            against = ["baseline" if system == settings["baseline"] else "-", "", ""]
             if row := comparisons.get((system, metric)):
                 against = [
                     number(row["delta"], signed=True),
@@ -72,7 +73,8 @@ def _print_metrics(evaluation: Evaluation) -> None:
     header = ["", "mean", "95% interval", "delta", "95% interval", "adj. p", "queries", "coverage"]
     print_table(header, rows)
 
-    settings = evaluation.settings
+    if evaluation.evals.filter(is_ranking=False).height == len(coverage):
+        return
     click.echo(
         f"\n{settings['gain'].capitalize()} gain; grade {settings['threshold']} and up is relevant."
         f" Coverage is the labelled share of the top {settings['pool_depth']}."

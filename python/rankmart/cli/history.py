@@ -98,10 +98,22 @@ def _print_comparison(compared: "Compared") -> None:
             ]
         )
     click.echo()
-    header = ["", "before", "after", "by ranking", "95% interval", "adj. p", "by labels", "queries"]
+    has_rankings = not all(row["is_scorer"] for row in compared.comparisons)
+    header = [
+        "",
+        "before",
+        "after",
+        "by ranking" if has_rankings else "delta",
+        "95% interval",
+        "adj. p",
+        "by labels",
+        "queries",
+    ]
     print_table(header, rows)
     depth = compared.comparisons[0]["depth"]
-    click.echo(f"\nBoth are re-scored on one pool of labels, to a depth of {depth}.")
+    click.echo()
+    if has_rankings:
+        click.echo(f"Both are re-scored on one pool of labels, to a depth of {depth}.")
     for row in compared.comparisons:
         if row["metric"] == compared.after["primary_metric"]:
             click.echo(printable(_summary(row)))
@@ -126,6 +138,8 @@ def _print_comparison(compared: "Compared") -> None:
 def _summary(row: Mapping[str, Any]) -> str:
     if not row["n_shared_queries"]:
         finding = "no query is on both sides"
+    elif row["is_scorer"]:
+        finding = f"on {row['metric']}, {row['verdict'] or 'unknown'}"
     elif not row["n_changed_rankings"]:
         finding = "no change of ranking"
     else:

@@ -100,7 +100,7 @@ _STANDING = (
 
 
 def _standing(row: Record) -> list[str]:
-    against = ["baseline", "", "", ""]
+    against = ["baseline" if row["is_baseline"] else "-", "", "", ""]
     if c := row["comparison"]:
         outcomes = "/".join(count(c[name]) for name in ("wins", "ties", "losses"))
         delta = [number(c["delta"], signed=True), interval(c, signed=True)]

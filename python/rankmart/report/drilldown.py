@@ -160,6 +160,7 @@ class _Details:
         preferences = by_query(
             "pairwise_verdicts", "system_name, judge_name, outcome, status, reason, reason_swapped"
         )
+        cases = by_query("cases", "system_name, expected, output, error", "and repeat_number = 1")
         docs = {
             doc_id: [doc_id, _shortened(title, _TEXT_CHARS), _shortened(text, _TEXT_CHARS)]
             for doc_id, title, text in rows(
@@ -171,6 +172,11 @@ class _Details:
             detail = self._detail(results[query_id], votes[query_id])
             for (system,) in failures[query_id]:
                 detail["lists"][self._systems.index(system)] = None
+            if cases[query_id]:
+                detail["cases"] = {
+                    system: [_shortened(text, _REASON_CHARS) for text in texts]
+                    for system, *texts in sorted(cases[query_id], key=lambda row: row[0])
+                }
             detail["preferences"] = [
                 [*row[:4], *(_shortened(reason, _REASON_CHARS) for reason in row[4:])]
                 for row in sorted(preferences[query_id], key=lambda row: row[:2])

@@ -54,7 +54,8 @@ def findings(summary: Summary) -> list[str]:
         return [f"Pairwise preferences against {baseline}"]
     if baseline is None:
         return ["The judges were scored, with no system to compare"]
-    score = f"{baseline} scores {number(standings(summary, metric)[0]['mean'])} on {metric}"
+    mean = by_system(summary["system_metrics"], metric).get(baseline, {}).get("mean")
+    score = f"{baseline} scores {number(mean)} on {metric}"
     referenced = list(by_system(summary["reference_comparisons"], metric).values())
     return [*_clauses(referenced, "the reference evaluation"), score]
 
@@ -85,9 +86,12 @@ def standings(summary: Summary, metric: str) -> list[Record]:
             ("unknowns", "unknowns"),
         ]
     }
+    baseline = summary["evaluation"]["baseline_name"]
     coverage = {row["system_name"]: row["coverage"] for row in summary["coverage"]}
     rows = [
-        row | {"coverage": coverage.get(name)} | {key: of.get(name) for key, of in tables.items()}
+        row
+        | {"coverage": coverage.get(name), "is_baseline": name == baseline}
+        | {key: of.get(name) for key, of in tables.items()}
         for name, row in by_system(summary["system_metrics"], metric).items()
     ]
     sign = -1 if is_higher_better(summary, metric) else 1

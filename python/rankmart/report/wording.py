@@ -14,6 +14,7 @@ _CAVEATS = {
     "low_coverage": "coverage is too low to trust",
     "too_few_queries": "there are too few queries to tell",
     "unvalidated_judge": "it rests on an unvalidated judge",
+    "unvalidated_scorer": "a scorer is unvalidated",
     "mock_judge": "mock labels are no signal of quality",
 }
 

@@ -55,6 +55,14 @@ function resultItem([id, grade, source, votes], rank, move) {
   );
 }
 
+/** What a Python eval's task returned for a case, where that was no ranking. */
+function caseOutput([expected, output, error]) {
+  const parts = Object.entries({ expected, output, error }).filter(([, text]) => text != null);
+  return parts.map(([name, text]) =>
+    element("div", { class: "vote" }, element("b", {}, name), reasonLine(text)),
+  );
+}
+
 function resultList(detail, system, other, value) {
   const [list, otherList] = [system, other].map((s) => detail.lists[report.systems.indexOf(s)]);
   const isBaseline = system === report.baseline;
@@ -65,13 +73,15 @@ function resultList(detail, system, other, value) {
   });
   const grades = (list ?? []).map((place) => detail.pairs[place][1]);
   const absence = list ? "No results." : "The engine failed on this query, so it is left out.";
+  const trial = detail.cases?.[system];
+  const instead = trial ? caseOutput(trial) : element("p", { class: "note" }, absence);
   const role = isBaseline && other !== system && element("small", {}, "baseline");
   return element(
     "div",
     {},
     element("h4", {}, isolated(system), role, element("span", {}, number(value))),
     element("div", { class: "strip", "aria-hidden": true }, grades.map(gradeChip)),
-    items?.length ? element("ol", {}, items) : element("p", { class: "note" }, absence),
+    items?.length ? element("ol", {}, items) : instead,
   );
 }
 
