@@ -10,7 +10,8 @@
     needs says what a query must have to count: a grade above 0 (gain), a grade that reaches the
     threshold (relevant), or nothing. A metric brings its companion along. terms is optional,
     and lets the range over unlabelled results be worked out: add when each result's term depends
-    on that result alone, first when only the first relevant result counts. -#}
+    on that result alone, first when only the first relevant result counts. Results graded 0 or
+    less are passed over, unless a metric sets reads_all_labels. -#}
 {% macro metric_registry() %}
     {{ return({
         'ndcg': {'macro': rankmart.metric_ndcg, 'needs': 'gain', 'higher_is_better': true, 'terms': 'add'},
@@ -23,10 +24,10 @@
         'rprec': {'macro': rankmart.metric_rprec, 'needs': 'relevant', 'higher_is_better': true},
         'mrr': {'macro': rankmart.metric_mrr, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'first'},
         'map': {'macro': rankmart.metric_map, 'needs': 'relevant', 'higher_is_better': true},
-        'bpref': {'macro': rankmart.metric_bpref, 'needs': 'relevant', 'higher_is_better': true},
+        'bpref': {'macro': rankmart.metric_bpref, 'needs': 'relevant', 'higher_is_better': true, 'reads_all_labels': true},
         'rbp': {'macro': rankmart.metric_rbp, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add', 'companion': 'rbp_residual'},
-        'rbp_residual': {'macro': rankmart.metric_rbp_residual, 'needs': 'nothing', 'higher_is_better': false},
-        'judged': {'macro': rankmart.metric_judged, 'needs': 'nothing', 'higher_is_better': true},
+        'rbp_residual': {'macro': rankmart.metric_rbp_residual, 'needs': 'nothing', 'higher_is_better': false, 'reads_all_labels': true},
+        'judged': {'macro': rankmart.metric_judged, 'needs': 'nothing', 'higher_is_better': true, 'reads_all_labels': true},
     }) }}
 {% endmacro %}
 

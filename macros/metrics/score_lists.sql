@@ -8,6 +8,8 @@
     has_repeats, lists and results have repeat_number, and a value is the mean over those. -#}
 {% macro score_lists(metrics, gain, depth, nothing_relevant, per_label_set=false, has_repeats=false) %}
 {%- set formulas = rankmart.metric_formulas(metrics) %}
+{%- set cutoffs = metrics | map(attribute='k') | list %}
+{%- set deepest = ([depth] + ([cutoffs | max] if cutoffs and none not in cutoffs else [])) | select | sort | first %}
 {%- set by = 'label_set, ' if per_label_set else '' %}
 {%- set repeat = 'repeat_number, ' if has_repeats else '' %}
 {%- set in_list_order = 'over (partition by ' ~ by ~ repeat ~ 'system_name, query_id order by rank rows between unbounded preceding and %s)' %}
@@ -22,9 +24,11 @@ hits as (
     from results
     inner join graded
         on results.query_id = graded.query_id and results.doc_id = graded.doc_id
-    {%- if depth %}
-    where results.rank <= {{ depth }}
-    {%- endif %}
+    where
+        {{ 'true' if metrics | selectattr('reads_all_labels') | list else 'graded.grade > 0' }}
+        {%- if deepest %}
+        and results.rank <= {{ deepest }}
+        {%- endif %}
 ),
 
 running_hits as (

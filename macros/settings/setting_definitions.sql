@@ -185,6 +185,10 @@
         'kind': 'integer', 'default': None, 'min': 1,
         'help': 'How deep rankings are kept for comparing later. Default: 100, or the deepest k.',
     },
+    'memory_limit': {
+        'kind': 'text', 'default': None,
+        'help': 'The memory to stay within with --db, such as 1GB. Beyond it, work spills to disk.',
+    },
     'ledger': {
         'kind': 'text', 'default': None,
         'help': 'The journal file of judge calls. Default: beside the database.',

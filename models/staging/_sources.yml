@@ -16,10 +16,10 @@ sources:
         description: The named inputs after each load. The highest generation is the current one.
       - name: results
         identifier: rankmart_store__results
-        description: One row per load, query and document, ranked.
+        description: One row per load, list and document, ranked.
       - name: lists
         identifier: rankmart_store__lists
-        description: One row per load of a run and query, with its length and status.
+        description: One row per load of a run and query, with its list's number, length and status.
       - name: votes
         identifier: rankmart_store__votes
         description: One row per gold label or recorded judgment.

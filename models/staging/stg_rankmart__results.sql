@@ -1,6 +1,7 @@
 {#- Ephemeral, because loaded runs are large and ranked already. -#}
 {{ config(materialized='ephemeral') }}
-{%- set stored = rankmart.stored_rows(source('rankmart', 'results')) %}
+{%- set stored_results = source('rankmart', 'results') %}
+{%- set stored_lists = rankmart.stored_rows(source('rankmart', 'lists')) %}
 
 select
     system_name,
@@ -15,10 +16,12 @@ where not is_failed
 union all
 
 select
-    input_name as system_name,
-    query_id,
-    doc_id,
-    rank,
-    score
-from ({{ stored }}) as loaded
+    loaded_lists.input_name as system_name,
+    loaded_lists.query_id,
+    loaded.doc_id,
+    loaded.rank,
+    loaded.score
+from (select * from {{ stored_results }}) as loaded
+inner join ({{ stored_lists }}) as loaded_lists
+    on loaded.load_id = loaded_lists.load_id and loaded.list_number = loaded_lists.list_number
 {% endif %}

@@ -55,10 +55,8 @@ def demo(**arguments: Unpack[DemoArguments]) -> Evaluation:
 
 def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:
     """Runs one read-only query, written in DuckDB's dialect whatever the target."""
-    from rankmart.warehouse.user_sql import read_only_query
-
     with find_target(**location).connect(read_only=True) as connection:
-        return connection.frame(read_only_query(query, connection))
+        return connection.frame(connection.read_only_query(query))
 
 
 def write_report(output: str | PathLike[str], **location: Unpack[Location]) -> list[Path]:

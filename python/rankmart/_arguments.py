@@ -39,11 +39,12 @@ class Reading(TypedDict, total=False):
     columns: Mapping[str, str] | Sequence[str] | None
 
 
-class GradeMap(TypedDict, total=False):
+class LoadSettings(TypedDict, total=False):
     grade_map: Mapping[Any, int] | str | None
+    memory_limit: str | None
 
 
-class Settings(GradeMap, total=False):
+class Settings(LoadSettings, total=False):
     metric: Names
     baseline: str | None
     preset: Literal["trec"] | None
@@ -92,7 +93,7 @@ class Settings(GradeMap, total=False):
     ledger_schema: str | None
 
 
-class LoadArguments(Location, Reading, GradeMap, total=False):
+class LoadArguments(Location, Reading, LoadSettings, total=False):
     pass
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from rankmart._files import replacing, write_spreadsheet_csv
+from rankmart._history import standalone
 from rankmart._project import result_tables
 from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.connection import Connection
@@ -26,7 +27,7 @@ def export(
         raise SettingsError("--judge picks whose grades go into qrels. Add --format qrels.")
 
     def read(table: str) -> pl.DataFrame:
-        frame = connection.frame(f"select * from {connection.ref(table)}")
+        frame = connection.frame(standalone(connection, table))
         return frame.sort(pl.all())
 
     if form == "qrels":

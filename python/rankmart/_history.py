@@ -9,6 +9,7 @@ from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import open_file, text_literal
 
 _EVALUATIONS = "rankmart__evaluations"
+_INPUTS = "rankmart__history_inputs"
 _CONTENTS = [
     f"rankmart__history_{name}" for name in ("rankings", "labels", "queries", "cases", "scores")
 ]
@@ -89,22 +90,46 @@ def import_reference(connection: Connection, name: str) -> str:
     return evaluation_id
 
 
+def standalone(connection: Connection, table: str, evaluation_id: str | None = None) -> str:
+    """Selects a table's rows as another database needs them, where our store is out of reach."""
+    ref = connection.ref
+    if table == _INPUTS:
+        columns = "evaluation_id, input_kind, input_name, fingerprint, source_file"
+        return f"select {columns}, cast(null as bigint) as load_id from {ref(table)}"
+    rows = f"select * from {ref(table)}"
+    if table != _CONTENTS[0] or not connection.exists(connection.table("rankmart_store__results")):
+        return rows
+    runs = (
+        f"select fingerprint, min(load_id) as load_id, history_depth from {ref(_INPUTS)} as i"
+        f" inner join {ref(_EVALUATIONS)} as e on i.evaluation_id = e.evaluation_id"
+        " where input_kind = 'runs'"
+        + (f" and e.evaluation_id = {text_literal(evaluation_id)}" if evaluation_id else "")
+        + " group by fingerprint, history_depth"
+    )
+    return (
+        f"{rows} union all select fingerprint, query_id, 1, r.rank, doc_id from ({runs}) as runs"
+        f" inner join {ref('rankmart_store__lists')} as l on runs.load_id = l.load_id"
+        f" inner join {ref('rankmart_store__results')} as r"
+        " on l.load_id = r.load_id and l.list_number = r.list_number where r.rank <= history_depth"
+    )
+
+
 def _copy_evaluation(source: Connection, target: Connection, id_: str, number: int) -> None:
-    inputs = "rankmart__history_inputs"
     own = f"where evaluation_id = {text_literal(id_)}"
+    # The same file may be in our store too, and its results must not count twice.
+    apart = "select * replace ('imported ' || fingerprint as fingerprint)"
     with target.transaction():
         for name in _CONTENTS:
             rows = source.frame(
-                f"select * from {source.ref(name)}"
-                f" where fingerprint in (select fingerprint from {source.ref(inputs)} {own})"
+                f"{apart} from ({standalone(source, name, id_)})"
+                f" where fingerprint in (select fingerprint from {source.ref(_INPUTS)} {own})"
             )
             if target.exists(target.table(name)):
                 kept = target.frame(f"select distinct fingerprint from {target.ref(name)}")
                 rows = rows.join(kept, on="fingerprint", how="anti")
             target.append(target.table(name), rows)
-        target.append(
-            target.table(inputs), source.frame(f"select * from {source.ref(inputs)} {own}")
-        )
+        inputs = source.frame(f"{apart} from ({standalone(source, _INPUTS)}) {own}")
+        target.append(target.table(_INPUTS), inputs)
         row = source.frame(
             f"select * replace ({number} as evaluation_number, true as is_imported)"
             f" from {source.ref(_EVALUATIONS)} {own}"

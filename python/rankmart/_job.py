@@ -15,6 +15,7 @@ from rankmart._settings import (
     checked_settings,
     given_settings,
     read_settings_file,
+    size_in_bytes,
 )
 from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
@@ -37,6 +38,8 @@ class Job:
         self.target = find_target(**location)
         self._file = read_settings_file(self.target.folder)
 
+        if limit := self.setting("memory_limit"):
+            self.target.memory_limit = size_in_bytes(limit)
         self.read_options = ReadOptions(
             parse_columns(columns), parse_grade_map(self.setting("grade_map"))
         )

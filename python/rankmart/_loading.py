@@ -53,7 +53,7 @@ def store_sources(
     """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
     if not sources:
         return [], []
-    with connection.transaction(), progress_bar("Loading", len(sources)) as progress:
+    with connection.loading(), progress_bar("Loading", len(sources)) as progress:
         store = Store(connection)
         store.create()
         named: dict[tuple[Kind, str], Selected] = {}

@@ -3,10 +3,10 @@
 Defaults and precedence are applied there, so that a bare `dbt build` gets the same ones.
 """
 
+import re
 from collections.abc import Callable, Collection, Mapping
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from rankmart._project import macro_constant
 from rankmart.errors import SettingsError
@@ -17,6 +17,7 @@ DEFINITIONS: dict[str, dict[str, Any]] = macro_constant(
 GATE_SETTINGS = [name for name, definition in DEFINITIONS.items() if definition.get("gate")]
 RULE_SETTINGS = [name for name in GATE_SETTINGS if DEFINITIONS[name]["kind"] == "rules"]
 SETTINGS_FILE = "rankmart.yml"
+_LEAST_MEMORY = 500_000_000
 
 
 def flag_name(setting: str) -> str:
@@ -32,6 +33,8 @@ def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict
             name = name.removesuffix("s")
         where = f"{key} in {file}" if file else flag_name(name)
         if name not in DEFINITIONS:
+            from difflib import get_close_matches
+
             close = get_close_matches(name, DEFINITIONS, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(DEFINITIONS)}."
             raise SettingsError(f"{where} is not a setting. {hint}")
@@ -69,19 +72,32 @@ def read_settings_file(folder: Path) -> dict[str, Any]:
     return checked_settings(content or {}, file)
 
 
+def size_in_bytes(memory_limit: str) -> int:
+    found = re.fullmatch(r"([0-9]+(?:[.][0-9]+)?) *([MGT])(I?)B?", memory_limit.upper())
+    size = found and float(found[1]) * (1024 if found[3] else 1000) ** ("MGT".index(found[2]) + 2)
+    if not size or size < _LEAST_MEMORY:
+        raise SettingsError(
+            f"--memory-limit cannot be {memory_limit!r}. Give 500MB or more, such as 1GB."
+        )
+    return int(size)
+
+
 def _checked(definition: Mapping[str, Any], value: Any, where: str) -> Any:
-    from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+    # pydantic's core alone, since importing all of it would double the time of `rankmart gate`.
+    from pydantic_core import SchemaValidator, ValidationError
+    from pydantic_core import core_schema as schema
 
     kind = definition["kind"]
-    limits = Field(ge=definition.get("min"), le=definition.get("max"), allow_inf_nan=False)
+    limits: dict[str, Any] = {"ge": definition.get("min"), "le": definition.get("max")}
+    text = schema.str_schema(coerce_numbers_to_str=True)
     types: dict[str, Any] = {
-        "text": Literal[tuple(definition["choices"])] if "choices" in definition else str,
-        "integer": Annotated[int, limits],
-        "number": Annotated[float, limits],
-        "boolean": bool,
-        "list": list[str],
-        "rules": list[str],
-        "mapping": dict[str, str],
+        "text": schema.literal_schema(definition["choices"]) if "choices" in definition else text,
+        "integer": schema.int_schema(**limits),
+        "number": schema.float_schema(**limits, allow_inf_nan=False),
+        "boolean": schema.bool_schema(),
+        "list": schema.list_schema(text),
+        "rules": schema.list_schema(text),
+        "mapping": schema.dict_schema(text, text),
     }
     if isinstance(value, Path):
         value = str(value)
@@ -98,8 +114,7 @@ def _checked(definition: Mapping[str, Any], value: Any, where: str) -> Any:
         if kind == "mapping":
             value = _pairs(value, where)
     try:
-        adapter = TypeAdapter(types[kind], config=ConfigDict(coerce_numbers_to_str=True))
-        return adapter.validate_python(value)
+        return SchemaValidator(types[kind]).validate_python(value)
     except ValidationError as error:
         wanted = error.errors()[0]["msg"].replace("Input should", "It should")
         raise SettingsError(f"{where} cannot be {value!r}. {wanted}.") from error

@@ -38,7 +38,9 @@ def test_loading_twice_changes_nothing_and_a_changed_run_keeps_its_older_version
     assert values("select baseline_name from rankmart__comparisons") == [("old",)]
     assert values(
         "select generation, doc_id from rankmart_store__selections"
-        " join rankmart_store__results using (load_id) where input_name = 'old' order by all"
+        " join rankmart_store__lists using (load_id)"
+        " join rankmart_store__results using (load_id, list_number)"
+        " where input_name = 'old' order by all"
     ) == [(1, "a"), (1, "b"), (2, "c")]
 
 

@@ -18,6 +18,7 @@ def database(own_folder):
 def test_formats():
     query = (
         "select query_id, doc_id, score, null as gap, 1.50 as score from rankmart_store__results"
+        " join rankmart_store__lists using (load_id, list_number)"
     )
     assert cli("sql", query).stdout.splitlines()[2].split() == ["007", "کیف", "0.5000", "-", "1.50"]
     assert cli("sql", "-", "--format", "csv", stdin=query).stdout == (

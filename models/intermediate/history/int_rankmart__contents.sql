@@ -13,7 +13,8 @@ select
     input_name,
     {#- A file's digest stands for its rows, which need not be hashed again. #}
     case when input_kind = 'runs' then {{ rankmart.md5(rankmart.joined(['digest', 'part', depth])) }} else digest end as fingerprint,
-    source_file
+    source_file,
+    load_id
 from inputs
 where load_id is not null
 
@@ -23,7 +24,8 @@ select
     'runs' as input_kind,
     system_name as input_name,
     {{ rankmart.fingerprint(['query_id', 'doc_id', 'rank', depth]) }} as fingerprint,
-    {{ rankmart.as_text('null') }} as source_file
+    {{ rankmart.as_text('null') }} as source_file,
+    cast(null as bigint) as load_id
 from {{ ref('stg_rankmart__relation_results') }}
 where is_failed or rank <= {{ depth }}
 group by system_name
@@ -39,6 +41,7 @@ select
     '{{ kind }}' as input_kind,
     '{{ kind }}' as input_name,
     {{ rankmart.fingerprint(columns) }} as fingerprint,
-    {{ rankmart.as_text('null') }} as source_file
+    {{ rankmart.as_text('null') }} as source_file,
+    cast(null as bigint) as load_id
 from {{ relation }}
 {%- endfor %}

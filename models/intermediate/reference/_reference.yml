@@ -18,6 +18,7 @@ models:
       - {name: input_kind, data_type: string}
       - {name: input_name, data_type: string}
       - {name: fingerprint, data_type: string}
+      - {name: load_id, data_type: bigint}
 
   - name: int_rankmart__side_labels
     description: >

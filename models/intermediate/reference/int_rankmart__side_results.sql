@@ -1,18 +1,38 @@
-with sides as (
-    select * from {{ ref('int_rankmart__sides') }}
+{%- set sides = ref('int_rankmart__sides') %}
+{%- set stored_loads = source('rankmart', 'loads') %}
+{%- set stored_lists = source('rankmart', 'lists') %}
+{%- set stored_results = source('rankmart', 'results') %}
+{%- if rankmart.settings().reference %}
+    {%- do rankmart.refuse_rows(
+        'select evaluation_number, input_name as run from ' ~ sides ~ ' where load_id is not null'
+        ~ (' and load_id not in (select load_id from ' ~ stored_loads ~ ')' if rankmart.has_store() else ''),
+        'The history names a loaded run that the rankmart_store__ tables of this schema lack',
+        'Export that evaluation where it was made, and name the export as the reference.'
+    ) %}
+{%- endif %}
+
+with runs as (
+    select fingerprint, min(load_id) as load_id from {{ sides }}
+    where input_kind = 'runs'
+    group by fingerprint
 ),
 
 kept as (
-    select * from {{ ref('rankmart__history_rankings') }}
+    select fingerprint, query_id, repeat_number, rank, doc_id
+    from {{ ref('rankmart__history_rankings') }}
+    where fingerprint in (select fingerprint from runs)
+
+    {%- if rankmart.has_store() %}
+
+    union all
+
+    select runs.fingerprint, lists.query_id, 1 as repeat_number, results.rank, results.doc_id
+    from runs
+    inner join (select * from {{ stored_lists }}) as lists on runs.load_id = lists.load_id
+    inner join (select * from {{ stored_results }}) as results
+        on lists.load_id = results.load_id and lists.list_number = results.list_number
+    {%- endif %}
 )
 
-select
-    kept.fingerprint,
-    kept.query_id,
-    kept.repeat_number,
-    kept.rank,
-    kept.doc_id
-from kept
-where
-    kept.fingerprint in (select fingerprint from sides where input_kind = 'runs')
-    and kept.rank <= (select min(history_depth) from sides)
+select * from kept
+where rank <= (select min(history_depth) from {{ sides }})

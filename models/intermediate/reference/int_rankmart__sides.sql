@@ -52,7 +52,8 @@ select
     sides.history_depth,
     inputs.input_kind,
     inputs.input_name,
-    inputs.fingerprint
+    inputs.fingerprint,
+    inputs.load_id
 from sides
 inner join inputs on sides.evaluation_id = inputs.evaluation_id
 where inputs.input_kind in ('runs', 'merged labels', 'scored queries')

@@ -132,10 +132,14 @@ models:
       - name: source_file
         data_type: string
         description: The path as it was given.
+      - name: load_id
+        data_type: bigint
+        description: Where the store keeps a loaded file. NULL for a relation, and in a copy.
 
   - name: rankmart__history_rankings
     description: >
-      One row per distinct run, query, repeat and rank, to the history depth.
+      One row per distinct run, query, repeat and rank, to the history depth. The results of a
+      loaded file stay in the store, and are here only in an export.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__history_rankings_grain

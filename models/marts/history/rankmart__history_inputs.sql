@@ -11,7 +11,8 @@ select
     contents.input_kind,
     contents.input_name,
     contents.fingerprint,
-    contents.source_file
+    contents.source_file,
+    contents.load_id
 from contents
 cross join settings
 where {{ rankmart.is_not_kept_yet('evaluation_id', 'settings.invocation_id') }}

@@ -4,9 +4,10 @@ with new_runs as (
     {{ rankmart.runs_not_kept_yet() }}
 ),
 
+{#- A loaded file's results are in the store for good, and copying them would take seconds. #}
 kept as (
     select system_name, query_id, 1 as repeat_number, rank, doc_id
-    from {{ ref('stg_rankmart__results') }}
+    from {{ ref('stg_rankmart__relation_results') }}
     where rank <= {{ depth }}
 
     union all

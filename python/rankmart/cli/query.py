@@ -18,10 +18,9 @@ def sql(query: str, form: str, **location: Any) -> None:
     """
     from rankmart.cli.tables import print_rows
     from rankmart.warehouse.target import find_target
-    from rankmart.warehouse.user_sql import read_only_query
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     with find_target(**location).connect(read_only=True) as connection:
-        rows = connection.rows(read_only_query(query, connection))
+        rows = connection.rows(connection.read_only_query(query))
     print_rows(rows, form)

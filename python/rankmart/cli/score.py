@@ -30,7 +30,7 @@ def evaluate(output: Path | None = None, **arguments: Any) -> None:
 
 
 @click.command()
-@with_options(INPUTS, setting_options("grade_map"), LOCATION)
+@with_options(INPUTS, setting_options("grade_map", "memory_limit"), LOCATION)
 def load(**arguments: Any) -> None:
     """Add files to the current inputs, without scoring."""
     for loaded in rankmart.load(**arguments):

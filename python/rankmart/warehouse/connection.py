@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -47,6 +47,12 @@ class Connection(ABC):
         """One of our tables, as SQL."""
         return self.render(self.table(name))
 
+    def read_only_query(self, sql: str) -> str:
+        """A user's query in this database's dialect. Anything that could write is refused."""
+        from rankmart.warehouse.user_sql import read_only_query
+
+        return read_only_query(sql, self)
+
     def default_journal(self) -> Path:
         """Where the ledger's file lies when the user names none."""
         return Path("rankmart.ledger.jsonl")
@@ -70,6 +76,10 @@ class Connection(ABC):
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         """Adds the rows, and first creates the table with the frame's types if it is missing."""
 
+    def create_large(self, table: Table, frame: pl.DataFrame) -> None:
+        """Creates a table with the frame's types, for which loading speed matters most."""
+        self.append(table, frame.clear())
+
     def drop(self, tables: Iterable[Table]) -> None:
         for table in tables:
             self.execute(f"drop table if exists {self.render(table)}")
@@ -78,6 +88,10 @@ class Connection(ABC):
         with self.transaction():
             self.drop([table])
             self.append(table, frame)
+
+    def loading(self) -> AbstractContextManager[None]:
+        """A transaction that appends many rows."""
+        return self.transaction()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -19,8 +20,28 @@ if TYPE_CHECKING:
 # The file is attached under one name, so that dbt's parse serves every file, however it is named.
 CATALOG = "rankmart"
 LOCK_WAIT_SECONDS = 5.0
+_SHARE_OF_MEMORY = 0.4
+_MEMORY_FOR_LOADING = "200MB"
+
+_WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
+_LARGE = {
+    "String": "varchar using compression uncompressed",
+    "Float64": "double using compression uncompressed",
+    "Int32": "integer using compression bitpacking",
+    "Int64": "bigint using compression rle",
+}
 
 T = TypeVar("T")
+
+
+class _ArrowStream:
+    """Given the frame itself, DuckDB would have PyArrow copy its text first."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._frame.__arrow_c_stream__()
 
 
 class DuckDBConnection(Connection):
@@ -51,6 +72,15 @@ class DuckDBConnection(Connection):
         file = Path(path.values[0][0] or "")
         return file if file.is_file() else None
 
+    def read_only_query(self, sql: str) -> str:
+        """A plain select needs no sqlglot, whose import takes longer than most queries."""
+        if not self.models and not _WRITING_WORD.search(sql):
+            with suppress(duckdb.Error):
+                statements = self._client.extract_statements(sql)
+                if [statement.type for statement in statements] == [duckdb.StatementType.SELECT]:
+                    return sql
+        return super().read_only_query(sql)
+
     def default_journal(self) -> Path:
         file = self.file()
         return file.with_suffix(".ledger.jsonl") if file else super().default_journal()
@@ -69,9 +99,27 @@ class DuckDBConnection(Connection):
             frame: pl.DataFrame = self._client.sql(sql).pl()
         return frame
 
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """DuckDB would keep every new row in memory, up to its limit."""
+        ((usual,),) = self.rows("select current_setting('memory_limit')").values
+        with suppress(WarehouseError):
+            self.execute(f"set memory_limit = '{_MEMORY_FOR_LOADING}'")
+        try:
+            with self.transaction():
+                yield
+        finally:
+            with suppress(WarehouseError):
+                self.execute(f"set memory_limit = '{usual}'")
+
+    def create_large(self, table: Table, frame: pl.DataFrame) -> None:
+        """Looking for the best compression would take twice as long as all the rest of a load."""
+        columns = ", ".join(f"{name} {_LARGE[str(kind)]}" for name, kind in frame.schema.items())
+        self.execute(f"create table {self.render(table)} ({columns})")
+
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         name = self.render(table)
-        self._client.register("rankmart_new_rows", frame)
+        self._client.register("rankmart_new_rows", _ArrowStream(frame))
         try:
             if self.exists(table):
                 self.execute(f"insert into {name} by name select * from rankmart_new_rows")
@@ -85,13 +133,16 @@ class DuckDBConnection(Connection):
 
 
 @contextmanager
-def open_file(path: Path, read_only: bool) -> Iterator[DuckDBConnection]:
+def open_file(
+    path: Path, read_only: bool, instance: str = ":memory:"
+) -> Iterator[DuckDBConnection]:
+    """Connections that name one instance, as :memory:NAME, share the open file and its cache."""
     if read_only and not path.exists():
         raise WarehouseError(
             f"There is no database at {path}. Run `rankmart evaluate` or `rankmart demo` first,"
             " or name another with --db."
         )
-    client = duckdb.connect(config=client_settings(path))
+    client = duckdb.connect(instance, config=client_settings(path))
     try:
         _attach(client, path, read_only)
         client.execute(f"use {CATALOG}")
@@ -105,6 +156,11 @@ def open_file(path: Path, read_only: bool) -> Iterator[DuckDBConnection]:
 
 def client_settings(path: Path) -> dict[str, Any]:
     return {"temp_directory": f"{path}.tmp", "autoinstall_known_extensions": False}
+
+
+def limit_memory(connection: Connection, n_bytes: int) -> None:
+    """DuckDB gets a share, and spills to disk beyond it. The rest is for Python and the readers."""
+    connection.execute(f"set memory_limit = '{int(n_bytes * _SHARE_OF_MEMORY)}B'")
 
 
 def text_literal(text: str) -> str:
@@ -140,7 +196,7 @@ def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> N
     try:
         if not read_only:
             path.parent.mkdir(parents=True, exist_ok=True)
-        attach = f"attach {text_literal(str(path))} as {CATALOG} ({options})"
+        attach = f"attach if not exists {text_literal(str(path))} as {CATALOG} ({options})"
         once_unlocked(path, lambda: client.execute(attach))
     except (duckdb.Error, OSError) as error:
         raise WarehouseError(

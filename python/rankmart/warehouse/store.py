@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from rankmart._project import macro_constant
@@ -76,7 +77,11 @@ class Store:
         if self.exists:
             return
         self._append("versions", pl.DataFrame({"format_version": [FORMAT_VERSION]}).cast(pl.Int32))
-        self._append_data(0, Dataset(), _DATA_TABLES)
+        empty = _stored_frames(0, Dataset())
+        if not self._connection.exists(self._table("results")):
+            self._connection.create_large(self._table("results"), empty["results"])
+        for name in _DATA_TABLES:
+            self._append(name, empty[name])
         self._append("loads", _LOADS.to_frame())
         # Last, because the models take this table as the sign that all are there.
         self._append("selections", _SELECTIONS.to_frame())
@@ -97,8 +102,9 @@ class Store:
         for dataset in datasets:
             # Random, so that rows left by an interrupted load never join a later one.
             load_id = secrets.randbits(53)
-            filled = [n for n in _DATA_TABLES + _EVAL_TABLES if getattr(dataset, n).height]
-            self._append_data(load_id, dataset, filled)
+            for name, frame in _stored_frames(load_id, dataset).items():
+                if frame.height:
+                    self._append(name, frame)
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
@@ -141,10 +147,13 @@ class Store:
             name: self._connection.frame(
                 f"select * from {self._ref(name)} where load_id = {load_id} {where[name]}"
             )
-            .drop("load_id")
-            .cast(getattr(Dataset(), name).schema)
             for name in _DATA_TABLES
         }
+        numbers = frames["lists"].select("list_number", "query_id")
+        frames["results"] = frames["results"].join(numbers, "list_number", maintain_order="left")
+        for name, frame in frames.items():
+            schema = getattr(Dataset(), name).schema
+            frames[name] = frame.select(schema.names()).cast(schema)
         return Dataset(**frames)
 
     def evals(self, load_ids: Iterable[int]) -> set[int]:
@@ -176,11 +185,6 @@ class Store:
         latest = self._connection.rows(f"select max(generation) from {self._ref('selections')}")
         return int(latest.values[0][0] or 0)
 
-    def _append_data(self, load_id: int, dataset: Dataset, tables: Iterable[str]) -> None:
-        for name in tables:
-            frame: pl.DataFrame = getattr(dataset, name)
-            self._append(name, frame.with_columns(load_id=pl.lit(load_id, pl.Int64)))
-
     def _append(self, name: str, frame: pl.DataFrame) -> None:
         self._connection.append(self._table(name), frame)
 
@@ -189,6 +193,24 @@ class Store:
 
     def _ref(self, name: str) -> str:
         return self._connection.render(self._table(name))
+
+
+def _stored_frames(load_id: int, dataset: Dataset) -> dict[str, pl.DataFrame]:
+    """A result names its list by number, since storing text takes most of a large load's time."""
+    frames = {name: getattr(dataset, name) for name in _DATA_TABLES + _EVAL_TABLES}
+    frames["lists"] = dataset.lists.with_columns(list_number=pl.int_range(pl.len(), dtype=pl.Int32))
+    stretches = dataset.results["query_id"].rle().struct.unnest()
+    numbered = stretches.join(
+        frames["lists"], left_on="value", right_on="query_id", how="left", maintain_order="left"
+    )
+    numbers = np.repeat(numbered["list_number"].to_numpy(), numbered["len"].to_numpy())
+    frames["results"] = dataset.results.drop("query_id").with_columns(
+        list_number=pl.Series(numbers, dtype=pl.Int32)
+    )
+    return {
+        name: frame.with_columns(load_id=pl.lit(load_id, pl.Int64))
+        for name, frame in frames.items()
+    }
 
 
 def _now() -> datetime:

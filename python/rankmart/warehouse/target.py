@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from rankmart.errors import SettingsError
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import LOCK_WAIT_SECONDS, open_file
+from rankmart.warehouse.duckdb_connection import LOCK_WAIT_SECONDS, limit_memory, open_file
 
 DEFAULT_DB = "rankmart.duckdb"
 LOCATION = ("db", "project_dir", "profiles_dir", "target", "vars", "verbose")
@@ -25,6 +25,8 @@ class Target(ABC):
     name: str
     # As sqlglot names it.
     dialect: str
+    # In bytes. Only rankmart's own database heeds it, as a project's has its profile.
+    memory_limit: int | None = None
 
     @abstractmethod
     def connect(self, read_only: bool = False) -> AbstractContextManager[Connection]: ...
@@ -56,9 +58,32 @@ class FileTarget(Target):
         self.name = str(path.resolve())
         self._path = path
         self._verbose = verbose
+        # While the target is held, all connections and dbt share one open file. Closing it between
+        # them would write it out and empty its cache each time.
+        self._held: ExitStack | None = None
+        self._instance: str | None = None
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        with super().exclusive(), ExitStack() as self._held:
+            try:
+                yield
+            finally:
+                self._held = self._instance = None
 
     def connect(self, read_only: bool = False) -> AbstractContextManager[Connection]:
-        return open_file(self._path, read_only)
+        if self._held is None or (read_only and self._instance is None):
+            return open_file(self._path, read_only)
+        return open_file(Path(self.name), False, self._shared_instance(self._held))
+
+    def _shared_instance(self, held: ExitStack) -> str:
+        if self._instance is None:
+            instance = f":memory:rankmart-{os.urandom(8).hex()}"
+            connection = held.enter_context(open_file(Path(self.name), False, instance))
+            if self.memory_limit:
+                limit_memory(connection, self.memory_limit)
+            self._instance = instance
+        return self._instance
 
     def build(self, request: Mapping[str, Any], *models: str) -> None:
         """Publishes all tables at once, so a build that fails leaves the last results whole."""
@@ -70,7 +95,9 @@ class FileTarget(Target):
     def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
         from rankmart.warehouse.bundled_project import drafted
 
-        return drafted(Path(self.name), request, models, self._verbose)
+        assert self._held is not None, "Only the holder of the target may build."
+        instance = self._shared_instance(self._held)
+        return drafted(Path(self.name), instance, request, models, self._verbose)
 
 
 def find_target(

@@ -1,0 +1,57 @@
+"""Keeps the Jinja that dbt has compiled, which it would otherwise compile anew at every start."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
+from types import CodeType
+from typing import Any
+
+from dbt_common.clients.jinja import MacroFuzzEnvironment
+from jinja2 import Environment, FileSystemBytecodeCache
+
+from rankmart._project import cache_dir
+
+_in_memory: dict[tuple[type, str], CodeType] = {}
+
+
+@contextmanager
+def cached_templates() -> Iterator[None]:
+    """Jinja's own cache serves only templates from a loader, and dbt's come from strings."""
+    MacroFuzzEnvironment.compile = _compile  # type: ignore[method-assign, assignment]
+    try:
+        yield
+    finally:
+        del MacroFuzzEnvironment.compile
+
+
+def _compile(environment: Environment, source: Any, *others: Any, **options: Any) -> Any:
+    if others or options or not isinstance(source, str):
+        return Environment.compile(environment, source, *others, **options)
+    key = (type(environment), source)
+    if key not in _in_memory:
+        _in_memory[key] = _load_or_compile(environment, source)
+    return _in_memory[key]
+
+
+def _load_or_compile(environment: Environment, source: str) -> CodeType:
+    # The other environment renders YAML, and a profile's may hold a secret.
+    disk = _disk() if type(environment) is MacroFuzzEnvironment else None
+    if disk is None:
+        return Environment.compile(environment, source)
+    bucket = disk.get_bucket(environment, source, None, source)
+    if bucket.code is None:
+        bucket.code = Environment.compile(environment, source)
+        with suppress(OSError):
+            disk.set_bucket(bucket)
+    return bucket.code
+
+
+@cache
+def _disk() -> FileSystemBytecodeCache | None:
+    if parent := cache_dir():
+        folder = parent / f"templates-{version('jinja2')}-{version('dbt-common')}"
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            return FileSystemBytecodeCache(str(folder), "%s")
+    return None
