@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 def read_answer(text: str, purpose: Purpose) -> Answer:
     """A grade outside 0-3 is kept beside its error, so that clipping can use it later."""
     key = "grade" if purpose == "pointwise" else "winner"
-    found = [candidate for candidate in _objects(text) if key in candidate]
+    found = [candidate for candidate in json_objects(text) if key in candidate]
     if not found:
         return Answer(error=f'The reply holds no readable JSON object with a "{key}".')
     values = {str(candidate[key]).strip().lower() for candidate in found}
@@ -41,7 +41,7 @@ def read_answer(text: str, purpose: Purpose) -> Answer:
     return Answer(grade=grade, reason=reason, error=error)
 
 
-def _objects(text: str) -> list[dict[str, Any]]:
+def json_objects(text: str) -> list[dict[str, Any]]:
     """The outermost JSON objects that are not thinking, whatever prose or fences lie around."""
     found: list[dict[str, Any]] = []
     position, is_thinking, is_broken = 0, False, False

@@ -44,19 +44,37 @@ class Reply:
     retry_after: float | None = None
     # Whether the server could not be reached at all.
     is_unreachable: bool = False
+    # Whether the only fault of the text is that it reached the limit on its length.
+    is_cut_off: bool = False
+
+    @property
+    def ends_all_calls(self) -> bool:
+        """Whether, as the last attempt, it shows that other questions would fare no better."""
+        return self.remedy in ("stop", "pause") or self.is_unreachable
 
 
-class Caller(ABC):
-    spec: str
+class Respondent:
+    """Whoever is asked, as prices and the ledger know it: a judge, or a model in an eval."""
+
     name: str
-    purpose: Purpose
-    kind: Literal["live", "mock"] = "live"
     is_free = False
     model: str
     endpoint: str | None = None
     prompt_version: str | None = None
     # Parameters that the server has rejected, which are no longer sent.
     adaptations: frozenset[str] = frozenset()
+
+    def prepare(self, timeout: float) -> None:
+        """Called before the first call, and not at all when everything is cached."""
+
+    def close(self) -> None:
+        """Called after the last call."""
+
+
+class Caller(Respondent, ABC):
+    spec: str
+    purpose: Purpose
+    kind: Literal["live", "mock"] = "live"
 
     @abstractmethod
     def identity(self) -> Any:
@@ -76,12 +94,6 @@ class Caller(ABC):
 
     def likely_usage(self, subject: Subject, usual_output: int | None) -> Usage | None:
         return self.worst_usage(subject)
-
-    def prepare(self, timeout: float) -> None:  # noqa: B027
-        """Called before the first call, and not at all when everything is cached."""
-
-    def close(self) -> None:  # noqa: B027
-        """Called after the last call."""
 
     def cache_key(self, subject: Subject) -> str:
         """Paid judgments are stored under this key, so its recipe must never change."""

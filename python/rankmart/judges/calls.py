@@ -10,11 +10,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 # Postgres stores no NUL, and nothing stores half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 Text = Annotated[
-    str | None,
-    BeforeValidator(
-        lambda text: _UNSTORABLE.sub("\ufffd", text) if isinstance(text, str) else text
-    ),
+    str | None, BeforeValidator(lambda text: storable(text) if isinstance(text, str) else text)
 ]
 
 

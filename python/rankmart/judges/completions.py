@@ -54,6 +54,7 @@ def read_completion(text: str) -> Reply:
         error=error,
         usage=usage,
         model_version=version if isinstance(version, str) else None,
+        is_cut_off=error == _UNFINISHED["length"],
     )
 
 

@@ -4,19 +4,19 @@ import gc
 import sys
 import threading
 import time
-import uuid
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
-from datetime import UTC, datetime
+from functools import partial
 from typing import Literal, NamedTuple
 
 from rankmart._progress import progress_bar
 from rankmart.judges.answers import Answer, read_answer
+from rankmart.judges.attempts import ask_with_retries, new_call
 from rankmart.judges.budget import Budget
-from rankmart.judges.caller import NOTHING_USED, Reply
+from rankmart.judges.caller import Reply
 from rankmart.judges.calls import Call
 from rankmart.judges.ledger import Ledger
-from rankmart.judges.pacing import Pacing, Retries
+from rankmart.judges.pacing import Pacing
 from rankmart.judges.plan import Plan, Question
 from rankmart.judges.tally import Tally
 
@@ -135,26 +135,17 @@ class Dispatcher:
         caller, pacing = question.caller, self._pacing[question.caller]
         assert question.subject is not None
         has_failed_before = bool(self._ledger.attempts(question.cache_key))
-        retries = Retries(pacing, self._plan.settings["retries"])
-        while True:
-            pacing.wait_for_pause()
-            # An attempt that was not billed has kept its reservation, and so its place.
-            if not self._reserve(question):
-                return
-            started = time.monotonic()
-            reply = caller.send(question.subject)
-            call = self._as_call(question, reply, 1000 * (time.monotonic() - started))
-            is_final = not retries.allow(reply)
-            if is_final or reply.usage != NOTHING_USED:
-                used = self._plan.charge(caller, reply.usage) if reply.usage else None
-                self._ledger.record(call)
-                self._budget.settle(question.cache_key, used)
-                self._tally.add_cost(call.cost_usd)
-            if is_final:
-                break
-            retries.back_off(reply)
-
-        if reply.remedy in ("stop", "pause") or reply.is_unreachable:
+        last = ask_with_retries(
+            pacing,
+            self._plan.settings["retries"],
+            partial(self._reserve, question),
+            partial(caller.send, question.subject),
+            partial(self._keep, question),
+        )
+        if last is None:
+            return
+        reply, call = last
+        if reply.ends_all_calls:
             pacing.stop(call.error)
             self.skipped[question.cache_key] = Skipped("stopped", pacing.stop_reason)
         else:
@@ -163,34 +154,29 @@ class Dispatcher:
             pacing.note_outcome(error, has_failed_before)
             self._tally.add_outcome(has_failed=error is not None)
 
-    def _as_call(self, question: Question, reply: Reply, latency_ms: float) -> Call:
+    def _keep(self, question: Question, reply: Reply, latency_ms: float) -> Call:
         caller = question.caller
         answer = Answer(error=reply.error)
         if not reply.error:
             answer = read_answer(reply.text or "", caller.purpose)
-        price = self._plan.prices.of(caller)
-        return Call(
-            call_id=uuid.uuid4().hex,
+        call = new_call(
+            caller,
+            reply,
+            latency_ms,
+            self._plan.prices,
             cache_key=question.cache_key or "",
-            called_at=datetime.now(UTC).replace(tzinfo=None),
             invocation_id=self._invocation_id,
             purpose=caller.purpose,
-            judge_name=caller.name,
-            endpoint=caller.endpoint,
-            model=caller.model,
-            model_version=reply.model_version,
-            prompt_version=caller.prompt_version,
-            adaptations=",".join(sorted(caller.adaptations)) or None,
             query_id=question.query_id,
             doc_id=question.subject_id if caller.purpose == "pointwise" else None,
             status=_status(answer),
-            reply=reply.text,
-            latency_ms=round(latency_ms, 1),
-            cost_usd=self._plan.prices.cost(caller, reply.usage),
-            price_source=price.source if price else None,
             **answer._asdict(),
-            **(reply.usage._asdict() if reply.usage else {}),
         )
+        used = self._plan.charge(caller, reply.usage) if reply.usage else None
+        self._ledger.record(call)
+        self._budget.settle(question.cache_key, used)
+        self._tally.add_cost(call.cost_usd)
+        return call
 
 
 def _status(answer: Answer) -> Literal["ok", "out_of_range", "failed"]:

@@ -2,12 +2,13 @@
 
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
 
 from rankmart.errors import WarehouseError
+from rankmart.judges.caller import Respondent
 from rankmart.judges.calls import SCHEMA, Call, to_frame
 from rankmart.judges.journal import JournalWriter, read_journal
 from rankmart.warehouse.connection import Connection, Table
@@ -15,12 +16,14 @@ from rankmart.warehouse.locks import exclusive
 
 TABLE = "rankmart_ledger"
 
+Connect = Callable[[], AbstractContextManager[Connection]]
+
 
 class Ledger:
     """What is known, read once. `writing` lets it grow."""
 
-    def __init__(self, connection: Connection, table: Table, journal: Path) -> None:
-        self._connection = connection
+    def __init__(self, connect: Connect, table: Table, journal: Path) -> None:
+        self._connect = connect
         self._table = table
         self._journal = journal
         self._writer: JournalWriter | None = None
@@ -29,9 +32,10 @@ class Ledger:
         journalled, n_unreadable = read_journal(journal)
         if n_unreadable:
             print(f"Note: unreadable lines skipped in {journal}: {n_unreadable}.", file=sys.stderr)
-        stored_ids = self._stored_ids()
+        with connect() as connection:
+            stored_ids = self._stored_ids(connection)
+            self._unjournalled = self._stored_calls(connection, stored_ids - journalled.keys())
         self._unstored = [call for id_, call in journalled.items() if id_ not in stored_ids]
-        self._unjournalled = self._stored_calls(stored_ids - journalled.keys())
 
         # The oldest answer counts, so the order in which journals were merged does not.
         self.calls = sorted(
@@ -48,14 +52,34 @@ class Ledger:
         usable = ("ok", "out_of_range") if clip_grades else ("ok",)
         return next((call for call in self.attempts(cache_key) if call.status in usable), None)
 
+    def recall(self, respondent: Respondent) -> list[Call]:
+        """Restores what its server rejected before, and returns the calls that it answered."""
+        asked = ("ok", respondent.endpoint, respondent.model)
+        own = [call for call in self.calls if (call.status, call.endpoint, call.model) == asked]
+        listed = {call.adaptations for call in own if call.adaptations}
+        respondent.adaptations = frozenset(name for names in listed for name in names.split(","))
+        return own
+
+    def open_journal(self) -> None:
+        """Proves it writable, and gives it the calls that only the table has."""
+        with self._lock:
+            if self._writer is None:
+                writer = JournalWriter(self._journal)
+                writer.append(self._unjournalled)
+                writer.sync()
+                self._writer = writer
+
+    def sync_journal(self) -> None:
+        if self._writer is not None:
+            self._writer.sync()
+
     @contextmanager
     def writing(self, will_call: bool) -> Iterator[None]:
         """Brings the journal and the table level. Both are proven writable before any call."""
         if will_call or self._unjournalled:
-            self._writer = JournalWriter(self._journal)
-            self._writer.append(self._unjournalled)
-            self._writer.sync()
-        self._connection.append(self._table, SCHEMA.to_frame())
+            self.open_journal()
+        with self._connect() as connection:
+            connection.append(self._table, SCHEMA.to_frame())
         self.flush()
         try:
             yield
@@ -76,21 +100,21 @@ class Ledger:
             batch, self._unstored = self._unstored, []
         if batch:
             try:
-                self._connection.append(self._table, to_frame(batch))
+                with self._connect() as connection:
+                    connection.append(self._table, to_frame(batch))
             finally:
-                if self._writer is not None:
-                    self._writer.sync()
+                self.sync_journal()
 
-    def _stored_ids(self) -> set[str]:
-        if not self._connection.exists(self._table):
+    def _stored_ids(self, connection: Connection) -> set[str]:
+        if not connection.exists(self._table):
             return set()
-        rows = self._connection.rows(f"select call_id from {self._connection.render(self._table)}")
+        rows = connection.rows(f"select call_id from {connection.render(self._table)}")
         return {call_id for (call_id,) in rows.values}
 
-    def _stored_calls(self, ids: set[str]) -> list[Call]:
+    def _stored_calls(self, connection: Connection, ids: set[str]) -> list[Call]:
         if not ids:
             return []
-        rows = self._connection.rows(f"select * from {self._connection.render(self._table)}")
+        rows = connection.rows(f"select * from {connection.render(self._table)}")
         names = [name.lower() for name in rows.columns]
         records = (dict(zip(names, row, strict=True)) for row in rows.values)
         return list({r["call_id"]: Call(**r) for r in records if r["call_id"] in ids}.values())
@@ -98,14 +122,21 @@ class Ledger:
 
 @contextmanager
 def open_ledger(
-    connection: Connection,
+    database: Connection | Connect,
     schema: str | None,
     path: str | None,
     stopping: threading.Event | None = None,
 ) -> Iterator[Ledger]:
-    journal = Path(path).expanduser() if path else connection.default_journal()
+    """Given a way to connect, it holds the database only while it reads or writes."""
+
+    def connect() -> AbstractContextManager[Connection]:
+        return nullcontext(database) if isinstance(database, Connection) else database()
+
+    with connect() as connection:
+        journal = Path(path).expanduser() if path else connection.default_journal()
+        table = connection.table(TABLE, schema)
     with _turn_at(journal, stopping):
-        yield Ledger(connection, connection.table(TABLE, schema), journal)
+        yield Ledger(connect, table, journal)
 
 
 def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:

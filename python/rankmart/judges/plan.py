@@ -9,11 +9,10 @@ from typing import Any
 
 import polars as pl
 
-from rankmart.errors import SettingsError
-from rankmart.judges.budget import Charge, limits_in
-from rankmart.judges.caller import Caller, Subject, Usage
+from rankmart.judges.budget import Charge
+from rankmart.judges.caller import Caller, Subject
 from rankmart.judges.interface import Document, Matchup, Pair
-from rankmart.judges.prices import Prices
+from rankmart.judges.meter import Meter
 from rankmart.judges.specs import make_panel
 
 
@@ -35,48 +34,28 @@ class Question:
         return replace(self, subject=subject, cache_key=self.caller.cache_key(subject))
 
 
-class Plan:
+class Plan(Meter):
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self.settings = settings
         self.panel = make_panel(settings["judge"], "pointwise")
         self.pairwise_panel = make_panel(settings["pairwise_judge"], "pairwise")
         self.callers = self.panel + self.pairwise_panel
-        self.limits = limits_in(settings)
-        self._limits_usage = min(self.limits.tokens, self.limits.cost) < math.inf
-        self.prices = Prices(settings["price"], settings["price_file"])
+        super().__init__(settings)
         for caller in self.callers:
-            self._check_limits(caller)
+            self.check_limits(caller)
 
     def questions(
         self, pairs: pl.DataFrame, matchups: pl.DataFrame, listed_docs: pl.DataFrame
     ) -> list[Question]:
         return [*self._pointwise(pairs), *self._pairwise(matchups, listed_docs)]
 
-    def charge(self, caller: Caller, usage: Usage | None) -> Charge:
-        cost = self.prices.cost(caller, usage)
-        return Charge(1, usage.total if usage else math.inf, math.inf if cost is None else cost)
-
     def worst_charge(self, question: Question) -> Charge | None:
         """What a call must reserve, or None when a limit needs a bound and there is none."""
         assert question.subject is not None
-        if not self._limits_usage:
+        if not self.limits_usage:
             return Charge(judgments=1)
         usage = question.caller.worst_usage(question.subject)
         return self.charge(question.caller, usage) if usage else None
-
-    def _check_limits(self, caller: Caller) -> None:
-        is_metered = caller.is_free or caller.endpoint is not None
-        if not is_metered and self._limits_usage:
-            raise SettingsError(
-                f"The judge {caller.name} reports no usage, so a limit on cost or tokens cannot be"
-                " kept. Use --max-judgments."
-            )
-        if self.limits.cost < math.inf and self.prices.of(caller) is None:
-            raise SettingsError(
-                f"The price of {caller.model} is unknown, so a limit on cost cannot be kept. Give"
-                f" it with --price {caller.model}=IN,OUT (dollars per million tokens), or use"
-                " --max-tokens or --max-judgments."
-            )
 
     def _pointwise(self, pairs: pl.DataFrame) -> Iterator[Question]:
         """By rank, and within a rank query by query, so a short budget serves all systems alike."""

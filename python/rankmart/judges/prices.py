@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rankmart.errors import SettingsError
-from rankmart.judges.caller import NOTHING_USED, Caller, Usage
+from rankmart.judges.caller import NOTHING_USED, Respondent, Usage
 
 
 class Price(NamedTuple):
@@ -22,9 +22,9 @@ class Prices:
         listed = {model: (rates, str(file)) for model, rates in _read_file(file).items()}
         listed |= {model: (rates, "price setting") for model, rates in given.items()}
         self._own = {str(model): _own_price(model, *entry) for model, entry in listed.items()}
-        self._found: dict[Caller, Price | None] = {}
+        self._found: dict[Respondent, Price | None] = {}
 
-    def of(self, caller: Caller) -> Price | None:
+    def of(self, caller: Respondent) -> Price | None:
         if caller not in self._found:
             if caller.is_free:
                 self._found[caller] = Price("free", lambda usage: 0.0)
@@ -32,7 +32,7 @@ class Prices:
                 self._found[caller] = self._own.get(caller.model) or _bundled_price(caller)
         return self._found[caller]
 
-    def cost(self, caller: Caller, usage: Usage | None) -> float | None:
+    def cost(self, caller: Respondent, usage: Usage | None) -> float | None:
         if usage == NOTHING_USED:
             return 0.0
         price = self.of(caller)
@@ -61,7 +61,7 @@ def _flat_cost(rates: Sequence[float], usage: Usage) -> float:
     return (n_fresh * fresh + n_cached * cached + usage.output_tokens * output) / 1e6
 
 
-def _bundled_price(caller: Caller) -> Price | None:
+def _bundled_price(caller: Respondent) -> Price | None:
     if caller.endpoint is None:
         return None
     import genai_prices

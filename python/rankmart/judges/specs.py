@@ -34,26 +34,31 @@ def make_panel(specs: Sequence[str], purpose: Purpose) -> list[Caller]:
 
 
 def make_caller(spec: str, purpose: Purpose) -> Caller:
-    provider, *rest = re.split("[=,]", spec, maxsplit=1)
-    entries = [entry.strip() for entry in "".join(rest).split(",") if entry.strip()]
+    provider, entries = split_spec(spec)
     caller: Caller
     if provider == "openai":
         from rankmart.judges.openai_caller import OpenAICaller
 
         if not entries or "=" in entries[0]:
             raise SettingsError(f"The judge {spec} names no model. Write openai=MODEL.")
-        options = _options(spec, entries[1:])
+        options = spec_options(spec, entries[1:])
         name = options.pop("name", entries[0])
         caller = OpenAICaller(entries[0], options, purpose)
     else:
-        options = _options(spec, entries)
+        options = spec_options(spec, entries)
         name = options.pop("name", "") or _default_name(provider, options)
         caller = PythonCaller(_python_judge(provider, options, purpose), provider, options)
     caller.spec, caller.name, caller.purpose = spec, name, purpose
     return caller
 
 
-def _options(spec: str, entries: Sequence[str]) -> dict[str, str]:
+def split_spec(spec: str) -> tuple[str, list[str]]:
+    """The kind of judge, and the entries that follow it."""
+    provider, *rest = re.split("[=,]", spec, maxsplit=1)
+    return provider, [entry.strip() for entry in "".join(rest).split(",") if entry.strip()]
+
+
+def spec_options(spec: str, entries: Sequence[str]) -> dict[str, str]:
     options: dict[str, str] = {}
     for entry in entries:
         name, _, value = map(str.strip, entry.partition("="))

@@ -94,12 +94,9 @@ def unanswered_questions(
 
 def recall_servers(plan: Plan, ledger: Ledger) -> dict[str, str]:
     """Restores what each server rejected before, and returns the version that it last reported."""
-    answered = [call for call in ledger.calls if call.status == "ok"]
     versions = {}
     for caller in plan.callers:
-        own = [c for c in answered if (c.endpoint, c.model) == (caller.endpoint, caller.model)]
-        listed = {call.adaptations for call in own if call.adaptations}
-        caller.adaptations = frozenset(name for names in listed for name in names.split(","))
+        own = ledger.recall(caller)
         if own and own[-1].model_version:
             versions[caller.spec] = own[-1].model_version
     return versions

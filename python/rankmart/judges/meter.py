@@ -1,0 +1,35 @@
+"""What a call counts for against the limits of one command."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from rankmart.errors import SettingsError
+from rankmart.judges.budget import Charge, limits_in
+from rankmart.judges.caller import Respondent, Usage
+from rankmart.judges.prices import Prices
+
+
+class Meter:
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self.limits = limits_in(settings)
+        self.limits_usage = min(self.limits.tokens, self.limits.cost) < math.inf
+        self.prices = Prices(settings["price"], settings["price_file"])
+
+    def charge(self, caller: Respondent, usage: Usage | None) -> Charge:
+        cost = self.prices.cost(caller, usage)
+        return Charge(1, usage.total if usage else math.inf, math.inf if cost is None else cost)
+
+    def check_limits(self, caller: Respondent) -> None:
+        is_metered = caller.is_free or caller.endpoint is not None
+        if not is_metered and self.limits_usage:
+            raise SettingsError(
+                f"The judge {caller.name} reports no usage, so a limit on cost or tokens cannot be"
+                " kept. Use --max-judgments."
+            )
+        if self.limits.cost < math.inf and self.prices.of(caller) is None:
+            raise SettingsError(
+                f"The price of {caller.model} is unknown, so a limit on cost cannot be kept. Give"
+                f" it with --price {caller.model}=IN,OUT (dollars per million tokens), or use"
+                " --max-tokens or --max-judgments."
+            )
