@@ -1,0 +1,19 @@
+"""Whether this process is collecting or running evals."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rankmart.errors import SettingsError
+
+ACTIVITY = threading.Lock()
+
+
+@contextmanager
+def active() -> Iterator[None]:
+    if not ACTIVITY.acquire(blocking=False):
+        raise SettingsError("Evals are running already. Call evaluate() outside of any task.")
+    try:
+        yield
+    finally:
+        ACTIVITY.release()

@@ -1,0 +1,126 @@
+"""Finds eval files and imports them, each beside the modules of its own folder."""
+
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from types import ModuleType
+
+from rankmart.errors import InputError, RankmartError
+from rankmart.evals._activity import active
+from rankmart.evals._definition import Eval
+from rankmart.evals._values import describe, digest, shown_path
+
+_ENDING = "_eval.py"
+_SKIPPED_FOLDERS = ("__pycache__", "node_modules", "dbt_packages", "site-packages")
+
+# The file that is being imported, and the evals that it has declared.
+COLLECTING: ContextVar[tuple[Path, list[Eval]] | None] = ContextVar("collecting", default=None)
+# Each folder's own modules, while they are out of sys.modules.
+_set_aside: dict[Path, dict[str, ModuleType]] = {}
+
+
+def collect(paths: Sequence[str | os.PathLike[str]]) -> list[Eval]:
+    """The evals of these files and folders, in order. Their modules are imported afresh."""
+    _set_aside.clear()
+    evals: dict[str, Eval] = {}
+    with active():
+        for file in find_files(paths):
+            for found in _import(file):
+                if (first := evals.setdefault(found.name, found)) is not found:
+                    raise InputError(
+                        f"Two evals are named {found.name}, in {shown_path(first.file or file)} and"
+                        f" {shown_path(file)}. A name stands for one system: rename one."
+                    )
+    return list(evals.values())
+
+
+def find_files(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
+    files: list[Path] = []
+    for path in map(Path, paths):
+        if path.is_file() and path.suffix == ".py":
+            files.append(path)
+        elif not path.is_dir():
+            raise InputError(f"{path} is neither a Python file nor a folder. Check the path.")
+        elif found := list(_files_below(path)):
+            files += found
+        else:
+            raise InputError(f"{path} holds no file named *{_ENDING}. Name a file, or rename it.")
+    return list(dict.fromkeys(file.resolve() for file in files))
+
+
+def is_imported_by_another(file: Path) -> bool:
+    """Whether the running code belongs to an eval file that `file` merely imports."""
+    for frame, _ in traceback.walk_stack(None):
+        running = Path(frame.f_code.co_filename)
+        if frame.f_code.co_name == "<module>" and (running == file or running.match(f"*{_ENDING}")):
+            return running != file
+    return False
+
+
+@contextmanager
+def beside(file: Path | None) -> Iterator[None]:
+    """Lets it import from its own folder and the working one. Two folders may each have a
+    helpers.py, so a folder's modules are importable only within this."""
+    if file is None or file.parent not in _set_aside:
+        yield
+        return
+    folder, known = file.parent, set(sys.modules)
+    added = [str(folder), str(Path.cwd())]
+    # Bytecode is told from its source by size and second, which a quick edit can leave the same.
+    writes_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path[:] = [added[0], *sys.path, added[1]]
+    sys.modules.update(_set_aside[folder])
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = writes_no_bytecode
+        for entry in added:
+            with suppress(ValueError):
+                sys.path.remove(entry)
+        new = set(sys.modules) - known
+        own = {name for name in new if "." not in name and _lies_in(sys.modules[name], folder)}
+        _set_aside[folder] = {n: sys.modules.pop(n) for n in new if n.partition(".")[0] in own}
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _SKIPPED_FOLDERS)
+        yield from (Path(parent, n) for n in sorted(names) if n.endswith(_ENDING) and n[0] != ".")
+
+
+def _import(file: Path) -> list[Eval]:
+    declared: list[Eval] = []
+    module = ModuleType(f"{file.stem.replace('.', '_')}_{digest(str(file))[:8]}")
+    module.__file__ = str(file)
+    _set_aside.setdefault(file.parent, {})
+    token = COLLECTING.set((file, declared))
+    try:
+        with beside(file):
+            sys.modules[module.__name__] = module
+            exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), module.__dict__)
+    except (Exception, SystemExit) as error:
+        cause = describe(error)
+        if isinstance(error, RankmartError):
+            cause = cause.partition(": ")[2]
+        raise InputError(f"{shown_path(file)} cannot be loaded. {cause}") from error
+    finally:
+        COLLECTING.reset(token)
+    if not declared:
+        raise InputError(
+            f"{shown_path(file)} declares no eval. Call rankmart.evals.evaluate(...) at its top"
+            ' level, outside any `if __name__ == "__main__"`.'
+        )
+    return declared
+
+
+def _lies_in(module: ModuleType, folder: Path) -> bool:
+    # Not getattr, which would wake a lazy module.
+    known = getattr(module, "__dict__", {})
+    places = list(known.get("__path__") or [known.get("__file__")])
+    return any(place and Path(place).parent == folder for place in places)

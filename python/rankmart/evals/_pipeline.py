@@ -1,0 +1,31 @@
+"""From declared evals to result tables."""
+
+from collections.abc import Sequence
+
+from rankmart._evaluation import Evaluation, read_evaluation
+from rankmart._job import Job
+from rankmart._progress import progress_bar
+from rankmart.evals._definition import Eval
+from rankmart.evals._results import TrialResult
+from rankmart.evals._runner import Run, RunOptions, count_trials, run_evals, select
+
+
+def run_with_progress(evals: Sequence[Eval], job: Job, options: RunOptions) -> Run:
+    chosen = select(evals, job, options)
+    n_failed = 0
+    with progress_bar("Running", count_trials(chosen)) as progress:
+
+        def show(trial: TrialResult) -> None:
+            nonlocal n_failed
+            n_failed += bool(trial.errors)
+            progress.advance(1, f"{n_failed:,} with errors")
+
+        return run_evals(chosen, job, options, show)
+
+
+def score(job: Job, run: Run) -> Evaluation:
+    with job.target.exclusive():
+        loaded = job.use_evals(run.evals)
+        job.build()
+        with job.target.connect(read_only=True) as connection:
+            return read_evaluation(connection, tuple(loaded))
