@@ -7,6 +7,7 @@ import click
 
 from rankmart.cli import (
     comment,
+    evals,
     exchange,
     gate,
     history,
@@ -53,6 +54,7 @@ def main() -> None:
 for _command in (
     *(score.demo, score.evaluate, score.load, score.build, query.sql),
     *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
+    *(evals.run, evals.show),
     report.report,
     *(gate.gate, history.history, history.compare, comment.comment),
     *(labelling.audit, labelling.queue),

@@ -50,6 +50,13 @@ def build(output: Path | None = None, **arguments: Any) -> None:
 def _report(
     evaluation: "rankmart.Evaluation", output: Path | None, arguments: dict[str, Any]
 ) -> None:
+    raise click.exceptions.Exit(print_results(evaluation, output, arguments))
+
+
+def print_results(
+    evaluation: "rankmart.Evaluation", output: Path | None, arguments: dict[str, Any]
+) -> int:
+    """Returns the exit code."""
     from rankmart.cli.comparison import print_evaluation
     from rankmart.warehouse import target
 
@@ -61,5 +68,4 @@ def _report(
     if output:
         location = {name: value for name, value in arguments.items() if name in target.LOCATION}
         click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
-    code = gate_exit_code(verdicts) or (0 if evaluation.is_complete else INCOMPLETE)
-    raise click.exceptions.Exit(code)
+    return gate_exit_code(verdicts) or (0 if evaluation.is_complete else INCOMPLETE)

@@ -3,6 +3,7 @@
 import queue
 import sys
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
@@ -26,6 +27,7 @@ from rankmart.judges.pacing import Pacing
 
 # In the ledger's reason column, for a reply that reached the caller's own max_tokens.
 CUT_OFF = "cut off"
+_SYNC_SECONDS = 1.0
 _SETTINGS = (
     "max_cost max_tokens max_judgments price price_file timeout retries max_retry_wait ledger"
     " ledger_schema"
@@ -83,6 +85,7 @@ class Buyer:
         self._queue: queue.SimpleQueue[_Order | None] = queue.SimpleQueue()
         self._bought: list[Call] = []
         self._n_over_budget = 0
+        self._synced_at = time.monotonic()
         self._n_workers = n_workers
         # What would spoil every further call, such as a missing key or a full disk.
         self.fault: BaseException | None = None
@@ -249,6 +252,9 @@ class Buyer:
         )
         self._bought.append(call)
         self._ledger.record(call)
+        if time.monotonic() - self._synced_at >= _SYNC_SECONDS:
+            self._synced_at = time.monotonic()
+            self._ledger.sync_journal()
         used = self._meter.charge(model, reply.usage) if reply.usage else None
         self._budget.settle(id(order), used)
         return call
@@ -262,6 +268,7 @@ def open_buyer(
     settings = {name: job.setting(name) for name in _SETTINGS.split()}
     place = settings["ledger_schema"], settings["ledger"]
     with open_ledger(job.target.connect, *place, stopping) as ledger:
+        ledger.level(will_call=False)
         buyer = Buyer(settings, ledger, n_workers, uses_cache)
         try:
             yield buyer

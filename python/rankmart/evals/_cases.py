@@ -53,8 +53,9 @@ def checked_cases(given: object) -> dict[str, Case]:
     for number, item in enumerate(given, start=1):
         case = _checked(item, f"case {number}")
         if case.id in cases:
+            first = list(cases).index(str(case.id)) + 1
             raise InputError(
-                f"cases {list(cases).index(case.id) + 1} and {number} have the same id, {case.id}."
+                f"cases {first} and {number} have the same id, {case.id}."
                 " Give each its own id, or use repeats= to try one case several times."
             )
         cases[str(case.id)] = case

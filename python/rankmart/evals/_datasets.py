@@ -1,7 +1,6 @@
 """An eval's trials in the shapes that the store keeps."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
 from itertools import groupby
 from statistics import fmean
 from typing import Any
@@ -61,7 +60,7 @@ def _frame(rows: Iterable[Row], schema: pl.Schema) -> pl.DataFrame:
 def _trial(trial: TrialResult) -> Row:
     return vars(trial) | {
         "n_results": None if trial.ranking is None else len(trial.ranking),
-        "custom_columns": as_json(trial.columns) if trial.columns else None,
+        "custom_columns": as_json(trial.columns, sort_keys=False) if trial.columns else None,
     }
 
 
@@ -111,7 +110,7 @@ def _fields(cases: Mapping[str, Case]) -> Iterator[Row]:
     columns: dict[str, dict[str, Any]] = {}
     for case_id, case in cases.items():
         for key, given in case.metadata.items():
-            value = float(given) if isinstance(given, Decimal) else plain(given)
+            value = plain(given)
             is_nan = value == "nan" and not isinstance(given, str)
             if value not in (None, "") and not is_nan:
                 columns.setdefault(field_name(key), {})[case_id] = value

@@ -57,7 +57,7 @@ def _grade(
         check=read,
         mock_reply=_by_shared_words(verdicts, output, given if expected is None else expected),
         # The spec's own temperature stands.
-        **({} if re.search(r",\s*temperature\s*=", model) else {"temperature": 0}),  # type: ignore[arg-type]
+        **({} if re.search(r",\s*temperature\s*=", model) else {"temperature": 0}),
     )
     return read(reply.text)
 

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cache, partial
 from numbers import Real
 from typing import Any
@@ -50,7 +49,7 @@ def scorer(
     return replace(known, higher_is_better=higher_is_better)
 
 
-def as_scorer(function: object, name: str | None = None) -> Scorer:
+def as_scorer(function: Any, name: str | None = None) -> Scorer:
     if not callable(function):
         raise InputError(f"the scorer {function!r} is not a function.")
     if getattr(function, "makes_a_scorer", False):
@@ -107,8 +106,8 @@ def binding(function: Function, what: str) -> Callable[[Any, Case], Any]:
 
 def checked_score(returned: object) -> Score:
     given = returned if isinstance(returned, Score) else Score(returned)  # type: ignore[arg-type]
-    value: Any = given.value if isinstance(given.value, Real | Decimal) else plain(given.value)
-    if value is not None and not (isinstance(value, Real | Decimal) and math.isfinite(value)):
+    value: Any = given.value if isinstance(given.value, Real) else plain(given.value)
+    if value is not None and not (isinstance(value, Real) and math.isfinite(value)):
         raise ValueError(
             f"The scorer returned {repr(given.value)[:80]}. Return a finite number, a bool, a"
             " Score, or None to decline."

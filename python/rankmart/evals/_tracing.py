@@ -158,7 +158,7 @@ class _Tracing:
         self._open.__exit__(*error)
 
     def __call__(self, function: F) -> F:
-        name = self._name or getattr(function, "__name__", type(function).__name__)
+        name = self._name or str(getattr(function, "__name__", type(function).__name__))
         parameters = list(inspect.signature(function).parameters)
         n_bound = int(parameters[:1] in (["self"], ["cls"]))
 

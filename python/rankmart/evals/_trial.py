@@ -50,7 +50,8 @@ class Trial:
         running = partial(task, own_copy(case.input))
         output, error = self._step("task", name, case.input, running, self._read_output)
 
-        columns, column_errors = {}, {}
+        columns: dict[str, Any] = {}
+        column_errors: dict[str, str] = {}
         if error:
             scores = [ScoreResult(scorer=s.name, status="task_failed") for s in self._eval.scorers]
         else:

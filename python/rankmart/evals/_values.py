@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from copy import deepcopy
+from decimal import Decimal
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -28,8 +29,8 @@ def plain(value: Any, _above: tuple[int, ...] = ()) -> Any:
         return plain(value.value)
     if value is None or isinstance(value, str | int):
         return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else str(value)
     if id(value) in _above:
         return "..."
     above = (*_above, id(value))
@@ -52,8 +53,8 @@ def plain(value: Any, _above: tuple[int, ...] = ()) -> Any:
     return {getattr(value, "__qualname__", type(value).__name__): plain(public, above)}
 
 
-def as_json(value: Any) -> str:
-    return storable(json.dumps(plain(value), ensure_ascii=False, sort_keys=True))
+def as_json(value: Any, sort_keys: bool = True) -> str:
+    return storable(json.dumps(plain(value), ensure_ascii=False, sort_keys=sort_keys))
 
 
 def as_text(value: Any) -> str:

@@ -113,7 +113,7 @@ def _ordered(
     )
     name = step.buyer.name_of(model)
 
-    with nested("llm", name, messages) as handle:
+    with nested("llm", name, listed) as handle:
         place = PLACE.get()
         assert place is not None
         note(place.span, model=name)

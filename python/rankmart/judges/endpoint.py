@@ -41,7 +41,7 @@ class Endpoint:
         self._key = os.environ.get(self._key_variable or "", "").strip()
         if self._needs_key and not self._key:
             raise SettingsError(
-                f"A judge at {self.url} needs a key in the environment variable that api_key_env"
+                f"A model at {self.url} needs a key in the environment variable that api_key_env"
                 f" names ({_variable_name(self._key_variable)}), which is not set. Set it."
             )
         if not (self._key.isascii() and self._key.isprintable()):
@@ -128,7 +128,7 @@ def _public(url: str) -> str:
         is_valid = False
     if not is_valid:
         raise SettingsError(
-            "A judge's base_url must look like http://HOST:PORT/v1 or https://HOST/v1."
+            "A model's base_url must look like http://HOST:PORT/v1 or https://HOST/v1."
         )
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path.rstrip('/')}"
 

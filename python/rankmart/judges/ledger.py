@@ -73,14 +73,17 @@ class Ledger:
         if self._writer is not None:
             self._writer.sync()
 
-    @contextmanager
-    def writing(self, will_call: bool) -> Iterator[None]:
+    def level(self, will_call: bool) -> None:
         """Brings the journal and the table level. Both are proven writable before any call."""
         if will_call or self._unjournalled:
             self.open_journal()
         with self._connect() as connection:
             connection.append(self._table, SCHEMA.to_frame())
         self.flush()
+
+    @contextmanager
+    def writing(self, will_call: bool) -> Iterator[None]:
+        self.level(will_call)
         try:
             yield
         finally:

@@ -63,7 +63,7 @@ def spec_options(spec: str, entries: Sequence[str]) -> dict[str, str]:
     for entry in entries:
         name, _, value = map(str.strip, entry.partition("="))
         if not value or name in options:
-            raise SettingsError(f"In the judge {spec}, write {entry} once, as OPTION=VALUE.")
+            raise SettingsError(f"In the spec {spec}, write {entry} once, as OPTION=VALUE.")
         options[name] = value
     return options
 

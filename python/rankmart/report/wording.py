@@ -33,6 +33,10 @@ def dollars(value: float | None) -> str:
     return f"${value:,.{2 if value >= 1 else 6 if 0 < value < 0.001 else 4}f}"
 
 
+def milliseconds(value: float | None) -> str:
+    return "-" if value is None else f"{value:,.{1 if value < 100 else 0}f} ms"
+
+
 def interval(row: Row, signed: bool = False, prefix: str = "") -> str:
     low, high = row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
     return "-" if low is None else f"[{number(low, signed, 3)}, {number(high, signed, 3)}]"

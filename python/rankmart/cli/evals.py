@@ -1,0 +1,154 @@
+"""The commands that run Python evals and look into their results."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rankmart.cli.exit_codes import FAILED, INCOMPLETE
+from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
+from rankmart.cli.report import output_option
+from rankmart.cli.score import print_results
+
+if TYPE_CHECKING:
+    from rankmart.evals._runner import Run
+
+RUN_OPTIONS = [
+    click.option(
+        "-k",
+        "patterns",
+        multiple=True,
+        metavar="TEXT",
+        help="Run only the cases whose EVAL/CASE_ID holds this. Repeatable.",
+    ),
+    click.option("--repeats", type=click.IntRange(1), metavar="N", help="Run each case N times."),
+    click.option(
+        "--case-timeout",
+        type=click.FloatRange(0, 1e9, min_open=True),
+        metavar="X",
+        help="The seconds that a task or scorer may take. Default: timeout x (retries + 1).",
+    ),
+    click.option(
+        "--cache/--no-cache",
+        "uses_cache",
+        default=None,
+        help="--no-cache asks models again, and still records their replies.",
+    ),
+    click.option(
+        "--human-scores",
+        multiple=True,
+        metavar="FILE",
+        help="A filled-in sheet from `show --sheet`, to check LLM scorers against. Repeatable.",
+    ),
+]
+_FAIL_ON_ERROR = click.option(
+    "--fail-on-error", is_flag=True, help="Exit with 1 when a task, scorer or column fails."
+)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[FILE_OR_DIR]...")
+@with_options(RUN_OPTIONS, [_FAIL_ON_ERROR], INPUTS, setting_options(), output_option(), LOCATION)
+def run(
+    fail_on_error: bool, paths: Sequence[str] = (".",), output: Path | None = None, **arguments: Any
+) -> None:
+    """Run the Python evals in these files, or in every *_eval.py below these folders.
+
+    Each eval is a system, each case a query and each scorer a metric.
+    """
+    from dataclasses import fields
+
+    from rankmart._job import Job
+    from rankmart.cli.eval_summary import print_errors, print_evals, print_spend
+    from rankmart.evals._collection import collect
+    from rankmart.evals._pipeline import run_with_progress, score
+    from rankmart.evals._runner import RunOptions
+
+    own = [field.name for field in fields(RunOptions) if field.name in arguments]
+    options = RunOptions(**{name: arguments.pop(name) for name in own})
+    job = Job(arguments)
+    # Through the build too, since a task that timed out may still be running.
+    with _stdout_to_stderr():
+        finished = run_with_progress(collect(paths), job, options)
+        print_errors(finished.trials)
+        print_spend(finished)
+        evaluation = score(job, finished)
+    print_evals(evaluation)
+    code = print_results(evaluation, output, arguments)
+    raise click.exceptions.Exit(_exit_code(code, finished, fail_on_error))
+
+
+@click.command()
+@click.argument("name", required=False, metavar="[EVAL]")
+@click.argument("case", required=False)
+@click.option("--failed", is_flag=True, help="List only the cases with an error.")
+@click.option("--full", is_flag=True, help="Do not shorten long texts.")
+@click.option(
+    "--sheet",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write the outputs that LLM scorers graded to a CSV file, for people to score.",
+)
+@with_options(LOCATION)
+def show(
+    failed: bool,
+    full: bool,
+    name: str | None = None,
+    case: str | None = None,
+    sheet: Path | None = None,
+    **location: Any,
+) -> None:
+    """List the cases of the last `run`, or print one case's scores and trace."""
+    from rankmart.cli.eval_cases import print_cases, print_trace
+    from rankmart.evals._human_scores import write_sheet
+    from rankmart.evals._stored import graded_outputs, read_trials
+    from rankmart.warehouse.target import find_target
+
+    with find_target(**location).connect(read_only=True) as connection:
+        trials = read_trials(connection, name, case)
+    if failed:
+        trials = [trial for trial in trials if trial.has_error]
+    if sheet:
+        n_rows = write_sheet(graded_outputs(trials), sheet)
+        click.echo(f"Wrote {n_rows:,} outputs to {sheet}. Fill in human_score for some of them,")
+        click.echo(f"then give it to `rankmart run` as --human-scores {sheet}.")
+    elif not trials:
+        click.echo("No case has an error.", err=True)
+    elif case is None:
+        print_cases(trials, full)
+    else:
+        for trial in trials:
+            print_trace(trial, full)
+
+
+def _exit_code(of_results: int, finished: "Run", fail_on_error: bool) -> int:
+    trials = finished.trials
+    if of_results == FAILED or (fail_on_error and any(trial.errors for trial in trials)):
+        return FAILED
+    lacks_replies = any(trial.n_unanswered_calls and trial.errors for trial in trials)
+    measured = {
+        trial.eval_name
+        for trial in trials
+        if trial.ranking is not None or any(score.value is not None for score in trial.scores)
+    }
+    return INCOMPLETE if lacks_replies or len(measured) < len(finished.evals) else of_results
+
+
+@contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    """Also for what a C library or a child process prints."""
+    results = sys.stdout
+    results.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        results.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
