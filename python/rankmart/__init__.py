@@ -1,7 +1,7 @@
 """Offline search evaluation in your own warehouse.
 
-The names here, and those that `rankmart.judges` exports, are the public interface. Every other
-module is private.
+The names here, and those that `rankmart.judges` and `rankmart.evals` export, are the public
+interface. Every other module is private.
 """
 
 from typing import TYPE_CHECKING, Any

@@ -5,17 +5,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from rankmart.cli.exit_codes import FAILED, INCOMPLETE
+from rankmart.cli.exit_codes import FAILED
 from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
 from rankmart.cli.report import output_option
 from rankmart.cli.score import print_results
-
-if TYPE_CHECKING:
-    from rankmart.evals._runner import Run
 
 RUN_OPTIONS = [
     click.option(
@@ -79,7 +76,8 @@ def run(
         evaluation = score(job, finished)
     print_evals(evaluation)
     code = print_results(evaluation, output, arguments)
-    raise click.exceptions.Exit(_exit_code(code, finished, fail_on_error))
+    has_errors = any(trial.errors for trial in finished.trials)
+    raise click.exceptions.Exit(FAILED if fail_on_error and has_errors else code)
 
 
 @click.command()
@@ -123,19 +121,6 @@ def show(
     else:
         for trial in trials:
             print_trace(trial, full)
-
-
-def _exit_code(of_results: int, finished: "Run", fail_on_error: bool) -> int:
-    trials = finished.trials
-    if of_results == FAILED or (fail_on_error and any(trial.errors for trial in trials)):
-        return FAILED
-    lacks_replies = any(trial.n_unanswered_calls and trial.errors for trial in trials)
-    measured = {
-        trial.eval_name
-        for trial in trials
-        if trial.ranking is not None or any(score.value is not None for score in trial.scores)
-    }
-    return INCOMPLETE if lacks_replies or len(measured) < len(finished.evals) else of_results
 
 
 @contextmanager

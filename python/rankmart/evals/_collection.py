@@ -1,6 +1,7 @@
 """Finds eval files and imports them, each beside the modules of its own folder."""
 
 import importlib
+import inspect
 import os
 import sys
 import traceback
@@ -55,7 +56,7 @@ def find_files(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
 
 def is_imported_by_another(file: Path) -> bool:
     """Whether the running code belongs to an eval file that `file` merely imports."""
-    for frame, _ in traceback.walk_stack(None):
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
         running = Path(frame.f_code.co_filename)
         if frame.f_code.co_name == "<module>" and (running == file or running.match(f"*{_ENDING}")):
             return running != file
@@ -84,7 +85,7 @@ def beside(file: Path | None) -> Iterator[None]:
             with suppress(ValueError):
                 sys.path.remove(entry)
         new = set(sys.modules) - known
-        own = {name for name in new if "." not in name and _lies_in(sys.modules[name], folder)}
+        own = {name for name in new if "." not in name and _lies_in(sys.modules[name], added)}
         _set_aside[folder] = {n: sys.modules.pop(n) for n in new if n.partition(".")[0] in own}
 
 
@@ -119,8 +120,8 @@ def _import(file: Path) -> list[Eval]:
     return declared
 
 
-def _lies_in(module: ModuleType, folder: Path) -> bool:
+def _lies_in(module: ModuleType, folders: Sequence[str]) -> bool:
     # Not getattr, which would wake a lazy module.
     known = getattr(module, "__dict__", {})
     places = list(known.get("__path__") or [known.get("__file__")])
-    return any(place and Path(place).parent == folder for place in places)
+    return any(place and str(Path(place).parent) in folders for place in places)

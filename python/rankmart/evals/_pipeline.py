@@ -1,6 +1,7 @@
 """From declared evals to result tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rankmart._evaluation import Evaluation, read_evaluation
 from rankmart._job import Job
@@ -28,4 +29,5 @@ def score(job: Job, run: Run) -> Evaluation:
         loaded = job.use_evals(run.evals)
         job.build()
         with job.target.connect(read_only=True) as connection:
-            return read_evaluation(connection, tuple(loaded))
+            evaluation = read_evaluation(connection, tuple(loaded))
+    return replace(evaluation, is_complete=evaluation.is_complete and run.is_complete)

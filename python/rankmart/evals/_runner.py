@@ -48,6 +48,17 @@ class Run:
     trials: list[TrialResult]
     spend: Spend
 
+    @property
+    def is_complete(self) -> bool:
+        """False when a trial failed for want of a reply, or an eval measured nothing."""
+        measured = {
+            trial.eval_name
+            for trial in self.trials
+            if trial.ranking is not None or any(s.value is not None for s in trial.scores)
+        }
+        lacks_replies = any(trial.n_unanswered_calls and trial.errors for trial in self.trials)
+        return len(measured) == len(self.evals) and not lacks_replies
+
 
 def select(evals: Sequence[Eval], job: Job, options: RunOptions) -> list[Eval]:
     """The evals as they will run, each with its cases."""
