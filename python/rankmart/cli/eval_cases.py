@@ -49,7 +49,7 @@ def print_trace(trial: StoredTrial, is_full: bool) -> None:
     click.secho(printable(title), bold=True)
     facts = [(name, row[name]) for name in ("input", "expected", "output", "error")]
     for score in trial.scores:
-        human = score["human_value"] is not None and f"human {number(score['human_value'])}"
+        human = None if score["human_value"] is None else f"human {number(score['human_value'])}"
         said = [_score(score), human, score["reason"] and f"({score['reason']})"]
         facts.append((score["scorer"], "  ".join(filter(None, said))))
     for name, value in [*facts, *_columns(row).items()]:

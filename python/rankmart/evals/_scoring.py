@@ -33,10 +33,6 @@ class Scorer:
     higher_is_better: bool = True
     uses_llm: bool = False
 
-    @property
-    def __wrapped__(self) -> Function:
-        return self.function
-
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.function(*arguments, **keywords)
 
@@ -57,10 +53,10 @@ def as_scorer(function: Any, name: str | None = None) -> Scorer:
             function = function()
         except TypeError as error:
             raise InputError(f"a scorer needs its arguments: {error}.") from error
-    if not isinstance(function, Scorer):
-        named = function.func if isinstance(function, partial) else function
-        function = Scorer(function, getattr(named, "__name__", type(named).__name__))
-    return replace(function, name=_metric_name(function.name if name is None else name))
+    named = function.func if isinstance(function, partial) else function
+    own_name = getattr(named, "__name__", type(named).__name__)
+    known = function if isinstance(function, Scorer) else Scorer(function, own_name)
+    return replace(known, name=_metric_name(known.name if name is None else name))
 
 
 def binding(function: Function, what: str) -> Callable[[Any, Case], Any]:
