@@ -12,7 +12,7 @@ _DAMAGED_ID = (
 _GROUPED_DIGITS = "^[1-9][0-9]{0,2}([,\u00a0\u202f][0-9]{3})+$"
 # No-break and zero-width spaces, direction marks, and accents stored apart from their letters.
 _UNSEEN = "[\u00a0\u200b\u200e\u200f\u202a-\u202f\u0300-\u036f]"
-_NUMERIC_ROLES = ("score", "rank", "latency_ms")
+_NUMERIC_ROLES = ("score", "rank", "latency_ms", "engine_score")
 _MANTISSA_BITS = {"Float64": 53, "Float32": 24, "Float16": 11}
 _ID_WORDS = {"query_id": "query id", "doc_id": "document id"}
 

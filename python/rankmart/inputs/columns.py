@@ -42,6 +42,8 @@ ROLES: dict[Kind, dict[str, str]] = {
         "status": "",
         "error": "",
         "latency_ms": "",
+        "engine_score": "",
+        "doc_fields": "",
     },
     "qrels": _PAIR
     | {

@@ -21,7 +21,7 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     require(table, rows, "query_id")
     rows = rows.with_columns(
         checked_floats(table, rows, name)
-        for name in ("score", "rank", "latency_ms")
+        for name in ("score", "rank", "latency_ms", "engine_score")
         if name in rows and not rows[name].dtype.is_integer()
     )
     # The columns as text are no longer needed, and in a large run they are most of the memory.
@@ -31,6 +31,8 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     for name, part in _systems(table, rows):
         system = replace(table, notes=list(table.notes))
         results, counts = _ranked(system, part)
+        if "engine_score" in part and not _has(part, "score"):
+            results = _with_engine_scores(results, part)
         lists = _lists(system, part, counts)
         texts = carried_texts(system, part)
         yield replace(texts, part=name, results=results, lists=lists, notes=tuple(system.notes))
@@ -94,6 +96,14 @@ def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFram
     if scores is None and counts["n_misranked"].sum():
         table.note("the stated ranks contradict the order of the lists. The list order is used.")
     return results, counts
+
+
+def _with_engine_scores(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Scores that are kept for the record, and have no say in the order."""
+    pair = ["query_id", "doc_id"]
+    scores = rows.select(pl.col(pair).cast(results["query_id"].dtype), score="engine_score")
+    joined = results.drop("score").join(scores, on=pair, how="left", maintain_order="left")
+    return joined.cast({"score": pl.Float64})
 
 
 def _has(rows: pl.DataFrame, name: str) -> bool:

@@ -65,12 +65,32 @@ def carried_texts(table: Table, rows: pl.DataFrame) -> Dataset:
         )
     if table.docs:
         _, docs = _docs(table.docs, Vocabulary("docs", {}))
-    elif "title" in rows or "text" in rows:
+    elif "title" in rows or "text" in rows or "doc_fields" in rows:
+        if "doc_fields" in rows:
+            rows = rows.with_columns(fields=_carried_fields(table, rows))
         docs = _with_texts(rows.drop_nulls("doc_id"), "doc_id", ["title", "text", "fields"])
     else:
         return texts
     docs = docs.filter(pl.any_horizontal(pl.exclude("doc_id").is_not_null()))
     return replace(texts, docs=_fullest(table, docs, "document").cast(DOCS))
+
+
+def _carried_fields(table: Table, rows: pl.DataFrame) -> pl.Series:
+    """Each doc_fields object, written as a catalogue's other columns are."""
+    written = {}
+    for text in rows["doc_fields"].drop_nulls().unique(maintain_order=True):
+        try:
+            fields = json.loads(text, parse_int=str, parse_float=str)
+        except ValueError:
+            fields = None
+        if not isinstance(fields, dict) or not all(isinstance(v, str) for v in fields.values()):
+            raise table.error(
+                'doc_fields must be an object of texts or numbers, such as {"brand": "Aurvo"}.',
+                first_where(rows, pl.col("doc_fields") == text),
+            )
+        kept = {name: value.replace("\0", "") for name, value in sorted(fields.items())}
+        written[text] = json.dumps(kept, ensure_ascii=False)
+    return rows["doc_fields"].replace_strict(written, default=None, return_dtype=pl.String)
 
 
 def _docs(table: Table, vocabulary: Vocabulary) -> tuple[pl.DataFrame, pl.DataFrame]:
