@@ -9,10 +9,22 @@ from typing import TYPE_CHECKING, Any
 from rankmart.errors import InputError, RankmartError, SettingsError, WarehouseError
 
 if TYPE_CHECKING:
-    from rankmart._api import Evaluation, Loaded, build, demo, evaluate, load, sql, write_report
+    from rankmart._api import (
+        Evaluation,
+        Loaded,
+        build,
+        demo,
+        evaluate,
+        fetch,
+        load,
+        sql,
+        write_report,
+    )
+    from rankmart._fetching import Fetched
 
 __all__ = [
     "Evaluation",
+    "Fetched",
     "InputError",
     "Loaded",
     "RankmartError",
@@ -21,6 +33,7 @@ __all__ = [
     "build",
     "demo",
     "evaluate",
+    "fetch",
     "load",
     "sql",
     "write_report",

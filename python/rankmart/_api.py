@@ -10,16 +10,29 @@ from rankmart._arguments import (
     BuildArguments,
     DemoArguments,
     EvaluateArguments,
+    FetchArguments,
     LoadArguments,
     Location,
 )
 from rankmart._evaluation import Evaluation, read_evaluation
+from rankmart._fetching import Fetched, fetch_run
 from rankmart._job import Job
 from rankmart._loading import Loaded
 from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.target import find_target
 
-__all__ = ["Evaluation", "Loaded", "build", "demo", "evaluate", "load", "sql", "write_report"]
+__all__ = [
+    "Evaluation",
+    "Fetched",
+    "Loaded",
+    "build",
+    "demo",
+    "evaluate",
+    "fetch",
+    "load",
+    "sql",
+    "write_report",
+]
 
 
 def evaluate(**arguments: Unpack[EvaluateArguments]) -> Evaluation:
@@ -36,6 +49,11 @@ def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
         raise InputError("There is nothing to load. Name runs, qrels, queries, docs or judgments.")
     with job.target.exclusive():
         return job.add_inputs()
+
+
+def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
+    """Asks a running search engine, and adds its run to the current inputs or writes a file."""
+    return fetch_run(engine, arguments)
 
 
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:

@@ -1,7 +1,7 @@
 """The types of the Python API's keyword arguments. A test keeps them in step with the settings."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol, Required, TypedDict
 
 from rankmart.warehouse.target import PathLike
 
@@ -95,6 +95,33 @@ class Settings(LoadSettings, total=False):
 
 class LoadArguments(Location, Reading, LoadSettings, total=False):
     pass
+
+
+class FetchArguments(Location, total=False):
+    queries: Required[Inputs]
+    url: Required[str]
+    index: str | None
+    name: str | None
+    output: PathLike | None
+    format: Literal["jsonl", "trec"] | None
+    k: int | None
+    template: PathLike | Mapping[str, Any] | None
+    query_by: str | None
+    headers: Mapping[str, str] | Sequence[str] | None
+    page_size: int | None
+    results_path: str | None
+    id_path: str | None
+    score_path: str | None
+    title_path: str | None
+    text_path: str | None
+    fields: Names
+    error_path: str | None
+    cursor_path: str | None
+    concurrency: int | None
+    timeout: float | None
+    retries: int | None
+    refetch: bool | None
+    columns: Mapping[str, str] | Sequence[str] | None
 
 
 class DemoArguments(Location, Settings, total=False):

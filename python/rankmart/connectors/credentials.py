@@ -1,0 +1,74 @@
+"""Secrets: taken from the environment alone, and struck from every message."""
+
+import base64
+import json
+import os
+import re
+from collections.abc import Iterable
+from urllib.parse import quote, quote_plus
+
+from rankmart.errors import SettingsError
+
+VARIABLE = re.compile(r"\$\{(?P<variable>[A-Za-z_]\w*)\}")
+_SECRET_NAME = re.compile(
+    r"(^|[-_])(key|apikey|token|secret|password|pass|auth|authorization|cookie)$", re.IGNORECASE
+)
+_HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
+# Striking out anything shorter would garble a message and hide nothing.
+_SHORTEST_SECRET = 4
+
+
+def check_not_literal(name: str, value: str, where: str) -> None:
+    if value and _SECRET_NAME.search(name) and not VARIABLE.search(value):
+        raise SettingsError(
+            f"{name} in {where} looks like a credential, which would stay in logs and shell"
+            " history. Put it in an environment variable, and write ${VARIABLE} in single quotes."
+        )
+
+
+class Credentials:
+    def __init__(self) -> None:
+        self._secrets: set[str] = set()
+        # Variables such as ${VARIANT}, which can change the results as a template does.
+        self.plain_values: dict[str, str] = {}
+
+    def optional(self, variable: str) -> str | None:
+        value = os.environ.get(variable, "").strip()
+        self._hide(value)
+        return value or None
+
+    def required(self, variable: str) -> str:
+        if (value := self.optional(variable)) is None:
+            raise SettingsError(f"The environment variable {variable} is not set. Export it.")
+        if not _SECRET_NAME.search(variable):
+            self.plain_values[variable] = value
+        return value
+
+    def basic(self, prefix: str) -> dict[str, str]:
+        if not (os.environ.get(f"{prefix}_USERNAME") or os.environ.get(f"{prefix}_PASSWORD")):
+            return {}
+        pair = f"{self.required(f'{prefix}_USERNAME')}:{self.required(f'{prefix}_PASSWORD')}"
+        token = base64.b64encode(pair.encode()).decode()
+        self._hide(token)
+        return {"authorization": f"Basic {token}"}
+
+    def headers(self, lines: Iterable[str]) -> dict[str, str]:
+        """From lines such as `Authorization: Bearer ${TOKEN}`."""
+        headers = {}
+        for line in lines:
+            name, colon, value = (part.strip() for part in line.partition(":"))
+            if not (colon and value and _HEADER_NAME.fullmatch(name)):
+                raise SettingsError("Write each --header as 'Name: value', in single quotes.")
+            check_not_literal(name, value, "--header")
+            headers[name.lower()] = VARIABLE.sub(lambda found: self.required(found[1]), value)
+        return headers
+
+    def redacted(self, text: str) -> str:
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        return text
+
+    def _hide(self, value: str) -> None:
+        if len(value) >= _SHORTEST_SECRET:
+            forms = (value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1])
+            self._secrets.update(forms)

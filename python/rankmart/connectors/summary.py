@@ -1,0 +1,52 @@
+"""What a user should know of the lists that were fetched."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from rankmart.connectors.journal import Journal
+from rankmart.connectors.queries import Query
+from rankmart.inputs.table import listing
+
+_FEWEST_TO_SUSPECT_A_CAP = 3
+
+
+class Summary(NamedTuple):
+    n_results: int
+    median_latency_ms: float | None
+    notes: list[str]
+
+
+def some_queries(ids: Sequence[str]) -> str:
+    return f"{len(ids):,} {'query' if len(ids) == 1 else 'queries'} ({listing(ids, most=3)})"
+
+
+def summarise(queries: Sequence[Query], journal: Journal, k: int) -> Summary:
+    remarked: dict[str, list[str]] = defaultdict(list)
+    lengths: Counter[int] = Counter()
+    unexplained: Counter[int] = Counter()
+    latencies = []
+    has_words = False
+    for query in filter(journal.__contains__, queries):
+        answer = journal.answer(query)
+        for remark in answer.remarks if answer.hits else ["found nothing", *answer.remarks]:
+            remarked[remark].append(query.id)
+        lengths[len(answer.hits)] += 1
+        unexplained[len(answer.hits)] += not answer.remarks
+        latencies.append(answer.latency_ms)
+        has_words = has_words or any("title" in hit or "text" in hit for hit in answer.hits)
+    notes = [f"{some_queries(ids)} {remark}." for remark, ids in remarked.items()]
+    longest = max(lengths, default=0)
+    if 0 < longest < k and unexplained[longest] >= min(_FEWEST_TO_SUSPECT_A_CAP, lengths.total()):
+        notes.append(
+            f"No list is longer than {longest:,}, though --k is {k:,}. If more documents match,"
+            " the engine or the request has a limit of its own."
+        )
+    if longest and not has_words:
+        notes.append(
+            "The hits have no title or text. Judges need --title-path and --text-path here, or"
+            " a catalogue given as --docs."
+        )
+    n_results = sum(length * n for length, n in lengths.items())
+    return Summary(n_results, median(latencies) if latencies else None, notes)
