@@ -69,7 +69,7 @@ def fetch_run(engine_name: str, arguments: Mapping[str, Any]) -> Fetched:
                 " since, add --refetch."
             )
         failures = fetch_missing(engine, queries, journal, pace)
-        summary = summarise(queries, journal, engine.search.k)
+        summary = summarise(queries, journal, engine.search)
         notes += engine.notes + summary.notes
         if objection := destination.objection(len(failures), len(queries)):
             notes.append(objection)

@@ -16,7 +16,7 @@ from rankmart.errors import SettingsError
 
 _FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 60.0
-_WORTH_RETRYING = (Cause.UNREACHABLE, Cause.UNAVAILABLE, Cause.PARTIAL)
+_WORTH_RETRYING = (Cause.UNREACHABLE, Cause.DROPPED, Cause.UNAVAILABLE, Cause.PARTIAL)
 # Where the engines put the reason in an error's body.
 _REASON = jmespath.compile(
     "error.root_cause[0].reason || error.reason || error.msg || error.message || message || error"
@@ -103,7 +103,7 @@ class Client:
             problem = f"no whole reply within {self._pace.timeout:g} s (see --timeout)"
             raise SearchError(Cause.UNAVAILABLE, problem) from None
         except httpx2.RequestError as error:
-            raise SearchError(Cause.UNAVAILABLE, f"the connection broke ({error})") from None
+            raise SearchError(Cause.DROPPED, f"the connection broke ({error})") from None
         latency_ms = (time.perf_counter() - start) * 1000
         if not response.is_success:
             raise _refusal(response, bytes(content))

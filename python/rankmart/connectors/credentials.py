@@ -10,8 +10,11 @@ from urllib.parse import quote, quote_plus
 from rankmart.errors import SettingsError
 
 VARIABLE = re.compile(r"\$\{(?P<variable>[A-Za-z_]\w*)\}")
-_SECRET_NAME = re.compile(
-    r"(^|[-_])(key|apikey|token|secret|password|pass|auth|authorization|cookie)$", re.IGNORECASE
+_SECRET_VARIABLE = re.compile("key|token|secret|pass|auth|cookie|cred", re.IGNORECASE)
+# Narrower, since a parameter such as sort_key must stay usable.
+_SECRET_PARAMETER = re.compile(
+    r"(^|(api|access|subscription)[-_]?)key$|(token|secret|password|authorization|cookie)$",
+    re.IGNORECASE,
 )
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 # Striking out anything shorter would garble a message and hide nothing.
@@ -19,7 +22,7 @@ _SHORTEST_SECRET = 4
 
 
 def check_not_literal(name: str, value: str, where: str) -> None:
-    if value and _SECRET_NAME.search(name) and not VARIABLE.search(value):
+    if value and _SECRET_PARAMETER.search(name) and not VARIABLE.search(value):
         raise SettingsError(
             f"{name} in {where} looks like a credential, which would stay in logs and shell"
             " history. Put it in an environment variable, and write ${VARIABLE} in single quotes."
@@ -40,7 +43,7 @@ class Credentials:
     def required(self, variable: str) -> str:
         if (value := self.optional(variable)) is None:
             raise SettingsError(f"The environment variable {variable} is not set. Export it.")
-        if not _SECRET_NAME.search(variable):
+        if not _SECRET_VARIABLE.search(variable):
             self.plain_values[variable] = value
         return value
 

@@ -12,8 +12,9 @@ from rankmart.connectors.paging import Answer, fetch_list
 from rankmart.connectors.queries import Query
 from rankmart.connectors.settings import Pace
 
-# So many rejections, with no other outcome, are the fault of the settings.
-_REJECTIONS_TO_STOP = 10
+# So many of these before any results are the fault of the settings.
+_SUSPECT = (Cause.REJECTED, Cause.DROPPED)
+_SUSPECTS_TO_STOP = 10
 _OUTAGES_TO_STOP = 20
 
 
@@ -68,7 +69,7 @@ class _Health:
 
     def __init__(self, engine: Engine, n_queries: int, is_resumed: bool) -> None:
         self._engine = engine
-        self._rejections_left = min(n_queries, _REJECTIONS_TO_STOP)
+        self._suspects_left = min(n_queries, _SUSPECTS_TO_STOP)
         self._may_be_misconfigured = not is_resumed
         self._has_connected = False
         self._n_outages = 0
@@ -81,10 +82,10 @@ class _Health:
         if isinstance(outcome, SearchError) and self._is_fatal(outcome):
             raise self._engine.setup_error(outcome)
         cause = outcome.cause if isinstance(outcome, SearchError) else None
-        is_outage = cause in (Cause.UNREACHABLE, Cause.UNAVAILABLE)
+        is_outage = cause in (Cause.UNREACHABLE, Cause.DROPPED, Cause.UNAVAILABLE)
         self._n_outages = self._n_outages + 1 if is_outage else 0
         self._has_connected = True
-        self._rejections_left -= cause is Cause.REJECTED
+        self._suspects_left -= cause in _SUSPECT
         if cause in (None, Cause.PARTIAL):
             self._may_be_misconfigured = False
 
@@ -93,5 +94,4 @@ class _Health:
             return True
         if error.cause is Cause.UNREACHABLE:
             return not self._has_connected
-        is_last_straw = error.cause is Cause.REJECTED and self._rejections_left <= 1
-        return is_last_straw and self._may_be_misconfigured
+        return self._may_be_misconfigured and error.cause in _SUSPECT and self._suspects_left <= 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any
 
 from rankmart.inputs.columns import Vocabulary
@@ -15,8 +16,10 @@ _MOST_NUMBERS = 16
 _VECTOR_NAME = re.compile(r"(^|_)(vectors?|embeddings?|vec|emb)($|_)")
 _ENCODED = re.compile(r"[!-~]{300,}")
 # These describe the search. They would tell a judge what the engine thought.
-_OF_THE_SEARCH = re.compile(r"_.*|(\w+_)?score|rank|position|similarity|distance|highlights?")
-_ROLES = Vocabulary("docs", {})
+_OF_THE_SEARCH = re.compile(
+    r"_.*|((relevance|ranking|search)_?)?score|rank|position|similarity|highlights?(\..*)?"
+)
+_roles_among = lru_cache(maxsize=1024)(Vocabulary("docs", {}).candidates)
 
 
 def described(
@@ -24,7 +27,7 @@ def described(
 ) -> dict[str, Any]:
     """The title, text and doc_fields. `given` has the values at --title-path and --text-path."""
     fields = dict(_flattened(document, ""))
-    found = _ROLES.candidates(fields)
+    found = _roles_among(tuple(fields))
     main = {role: as_words(value) for role, value in given.items()}
     for role in ("title", "text"):
         if role not in main and role in found:

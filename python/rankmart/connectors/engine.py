@@ -15,7 +15,7 @@ from rankmart.connectors.failures import Cause, SearchError
 from rankmart.connectors.hits import Hit, HitReader, Layout, optional_path
 from rankmart.connectors.queries import Query
 from rankmart.connectors.settings import Search
-from rankmart.connectors.templates import BodyTemplate, UrlTemplate, Values
+from rankmart.connectors.templates import BodyTemplate, UrlTemplate, Values, placeholders_in
 from rankmart.errors import SettingsError
 
 _LONGEST_PROBLEM = 300
@@ -64,11 +64,12 @@ class Engine(ABC):
         self.headers = self.own_headers() | self.credentials.headers(search.headers)
         self.reader = HitReader(search, self.layout)
         self._error_path = optional_path("--error-path", search.error_path)
-        default = {} if self.url.placeholders & {"query", "raw_query"} else self.default_template()
+        in_url = placeholders_in(search.url) | placeholders_in(self.path)
+        default = {} if in_url & {"query", "raw_query"} else self.default_template()
         self.template = BodyTemplate(
             json.dumps(default) if search.template is None else search.template
         )
-        self.placeholders = self.url.placeholders | self.template.placeholders
+        self.placeholders = in_url | self.template.placeholders
         self._check_placeholders()
         # The most results that the engine gives for a query, once that is known.
         self.limit: int | None = None
@@ -107,7 +108,6 @@ class Engine(ABC):
         path = self.url.path.rstrip("/")
         if self.search.index:
             index = quote(self.search.index, safe=",*:{}")
-            self.url.placeholders |= set(re.findall(r"\{(\w+)\}", index))
             path = f"{path.removesuffix(self.index_prefix)}{self.index_prefix}/{index}"
         path = path.removesuffix(self.index_suffix)
         if not re.search(f"{self.index_prefix}/[^/]+$", path):
@@ -161,7 +161,7 @@ class Engine(ABC):
             advice = self.credentials_advice
         elif error.cause is Cause.UNREACHABLE and "certificate" in str(error).lower():
             advice = "To trust a private authority, name its certificate in SSL_CERT_FILE."
-        elif error.cause is Cause.UNREACHABLE:
+        elif error.cause in (Cause.UNREACHABLE, Cause.DROPPED):
             advice = "Check the scheme, host and port in --url, and that the server is running."
         elif error.cause is Cause.SETUP or error.status not in (None, 400, 422):
             advice = "Check --url and the name of the index."
@@ -213,9 +213,7 @@ def without(template: Mapping[str, Any], *keys: str) -> dict[str, Any]:
 def noting_shortfall(page: Page, window: Window, total: Any, limit_name: str) -> Page:
     """For engines that count their matches, and may stop short of them without an error."""
     n_given = window.offset + len(page.hits)
-    if not isinstance(total, int):
-        return page
-    if page.is_last and total > n_given:
+    if page.is_last and isinstance(total, int) and total > n_given:
         remark = f"ended at {n_given:,} results though more match, as when {limit_name} cuts a list"
         return page._replace(remarks=(*page.remarks, remark))
     return page

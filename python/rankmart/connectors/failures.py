@@ -6,7 +6,9 @@ from enum import Enum, auto
 class Cause(Enum):
     # No connection was made. Tried again, and the end of a fetch that has had no answer.
     UNREACHABLE = auto()
-    # A timeout, a dropped connection, a 429 or a 5xx. Tried again.
+    # The connection closed with no reply. Tried again. If all do, the URL's scheme is suspect.
+    DROPPED = auto()
+    # A timeout, a 429 or a 5xx. Tried again.
     UNAVAILABLE = auto()
     # The engine answered with only a part of its results. Tried again.
     PARTIAL = auto()

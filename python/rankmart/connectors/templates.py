@@ -29,6 +29,10 @@ def lucene_escaped(text: str) -> str:
     return _LUCENE_SYNTAX.sub(r"\\\g<0>", text)
 
 
+def placeholders_in(text: str) -> set[str]:
+    return {_name(found) for found in _IN_TEXT.finditer(text)}
+
+
 def template_text(given: object) -> str:
     """From a mapping, JSON text, or the path of a file."""
     if isinstance(given, Mapping):
@@ -58,7 +62,7 @@ class BodyTemplate:
             ) from None
         if not isinstance(self.tree, dict):
             raise InputError("--template must be one JSON object, in braces.")
-        self.placeholders = {_name(found) for found in _IN_TEXT.finditer(json.dumps(self.tree))}
+        self.placeholders = placeholders_in(json.dumps(self.tree))
 
     def filled(self, values: Values, escape: Escape) -> dict[str, Any]:
         def in_text(text: str, keys: tuple[str, ...]) -> str:
@@ -84,7 +88,6 @@ class UrlTemplate:
     def __init__(self, url: str, credentials: Credentials) -> None:
         self.origin, self.path, self._query = _checked_parts(url)
         self._variables = {name: credentials.required(name) for name in VARIABLE.findall(url)}
-        self.placeholders = {_name(found) for found in _IN_TEXT.finditer(url)}
 
     def filled(self, path: str, values: Values, escape: Escape) -> httpx2.URL:
         def fill(text: str, keys: tuple[str, ...]) -> str:

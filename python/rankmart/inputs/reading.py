@@ -16,7 +16,7 @@ from rankmart.inputs.texts import read_docs, read_queries
 from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
 
 # Raise this when the same bytes come to be read differently, so that stores read them again.
-READER_VERSION = 2
+READER_VERSION = 1
 
 
 def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
