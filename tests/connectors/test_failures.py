@@ -1,6 +1,7 @@
 """Failed queries, stopping early, and going on from where a fetch ended."""
 
 import json
+import signal
 import socket
 import threading
 import time
@@ -8,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from rankmart._progress import ProgressBar
 from support.commands import cli, values, write
 from support.fetching import fetch, fetch_api, ids, queries_file, records
 from support.llm_server import DROPPED, SILENCE, Response
@@ -132,17 +132,31 @@ def test_a_rerun_keeps_nothing_that_could_differ(api, change, monkeypatch):
     assert len(api.take()) == 3
 
 
-def test_an_interrupted_fetch_goes_on_even_from_a_torn_journal(api, monkeypatch):
-    def interrupt(*_, **__):
-        raise KeyboardInterrupt
+@pytest.fixture
+def ctrl_c():
+    """With system calls restarted after the signal, as polars leaves them."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)
+    yield lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    signal.signal(signal.SIGINT, earlier)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(ProgressBar, "advance", interrupt)
-        assert "only what is missing" in fetch_api(api, code=130).stderr
+
+def test_an_interrupted_fetch_goes_on_even_from_a_torn_journal(api, ctrl_c):
+    def hang_and_interrupt(request):
+        if len(api.requests) == 2:
+            ctrl_c()
+            return SILENCE
+        return None
+
+    api.fault = hang_and_interrupt
+    result = fetch_api(api, "--concurrency", 1, "--retries", 1, code=130)
+    assert "only what is missing" in result.stderr
+    # It did not wait for the request to time out and be tried again.
+    assert asked(api) == ["lamp", "sofa"]
+    api.fault = lambda request: None
     assert not Path("run.jsonl").exists()
     (journal,) = Path("journals").iterdir()
     journal.write_bytes(journal.read_bytes() + b'\n{"search": "')
-    api.take()
     fetch_api(api)
     assert asked(api) == ["desk", "lamp"]
     assert ids("q1") == ids("q3") == ["d0", "d1", "d2"]

@@ -99,6 +99,12 @@ def _check_faults_of_opensearch(server, url):
     fetch("opensearch", url, "--template", syntax.replace("{query}", "{raw_query}"), code=3)
     assert "Failed to parse query" in records()["q1"]["error"]
 
+    source = {"query": {"match": {"text": "{{words}} with"}}, "size": "{{size}}"}
+    server.put("/_scripts/live", json={"script": {"lang": "mustache", "source": source}})
+    stored = '{"id": "live", "params": {"words": "{query}"}}'
+    fetch("opensearch", url + "/_search/template", "--template", stored, "--k", 12)
+    assert len(ids("q1")) == 12
+
     cut_off = '{"query": {"match": {"text": "{query} with and"}}, "terminate_after": 1}'
     assert "terminate_after" in fetch("opensearch", url, "--template", cut_off, code=3).stderr
     assert "no such index" in fetch("opensearch", url + "s", code=2).stderr

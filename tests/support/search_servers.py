@@ -18,7 +18,7 @@ from support.programs import FOLDER, conda_program, unavailable
 
 MASTER_KEY = "a-master-key-for-the-tests"
 # The rest only lengthen the start.
-_OPENSEARCH_MODULES = ("rank-eval", "transport-netty4")
+_OPENSEARCH_MODULES = ("lang-mustache", "rank-eval", "transport-netty4")
 # The optimising compiler and the concurrent collector cost more than they save in a short life.
 _JAVA_OPTIONS = (
     "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1 -XX:-UseG1GC -XX:+UseSerialGC -XX:-AlwaysPreTouch"

@@ -1,7 +1,10 @@
 """Sends the queries, a few at a time, and stops when going on is pointless."""
 
+import multiprocessing
 from collections.abc import Iterator, Sequence
-from multiprocessing.pool import ThreadPool
+from contextlib import suppress
+from multiprocessing.pool import IMapIterator, ThreadPool
+from typing import TypeVar
 
 from rankmart._progress import progress_bar
 from rankmart.connectors.client import Client
@@ -16,6 +19,9 @@ from rankmart.connectors.settings import Pace
 _SUSPECT = (Cause.REJECTED, Cause.DROPPED)
 _SUSPECTS_TO_STOP = 10
 _OUTAGES_TO_STOP = 20
+_POLL_SECONDS = 0.1
+
+T = TypeVar("T")
 
 
 def fetch_missing(
@@ -60,8 +66,17 @@ def _outcomes(
             return query, error
 
     # The first goes alone, so that a wrong password is tried once and locks no account.
-    yield attempt(queries[0])
-    yield from pool.imap_unordered(attempt, queries[1:])
+    for batch in (queries[:1], queries[1:]):
+        arriving = pool.imap_unordered(attempt, batch)
+        for _ in batch:
+            yield _next_of(arriving)
+
+
+def _next_of(arriving: "IMapIterator[T]") -> T:
+    """In short waits, since under polars' signal handler Ctrl-C does not end a long one."""
+    while True:
+        with suppress(multiprocessing.TimeoutError):
+            return arriving.next(_POLL_SECONDS)
 
 
 class _Health:

@@ -11,6 +11,8 @@ from rankmart.connectors.failures import Cause, SearchError
 from rankmart.connectors.hits import Layout
 from rankmart.connectors.templates import lucene_escaped
 
+_STORED_TEMPLATE = "/_search/template"
+
 
 class Elasticsearch(Engine):
     layout = Layout("hits.hits", "_id", "_score", document="_source || fields")
@@ -20,6 +22,11 @@ class Elasticsearch(Engine):
     credentials_advice = (
         "Set ELASTICSEARCH_API_KEY, or ELASTICSEARCH_USERNAME and ELASTICSEARCH_PASSWORD."
     )
+
+    def search_path(self) -> str:
+        if self.url.path.endswith(_STORED_TEMPLATE) and not self.search.index:
+            return self.url.path
+        return super().search_path()
 
     def default_template(self) -> dict[str, Any]:
         fields = {"fields": self.search.searched_fields} if self.search.query_by else {}
@@ -42,7 +49,10 @@ class Elasticsearch(Engine):
         if self.search.page_size:
             # Replicas order ties differently, so all pages must come from the same ones.
             url = with_parameters(url, {"preference": "rankmart"}, {})
-        return Request(url, template | {"from": window.offset, "size": window.size})
+        paging = {"from": window.offset, "size": window.size}
+        if self.path.endswith(_STORED_TEMPLATE):
+            return Request(url, template | {"params": template.get("params", {}) | paging})
+        return Request(url, template | paging)
 
     def check_whole(self, body: Any) -> None:
         def at(path: str) -> Any:

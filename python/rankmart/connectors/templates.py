@@ -52,13 +52,15 @@ def template_text(given: object) -> str:
 
 class BodyTemplate:
     def __init__(self, text: str) -> None:
+        if not text.strip():
+            raise InputError("--template is empty. Write the request in it, as JSON.")
         quoted = _STRING_OR_BARE.sub(lambda found: found["string"] or f'"{found[0]}"', text)
         try:
             self.tree = json.loads(quoted, object_pairs_hook=_object, parse_constant=_no_constant)
         except json.JSONDecodeError as error:
             raise InputError(
                 f"--template is not valid JSON: {error.msg}, on line {error.lineno}. Look for a"
-                " stray comma, a comment, single quotes or a misspelt placeholder."
+                " stray comma, a comment, single quotes, or text around the JSON."
             ) from None
         if not isinstance(self.tree, dict):
             raise InputError("--template must be one JSON object, in braces.")
