@@ -128,3 +128,10 @@ def test_a_run_lands_in_a_dbt_project(api):
     fetch_api(api, "--name", "live", *project.location)
     assert project.values("select count(*) from rankmart_store__results") == [(6,)]
     assert not Path("rankmart.duckdb").exists()
+
+
+def test_an_engine_that_ignores_the_query_is_reported(api):
+    queries_file("sofa", "lamp", "desk")
+    assert "Every query got the same list" in fetch_api(api).stderr
+    api.fault = lambda request: Response({"hits": [request.parameters["q"]]})
+    assert "Every query got the same list" not in fetch_api(api).stderr

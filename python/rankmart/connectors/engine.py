@@ -64,12 +64,10 @@ class Engine(ABC):
         self.headers = self.own_headers() | self.credentials.headers(search.headers)
         self.reader = HitReader(search, self.layout)
         self._error_path = optional_path("--error-path", search.error_path)
-        in_url = placeholders_in(search.url) | placeholders_in(self.path)
-        default = {} if in_url & {"query", "raw_query"} else self.default_template()
         self.template = BodyTemplate(
-            json.dumps(default) if search.template is None else search.template
+            json.dumps(self.default_template()) if search.template is None else search.template
         )
-        self.placeholders = in_url | self.template.placeholders
+        self.placeholders = self.template.placeholders | placeholders_in(search.url + self.path)
         self._check_placeholders()
         # The most results that the engine gives for a query, once that is known.
         self.limit: int | None = None

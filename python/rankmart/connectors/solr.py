@@ -34,6 +34,9 @@ class Solr(Engine):
         return self.url.path if names_handler and not self.search.index else super().search_path()
 
     def default_template(self) -> dict[str, Any]:
+        # A query in the URL is meant for the handler's own parser.
+        if re.search("[?&]q=", self.search.url):
+            return {}
         fields = {"qf": " ".join(self.search.searched_fields)} if self.search.query_by else {}
         return {"q": "{query}", "defType": "edismax", **fields}
 

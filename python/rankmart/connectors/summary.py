@@ -10,7 +10,7 @@ from rankmart.connectors.queries import Query
 from rankmart.connectors.settings import Search
 from rankmart.inputs.table import listing
 
-_FEWEST_TO_SUSPECT_A_CAP = 3
+_FEWEST_TO_SUSPECT = 3
 
 
 class Summary(NamedTuple):
@@ -30,6 +30,7 @@ def summarise(queries: Sequence[Query], journal: Journal, search: Search) -> Sum
     unexplained: Counter[int] = Counter()
     latencies = []
     keys: set[str] = set()
+    orders: set[int] = set()
     for query in filter(journal.__contains__, queries):
         answer = journal.answer(query)
         for remark in answer.remarks if answer.hits else ["found nothing", *answer.remarks]:
@@ -37,13 +38,18 @@ def summarise(queries: Sequence[Query], journal: Journal, search: Search) -> Sum
         lengths[len(answer.hits)] += 1
         unexplained[len(answer.hits)] += not answer.remarks
         latencies.append(answer.latency_ms)
+        orders.add(hash(tuple(hit["doc_id"] for hit in answer.hits)))
         keys.update(*answer.hits)
     notes = [f"{some_queries(ids)} {remark}." for remark, ids in remarked.items()]
     longest = max(lengths, default=0)
-    if 0 < longest < k and unexplained[longest] >= min(_FEWEST_TO_SUSPECT_A_CAP, len(queries)):
+    if 0 < longest < k and unexplained[longest] >= min(_FEWEST_TO_SUSPECT, len(queries)):
         notes.append(
             f"No list is longer than {longest:,}, though --k is {k:,}. If more documents match,"
             " the engine or the request has a limit of its own."
+        )
+    if longest and len(orders) == 1 and len(latencies) >= _FEWEST_TO_SUSPECT:
+        notes.append(
+            "Every query got the same list. Check that {query} is where the engine reads it."
         )
     if longest:
         notes += _missing_from_hits(keys, search)
