@@ -25,8 +25,10 @@ AWKWARD = ("q12", "q20", "q56")
 def stored_lists(name):
     lists = defaultdict(list)
     for query_id, doc_id in values(
-        "select query_id, doc_id from rankmart_store__results join rankmart_store__selections"
-        f" using (load_id) where input_name = '{name}' group by all order by min(rank)"
+        "select query_id, doc_id from rankmart_store__selections"
+        " join rankmart_store__lists using (load_id)"
+        " join rankmart_store__results using (load_id, list_number)"
+        f" where input_name = '{name}' group by all order by min(rank)"
     ):
         lists[query_id].append(doc_id)
     return lists
