@@ -14,7 +14,8 @@
 
 
 {#- Among current files that describe one thing, its own file beats a run or labels that happen
-    to carry it, and a later file beats an earlier one. -#}
+    to carry it, and a later one of its own an earlier. Of the others the earliest counts, so that
+    adding a run does not change what judges see, and have them paid again. -#}
 {% macro preferred_rows(table, keys, own_kind) %}
     select *
     from (
@@ -22,7 +23,7 @@
             described.*,
             row_number() over (
                 partition by {{ keys }}
-                order by case when input_kind = '{{ own_kind }}' then 0 else 1 end, input_position desc
+                order by case when input_kind = '{{ own_kind }}' then -input_position else input_position end
             ) as preference
         from ({{ rankmart.stored_rows(table) }}) as described
     ) as ordered

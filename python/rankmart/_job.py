@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -18,7 +19,7 @@ from rankmart._settings import (
     size_in_bytes,
 )
 from rankmart.errors import InputError, SettingsError
-from rankmart.inputs import ReadOptions, parse_columns, parse_grade_map
+from rankmart.inputs import Kind, ReadOptions, Source, parse_columns, parse_grade_map
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Selected, Store
@@ -58,22 +59,24 @@ class Job:
         return given.get(name, DEFINITIONS[name]["default"])
 
     def add_inputs(self) -> list[Loaded]:
-        sources = all_sources(self.inputs)
         with self.target.connect() as connection:
-            return store_sources(connection, sources, self.read_options, is_adding=True)[1]
+            return store_sources(connection, self._sources, self.read_options, is_adding=True)[1]
 
     def use_only_inputs(self) -> list[Loaded]:
         """Stores the files named, and asks for exactly those to be scored."""
-        sources = all_sources(self.inputs)
         with self.target.connect() as connection:
             self._selection, loaded = store_sources(
-                connection, sources, self.read_options, is_adding=False
+                connection, self._sources, self.read_options, is_adding=False
             )
         self._score_only(self._selection, {entry.kind for entry in self._selection})
         return loaded
 
-    def use_evals(self, evals: Sequence[EvalRun]) -> list[Loaded]:
-        """Stores Python evals in place of any earlier ones. Only a ranking needs other inputs."""
+    def use_evals(self, evals: Sequence[EvalRun], limits_left: Mapping[str, float]) -> list[Loaded]:
+        """Stores Python evals in place of any earlier ones. Only a ranking needs other inputs.
+
+        Judges get what the evals have left of each limit, by its setting's name.
+        """
+        self.request["flags"] |= limits_left
         with self.target.connect() as connection:
             others, loaded = self._inputs_beside_evals(connection)
             stored = store_evals(connection, evals, others)
@@ -95,13 +98,17 @@ class Job:
             raise InputError("The warehouse has no queries. Name them with --queries FILE.")
         return queries
 
+    @cached_property
+    def _sources(self) -> list[tuple[Kind, Source]]:
+        """Found once, since standard input can be read only once."""
+        return all_sources(self.inputs)
+
     def _named_kinds(self) -> list[str]:
         return [kind for kind, given in self.inputs.items() if given is not None]
 
     def _inputs_beside_evals(self, connection: Connection) -> tuple[list[Selected], list[Loaded]]:
         """The files named take the place of the current inputs of their kind."""
-        sources = all_sources(self.inputs)
-        named, loaded = store_sources(connection, sources, self.read_options, is_adding=False)
+        named, loaded = store_sources(connection, self._sources, self.read_options, is_adding=False)
         store = Store(connection)
         current = [entry for entry in store.current() if entry.kind not in self._named_kinds()]
         evals = store.evals(entry.load_id for entry in current)

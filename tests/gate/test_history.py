@@ -49,7 +49,9 @@ def test_history_and_compare():
     ]
     assert git("rev-parse", "HEAD")[:8] + " (dirty)" in cli("history").stdout
     # The third run is the second again, and is kept once.
-    assert values("select count(*) from rankmart__history_rankings") == [(16 + 18,)]
+    cli("export", "--output", "copy.duckdb")
+    kept = values("select count(*) from rankmart__history_rankings", "--db", "copy.duckdb")
+    assert kept == [(16 + 18,)]
 
     # A query inserted at the top shifts nothing.
     row, moved = compared("1", "2")

@@ -22,7 +22,7 @@ models:
         description: The evaluation that made the call.
       - name: purpose
         data_type: string
-        description: pointwise or pairwise.
+        description: pointwise, pairwise, or eval for a call from a Python eval.
       - name: judge_name
         data_type: string
         description: "{{ doc('rankmart_judge_name') }}"
@@ -89,7 +89,7 @@ models:
         description: "{{ doc('rankmart_judge_name') }}"
       - name: purpose
         data_type: string
-        description: pointwise or pairwise.
+        description: pointwise, pairwise, or eval for a call from a Python eval.
       - name: is_last_evaluation
         data_type: boolean
         description: Whether it is the evaluation in the other result tables.

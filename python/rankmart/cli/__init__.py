@@ -18,6 +18,7 @@ from rankmart.cli import (
     query,
     report,
     score,
+    watch,
 )
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from rankmart.errors import RankmartError
@@ -55,8 +56,7 @@ def main() -> None:
 for _command in (
     *(score.demo, score.evaluate, score.load, score.build, query.sql),
     *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
-    *(evals.run, evals.show),
-    fetch.fetch,
+    *(fetch.fetch, evals.run, evals.show, watch.watch),
     report.report,
     *(gate.gate, history.history, history.compare, comment.comment),
     *(labelling.audit, labelling.queue),

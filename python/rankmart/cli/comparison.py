@@ -7,7 +7,7 @@ import click
 import polars as pl
 
 from rankmart._evaluation import Evaluation
-from rankmart.cli.tables import print_table, printable
+from rankmart.cli.tables import print_table
 from rankmart.cli.trust import print_corrections, print_scorecard
 from rankmart.report.wording import (
     caution_lines,
@@ -16,6 +16,7 @@ from rankmart.report.wording import (
     interval,
     number,
     percent,
+    printable,
     verdict,
 )
 

@@ -7,10 +7,17 @@ from typing import Any
 
 import click
 
-from rankmart.cli.tables import print_table, printable
+from rankmart.cli.tables import print_table
 from rankmart.evals._stored import StoredTrial
 from rankmart.evals._values import as_text
-from rankmart.report.wording import count, dollars, milliseconds, number
+from rankmart.report.wording import (
+    dollars,
+    milliseconds,
+    number,
+    printable,
+    span_heading,
+    span_texts,
+)
 
 Row = Mapping[str, Any]
 
@@ -63,29 +70,15 @@ def print_trace(trial: StoredTrial, is_full: bool) -> None:
     def print_below(parent: int | None, margin: str) -> None:
         for span in children.get(parent, []):
             is_last = span is children[parent][-1]
-            click.echo(f"{margin}{'└─' if is_last else '├─'} {printable(_heading(span))}")
+            click.echo(f"{margin}{'└─' if is_last else '├─'} {printable(span_heading(span))}")
             inner = margin + ("   " if is_last else "│  ")
             bar = "│ " if span["span_number"] in children else "  "
-            for name, text in [*_inputs(span), *((n, span[n]) for n in ("output", "error"))]:
+            for name, text in span_texts(span):
                 _print_text(inner + bar, name, text, width)
             print_below(span["span_number"], inner)
 
     print_below(None, "")
     click.echo()
-
-
-def _heading(span: Row) -> str:
-    parts = [f"{span['span_kind']} {span['span_name']}", milliseconds(span["latency_ms"])]
-    if (span["input_tokens"], span["output_tokens"]) != (0, 0):
-        tokens = f"{count(span['input_tokens'])} tokens in, {count(span['output_tokens'])} out"
-        parts += [tokens, f"cost {dollars(span['cost_usd'])}"]
-    return "  ".join(parts + ["cached"] * bool(span["is_cached"]))
-
-
-def _inputs(span: Row) -> list[tuple[str, Any]]:
-    if span["span_kind"] != "llm":
-        return [("input", span["input"])]
-    return [(message["role"], message.get("content")) for message in json.loads(span["input"])]
 
 
 def _print_text(margin: str, name: str, value: Any, width: int | None) -> None:

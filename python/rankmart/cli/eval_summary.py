@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from rankmart._evaluation import Evaluation
-from rankmart.cli.tables import print_table, printable
+from rankmart.cli.tables import print_table
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import Run
 from rankmart.inputs.table import counted
-from rankmart.report.wording import count, dollars, milliseconds, number
+from rankmart.report.wording import count, dollars, milliseconds, number, printable
 
 _ERRORS_SHOWN = 8
 _LONGEST_ERROR = 400

@@ -47,6 +47,11 @@ _FAIL_ON_ERROR = click.option(
 )
 
 
+def take_run_options(arguments: dict[str, Any]) -> dict[str, Any]:
+    names = ("patterns", "repeats", "case_timeout", "uses_cache", "human_scores")
+    return {name: arguments.pop(name) for name in names if name in arguments}
+
+
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[FILE_OR_DIR]...")
 @with_options(RUN_OPTIONS, [_FAIL_ON_ERROR], INPUTS, setting_options(), output_option(), LOCATION)
@@ -57,16 +62,13 @@ def run(
 
     Each eval is a system, each case a query and each scorer a metric.
     """
-    from dataclasses import fields
-
     from rankmart._job import Job
     from rankmart.cli.eval_summary import print_errors, print_evals, print_spend
     from rankmart.evals._collection import collect
     from rankmart.evals._pipeline import run_with_progress, score
     from rankmart.evals._runner import RunOptions
 
-    own = [field.name for field in fields(RunOptions) if field.name in arguments]
-    options = RunOptions(**{name: arguments.pop(name) for name in own})
+    options = RunOptions(**take_run_options(arguments))
     job = Job(arguments)
     # Through the build too, since a task that timed out may still be running.
     with _stdout_to_stderr():

@@ -75,7 +75,8 @@ def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> N
 
 
 def _print_comparison(compared: "Compared") -> None:
-    from rankmart.cli.tables import print_table, printable
+    from rankmart.cli.tables import print_table
+    from rankmart.report.wording import printable
 
     for side, row in (("Before", compared.before), ("After", compared.after)):
         click.echo(

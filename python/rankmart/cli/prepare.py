@@ -27,7 +27,7 @@ def validate(form: str, **arguments: Any) -> None:
     With no files it checks the current inputs. It exits with 2 when a file would be refused.
     """
     from rankmart import _preparation
-    from rankmart.cli.tables import printable
+    from rankmart.report.wording import printable
 
     findings = _preparation.validate(arguments)
     severities = [finding.severity for finding in findings]

@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
@@ -11,10 +10,9 @@ from typing import Any
 
 import click
 
+from rankmart.report.wording import printable
 from rankmart.warehouse.connection import Rows
 
-# Users' text must not move the cursor or recolour the terminal.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LONGEST_RULE = 120
 
 
@@ -59,10 +57,6 @@ def print_table(
         )
         if not number:
             click.echo("-" * min(sum(widths) + 2 * len(widths) - 2, _LONGEST_RULE))
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
 
 
 def _cell(value: Any) -> str:

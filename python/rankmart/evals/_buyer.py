@@ -127,6 +127,9 @@ class Buyer:
         bought = list(self._bought)
         return Spend(n_calls=len(bought), n_over_budget=self._n_over_budget, **total_use(bought))
 
+    def limits_left(self) -> dict[str, float]:
+        return self._budget.left()
+
     def close(self) -> None:
         """Makes no new call, and waits for those in flight, as they are paid for."""
         with self._lock:

@@ -11,13 +11,11 @@ from contextvars import ContextVar
 from pathlib import Path
 from types import ModuleType
 
+from rankmart._eval_files import ENDING, find_files
 from rankmart.errors import InputError, RankmartError
 from rankmart.evals._activity import active
 from rankmart.evals._definition import Eval
 from rankmart.evals._values import describe, digest, shown_path
-
-_ENDING = "_eval.py"
-_SKIPPED_FOLDERS = ("__pycache__", "node_modules", "dbt_packages", "site-packages")
 
 # The file that is being imported, and the evals that it has declared.
 COLLECTING: ContextVar[tuple[Path, list[Eval]] | None] = ContextVar("collecting", default=None)
@@ -40,25 +38,11 @@ def collect(paths: Sequence[str | os.PathLike[str]]) -> list[Eval]:
     return list(evals.values())
 
 
-def find_files(paths: Sequence[str | os.PathLike[str]]) -> list[Path]:
-    files: list[Path] = []
-    for path in map(Path, paths):
-        if path.is_file() and path.suffix == ".py":
-            files.append(path)
-        elif not path.is_dir():
-            raise InputError(f"{path} is neither a Python file nor a folder. Check the path.")
-        elif found := list(_files_below(path)):
-            files += found
-        else:
-            raise InputError(f"{path} holds no file named *{_ENDING}. Name a file, or rename it.")
-    return list(dict.fromkeys(file.resolve() for file in files))
-
-
 def is_imported_by_another(file: Path) -> bool:
     """Whether the running code belongs to an eval file that `file` merely imports."""
     for frame, _ in traceback.walk_stack(inspect.currentframe()):
         running = Path(frame.f_code.co_filename)
-        if frame.f_code.co_name == "<module>" and (running == file or running.match(f"*{_ENDING}")):
+        if frame.f_code.co_name == "<module>" and (running == file or running.match(f"*{ENDING}")):
             return running != file
     return False
 
@@ -87,12 +71,6 @@ def beside(file: Path | None) -> Iterator[None]:
         new = set(sys.modules) - known
         own = {name for name in new if "." not in name and _lies_in(sys.modules[name], added)}
         _set_aside[folder] = {n: sys.modules.pop(n) for n in new if n.partition(".")[0] in own}
-
-
-def _files_below(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _SKIPPED_FOLDERS)
-        yield from (Path(parent, n) for n in sorted(names) if n.endswith(_ENDING) and n[0] != ".")
 
 
 def _import(file: Path) -> list[Eval]:

@@ -26,7 +26,7 @@ def run_with_progress(evals: Sequence[Eval], job: Job, options: RunOptions) -> R
 
 def score(job: Job, run: Run) -> Evaluation:
     with job.target.exclusive():
-        loaded = job.use_evals(run.evals)
+        loaded = job.use_evals(run.evals, run.limits_left)
         job.build()
         with job.target.connect(read_only=True) as connection:
             evaluation = read_evaluation(connection, tuple(loaded))

@@ -47,6 +47,7 @@ class Run:
     evals: list[EvalRun]
     trials: list[TrialResult]
     spend: Spend
+    limits_left: dict[str, float]
 
     @property
     def is_complete(self) -> bool:
@@ -124,7 +125,7 @@ def run_evals(
             dataset = as_dataset(definition, results, human_scores)
             runs.append(EvalRun(definition.name, source_file, dataset))
             trials += results
-    return Run(runs, trials, buyer.spend())
+    return Run(runs, trials, buyer.spend(), buyer.limits_left())
 
 
 def _run_trials(

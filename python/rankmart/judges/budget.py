@@ -61,6 +61,12 @@ class Budget:
             self._spent = self._spent.plus(used or self._reserved[holder])
             self.release(holder)
 
+    def left(self) -> dict[str, float]:
+        """What remains of each limit that is set, as its setting would have it."""
+        limits = zip(Charge._fields, self._limits, self._spent, strict=True)
+        left = {name: max(limit - used, 0) for name, limit, used in limits if limit < math.inf}
+        return {f"max_{name}": n if name == "cost" else int(n) for name, n in left.items()}
+
     def release(self, holder: Hashable) -> None:
         with self._changed:
             if self._reserved.pop(holder, None) is not None:

@@ -1,12 +1,16 @@
 """Numbers and verdicts in words, the same wherever they are shown. An unknown is `-`."""
 
+import json
 import math
+import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
 Row = Mapping[str, Any]
 
+# Users' text must not move the cursor or recolour the terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _SHOWN_OF_A_KIND = 3
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
 _CAVEATS = {
@@ -17,6 +21,10 @@ _CAVEATS = {
     "unvalidated_scorer": "a scorer is unvalidated",
     "mock_judge": "mock labels are no signal of quality",
 }
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
 
 
 def number(value: float | None, signed: bool = False, digits: int = 4) -> str:
@@ -87,3 +95,19 @@ def caution_lines(cautions: Iterable[Row]) -> list[str]:
             ]
         lines += [f"{severity.capitalize()}: {message}" for message in messages]
     return lines
+
+
+def span_heading(span: Row) -> str:
+    parts = [f"{span['span_kind']} {span['span_name']}", milliseconds(span["latency_ms"])]
+    if (span["input_tokens"], span["output_tokens"]) != (0, 0):
+        tokens = f"{count(span['input_tokens'])} tokens in, {count(span['output_tokens'])} out"
+        parts += [tokens, f"cost {dollars(span['cost_usd'])}"]
+    return "  ".join(parts + ["cached"] * bool(span["is_cached"]))
+
+
+def span_texts(span: Row) -> list[tuple[str, Any]]:
+    """What went in and came out. A model call's input is its messages, by role."""
+    given = [("input", span["input"])]
+    if span["span_kind"] == "llm":
+        given = [(message["role"], message.get("content")) for message in json.loads(span["input"])]
+    return [*given, ("output", span["output"]), ("error", span["error"])]

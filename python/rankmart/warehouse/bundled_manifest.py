@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from dbt.contracts.graph.manifest import Manifest
+from dbt.contracts.graph.nodes import ModelNode, SeedNode
 
 from rankmart._project import PROJECT_DIR, cache_dir
 from rankmart.warehouse.dbt_runner import Dbt, unpack
@@ -46,7 +47,7 @@ def bundled_manifest(dbt: Dbt) -> Manifest:
 def _slim(manifest: Manifest) -> Manifest:
     """dbt wraps every macro twice for each model, and walks every node at each start."""
     nodes: dict[str, Any] = {
-        id_: node for id_, node in manifest.nodes.items() if node.resource_type != "test"
+        id_: node for id_, node in manifest.nodes.items() if isinstance(node, ModelNode | SeedNode)
     }
     for node in nodes.values():
         node.description = ""
