@@ -1,8 +1,12 @@
+import gc
 import os
 
 import pytest
 
 from support.shared import SHARED
+
+# Most tests run dbt in this process, whose many objects make each collection slow.
+gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")

@@ -2,18 +2,17 @@
 
 import gc
 
-# Importing dbt makes a million objects that stay. Looking through them again and again for
-# garbage, and once more at exit, would take a fifth of a small evaluation's time.
-ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+from rankmart._process import tune_process
 
 
 def run() -> None:
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    tune_process()
     from rankmart.cli import main
 
     try:
         main(prog_name="rankmart")
     finally:
+        # Spares the exit a last search for garbage.
         gc.freeze()
 
 

@@ -25,6 +25,8 @@ from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Selected, Store
 from rankmart.warehouse.target import LOCATION, FileTarget, find_target
 
+_SLOW_TO_READ_BYTES = 100_000_000
+
 
 class Job:
     def __init__(self, arguments: Mapping[str, Any]) -> None:
@@ -60,14 +62,14 @@ class Job:
 
     def add_inputs(self) -> list[Loaded]:
         with self.target.connect() as connection:
-            return store_sources(connection, self._sources, self.read_options, is_adding=True)[1]
+            return self._store_sources(connection, is_adding=True)[1]
 
     def use_only_inputs(self) -> list[Loaded]:
         """Stores the files named, and asks for exactly those to be scored."""
+        if sum(source.n_bytes for _, source in self._sources) > _SLOW_TO_READ_BYTES:
+            self.target.warm_up()
         with self.target.connect() as connection:
-            self._selection, loaded = store_sources(
-                connection, self._sources, self.read_options, is_adding=False
-            )
+            self._selection, loaded = self._store_sources(connection, is_adding=False)
         self._score_only(self._selection, {entry.kind for entry in self._selection})
         return loaded
 
@@ -103,12 +105,18 @@ class Job:
         """Found once, since standard input can be read only once."""
         return all_sources(self.inputs)
 
+    def _store_sources(
+        self, connection: Connection, is_adding: bool
+    ) -> tuple[list[Selected], list[Loaded]]:
+        reads_ahead = self.target.memory_limit is None
+        return store_sources(connection, self._sources, self.read_options, is_adding, reads_ahead)
+
     def _named_kinds(self) -> list[str]:
         return [kind for kind, given in self.inputs.items() if given is not None]
 
     def _inputs_beside_evals(self, connection: Connection) -> tuple[list[Selected], list[Loaded]]:
         """The files named take the place of the current inputs of their kind."""
-        named, loaded = store_sources(connection, self._sources, self.read_options, is_adding=False)
+        named, loaded = self._store_sources(connection, is_adding=False)
         store = Store(connection)
         current = [entry for entry in store.current() if entry.kind not in self._named_kinds()]
         evals = store.evals(entry.load_id for entry in current)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, get_args
 import polars as pl
 
 from rankmart._progress import progress_bar
+from rankmart._read_ahead import digests_and_datasets
 from rankmart.errors import InputError
-from rankmart.inputs import Dataset, Kind, ReadOptions, Source, digest, find_sources, read
+from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import Selected, Store
 
@@ -49,6 +50,7 @@ def store_sources(
     sources: Sequence[tuple[Kind, Source]],
     options: ReadOptions,
     is_adding: bool,
+    reads_ahead: bool,
 ) -> tuple[list[Selected], list[Loaded]]:
     """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
     if not sources:
@@ -58,13 +60,11 @@ def store_sources(
         store.create()
         named: dict[tuple[Kind, str], Selected] = {}
         report = []
-        for kind, source in sources:
-            content = digest(kind, source, options)
+        contents = digests_and_datasets(sources, options, store.find, reads_ahead)
+        for (kind, source), (content, datasets) in zip(sources, contents, strict=True):
             loads = store.find(content)
             is_new = not loads
-            for load in loads or store.add(
-                kind, content, read(kind, source, options), options.grade_map
-            ):
+            for load in loads or store.add(kind, content, datasets, options.grade_map):
                 name = input_name(source, load.part)
                 entry = Selected(
                     kind, name, load.load_id, source.label, "load" if is_adding else "evaluate"

@@ -14,7 +14,7 @@ def test_a_bare_dbt_build_gives_the_numbers_of_the_demo():
     assert "language: fa" in result.stdout
     assert "dbt" not in result.output
 
-    dbt("build", "--warn-error")
+    dbt("build", "--warn-error", is_stock=True)
     for table in RESULT_TABLES.split():
         query = f"select * from rankmart__{table} order by all"
         assert rows(query) == rows(query, "--db", "demo.duckdb") != []

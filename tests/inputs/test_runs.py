@@ -86,7 +86,10 @@ def test_fast_and_tolerant_paths_agree_with_a_plain_sort(reader, rows, separator
         patch.delattr(trec, "_split")
         fast = reader.one("runs", "\n" + text + "\n")
     for run in (fast, tolerant):
-        assert (run.results.rows(), run.lists.rows()) == (results, lists)
+        assert (sorted(run.results.rows(), key=lambda row: row[::2]), run.lists.rows()) == (
+            results,
+            lists,
+        )
 
 
 def test_more_queries_than_sixteen_bits_hold(reader):

@@ -12,6 +12,7 @@ from rankmart.cli import main
 
 ROOT = Path(__file__).parent.parent.parent
 BIN = Path(sys.executable).parent
+_QUICK_DBT = Path(__file__).with_name("quick_dbt.py")
 
 
 def cli(*arguments, code=0, stdin=None):
@@ -37,9 +38,10 @@ def values(query, *location):
     return [tuple(row.values()) for row in rows(query, *location)]
 
 
-def dbt_command(*arguments, project=ROOT, variables=None):
-    command = [BIN / "dbt", *arguments, "--project-dir", project, "--profiles-dir", project]
-    command += ["--no-use-colors", "--log-path", Path.cwd() / "logs"]
+def dbt_command(*arguments, project=ROOT, variables=None, is_stock=False):
+    program = [BIN / "dbt"] if is_stock else [sys.executable, "-P", _QUICK_DBT]
+    command = [*program, *arguments, "--project-dir", project, "--profiles-dir", project]
+    command += ["--no-use-colors", "--log-level-file", "none", "--log-path", Path.cwd() / "logs"]
     if arguments[0] != "deps":
         command += ["--target-path", Path.cwd() / "target"]
     return [*command, "--vars", json.dumps(variables)] if variables else command

@@ -10,7 +10,7 @@ Kind = Literal["runs", "qrels", "queries", "docs", "judgments", "pairs", "audit"
 
 # rank is 1..n in the one scoring order, with no gaps.
 RESULTS = pl.Schema(
-    {"query_id": pl.String, "doc_id": pl.String, "rank": pl.Int32, "score": pl.Float64}
+    {"query_id": pl.Categorical(), "doc_id": pl.String, "rank": pl.Int32, "score": pl.Float64}
 )
 # One row for each query that a run mentions, also when it is empty or its status is "failed".
 # n_tied counts results whose score equals the one above; n_misranked counts results whose stated
@@ -81,7 +81,7 @@ SPANS = pl.Schema(
     | _USAGE
 )
 # The rankings of the second and later repeats. The first is in RESULTS.
-REPEATED_RESULTS = pl.Schema({**RESULTS, "repeat_number": pl.Int32()})
+REPEATED_RESULTS = pl.Schema({**RESULTS, "query_id": pl.String(), "repeat_number": pl.Int32()})
 
 
 @dataclass(frozen=True)

@@ -31,36 +31,40 @@ def rank_results(
     stated_ranks: pl.Series | None,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The ranked results, and for each query its n_results, n_tied and n_misranked."""
-    names, codes = _encode(query_ids)
-    sizes = np.bincount(codes)
+    names, sizes, rows_by_query = _grouped(query_ids.cast(pl.Categorical))
     key_values = keys.to_numpy()
     run = _Run(
         names=names,
         sizes=sizes,
         offsets=np.concatenate([[0], np.cumsum(sizes)]),
-        rows_by_query=np.argsort(codes, kind="stable").astype(np.uint32),
+        rows_by_query=rows_by_query,
         doc_ids=doc_ids.rechunk(),
         keys=key_values,
         scores=None if scores is None else key_values if scores is keys else scores.to_numpy(),
         stated_ranks=None if stated_ranks is None else stated_ranks.to_numpy(),
     )
-    starts = np.searchsorted(run.offsets, np.arange(0, len(codes), BATCH_ROWS))
+    starts = np.searchsorted(run.offsets, np.arange(0, len(keys), BATCH_ROWS))
     bounds = np.unique(np.append(starts, len(names))).tolist()
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         batches = list(pool.map(run.rank_queries, pairwise(bounds)))
     return pl.concat([b[0] for b in batches]), pl.concat([b[1] for b in batches])
 
 
-def _encode(query_ids: pl.Series) -> tuple[pl.Series, Array]:
-    """The distinct ids in order, and each row's index among them."""
-    categories = query_ids.cast(pl.Categorical)
-    distinct = categories.unique()
-    distinct = distinct.gather(distinct.cast(pl.String).arg_sort())
+def _grouped(query_ids: pl.Series) -> tuple[pl.Series, Array, Array]:
+    """The distinct ids, the number of rows of each, and the rows' indexes in that order."""
+    codes = query_ids.to_physical().to_numpy()
+    changes = np.append(True, codes[1:] != codes[:-1])
+    distinct = query_ids.filter(changes).unique()
+    if np.count_nonzero(changes) == len(distinct):
+        starts = np.flatnonzero(changes)
+        sizes = np.diff(starts, append=len(codes))
+        return query_ids.gather(starts), sizes, np.arange(len(codes), dtype=np.uint32)
     physical = distinct.to_physical().to_numpy()
     # NumPy sorts 16-bit integers by radix, in linear time.
     lookup = np.zeros(physical.max() + 1, np.min_scalar_type(len(distinct)))
     lookup[physical] = np.arange(len(distinct))
-    return distinct.cast(pl.String), lookup[categories.to_physical().to_numpy()]
+    places = lookup[codes]
+    return distinct, np.bincount(places), np.argsort(places, kind="stable").astype(np.uint32)
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ class _Run:
             "n_tied": np.bincount(query[tied], minlength=len(sizes)),
             "n_misranked": np.bincount(query[misranked], minlength=len(sizes)),
         }
-        return results, pl.DataFrame({"query_id": names} | counts)
+        return results, pl.DataFrame({"query_id": names.cast(pl.String)} | counts)
 
     def _ordered(self, rows: Array, query: Array) -> tuple[Array, Array]:
         """The rows in scoring order, and which of them tie with the one above."""
@@ -121,9 +125,11 @@ class _Run:
 
 
 def _check_repeats(results: pl.DataFrame, query: Array) -> None:
-    hashes = np.sort(results["doc_id"].hash().to_numpy() + query)
-    if (hashes[1:] == hashes[:-1]).any():
-        pairs = results.select("query_id", "doc_id")
+    # 32 bits sort twice as fast as 64, and the few rows that collide are then compared in full.
+    hashes = results["doc_id"].hash().to_numpy().astype(np.uint32) + query.astype(np.uint32)
+    ordered = np.sort(hashes)
+    if len(twice := ordered[1:][ordered[1:] == ordered[:-1]]):
+        pairs = results.select("query_id", "doc_id").filter(np.isin(hashes, twice))
         if (repeats := pairs.filter(pairs.is_duplicated())).height:
             raise RepeatedDocumentError(*repeats.row(0))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rankmart.inputs.columns import Vocabulary
 from rankmart.inputs.dataset import Dataset, Kind, ReadOptions
+from rankmart.inputs.file_hashes import file_hash
 from rankmart.inputs.formats.detect import read_table
 from rankmart.inputs.formats.frames import frame_bytes
 from rankmart.inputs.options import label_key
@@ -59,7 +60,7 @@ def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
             sha.update(piece)
         return sha.hexdigest()
     try:
-        with source.content.open("rb") as file:
-            return hashlib.file_digest(file, lambda: sha).hexdigest()
+        sha.update(file_hash(source.content).encode())
     except OSError as error:
         raise unreadable(source.label, error) from error
+    return sha.hexdigest()

@@ -27,7 +27,8 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     # The columns as text are no longer needed, and in a large run they are most of the memory.
     table.rows = table.rows.clear()
     # Ranking needs each column in one piece. One at a time, so that no second copy of all exists.
-    rows = pl.DataFrame([rows.drop_in_place(name).rechunk() for name in rows.columns])
+    columns = (rows.drop_in_place(name) for name in rows.columns)
+    rows = pl.DataFrame([each if each.name == PLACE else each.rechunk() for each in columns])
     for name, part in _systems(table, rows):
         system = replace(table, notes=list(table.notes))
         results, counts = _ranked(system, part)

@@ -38,6 +38,12 @@ class Source:
     # Holds a pipe's copy, which is deleted with this object.
     spool: tempfile.TemporaryDirectory[str] | None = field(default=None, compare=False, repr=False)
 
+    @property
+    def n_bytes(self) -> int:
+        if isinstance(self.content, Path):
+            return self.content.stat().st_size
+        return int(self.content.estimated_size())
+
 
 def find_sources(kind: Kind, given: object, name: str | None = None) -> list[Source]:
     """The sources in a path, `NAME=PATH`, a folder, `-` or a polars, pandas or Arrow frame."""

@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 DRAWS = 10_000
 # Small enough that a block of draws stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000
+_CELLS_COUNTED_AT_ONCE = 4_000
 
 
 def sign_flip_p_values(deltas: Floats, weights: Floats, seed: int) -> Floats:
@@ -55,11 +56,17 @@ def bootstrap_intervals(values: Floats, weights: Floats, seed: int) -> Floats:
 def bootstrap_counts(n_queries: int, seed: int, draws: int = DRAWS) -> Iterator[Floats]:
     """Blocks of resamples, each a row that says how often it drew each query."""
     generator = np.random.default_rng([seed, 1])
+    # A few rows at a time, since counting is slow once the counts outgrow the fastest cache.
+    step = max(1, _CELLS_COUNTED_AT_ONCE // n_queries)
     for n_draws in _blocks(n_queries, draws):
-        picks = generator.integers(n_queries, size=(n_draws, n_queries))
-        picks += np.arange(n_draws)[:, None] * n_queries
-        counts = np.bincount(picks.ravel(), minlength=picks.size)
-        yield counts.reshape(picks.shape).astype(np.float64)
+        counts = np.empty((n_draws, n_queries))
+        for start in range(0, n_draws, step):
+            rows = counts[start : start + step]
+            picks = generator.integers(n_queries, size=rows.shape)
+            if step > 1:
+                picks += np.arange(len(rows))[:, None] * n_queries
+            rows[:] = np.bincount(picks.ravel(), minlength=rows.size).reshape(rows.shape)
+        yield counts
 
 
 def holm(p_values: Floats) -> Floats:

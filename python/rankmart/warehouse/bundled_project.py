@@ -15,6 +15,10 @@ from rankmart.warehouse.dbt_runner import Dbt
 from rankmart.warehouse.duckdb_connection import CATALOG, client_settings, open_file
 from rankmart.warehouse.selection import draft, feature, selected
 
+# Drafts are replaced by the next build, and nothing reads them in their stored order.
+_FOR_DRAFTS = "set force_compression = 'uncompressed'; set preserve_insertion_order = false"
+_AFTER_DRAFTS = "reset force_compression; reset preserve_insertion_order"
+
 
 @contextmanager
 def drafted(
@@ -37,6 +41,7 @@ def drafted(
         with open_file(path, False, instance) as connection:
             _create_empty(connection, idle.values(), drafts)
             try:
+                connection.execute(_FOR_DRAFTS)
                 if request.get("seed_demo"):
                     dbt.run(["seed", "--full-refresh"], manifest, request)
                 dbt.run_models((node for node in nodes if node.name not in idle), manifest, request)
@@ -45,6 +50,7 @@ def drafted(
             finally:
                 with suppress(WarehouseError), connection.transaction():
                     connection.drop(drafts.values())
+                    connection.execute(_AFTER_DRAFTS)
 
 
 def _create_empty(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -76,8 +76,11 @@ class Connection(ABC):
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         """Adds the rows, and first creates the table with the frame's types if it is missing."""
 
-    def create_large(self, table: Table, frame: pl.DataFrame) -> None:
-        """Creates a table with the frame's types, for which loading speed matters most."""
+    def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
+        """Creates a table with the frame's types, for which loading speed matters most.
+
+        The repeating columns keep one value over many rows.
+        """
         self.append(table, frame.clear())
 
     def drop(self, tables: Iterable[Table]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -24,12 +24,7 @@ _SHARE_OF_MEMORY = 0.4
 _MEMORY_FOR_LOADING = "200MB"
 
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
-_LARGE = {
-    "String": "varchar using compression uncompressed",
-    "Float64": "double using compression uncompressed",
-    "Int32": "integer using compression bitpacking",
-    "Int64": "bigint using compression rle",
-}
+_TYPES = {"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"}
 
 T = TypeVar("T")
 
@@ -42,6 +37,10 @@ class _ArrowStream:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._frame.__arrow_c_stream__()
+
+    def release(self) -> None:
+        """DuckDB holds on to this object until its transaction ends."""
+        self._frame = self._frame.clear()
 
 
 class DuckDBConnection(Connection):
@@ -112,14 +111,19 @@ class DuckDBConnection(Connection):
             with suppress(WarehouseError):
                 self.execute(f"set memory_limit = '{usual}'")
 
-    def create_large(self, table: Table, frame: pl.DataFrame) -> None:
+    def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
         """Looking for the best compression would take twice as long as all the rest of a load."""
-        columns = ", ".join(f"{name} {_LARGE[str(kind)]}" for name, kind in frame.schema.items())
+        columns = ", ".join(
+            f"{name} {_TYPES[str(kind)]} using compression "
+            + ("rle" if name in repeating else "uncompressed")
+            for name, kind in frame.schema.items()
+        )
         self.execute(f"create table {self.render(table)} ({columns})")
 
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         name = self.render(table)
-        self._client.register("rankmart_new_rows", _ArrowStream(frame))
+        stream = _ArrowStream(frame)
+        self._client.register("rankmart_new_rows", stream)
         try:
             if self.exists(table):
                 self.execute(f"insert into {name} by name select * from rankmart_new_rows")
@@ -127,6 +131,7 @@ class DuckDBConnection(Connection):
                 self.execute(f"create schema if not exists {self.render(table._replace(name=''))}")
                 self.execute(f"create table {name} as select * from rankmart_new_rows")
         finally:
+            stream.release()
             # This fails too once the transaction has, and would hide the cause.
             with suppress(duckdb.Error):
                 self._client.unregister("rankmart_new_rows")

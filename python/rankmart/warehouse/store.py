@@ -79,7 +79,8 @@ class Store:
         self._append("versions", pl.DataFrame({"format_version": [FORMAT_VERSION]}).cast(pl.Int32))
         empty = _stored_frames(0, Dataset())
         if not self._connection.exists(self._table("results")):
-            self._connection.create_large(self._table("results"), empty["results"])
+            repeating = ("load_id", "list_number")
+            self._connection.create_large(self._table("results"), empty["results"], repeating)
         for name in _DATA_TABLES:
             self._append(name, empty[name])
         self._append("loads", _LOADS.to_frame())
@@ -199,7 +200,7 @@ def _stored_frames(load_id: int, dataset: Dataset) -> dict[str, pl.DataFrame]:
     """A result names its list by number, since storing text takes most of a large load's time."""
     frames = {name: getattr(dataset, name) for name in _DATA_TABLES + _EVAL_TABLES}
     frames["lists"] = dataset.lists.with_columns(list_number=pl.int_range(pl.len(), dtype=pl.Int32))
-    stretches = dataset.results["query_id"].rle().struct.unnest()
+    stretches = dataset.results["query_id"].rle().struct.unnest().cast({"value": pl.String})
     numbered = stretches.join(
         frames["lists"], left_on="value", right_on="query_id", how="left", maintain_order="left"
     )

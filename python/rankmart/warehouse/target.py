@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +40,9 @@ class Target(ABC):
     @abstractmethod
     def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
         """The same, into tables that end with the connection."""
+
+    def warm_up(self) -> None:  # noqa: B027
+        """Starts on what a build will need, while files are still being read."""
 
     def var(self, setting: str) -> Any:
         """What the project's vars give for a setting, for those that act before dbt runs."""
@@ -75,6 +80,9 @@ class FileTarget(Target):
         if self._held is None or (read_only and self._instance is None):
             return open_file(self._path, read_only)
         return open_file(Path(self.name), False, self._shared_instance(self._held))
+
+    def warm_up(self) -> None:
+        threading.Thread(target=import_module, args=["rankmart.warehouse.bundled_project"]).start()
 
     def _shared_instance(self, held: ExitStack) -> str:
         if self._instance is None:

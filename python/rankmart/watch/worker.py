@@ -4,7 +4,6 @@ Closing its standard input interrupts it as Ctrl-C would, which keeps the replie
 also ends when the screen is killed.
 """
 
-import gc
 import os
 import pickle
 import queue
@@ -16,7 +15,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, BinaryIO
 
-from rankmart.__main__ import ALLOCATIONS_BETWEEN_COLLECTIONS
+from rankmart._process import tune_process
 from rankmart.errors import RankmartError
 from rankmart.watch.messages import Failed
 
@@ -29,7 +28,7 @@ def framed(message: object) -> bytes:
 
 
 def main() -> None:
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    tune_process()
     # A user's code may print, or read its standard input.
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -1,0 +1,44 @@
+"""Hashes files, and remembers the large ones, so that adding a run reads only the new file."""
+
+import hashlib
+import os
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from rankmart._project import cache_dir
+from rankmart.inputs import limits
+
+_LARGE = 16 * limits.MIB
+# A file that changed this recently could change again within the same tick of its clock.
+_SETTLED_SECONDS = 3
+
+
+def file_hash(file: Path) -> str:
+    state = _state(file)
+    folder = state and cache_dir()
+    note = folder and folder / "hashes" / hashlib.sha256(repr(state).encode()).hexdigest()
+    with suppress(OSError):
+        if note and re.fullmatch(rb"[0-9a-f]{64}", known := note.read_bytes()):
+            return known.decode()
+    sha = hashlib.sha256()
+    with file.open("rb", buffering=0) as content:
+        # In large pieces, since each one has to win Python's lock back from a busy thread.
+        while piece := content.read(8 * limits.MIB):
+            sha.update(piece)
+    with suppress(OSError):
+        if note and _state(file) == state:
+            note.parent.mkdir(exist_ok=True)
+            note.write_text(sha.hexdigest())
+    return sha.hexdigest()
+
+
+def _state(file: Path) -> tuple[object, ...] | None:
+    """What any write would change, as git has it. Unlike the other times, ctime cannot be set
+    back, except on Windows, where it is something else."""
+    found = file.stat()
+    is_settled = time.time() - max(found.st_ctime, found.st_mtime) > _SETTLED_SECONDS
+    if found.st_size < _LARGE or not is_settled or os.name == "nt":
+        return None
+    return str(file.resolve()), found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
