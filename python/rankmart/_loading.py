@@ -50,7 +50,7 @@ def store_sources(
     sources: Sequence[tuple[Kind, Source]],
     options: ReadOptions,
     is_adding: bool,
-    reads_ahead: bool,
+    reads_ahead: bool = False,
 ) -> tuple[list[Selected], list[Loaded]]:
     """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
     if not sources:

@@ -10,7 +10,7 @@ Kind = Literal["runs", "qrels", "queries", "docs", "judgments", "pairs", "audit"
 
 # rank is 1..n in the one scoring order, with no gaps.
 RESULTS = pl.Schema(
-    {"query_id": pl.Categorical(), "doc_id": pl.String, "rank": pl.Int32, "score": pl.Float64}
+    {"query_id": pl.Categorical(), "doc_id": pl.String(), "rank": pl.Int32(), "score": pl.Float64()}
 )
 # One row for each query that a run mentions, also when it is empty or its status is "failed".
 # n_tied counts results whose score equals the one above; n_misranked counts results whose stated
