@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-install test-spark test-snowflake lint format reference lock
+.PHONY: install demo test test-slow test-install test-spark test-snowflake bench bench-postgres bench-spark lint format reference lock
 
 install: $(INSTALLED)
 
@@ -34,12 +34,37 @@ test-install: $(DEV_INSTALLED)
 	$(BIN)/pytest -m install tests/ci
 
 # Each has an environment of its own, as their adapters are large. Spark needs Java 17.
-test-spark: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
-test-snowflake: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
-test-spark test-snowflake: test-%:
+.venv-spark/.installed: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
+.venv-snowflake/.installed: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
+.venv-%/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv-$*
 	.venv-$*/bin/python -m pip install --quiet --editable . pytest $(ADAPTER)
+	touch $@
+
+test-spark test-snowflake: test-%: .venv-%/.installed
 	.venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
+
+# The peers have environments of their own. trec_eval comes from conda-forge, through micromamba.
+BENCH_DIR ?= .bench
+PEERS ?= $(BENCH_DIR)/peers
+TREC_EVAL ?= $(BENCH_DIR)/trec_eval/bin/trec_eval
+bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL)
+	$(BIN)/python benchmarks/speed/run.py --folder $(BENCH_DIR) --peers-python $(PEERS)/bin/python \
+		--trec-eval $(TREC_EVAL) $(BENCH_FLAGS)
+
+$(PEERS)/.installed:
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/python -m pip install --quiet ranx==0.3.21 pytrec-eval-terrier==0.5.11
+	touch $@
+
+$(BENCH_DIR)/trec_eval/bin/trec_eval:
+	micromamba create --quiet --yes --prefix $(abspath $(BENCH_DIR))/trec_eval --channel conda-forge trec_eval=9.0.8
+
+bench-postgres: $(DEV_INSTALLED)
+	$(BIN)/python benchmarks/speed/warehouses.py postgres --folder $(BENCH_DIR)
+
+bench-spark: .venv-spark/.installed
+	.venv-spark/bin/python benchmarks/speed/warehouses.py spark --folder $(BENCH_DIR) --queries 700
 
 lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .

@@ -60,11 +60,18 @@ def store_sources(
         store.create()
         named: dict[tuple[Kind, str], Selected] = {}
         report = []
+        n_stored = 0
+
+        def show(n_rows: int) -> None:
+            nonlocal n_stored
+            n_stored += n_rows
+            progress.advance(0, f"{n_stored:,} rows stored")
+
         contents = digests_and_datasets(sources, options, store.find, reads_ahead)
         for (kind, source), (content, datasets) in zip(sources, contents, strict=True):
             loads = store.find(content)
             is_new = not loads
-            for load in loads or store.add(kind, content, datasets, options.grade_map):
+            for load in loads or store.add(kind, content, datasets, options.grade_map, show):
                 name = input_name(source, load.part)
                 entry = Selected(
                     kind, name, load.load_id, source.label, "load" if is_adding else "evaluate"
@@ -72,7 +79,7 @@ def store_sources(
                 if free := _under_free_name(named, entry):
                     named[kind, free.name] = free
                     report.append(Loaded(kind, free.name, load.n_rows, is_new, load.notes))
-            progress.advance()
+            progress.advance(1, f"{n_stored:,} rows stored")
 
         # A name that is loaded again keeps its place, so that the baseline stays the baseline.
         earlier = {(e.kind, e.name): e for e in store.current()} if is_adding else {}

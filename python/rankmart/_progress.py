@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 _SECONDS_BETWEEN_LINES = 10
+# Shared, so that a judge's bar can lie under that of its build.
+_CONSOLE = Console(stderr=True)
 
 
 class ProgressBar:
@@ -31,7 +33,6 @@ class ProgressBar:
 
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[ProgressBar]:
-    console = Console(stderr=True)
     with Progress(
         TextColumn("{task.description}"),
         BarColumn(bar_width=16),
@@ -39,9 +40,9 @@ def progress_bar(label: str, total: int) -> Iterator[ProgressBar]:
         TextColumn("{task.fields[detail]}", markup=False),
         TimeRemainingColumn(),
         TextColumn("left"),
-        console=console,
+        console=_CONSOLE,
         transient=True,
         redirect_stdout=False,
-        disable=not console.is_terminal,
+        disable=not _CONSOLE.is_terminal,
     ) as progress:
         yield ProgressBar(progress, label, total)

@@ -31,6 +31,8 @@ class Rows(NamedTuple):
 class Connection(ABC):
     # As sqlglot names it.
     dialect: str
+    # How many rows to append before reporting progress: a few seconds' worth.
+    rows_at_once = 1_000_000
 
     def __init__(
         self, database: str | None, schema: str, models: Mapping[str, Table] | None = None

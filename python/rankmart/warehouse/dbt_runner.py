@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
 from rankmart import errors
+from rankmart._progress import progress_bar
 from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
 from rankmart.warehouse.model_session import wake_on_interrupt
 from rankmart.warehouse.template_cache import cached_templates
@@ -38,18 +39,39 @@ class Dbt:
         manifest = self._invoke(["parse"], None, {})
         return cast(bytes, manifest.to_msgpack(extended_mashumaro_encoder))
 
-    def run(self, arguments: Sequence[str], manifest: Manifest, request: Mapping[str, Any]) -> None:
+    def run(
+        self,
+        arguments: Sequence[str],
+        manifest: Manifest,
+        request: Mapping[str, Any],
+        *listeners: Callable[[Any], None],
+    ) -> None:
         wake_on_interrupt()
-        self._invoke([*arguments, "--fail-fast"], manifest, request)
+        self._invoke([*arguments, "--fail-fast"], manifest, request, *listeners)
 
     def run_models(
         self, nodes: Iterable[Any], manifest: Manifest, request: Mapping[str, Any]
     ) -> None:
-        if names := [".".join(node.fqn) for node in nodes]:
-            self.run(["run", "--select", " ".join(names)], manifest, request)
+        if not (names := [".".join(node.fqn) for node in nodes]):
+            return
+        arguments = ["run", "--select", " ".join(names)]
+        if self.verbose:
+            self.run(arguments, manifest, request)
+            return
+        with progress_bar("Building", len(names)) as progress:
+
+            def count(event: Any) -> None:
+                if event.info.name == "NodeFinished":
+                    progress.advance()
+
+            self.run(arguments, manifest, request, count)
 
     def _invoke(
-        self, arguments: Sequence[str], manifest: Manifest | None, request: Mapping[str, Any]
+        self,
+        arguments: Sequence[str],
+        manifest: Manifest | None,
+        request: Mapping[str, Any],
+        *listeners: Callable[[Any], None],
     ) -> Any:
         with (
             tempfile.TemporaryDirectory(prefix="rankmart-") as scratch,
@@ -64,7 +86,9 @@ class Dbt:
                 *("--no-write-json", "--no-send-anonymous-usage-stats"),
             ]
             try:
-                outcome = dbtRunner(manifest).invoke([*arguments, *self.location, *flags])
+                outcome = dbtRunner(manifest, list(listeners)).invoke(
+                    [*arguments, *self.location, *flags]
+                )
             finally:
                 release_duckdb()
         if isinstance(outcome.exception, KeyboardInterrupt):

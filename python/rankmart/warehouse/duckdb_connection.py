@@ -45,6 +45,7 @@ class _ArrowStream:
 
 class DuckDBConnection(Connection):
     dialect = "duckdb"
+    rows_at_once = 10_000_000
 
     def __init__(
         self, client: Any, database: str, schema: str, models: Mapping[str, Table] | None = None

@@ -6,7 +6,7 @@ A load's rows count once its row in `loads` is there, and are scored once a gene
 
 import json
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -97,15 +97,21 @@ class Store:
         return [Load(i, part, n, tuple(json.loads(notes))) for i, part, n, notes in rows.values]
 
     def add(
-        self, kind: Kind, digest: str, datasets: Iterable[Dataset], grade_map: Mapping[str, int]
+        self,
+        kind: Kind,
+        digest: str,
+        datasets: Iterable[Dataset],
+        grade_map: Mapping[str, int],
+        on_stored: Callable[[int], None] = lambda n_rows: None,
     ) -> list[Load]:
         loads = []
         for dataset in datasets:
             # Random, so that rows left by an interrupted load never join a later one.
             load_id = secrets.randbits(53)
             for name, frame in _stored_frames(load_id, dataset).items():
-                if frame.height:
-                    self._append(name, frame)
+                for part in frame.iter_slices(self._connection.rows_at_once):
+                    self._append(name, part)
+                    on_stored(part.height)
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
