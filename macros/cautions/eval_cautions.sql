@@ -8,6 +8,12 @@
             'system_name',
         ),
         rankmart.caution(
+            'failed_repeats', 'warning',
+            '{system_name} failed on {n_failed_trials} of its {n_cases * n_repeats} repeats. Each case counts with those that are left.',
+            'evals where n_repeats > 1 and n_failed_trials > 0',
+            'system_name',
+        ),
+        rankmart.caution(
             'unvalidated_scorer', 'warning',
             'The scorer {scorer} of {system_name} is unvalidated: it asks a model, and was never checked against human scores.',
             'scorers where not is_validated and n_scored > 0',

@@ -8,8 +8,10 @@
     {% set moved = "{metric} is {abs(drop_size):f} {case when drop_size > 0 then 'worse' else 'better' end} than that of {baseline_name}" ~ to_depth %}
     {% set exceeds = 'drop_size > allowed + 1e-12' %}
     {% set checks = [
+        ('not has_system and only_system is null and has_metric', 'inconclusive', 'No system but the baseline has {metric}. Name another metric in the rule.'),
         ('not has_system', 'inconclusive', 'There is no system {system_name}. Add its run, or correct the rule.'),
         ('not has_metric', 'inconclusive', '{metric} was not computed. Evaluate with it among the metrics.'),
+        ('lacks_metric', 'inconclusive', '{system_name} is not scored on {metric}. Give a rule for each metric, as METRIC=V.'),
         ('not has_segment', 'inconclusive', 'There is no dimension {dimension}. Evaluate with it as ' ~ rankmart.option('stratify') ~ '.'),
         ("baseline_name is null and dimension = 'custom'", 'inconclusive', 'No query is in this segment. Check its predicate.'),
         (
@@ -33,6 +35,8 @@
             'Only {known_share:%} of the queries have a result to go by: the rest failed'
             ~ (', or are not in the reference' if settings.reference else '') ~ '. Run those again.',
         ),
+        ('repeats_share < ' ~ floor, 'inconclusive', 'Only {repeats_share:%} of the repeats have a value of {metric}. `rankmart show --failed` says why.'),
+        ('kept_share < ' ~ floor, 'inconclusive', 'Only {kept_share:%} of the cases of the reference were run with the same input. Run them all.'),
         ('not is_scorer and coverage < ' ~ floor, 'inconclusive', 'Only {coverage:%} of the top results of {system_name} have a label.' ~ fill),
         ('not is_scorer and baseline_coverage < ' ~ floor, 'inconclusive', 'Only {baseline_coverage:%} of the top results of {baseline_name} have a label.' ~ fill),
         ('case when is_drop then drop_size else mean end is null', 'inconclusive', 'No query has a value for {metric}. Label some relevant results.'),

@@ -32,6 +32,7 @@
                     'rule_order': rules | length + 1,
                     'kind': kind,
                     'metric': metric,
+                    'names_metric': head.group(1) is not none,
                     'limit_value': limit,
                     'only_system': options.get('system'),
                     'only_judge': options.get('judge'),
@@ -50,8 +51,8 @@
     {%- set primary = run_query(query).rows[0][0] if needs_metric and rankmart.is_building() else '' %}
     {{ rankmart.literal_rows(
         {
-            'rule': 'string', 'rule_order': 'integer', 'kind': 'string', 'metric': 'string', 'limit_value': 'double',
-            'only_system': 'string', 'only_judge': 'string', 'dimension': 'string',
+            'rule': 'string', 'rule_order': 'integer', 'kind': 'string', 'metric': 'string', 'names_metric': 'boolean',
+            'limit_value': 'double', 'only_system': 'string', 'only_judge': 'string', 'dimension': 'string',
         },
         rankmart.gate_rules(settings, primary) | selectattr('kind', 'in', kinds) | list,
     ) }}

@@ -31,6 +31,28 @@
 {% endmacro %}
 
 
+{#- Labels and texts go by id alone, so a case that is ranked must be the query of its id. -#}
+{% macro check_ranked_cases() %}
+    {% set cases = '(select * from ' ~ ref('rankmart__cases') ~ ' where n_results is not null) as cases' %}
+    {% set queries = '(select * from ' ~ ref('stg_rankmart__queries') ~ ') as queries' %}
+    {% if rankmart.has_stored(source('rankmart', 'trials')) %}
+        {% do rankmart.refuse_rows(
+            'select query_id, min(system_name) as eval_name, max(system_name) as other_eval from ' ~ cases
+            ~ ' group by query_id having count(distinct case_digest) > 1',
+            'Two evals that rank give one id to different inputs, which would share their labels',
+            'Give those cases other ids, or run the evals apart.'
+        ) %}
+        {% do rankmart.refuse_rows(
+            'select distinct system_name as eval_name, cases.query_id, input, query_text from ' ~ cases
+            ~ ' inner join ' ~ queries ~ ' on cases.query_id = queries.query_id'
+            ~ " where trim(input) <> trim(query_text) and substr(input, 1, 1) not in ('{', '[')",
+            'A case has the id of another query, and would be scored on its labels',
+            'Give the case another id, or the same text.'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
 {#- Two evals may give one id to different inputs. A run has no digest, and meets any case. -#}
 {% macro is_same_case(digest, other) %}
     {{ return('coalesce(' ~ digest ~ ' = ' ~ other ~ ', true)') }}

@@ -5,31 +5,35 @@
 
 with votes as (
     {{ rankmart.literal_rows({
-        'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'is_final': 'boolean',
+        'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'is_final': 'boolean', 'is_of_case': 'boolean',
     }) }}
 
     {% if relation %}
     union all
-    select query_id, doc_id, voter as rater, grade, false as is_final
+    select query_id, doc_id, voter as rater, grade, false as is_final, false as is_of_case
     from ({{ rankmart.checked_votes(relation, 'rankmart_' ~ kind, true, rankmart.settings().grade_map) }}) as own
     {% endif %}
 
     {% if rankmart.has_store() %}
     union all
-    select query_id, doc_id, rater, grade, is_final
+    select query_id, doc_id, rater, grade, is_final, input_kind = 'runs' as is_of_case
     from ({{ stored }}) as loaded
     {#- The cases of a Python eval may bring their own gold labels. #}
     where input_kind in ('{{ kind }}'{{ ", 'runs'" if kind == 'qrels' }})
     {% endif %}
 )
 
-select distinct
+select
     query_id,
     doc_id,
     rater,
     grade,
+    {%- if kind == 'qrels' %}
+    {{ rankmart.count_where('not is_of_case') }} = 0 as is_of_case,
+    {%- endif %}
     is_final
 from votes
+group by query_id, doc_id, rater, grade, is_final
 {% endmacro %}
 
 

@@ -13,7 +13,7 @@ lists as (
 candidates as (
     select query_id, 1 as priority from described where rankmart_is_listed
     union all
-    select distinct query_id, 2 as priority from {{ ref('stg_rankmart__gold_votes') }}
+    select distinct query_id, 2 as priority from {{ ref('stg_rankmart__gold_votes') }} where not is_of_case
     union all
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__recorded_votes') }}
     union all

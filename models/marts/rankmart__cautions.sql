@@ -67,6 +67,10 @@ lists as (
     select * from {{ ref('rankmart__lists') }}
 ),
 
+evals as (
+    select * from {{ ref('rankmart__evals') }}
+),
+
 scorers as (
     select * from {{ ref('rankmart__scorers') }}
 ),

@@ -3,6 +3,7 @@
 {%- set systems = ref('rankmart__systems') %}
 {%- set gold = ref('int_rankmart__gold') %}
 {%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, ref('stg_rankmart__recorded_votes'), ref('rankmart__scores')) %}
+{%- do rankmart.check_ranked_cases() %}
 
 -- depends_on: {{ ref('rankmart__inputs') }}
 -- depends_on: {{ ref('stg_rankmart__gold_votes') }}

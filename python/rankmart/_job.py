@@ -9,7 +9,15 @@ import polars as pl
 
 from rankmart._git import git_state
 from rankmart._history import import_reference
-from rankmart._loading import KINDS, EvalRun, Loaded, all_sources, store_evals, store_sources
+from rankmart._loading import (
+    KINDS,
+    EvalRun,
+    Loaded,
+    all_sources,
+    refuse_shared_ids,
+    store_evals,
+    store_sources,
+)
 from rankmart._settings import (
     DEFINITIONS,
     RULE_SETTINGS,
@@ -79,11 +87,13 @@ class Job:
         Judges get what the evals have left of each limit, by its setting's name.
         """
         self.request["flags"] |= limits_left
+        if any(map(self.setting, ("stratify", "segment", "weight", "sample_by", "sample_weight"))):
+            refuse_shared_ids(evals)
         with self.target.connect() as connection:
             others, loaded = self._inputs_beside_evals(connection)
             stored = store_evals(connection, evals, others)
         self._selection = [*others, *stored]
-        if any(run.dataset.trials["n_results"].count() for run in evals):
+        if any(run.is_ranking for run in evals):
             self._score_only(self._selection, self._named_kinds())
         else:
             self._score_only(stored, KINDS)

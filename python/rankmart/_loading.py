@@ -35,6 +35,10 @@ class EvalRun(NamedTuple):
     source_file: str
     dataset: Dataset
 
+    @property
+    def is_ranking(self) -> bool:
+        return self.dataset.trials["n_results"].count() > 0
+
 
 def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
     entries = [(kind, *entry) for kind in KINDS for entry in _entries(given.get(kind))]
@@ -105,14 +109,33 @@ def store_evals(
         store = Store(connection)
         store.create()
         stored = []
-        for name, source_file, dataset in evals:
-            scorers = dataset.scores["scorer"].unique(maintain_order=True).to_list()
-            order = pl.col("scorer").cast(pl.Enum(scorers)).to_physical().cast(pl.Int32) + 1
-            numbered = replace(dataset, scores=dataset.scores.with_columns(scorer_order=order))
-            (load,) = store.add("runs", secrets.token_hex(32), [numbered], {})
-            stored.append(Selected("runs", name, load.load_id, source_file, "evaluate"))
+        for run in evals:
+            (load,) = store.add("runs", secrets.token_hex(32), [_as_stored(run, evals)], {})
+            stored.append(Selected("runs", run.name, load.load_id, run.source_file, "evaluate"))
         _refuse_conflicting_grades(store, [*others, *stored], "qrels", "runs")
     return stored
+
+
+def _as_stored(run: EvalRun, evals: Sequence[EvalRun]) -> Dataset:
+    scores, queries = run.dataset.scores, run.dataset.queries
+    scorers = pl.Enum(scores["scorer"].unique(maintain_order=True))
+    order = pl.col("scorer").cast(scorers).to_physical().cast(pl.Int32) + 1
+    # Where an id is shared, judges must see the text that was searched for.
+    for other in evals:
+        if other.is_ranking and not run.is_ranking:
+            queries = queries.join(other.dataset.queries, on="query_id", how="anti")
+    return replace(run.dataset, scores=scores.with_columns(scorer_order=order), queries=queries)
+
+
+def refuse_shared_ids(evals: Sequence[EvalRun]) -> None:
+    """For when metadata counts, since an id has only one set of it."""
+    cases = pl.concat(run.dataset.trials.select("query_id", "case_digest") for run in evals)
+    shared = cases.unique().filter(pl.col("query_id").is_duplicated())["query_id"].sort()
+    if len(shared):
+        raise InputError(
+            f"Two evals give the id {shared[0]} to different inputs, so its stratum or weight is"
+            " unclear. Give those cases other ids, or run the evals apart."
+        )
 
 
 def input_name(source: Source, part: str | None) -> str:

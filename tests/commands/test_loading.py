@@ -144,3 +144,13 @@ def test_a_grade_map_counts_only_where_it_was_applied():
     cli(*load, "--grade-map", "0=0,1=2")
     cli("build", "--grade-map", "0=0,1=2", "--metric", "mrr")
     assert values(MEANS) == [("new", 1)]
+
+
+def test_long_documents_load_whatever_memory_a_run_is_given():
+    docs = pl.DataFrame({"doc_id": range(2_100)}).with_columns(text=pl.lit("word " * 20_000))
+    assert [loaded.n_rows for loaded in rankmart.load(docs=docs)] == [2_100]
+
+
+@pytest.mark.parametrize("limit", ["lots", "100MB"])
+def test_a_memory_limit_that_cannot_be_kept_is_refused(limit):
+    assert "Give 500MB or more" in refusal("load", "--run", "a.run", "--memory-limit", limit)

@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from support.commands import cli, rows, values, write
+from support.commands import cli, refusal, rows, values, write
 
 EVALS = """
 import itertools
@@ -115,3 +115,66 @@ evaluate(name="ranker", cases=[Case(input="shoes"), Case(input="hat")], task=ran
         ("eval", 2),
         ("pointwise", 1),
     ]
+
+
+RANKING = """
+from rankmart.evals import Case, evaluate
+
+for name, text in {inputs}.items():
+    case = Case(id="{id}", input=text, relevance={{"d": 3}})
+    evaluate(name=name, cases=[case], task=lambda query: ["d"])
+"""
+
+
+def test_a_ranked_case_shares_labels_only_with_its_own_query():
+    write("rank_eval.py", RANKING.format(inputs={"one": "shoes", "two": "hats"}, id="q1"))
+    assert "give one id to different inputs" in refusal("run")
+
+    write("rank_eval.py", RANKING.format(inputs={"one": "shoes"}, id="q1"))
+    queries = write("queries.csv", "query_id,query_text\nq1,laptop bag")
+    assert "input shoes, query_text laptop bag" in refusal("run", "--queries", queries)
+
+    write("rank_eval.py", RANKING.format(inputs={"one": "shoes"}, id="own"))
+    run, qrels = write("live.run", "q1 Q0 bag 1 1 s"), write("qrels.txt", "q1 0 bag 3")
+    cli("run", "--run", run, "--qrels", qrels, "--metric", "mrr")
+    assert values(
+        "select system_name, query_id, value from rankmart__query_metrics order by all"
+    ) == [
+        ("live", "q1", 1),
+        ("one", "own", 1),
+    ]
+
+
+FLAKY = """
+import itertools
+
+from rankmart.evals import Case, evaluate
+from rankmart.evals.scorers import contains, exact
+
+cases = [Case(id=f"c{n}", input=str(n), expected=str(n)) for n in range(5)]
+turns = itertools.count()
+
+
+def only_at_first(text):
+    assert next(turns) < 5
+    return text
+
+
+evaluate(name="steady", cases=cases, task=str, scorers=[exact])
+evaluate(name="flaky", cases=cases, task=only_at_first, scorers=[exact], repeats=3, concurrency=1)
+evaluate(name="other", cases=cases, task=str, scorers=[contains])
+"""
+
+
+def test_the_gate_does_not_pass_on_lost_repeats_dropped_cases_or_another_scorer():
+    write("flaky_eval.py", FLAKY)
+    verdicts = "select system_name, verdict, reason from rankmart__gate order by all"
+
+    assert "flaky failed on 10 of its 15 repeats" in cli("run", "--min", "0.9", code=3).stderr
+    flaky, other, steady = values(verdicts)
+    assert (flaky[1], other[1], steady[1]) == ("inconclusive", "inconclusive", "pass")
+    assert flaky[2].startswith("Only 33% of the repeats")
+    assert other[2].startswith("other is not scored on exact")
+
+    cli("run", "-k", "steady/c1", "--max-drop", "0", "--reference", "previous", code=3)
+    assert values(verdicts)[0][2].startswith("Only 20% of the cases of the reference")

@@ -95,7 +95,7 @@ def test_fast_and_tolerant_paths_agree_with_a_plain_sort(reader, rows, separator
 def test_more_queries_than_sixteen_bits_hold(reader):
     query = pl.int_range(140_000, eager=True) % 70_000
     frame = pl.DataFrame({"query_id": query, "doc_id": range(140_000), "score": range(140_000)})
-    best = reader.one("runs", frame).results.filter(rank=1).sort("query_id")
+    best = reader.one("runs", frame).results.filter(rank=1).cast({"query_id": pl.String})
     assert (best["doc_id"].cast(int) - best["query_id"].cast(int)).to_list() == [70_000] * 70_000
 
 

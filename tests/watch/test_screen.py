@@ -15,12 +15,16 @@ from support.commands import refusal, values, write
 from support.llm_server import LLMServer, completion
 
 EVAL = """
+import subprocess
 from pathlib import Path
 
 from shouting import shout
 
 from rankmart.evals import Case, evaluate, llm, trace
 from rankmart.evals.scorers import exact
+
+# It would outlive the run, and hold its pipes.
+subprocess.Popen(["sleep", "600"])
 
 
 def task(word):

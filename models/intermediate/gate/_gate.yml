@@ -134,6 +134,7 @@ models:
       - {name: rule_order, data_type: integer}
       - {name: kind, data_type: string}
       - {name: metric, data_type: string}
+      - {name: names_metric, data_type: boolean}
       - {name: limit_value, data_type: double}
       - {name: only_system, data_type: string}
       - {name: only_judge, data_type: string}
@@ -141,6 +142,7 @@ models:
       - {name: is_drop, data_type: boolean}
       - {name: system_name, data_type: string}
       - {name: has_system, data_type: boolean}
+      - {name: lacks_metric, data_type: boolean}
       - {name: segment, data_type: string}
       - {name: has_segment, data_type: boolean}
       - {name: has_metric, data_type: boolean}
@@ -149,6 +151,8 @@ models:
       - {name: kept_depth, data_type: integer}
       - {name: baseline_name, data_type: string}
       - {name: known_share, data_type: double}
+      - {name: repeats_share, data_type: double}
+      - {name: kept_share, data_type: double}
       - {name: coverage, data_type: double}
       - {name: baseline_coverage, data_type: double}
       - {name: mean, data_type: double}

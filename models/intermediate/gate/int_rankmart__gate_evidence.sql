@@ -39,15 +39,15 @@ spared as (
 ),
 
 {#- The baseline is not on trial, unless it is named, stands alone, meets a reference, or is an
-    eval that meets a floor. Nor is a system on a metric that is only another's. #}
+    eval that meets a floor. Nor is a system on a metric that is only another's, if the rule names it. #}
 on_trial as (
-    select rules.rule, systems.system_name
+    select rules.rule, systems.system_name, spared.metric is not null as lacks_metric
     from rules
     cross join (select *, count(*) over () as n_systems from systems) as systems
     left join spared on systems.system_name = spared.system_name and rules.metric = spared.metric
     where coalesce(
         rules.only_system = systems.system_name,
-        spared.metric is null and (
+        (spared.metric is null or not rules.names_metric) and (
             not systems.is_baseline
             or systems.n_systems = 1
             or {{ rankmart.literal(settings.reference is not none) }}
@@ -62,6 +62,7 @@ subjects as (
         rules.kind <> 'min' as is_drop,
         coalesce(on_trial.system_name, rules.only_system, '(none)') as system_name,
         on_trial.system_name is not null as has_system,
+        coalesce(on_trial.lacks_metric, false) as lacks_metric,
         coalesce(segments.segment, '(none)') as segment,
         segments.segment is not null as has_segment
     from rules
@@ -104,6 +105,25 @@ evaluation_tests as (
 
 coverage as (
     select * from {{ ref('int_rankmart__gate_coverage') }}
+),
+
+{#- A case has a value when one repeat does, so that alone says too little. #}
+repeats as (
+    select system_name, scorer as metric, {{ rankmart.share('count(value)', 'count(*)') }} as known_share
+    from {{ ref('rankmart__scores') }}
+    group by system_name, scorer
+    union all
+    select cases.system_name, metrics.metric, {{ rankmart.share('count(cases.n_results)', 'count(*)') }} as known_share
+    from (select * from {{ ref('rankmart__cases') }}) as cases
+    inner join metrics on metrics.family <> 'scorer'
+    group by cases.system_name, metrics.metric
+),
+
+{#- Unlike a run, an eval scores nothing on a case that it has dropped. #}
+kept_cases as (
+    select system_name, metric, {{ rankmart.share('n_shared_queries', 'n_reference_queries') }} as kept_share
+    from {{ against_reference }}
+    where system_name in (select system_name from systems where is_eval) and {{ rankmart.literal(not settings.sample) }}
 )
 
 select
@@ -118,6 +138,8 @@ select
             then {{ rankmart.share('coalesce(case when subjects.is_drop then deltas.n_queries else means.n_queries end, 0)', 'coverage.n_asked') }}
         else coverage.known_share
     end as known_share,
+    least(coalesce(repeats.known_share, 1), coalesce(their_repeats.known_share, 1)) as repeats_share,
+    kept_cases.kept_share,
     coverage.coverage,
     coverage.baseline_coverage,
     means.mean,
@@ -140,6 +162,9 @@ left join {{ name }}
         {{ 'and' if not loop.first }} subjects.{{ key }} = {{ name }}.{{ key }}
         {%- endfor %}
 {%- endfor %}
+left join repeats on subjects.system_name = repeats.system_name and subjects.metric = repeats.metric
+left join repeats as their_repeats on coverage.baseline_name = their_repeats.system_name and subjects.metric = their_repeats.metric
+left join kept_cases on subjects.system_name = kept_cases.system_name and subjects.metric = kept_cases.metric and subjects.is_drop
 left join own_tests
     on
         {{ rankmart.joined(['subjects.system_name', 'subjects.segment']) }} = own_tests.system_name

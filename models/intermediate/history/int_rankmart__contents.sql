@@ -1,7 +1,6 @@
 {%- set depth = rankmart.history_depth(rankmart.settings()) %}
 {#- History comes after everything that could fail. #}
 -- depends_on: {{ ref('rankmart__cautions') }}
--- depends_on: {{ ref('rankmart__evals') }}
 -- depends_on: {{ ref('rankmart__spans') }}
 
 with inputs as (

@@ -22,6 +22,8 @@ CATALOG = "rankmart"
 LOCK_WAIT_SECONDS = 5.0
 _SHARE_OF_MEMORY = 0.4
 _MEMORY_FOR_LOADING = "200MB"
+# DuckDB takes thousands of rows at once, so longer texts may not fit in that.
+_LONG_TEXT_BYTES = 500
 
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
 _TYPES = {"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"}
@@ -52,6 +54,7 @@ class DuckDBConnection(Connection):
     ) -> None:
         super().__init__(database, schema, models)
         self._client = client
+        self._usual_memory: str | None = None
 
     def render(self, table: Table) -> str:
         return ".".join('"' + part.replace('"', '""') + '"' for part in table if part)
@@ -102,7 +105,7 @@ class DuckDBConnection(Connection):
     @contextmanager
     def loading(self) -> Iterator[None]:
         """DuckDB would keep every new row in memory, up to its limit."""
-        ((usual,),) = self.rows("select current_setting('memory_limit')").values
+        ((self._usual_memory,),) = self.rows("select current_setting('memory_limit')").values
         with suppress(WarehouseError):
             self.execute(f"set memory_limit = '{_MEMORY_FOR_LOADING}'")
         try:
@@ -110,7 +113,12 @@ class DuckDBConnection(Connection):
                 yield
         finally:
             with suppress(WarehouseError):
-                self.execute(f"set memory_limit = '{usual}'")
+                self._restore_memory()
+
+    def _restore_memory(self) -> None:
+        if self._usual_memory:
+            self.execute(f"set memory_limit = '{self._usual_memory}'")
+            self._usual_memory = None
 
     def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
         """Looking for the best compression would take twice as long as all the rest of a load."""
@@ -123,6 +131,9 @@ class DuckDBConnection(Connection):
 
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         name = self.render(table)
+        texts = (column for column in frame.iter_columns() if str(column.dtype) == "String")
+        if self._usual_memory and any((t.str.len_bytes() > _LONG_TEXT_BYTES).any() for t in texts):
+            self._restore_memory()
         stream = _ArrowStream(frame)
         self._client.register("rankmart_new_rows", stream)
         try:

@@ -1,7 +1,9 @@
 """The screen's end of a worker process."""
 
 import asyncio
+import os
 import pickle
+import signal
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
@@ -12,6 +14,7 @@ from rankmart.watch.messages import Failed, Printed
 from rankmart.watch.worker import LENGTH_BYTES, framed
 
 _PRINTED_AT_ONCE = 65_536
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class Child:
@@ -20,7 +23,7 @@ class Child:
     def __init__(self, on_printed: Callable[[Printed], None]) -> None:
         self._on_printed = on_printed
         self._process: Process | None = None
-        self._relay: asyncio.Task[None] | None = None
+        self._tasks: list[asyncio.Task[None]] = []
         self._turn = asyncio.Lock()
         # Whether the process is to be replaced before the next call.
         self.is_abandoned = False
@@ -59,18 +62,18 @@ class Child:
 
     def kill(self) -> None:
         if self._process:
-            with suppress(ProcessLookupError):
-                self._process.kill()
+            _kill_with_children(self._process)
 
     async def _stop(self) -> None:
         if process := self._process:
-            assert process.stdin and process.stdout and self._relay
+            assert process.stdin and process.stdout
             self.is_abandoned = True
             process.stdin.close()
             # Unread messages would fill the pipe and hold it up.
             await process.stdout.read()
             await process.wait()
-            self._relay.cancel()
+            for task in self._tasks:
+                task.cancel()
         self._process, self.is_abandoned = None, False
 
     async def _start(self) -> Process:
@@ -83,10 +86,28 @@ class Child:
             # Out of reach of the terminal's Ctrl-C, which would count as the impatient second one.
             start_new_session=True,
         )
-        self._relay = asyncio.create_task(self._relay_output(self._process))
+        self._tasks = [
+            asyncio.create_task(self._relay_output(self._process)),
+            asyncio.create_task(_clean_up_after(self._process)),
+        ]
         return self._process
 
     async def _relay_output(self, process: Process) -> None:
         assert process.stderr
         while printed := await process.stderr.read(_PRINTED_AT_ONCE):
             self._on_printed(Printed(printed.decode(errors="replace")))
+
+
+async def _clean_up_after(process: Process) -> None:
+    """A pool that an eval left behind would keep the pipes open, and `wait` waits for those."""
+    while process.returncode is None:
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+    _kill_with_children(process)
+
+
+def _kill_with_children(process: Process) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
