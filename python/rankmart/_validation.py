@@ -30,7 +30,7 @@ class Finding:
 def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterator[Finding]:
     # Only the top of each run is kept, so that large runs fit in memory together.
     kept = [
-        Named(kind, name, replace(data, results=data.results.filter(pl.col("rank") <= depth)))
+        Named(kind, name, replace(data, results=_top(data.results, depth)))
         for kind, name, data in inputs
     ]
 
@@ -174,3 +174,7 @@ def _ids(frame: pl.DataFrame, column: str) -> set[str]:
 
 def _examples(ids: set[str]) -> str:
     return ", ".join(sorted(ids)[:_EXAMPLES]) + (", ..." if len(ids) > _EXAMPLES else "")
+
+
+def _top(results: pl.DataFrame, depth: int) -> pl.DataFrame:
+    return results.filter(pl.col("rank") <= depth).cast({"query_id": pl.String})

@@ -41,7 +41,8 @@ def values(query, *location):
 def dbt_command(*arguments, project=ROOT, variables=None, is_stock=False):
     program = [BIN / "dbt"] if is_stock else [sys.executable, "-P", _QUICK_DBT]
     command = [*program, *arguments, "--project-dir", project, "--profiles-dir", project]
-    command += ["--no-use-colors", "--log-level-file", "none", "--log-path", Path.cwd() / "logs"]
+    command += ["--no-use-colors", "--log-path", Path.cwd() / "logs"]
+    command += [] if is_stock else ["--log-level-file", "none"]
     if arguments[0] != "deps":
         command += ["--target-path", Path.cwd() / "target"]
     return [*command, "--vars", json.dumps(variables)] if variables else command

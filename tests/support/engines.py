@@ -103,7 +103,8 @@ def assert_engine_agrees(shop, arguments):
     store = "{{ target.schema }}.rankmart_store__"
     shop.set_vars(
         rankmart_runs=f"(select input_name as system_name, query_id, doc_id, score"
-        f" from {store}results inner join {store}selections using (load_id)"
+        f" from {store}results inner join {store}lists using (load_id, list_number)"
+        f" inner join {store}selections using (load_id)"
         " where generation = 1) as own"
     )
     against_first = {"reference": 1} if "max_drop" in arguments else {}

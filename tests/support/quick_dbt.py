@@ -8,10 +8,10 @@ if __name__ == "__main__":
     tune_process()
     from dbt.cli.main import cli
 
-    from rankmart.warehouse.template_cache import cached_templates
+    from rankmart.warehouse.dbt_shortcuts import shortcuts
 
     try:
-        with cached_templates():
+        with shortcuts():
             cli(prog_name="dbt")
     finally:
         gc.freeze()

@@ -3,6 +3,7 @@ import pytest
 from support.collections import long_frame, random_collection, run_frames
 from support.consumer import Consumer
 from support.engines import assert_engine_agrees, dl2019_with_awkward_ids, shop_with_every_setting
+from support.eval_engines import assert_evals_agree
 
 
 @pytest.mark.slow
@@ -19,3 +20,8 @@ def test_dl2019_with_a_recorded_panel(postgres, dl2019):
 @pytest.mark.slow
 def test_sampling_languages_weights_and_live_judges(postgres):
     assert_engine_agrees(Consumer("postgres", bare=True), shop_with_every_setting())
+
+
+@pytest.mark.slow
+def test_python_evals(postgres):
+    assert_evals_agree(Consumer("postgres", bare=True))

@@ -4,6 +4,7 @@ import pytest
 
 from support.consumer import Consumer
 from support.engines import assert_engine_agrees, dl2019_with_awkward_ids, shop_with_every_setting
+from support.eval_engines import assert_evals_agree
 
 pytestmark = pytest.mark.spark
 
@@ -34,3 +35,7 @@ def test_dl2019_with_a_recorded_panel(dl2019):
 
 def test_sampling_languages_weights_and_live_judges():
     assert_engine_agrees(Consumer("spark", bare=True), shop_with_every_setting())
+
+
+def test_python_evals():
+    assert_evals_agree(Consumer("spark", bare=True))

@@ -102,7 +102,7 @@ def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFram
 def _with_engine_scores(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     """Scores that are kept for the record, and have no say in the order."""
     pair = ["query_id", "doc_id"]
-    scores = rows.select(pl.col(pair).cast(results["query_id"].dtype), score="engine_score")
+    scores = rows.select(*(pl.col(name).cast(RESULTS[name]) for name in pair), score="engine_score")
     joined = results.drop("score").join(scores, on=pair, how="left", maintain_order="left")
     return joined.cast({"score": pl.Float64})
 

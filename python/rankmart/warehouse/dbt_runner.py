@@ -18,9 +18,9 @@ from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_d
 
 from rankmart import errors
 from rankmart._progress import progress_bar
+from rankmart.warehouse.dbt_shortcuts import shortcuts
 from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
 from rankmart.warehouse.model_session import wake_on_interrupt
-from rankmart.warehouse.template_cache import cached_templates
 
 _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
 _PYTHON_ERROR = re.compile(r".*rankmart\.errors\.(\w+): (.*)", re.DOTALL)
@@ -77,7 +77,7 @@ class Dbt:
             tempfile.TemporaryDirectory(prefix="rankmart-") as scratch,
             _environment("RANKMART_REQUEST", json.dumps(request)),
             redirect_stdout(sys.stderr),
-            cached_templates(),
+            shortcuts(),
         ):
             flags = [
                 *("--log-level", "info" if self.verbose else "none"),

@@ -1,4 +1,4 @@
-"""Keeps the Jinja that dbt has compiled, which it would otherwise compile anew at every start."""
+"""Two of dbt's methods, replaced while it runs. Neither changes what it does."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,6 +7,7 @@ from importlib.metadata import version
 from types import CodeType
 from typing import Any
 
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from jinja2 import Environment, FileSystemBytecodeCache
 
@@ -16,13 +17,27 @@ _in_memory: dict[tuple[type, str], CodeType] = {}
 
 
 @contextmanager
-def cached_templates() -> Iterator[None]:
-    """Jinja's own cache serves only templates from a loader, and dbt's come from strings."""
-    MacroFuzzEnvironment.compile = _compile  # type: ignore[method-assign, assignment]
+def shortcuts() -> Iterator[None]:
+    with (
+        # Jinja's own cache serves only templates from a loader, and dbt's come from strings.
+        _replaced(MacroFuzzEnvironment, "compile", _compile),
+        # To name a module in a log line, it searches every loaded one for each frame of the stack.
+        _replaced(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),
+    ):
+        yield
+
+
+@contextmanager
+def _replaced(owner: type, name: str, method: object) -> Iterator[None]:
+    own = vars(owner).get(name)
+    setattr(owner, name, method)
     try:
         yield
     finally:
-        del MacroFuzzEnvironment.compile
+        if own is None:
+            delattr(owner, name)
+        else:
+            setattr(owner, name, own)
 
 
 def _compile(environment: Environment, source: Any, *others: Any, **options: Any) -> Any:
