@@ -29,14 +29,12 @@ class Finding:
 
 def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterator[Finding]:
     # Only the top of each run is kept, so that large runs fit in memory together.
-    kept = [
-        Named(kind, name, replace(data, results=_top(data.results, depth)))
-        for kind, name, data in inputs
-    ]
+    kept = [Named(kind, name, _top(data, depth)) for kind, name, data in inputs]
 
     def frames(table: str, *kinds: Kind) -> pl.DataFrame:
         chosen = [named.dataset for named in kept if not kinds or named.kind in kinds]
-        joined: pl.DataFrame = pl.concat(getattr(data, table) for data in [Dataset(), *chosen])
+        empty = _top(Dataset(), depth)
+        joined: pl.DataFrame = pl.concat(getattr(data, table) for data in [empty, *chosen])
         return joined
 
     labels = (
@@ -176,5 +174,6 @@ def _examples(ids: set[str]) -> str:
     return ", ".join(sorted(ids)[:_EXAMPLES]) + (", ..." if len(ids) > _EXAMPLES else "")
 
 
-def _top(results: pl.DataFrame, depth: int) -> pl.DataFrame:
-    return results.filter(pl.col("rank") <= depth).cast({"query_id": pl.String})
+def _top(data: Dataset, depth: int) -> Dataset:
+    results = data.results.filter(pl.col("rank") <= depth)
+    return replace(data, results=results.cast({"query_id": pl.String}))

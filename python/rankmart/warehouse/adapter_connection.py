@@ -33,6 +33,7 @@ _TYPE_WORDS = {
 # Snowflake, BigQuery and Trino each take about a megabyte of SQL.
 _BYTES_PER_INSERT = 400_000
 _ROWS_PER_COPY = 500_000
+_ROWS_WORTH_ANALYSING = 1_000
 
 
 class AdapterConnection(Connection):
@@ -143,6 +144,7 @@ class AdapterConnection(Connection):
 
 class PostgresConnection(AdapterConnection):
     transaction = Connection.transaction
+    _grown: set[Table] | None = None
 
     def start(self, read_only: bool) -> None:
         with _explained():
@@ -173,8 +175,23 @@ class PostgresConnection(AdapterConnection):
             for part in frame.iter_slices(_ROWS_PER_COPY):
                 text = part.write_csv(include_header=False, quote_style="non_numeric")
                 cursor.copy_expert(copy, io.StringIO(text))
-        if frame.height > 1000:
-            self.execute(f"analyze {self.render(table)}")
+        if frame.height > _ROWS_WORTH_ANALYSING:
+            if self._grown is None:
+                self.execute(f"analyze {self.render(table)}")
+            else:
+                self._grown.add(table)
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Each table is analysed once, at the end."""
+        self._grown = set()
+        try:
+            with self.transaction():
+                yield
+                for table in self._grown:
+                    self.execute(f"analyze {self.render(table)}")
+        finally:
+            self._grown = None
 
 
 class SparkConnection(AdapterConnection):
