@@ -187,7 +187,7 @@
     },
     'memory_limit': {
         'kind': 'text', 'default': None,
-        'help': 'The memory to stay within with --db, such as 1GB. Beyond it, work spills to disk.',
+        'help': 'With --db, a budget such as 1GB: the database spills to disk, and files are read one at a time.',
     },
     'ledger': {
         'kind': 'text', 'default': None,

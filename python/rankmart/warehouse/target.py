@@ -82,7 +82,9 @@ class FileTarget(Target):
         return open_file(Path(self.name), False, self._shared_instance(self._held))
 
     def warm_up(self) -> None:
-        threading.Thread(target=import_module, args=["rankmart.warehouse.bundled_project"]).start()
+        # Under a limit, the readers need that memory first.
+        if self.memory_limit is None:
+            threading.Thread(target=import_module, args=[f"{__package__}.bundled_project"]).start()
 
     def _shared_instance(self, held: ExitStack) -> str:
         if self._instance is None:
