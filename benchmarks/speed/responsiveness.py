@@ -94,4 +94,5 @@ async def _time_an_edit(arguments: dict[str, tuple[str, ...]], run: Path) -> flo
         return time.perf_counter() - start
     finally:
         watching.cancel()
+        await asyncio.wait([watching])
         await session.close()

@@ -1,5 +1,7 @@
 """Seeded TREC files. A workload is written once, and found again by its name."""
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,9 +41,14 @@ class Workload:
         return self._own_folder / f"run{number}.trec"
 
     def write(self) -> "Workload":
+        """In another process, since those that this one starts inherit its peak of memory."""
+        if not all(file.exists() for file in [self.qrels, *self.runs]):
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                pool.submit(self._generate).result()
+        return self
+
+    def _generate(self) -> None:
         """Each run draws from the same candidates, and a later one likes relevant ones more."""
-        if all(file.exists() for file in [self.qrels, *self.runs]):
-            return self
         self._own_folder.mkdir(parents=True, exist_ok=True)
         generator = np.random.default_rng(0)
         shape = (self.n_queries, self.n_results * 3 // 2)
@@ -60,7 +67,6 @@ class Workload:
             docs, scores = (np.take_along_axis(a, order, axis=1) for a in (doc_ids, scores))
             ranks = np.arange(1, self.n_results + 1)
             self._write(self.run(number), query_ids, "Q0", docs, ranks, scores, f"r{number}")
-        return self
 
     def _write(self, file: Path, *columns: object) -> None:
         shape = np.shape(columns[2])

@@ -1,12 +1,15 @@
-"""Two of dbt's methods, replaced while it runs. Neither changes what it does."""
+"""Three of dbt's functions, replaced while it runs. None changes what it does."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from types import CodeType
 from typing import Any
 
+from dbt import compilation
+from dbt.artifacts.resources.v1.components import InjectedCTE
+from dbt.compilation import inject_ctes_into_sql
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from jinja2 import Environment, FileSystemBytecodeCache
@@ -23,12 +26,14 @@ def shortcuts() -> Iterator[None]:
         _replaced(MacroFuzzEnvironment, "compile", _compile),
         # To name a module in a log line, it searches every loaded one for each frame of the stack.
         _replaced(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),
+        # It parses the whole of each model that uses an ephemeral one, at every build.
+        _replaced(compilation, "inject_ctes_into_sql", _with_ctes),
     ):
         yield
 
 
 @contextmanager
-def _replaced(owner: type, name: str, method: object) -> Iterator[None]:
+def _replaced(owner: object, name: str, method: object) -> Iterator[None]:
     own = vars(owner).get(name)
     setattr(owner, name, method)
     try:
@@ -38,6 +43,15 @@ def _replaced(owner: type, name: str, method: object) -> Iterator[None]:
             delattr(owner, name)
         else:
             setattr(owner, name, own)
+
+
+def _with_ctes(sql: str, ctes: list[InjectedCTE]) -> str:
+    return _injected(sql, tuple((cte.id, cte.sql) for cte in ctes))
+
+
+@lru_cache(maxsize=64)
+def _injected(sql: str, ctes: tuple[tuple[str, str], ...]) -> str:
+    return inject_ctes_into_sql(sql, [InjectedCTE(*cte) for cte in ctes])
 
 
 def _compile(environment: Environment, source: Any, *others: Any, **options: Any) -> Any:

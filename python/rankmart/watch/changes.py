@@ -13,9 +13,9 @@ from rankmart._eval_files import eval_files_below
 from rankmart._settings import SETTINGS_FILE
 from rankmart.watch.messages import Stamp, Touched, Watched, stamp_of
 
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_LOOKS = 0.05
 # Folders can be large, so they are searched for new files less often.
-_LOOKS_BETWEEN_SEARCHES = 10
+_LOOKS_BETWEEN_SEARCHES = 20
 _INPUTS = ("runs", "qrels", "queries", "docs", "judgments", "pairs", "audit")
 
 

@@ -72,8 +72,8 @@ class Child:
             # Unread messages would fill the pipe and hold it up.
             await process.stdout.read()
             await process.wait()
-            for task in self._tasks:
-                task.cancel()
+            # Until its last pipe has closed. One that an escaped process holds is given up.
+            await asyncio.wait(self._tasks, timeout=1)
         self._process, self.is_abandoned = None, False
 
     async def _start(self) -> Process:
