@@ -8,7 +8,9 @@ with scorers as (
 ),
 
 ranking_metrics as (
-    {{ rankmart.literal_rows({'metric': 'string', 'family': 'string', 'k': 'integer', 'higher_is_better': 'boolean', 'place': 'integer'}, rows) }}
+    {{ rankmart.literal_rows({
+        'metric': 'string', 'family': 'string', 'k': 'integer', 'higher_is_better': 'boolean', 'place': 'integer',
+    }, rows) }}
 ),
 
 metrics as (

@@ -2,7 +2,8 @@
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 {%- set systems = ref('rankmart__systems') %}
 {%- set gold = ref('int_rankmart__gold') %}
-{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, ref('stg_rankmart__recorded_votes'), ref('rankmart__scores')) %}
+{%- set votes = ref('stg_rankmart__recorded_votes') %}
+{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, votes, ref('rankmart__scores')) %}
 {%- do rankmart.check_ranked_cases() %}
 
 -- depends_on: {{ ref('rankmart__inputs') }}

@@ -1,6 +1,7 @@
 {%- set settings = rankmart.settings() %}
 {%- set against_reference = ref('rankmart__reference_comparisons') %}
 {%- set against_baseline = ref('int_rankmart__statistics') %}
+{%- set n_queries = 'case when subjects.is_drop then deltas.n_queries else means.n_queries end' %}
 {%- set custom_segments = [] %}
 {%- for name in settings.segment %}
     {%- do custom_segments.append({'dimension': 'custom', 'segment': name}) %}
@@ -135,7 +136,7 @@ select
     coverage.baseline_name,
     case
         when metrics.family = 'scorer'
-            then {{ rankmart.share('coalesce(case when subjects.is_drop then deltas.n_queries else means.n_queries end, 0)', 'coverage.n_asked') }}
+            then {{ rankmart.share('coalesce(' ~ n_queries ~ ', 0)', 'coverage.n_asked') }}
         else coverage.known_share
     end as known_share,
     least(coalesce(repeats.known_share, 1), coalesce(their_repeats.known_share, 1)) as repeats_share,
@@ -145,7 +146,7 @@ select
     means.mean,
     case when metrics.higher_is_better then 0 - deltas.delta else deltas.delta end as drop_size,
     deltas.baseline_mean,
-    case when subjects.is_drop then deltas.n_queries else means.n_queries end as n_queries,
+    {{ n_queries }} as n_queries,
     deltas.n_tests,
     coalesce(own_tests.p_adjusted, evaluation_tests.p_adjusted) as p_adjusted,
     case when own_tests.p_adjusted is null then evaluation_tests.min_detectable_delta else own_tests.min_detectable_delta end as detectable
