@@ -118,8 +118,8 @@ class WatchApp(App[None]):
             widget.update(cells.paragraphs(text or ""))
             widget.display = bool(text)
         if board.results:
-            self._means.clear(columns=True).add_columns(*cells.MEAN_HEADER)
-            self._means.add_rows(cells.mean_cells(board, mean) for mean in board.results.means)
+            means = [cells.mean_cells(board, mean) for mean in board.results.means]
+            cells.fill(self._means, cells.MEAN_HEADER, means)
         # The last means stay up, dimmed, so that the rows below do not jump.
         self._means.set_class(not board.results or bool(board.error), "stale")
         self._draw_rows()
@@ -130,8 +130,8 @@ class WatchApp(App[None]):
         place = self._rows.cursor_row
         selected = self._shown[place].key if 0 < place < len(self._shown) else None
         self._shown = list(islice(matching, _MOST_ROWS))
-        self._rows.clear(columns=True).add_columns(*cells.ROW_HEADER)
-        self._rows.add_rows(cells.row_cells(self.board, row) for row in self._shown)
+        rows = [cells.row_cells(self.board, row) for row in self._shown]
+        cells.fill(self._rows, cells.ROW_HEADER, rows)
         places = {row.key: place for place, row in enumerate(self._shown)}
         self._rows.move_cursor(row=places.get(selected, 0) if selected else 0)
         what = "failures" if self._failures_only else "rows"

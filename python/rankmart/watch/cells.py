@@ -1,9 +1,10 @@
 """The board in words and colours. Users' text is never read as markup."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rich.text import Text
+from textual.widgets import DataTable
 
 from rankmart.report.wording import count, dollars, interval, milliseconds, number, printable
 from rankmart.watch.board import Board
@@ -17,6 +18,14 @@ def short(text: str | None, width: int, style: str = "") -> Text:
     cell = Text(printable(" ".join((text or "").split())), style)
     cell.truncate(width, overflow="ellipsis")
     return cell
+
+
+def fill(table: DataTable[Text], header: Sequence[str], rows: Sequence[Sequence[Text]]) -> None:
+    """The table would measure its columns later, and may draw and keep cut cells before that."""
+    table.clear(columns=True)
+    for place, name in enumerate(header):
+        table.add_column(name, width=max([len(name), *(row[place].cell_len for row in rows)]))
+    table.add_rows(rows)
 
 
 def paragraphs(text: str) -> Text:

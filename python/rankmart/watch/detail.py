@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static, Tree
 
 from rankmart.report.wording import count, span_heading, span_texts
-from rankmart.watch.cells import paragraphs, short
+from rankmart.watch.cells import fill, paragraphs, short
 from rankmart.watch.messages import Failed, Key, Record, Row
 
 ReadRanking = Callable[[Key], Awaitable[list[Record] | Failed]]
@@ -73,12 +73,14 @@ class Detail(Screen[None]):
             return
         absence = self._row.error or "No results."
         notes.update(paragraphs("As last scored, to the pool depth." if results else absence))
-        table = self.query_one("#ranking", DataTable)
-        table.add_columns("rank", "grade", "label", "document", "title")
-        for result in results:
-            table.add_row(
-                *map(count, (result["rank"], result["grade"])),
-                result["label_source"] or "unlabelled",
+        rows = [
+            [
+                *(Text(count(result[name])) for name in ("rank", "grade")),
+                Text(result["label_source"] or "unlabelled"),
                 short(result["doc_id"], 40),
                 short(result["title"], 80),
-            )
+            ]
+            for result in results
+        ]
+        header = ("rank", "grade", "label", "document", "title")
+        fill(self.query_one("#ranking", DataTable), header, rows)
