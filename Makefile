@@ -70,6 +70,7 @@ lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	RANKMART_DB=:memory: $(BIN)/sqlfluff lint models
 
 format: $(DEV_INSTALLED)

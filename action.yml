@@ -120,7 +120,7 @@ runs:
         BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.before || github.sha }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
       # With exec, the signal of a cancelled job reaches the judging.
-      run: exec "$PYTHON" -P -m rankmart._github.action
+      run: exec "$PYTHON" -P -m rankmart.cli.action
 
     - id: ledger
       name: Look for judgments

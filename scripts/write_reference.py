@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from rankmart._project import PROJECT_DIR
-from rankmart._settings import DEFINITIONS, flag_name
+from rankmart.common.project import PROJECT_DIR
+from rankmart.common.settings import DEFINITIONS, flag_name
 
 MARK = "<!-- The rest is written by `make reference`. -->\n"
 

@@ -1,5 +1,6 @@
 {#- Where inputs come from: the user's relations, the demo's seeds, and the store of loaded files. -#}
 
+{#- The CLI reads this list too. -#}
 {% macro input_kinds() %}
     {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments', 'pairs', 'audit']) }}
 {% endmacro %}
@@ -92,10 +93,10 @@
 
 {% macro check_store_version() %}
     {% set versions = source('rankmart', 'versions') %}
-    {% if rankmart.has_store() %}
+    {% if rankmart.has_stored(versions) %}
         {{ rankmart.refuse_rows(
             'select format_version from ' ~ versions ~ ' where format_version > ' ~ rankmart.store_format_version(),
-            'The loaded inputs were stored by a newer rankmart', 'Upgrade the rankmart package.'
+            'The inputs and the history were stored by a newer rankmart', 'Upgrade the rankmart package.'
         ) }}
     {% endif %}
 {% endmacro %}

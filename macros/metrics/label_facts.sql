@@ -3,7 +3,7 @@
     {% set formulas = [] %}
     {% for metric in metrics %}
         {% set formula = dict({'value': '{sum}', 'within': 'rank <= ' ~ metric.k if metric.k else 'true'}, **metric) %}
-        {% do formulas.append(dict(formula, **metric.macro(metric.k))) %}
+        {% do formulas.append(dict(formula, **rankmart['metric_' ~ metric.family](metric.k))) %}
     {% endfor %}
     {{ return(formulas) }}
 {% endmacro %}

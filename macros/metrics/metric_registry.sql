@@ -1,4 +1,4 @@
-{#- To add a metric, write its macro and register it here.
+{#- To add a metric, write the macro metric_<name> and register the name here. The CLI reads this too.
 
     The macro takes k (none when uncut) and returns SQL in a dictionary:
       term    summed over a list's labelled results within k. It may use rank, grade, gain,
@@ -14,20 +14,20 @@
     less are passed over, unless a metric sets reads_all_labels. -#}
 {% macro metric_registry() %}
     {{ return({
-        'ndcg': {'macro': rankmart.metric_ndcg, 'needs': 'gain', 'higher_is_better': true, 'terms': 'add'},
-        'dcg': {'macro': rankmart.metric_dcg, 'needs': 'gain', 'higher_is_better': true, 'terms': 'add'},
-        'err': {'macro': rankmart.metric_err, 'needs': 'gain', 'higher_is_better': true},
-        'precision': {'macro': rankmart.metric_precision, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add'},
-        'recall': {'macro': rankmart.metric_recall, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add'},
-        'f1': {'macro': rankmart.metric_f1, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add'},
-        'success': {'macro': rankmart.metric_success, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'first'},
-        'rprec': {'macro': rankmart.metric_rprec, 'needs': 'relevant', 'higher_is_better': true},
-        'mrr': {'macro': rankmart.metric_mrr, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'first'},
-        'map': {'macro': rankmart.metric_map, 'needs': 'relevant', 'higher_is_better': true},
-        'bpref': {'macro': rankmart.metric_bpref, 'needs': 'relevant', 'higher_is_better': true, 'reads_all_labels': true},
-        'rbp': {'macro': rankmart.metric_rbp, 'needs': 'relevant', 'higher_is_better': true, 'terms': 'add', 'companion': 'rbp_residual'},
-        'rbp_residual': {'macro': rankmart.metric_rbp_residual, 'needs': 'nothing', 'higher_is_better': false, 'reads_all_labels': true},
-        'judged': {'macro': rankmart.metric_judged, 'needs': 'nothing', 'higher_is_better': true, 'reads_all_labels': true},
+        'ndcg': {'needs': 'gain', 'higher_is_better': True, 'terms': 'add'},
+        'dcg': {'needs': 'gain', 'higher_is_better': True, 'terms': 'add'},
+        'err': {'needs': 'gain', 'higher_is_better': True},
+        'precision': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
+        'recall': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
+        'f1': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
+        'success': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'first'},
+        'rprec': {'needs': 'relevant', 'higher_is_better': True},
+        'mrr': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'first'},
+        'map': {'needs': 'relevant', 'higher_is_better': True},
+        'bpref': {'needs': 'relevant', 'higher_is_better': True, 'reads_all_labels': True},
+        'rbp': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add', 'companion': 'rbp_residual'},
+        'rbp_residual': {'needs': 'nothing', 'higher_is_better': False, 'reads_all_labels': True},
+        'judged': {'needs': 'nothing', 'higher_is_better': True, 'reads_all_labels': True},
     }) }}
 {% endmacro %}
 

@@ -11,6 +11,7 @@ from rankmart.errors import InputError, RankmartError, SettingsError, WarehouseE
 if TYPE_CHECKING:
     from rankmart._api import (
         Evaluation,
+        Fetched,
         Loaded,
         build,
         demo,
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
         sql,
         write_report,
     )
-    from rankmart._fetching import Fetched
 
 __all__ = [
     "Evaluation",

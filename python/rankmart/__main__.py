@@ -2,7 +2,7 @@
 
 import gc
 
-from rankmart._process import tune_process
+from rankmart.common.process import tune_process
 
 
 def run() -> None:

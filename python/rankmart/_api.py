@@ -14,12 +14,13 @@ from rankmart._arguments import (
     LoadArguments,
     Location,
 )
-from rankmart._evaluation import Evaluation, read_evaluation
-from rankmart._fetching import Fetched, fetch_run
-from rankmart._job import Job
-from rankmart._loading import Loaded
 from rankmart.errors import InputError, SettingsError
-from rankmart.warehouse.target import find_target
+from rankmart.operations.evaluation import Evaluation, read_evaluation
+from rankmart.operations.fetched import Fetched
+from rankmart.operations.job import Job
+from rankmart.operations.loading import Loaded
+from rankmart.warehouse.location import find_target
+from rankmart.warehouse.results import checked_query
 
 __all__ = [
     "Evaluation",
@@ -53,6 +54,8 @@ def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
 
 def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
     """Asks a running search engine, and adds its run to the current inputs or writes a file."""
+    from rankmart.operations.fetching import fetch_run
+
     return fetch_run(engine, arguments)
 
 
@@ -74,7 +77,7 @@ def demo(**arguments: Unpack[DemoArguments]) -> Evaluation:
 def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:
     """Runs one read-only query, written in DuckDB's dialect whatever the target."""
     with find_target(**location).connect(read_only=True) as connection:
-        return connection.frame(connection.read_only_query(query))
+        return connection.frame(checked_query(connection, query))
 
 
 def write_report(output: str | PathLike[str], **location: Unpack[Location]) -> list[Path]:

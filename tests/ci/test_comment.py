@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rankmart._github import comment as commenting
+from rankmart.github import comment as commenting
 from support.commands import cli, refusal, write
 from support.github import TOKEN, github_server, person
 

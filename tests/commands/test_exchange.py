@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import rankmart
-from rankmart._settings import DEFINITIONS, read_settings_file
+from rankmart.common.settings import DEFINITIONS, read_settings_file
 from support.collections import grades, ranked
 from support.commands import ROOT, cli, refusal, values, write
 

@@ -2,7 +2,7 @@ import pytest
 
 import rankmart
 from rankmart._arguments import Settings
-from rankmart._settings import DEFINITIONS
+from rankmart.common.settings import DEFINITIONS
 from support.collections import grades, ranked
 from support.commands import dbt, refusal, write
 

@@ -1,9 +1,9 @@
 import pytest
 
-from rankmart._job import Job
 from rankmart.evals import Case
 from rankmart.evals._definition import define
 from rankmart.evals._runner import RunOptions, run_evals, select
+from rankmart.operations.job import Job
 from support.llm_server import LLMServer, completion
 
 

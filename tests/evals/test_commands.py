@@ -9,10 +9,10 @@ import pytest
 import pytrec_eval
 from scipy import stats
 
-from rankmart._job import Job
 from rankmart.evals import QUERIES, evaluate, llm
 from rankmart.evals._collection import collect
 from rankmart.evals._runner import RunOptions, run_evals, select
+from rankmart.operations.job import Job
 from support.commands import ROOT, cli, refusal, values, write
 
 EXAMPLES = ROOT / "examples"

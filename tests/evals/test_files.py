@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from rankmart._job import Job
 from rankmart.evals._collection import collect
 from rankmart.evals._runner import RunOptions, run_evals, select
+from rankmart.operations.job import Job
 from support.commands import refusal, write
 from support.llm_server import completion
 
 HEAD = "from rankmart.evals import *\nfrom rankmart.evals.scorers import *\n"
 RUNNER = """
 import sys
-from rankmart._job import Job
+from rankmart.operations.job import Job
 from rankmart.evals._collection import collect
 from rankmart.evals._runner import RunOptions, run_evals, select
 

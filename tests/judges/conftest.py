@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from rankmart._settings import DEFINITIONS, checked_settings
+from rankmart.common.settings import DEFINITIONS, checked_settings
 from rankmart.judges.steps import live_answers
 from rankmart.warehouse.duckdb_connection import open_file
 from support.commands import write

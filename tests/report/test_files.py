@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 import rankmart
 from rankmart.report import drilldown
 from rankmart.report.document import as_markdown, markdown_report
-from rankmart.warehouse.target import find_target
+from rankmart.warehouse.location import find_target
 from support.commands import ROOT, cli, refusal, rows, values, write
 from support.reports import HOSTILE, NEW, page_data, summary
 

@@ -1,7 +1,7 @@
 import polars as pl
 
 import rankmart
-from rankmart._text import normalise
+from rankmart.common.text import normalise
 from support.collections import grades, ranked
 
 EXAMPLES = {

@@ -4,7 +4,7 @@ import polars as pl
 from polars.testing import assert_frame_equal
 
 import rankmart
-from rankmart.warehouse.target import find_target
+from rankmart.warehouse.location import find_target
 from support.collections import long_frame, random_collection, run_frames
 from support.plain_metrics import FAMILIES
 

@@ -2,7 +2,7 @@
 
 import gc
 
-from rankmart._process import tune_process
+from rankmart.common.process import tune_process
 
 if __name__ == "__main__":
     tune_process()

@@ -50,15 +50,15 @@ def comment(
     It exits with 0 whatever the gate says, outside a pull request, and when the token may not
     write, as on a fork.
     """
-    from rankmart._github.api import Api, GitHubError
-    from rankmart._github.comment import comment_body, publish
-    from rankmart._github.workflow import pull_request_number, warn
+    from rankmart.github.api import Api, GitHubError
+    from rankmart.github.comment import comment_body, publish
+    from rankmart.github.workflow import pull_request_number, warn
 
     def render(max_chars: int) -> str:
         if body_file:
             return body_file.read_text(encoding="utf-8", errors="replace")
         from rankmart.report.document import markdown_report
-        from rankmart.warehouse.target import find_target
+        from rankmart.warehouse.location import find_target
 
         with find_target(**location).connect(read_only=True) as connection:
             return markdown_report(connection, max_chars)

@@ -6,19 +6,11 @@ from operator import itemgetter
 import click
 import polars as pl
 
-from rankmart._evaluation import Evaluation
 from rankmart.cli.tables import print_table
 from rankmart.cli.trust import print_corrections, print_scorecard
-from rankmart.report.wording import (
-    caution_lines,
-    count,
-    dollars,
-    interval,
-    number,
-    percent,
-    printable,
-    verdict,
-)
+from rankmart.common.formatting import count, dollars, interval, number, percent, printable
+from rankmart.operations.evaluation import Evaluation
+from rankmart.report.wording import caution_lines, verdict
 
 _MAX_SEGMENT_COLUMNS = 6
 _MAX_SEGMENT_ROWS = 30

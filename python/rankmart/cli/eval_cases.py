@@ -8,16 +8,10 @@ from typing import Any
 import click
 
 from rankmart.cli.tables import print_table
+from rankmart.common.formatting import dollars, milliseconds, number, printable
 from rankmart.evals._stored import StoredTrial
 from rankmart.evals._values import as_text
-from rankmart.report.wording import (
-    dollars,
-    milliseconds,
-    number,
-    printable,
-    span_heading,
-    span_texts,
-)
+from rankmart.report.wording import span_heading, span_texts
 
 Row = Mapping[str, Any]
 

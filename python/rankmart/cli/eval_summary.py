@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from rankmart._evaluation import Evaluation
 from rankmart.cli.tables import print_table
+from rankmart.common.formatting import count, dollars, milliseconds, number, printable
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import Run
 from rankmart.inputs.table import counted
-from rankmart.report.wording import count, dollars, milliseconds, number, printable
+from rankmart.operations.evaluation import Evaluation
 
 _ERRORS_SHOWN = 8
 _LONGEST_ERROR = 400

@@ -62,11 +62,11 @@ def run(
 
     Each eval is a system, each case a query and each scorer a metric.
     """
-    from rankmart._job import Job
     from rankmart.cli.eval_summary import print_errors, print_evals, print_spend
     from rankmart.evals._collection import collect
     from rankmart.evals._pipeline import run_with_progress, score
     from rankmart.evals._runner import RunOptions
+    from rankmart.operations.job import Job
 
     options = RunOptions(**take_run_options(arguments))
     job = Job(arguments)
@@ -106,7 +106,7 @@ def show(
     from rankmart.cli.eval_cases import print_cases, print_trace
     from rankmart.evals._human_scores import write_sheet
     from rankmart.evals._stored import graded_outputs, read_trials
-    from rankmart.warehouse.target import find_target
+    from rankmart.warehouse.location import find_target
 
     with find_target(**location).connect(read_only=True) as connection:
         trials = read_trials(connection, name, case)

@@ -43,12 +43,12 @@ def export(
     parquet and csv write a file for each table. qrels writes the merged labels in TREC's format.
     duckdb writes a copy that a BI tool can hold open, and replaces it in one step.
     """
-    from rankmart import _export
-    from rankmart.warehouse.target import find_target
+    from rankmart.operations.export import export_tables
+    from rankmart.warehouse.location import find_target
 
     form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
     with find_target(**location).connect(read_only=True) as connection:
-        for path in _export.export(connection, output, form, tables, judge):
+        for path in export_tables(connection, output, form, tables, judge):
             click.echo(path)
         # The labels leave their cautions behind.
         cautions = connection.rows(
@@ -65,7 +65,7 @@ def export(
 @click.option("--revision", metavar="TAG", help="The tag or commit to take from git.")
 def init(project_dir: Path, git: str | None, revision: str | None) -> None:
     """Add rankmart to a dbt project, or write a starter rankmart.yml. It overwrites nothing."""
-    from rankmart import _scaffold
+    from rankmart.operations import scaffold
 
-    for line in _scaffold.init(project_dir, git, revision):
+    for line in scaffold.init(project_dir, git, revision):
         click.echo(line)

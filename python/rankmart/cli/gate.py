@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from rankmart._settings import GATE_SETTINGS
 from rankmart.cli.exit_codes import FAILED, INCOMPLETE
 from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
+from rankmart.common.settings import GATE_SETTINGS
 from rankmart.errors import SettingsError
 
 
@@ -25,7 +25,7 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     Its own rules hold too, except that a flag replaces those of its name.
     It exits with 0 on a pass, 1 on a fail, and 3 when there is too little evidence to tell.
     """
-    from rankmart._gate import apply_gate
+    from rankmart.operations.gate import apply_gate
     from rankmart.report.gate import as_json, as_junit, as_markdown
 
     render = {"json": as_json, "markdown": as_markdown, "junit": as_junit}.get(form)
@@ -37,7 +37,7 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     else:
         print_gate(verdicts)
     if render and output:
-        from rankmart._files import replacing
+        from rankmart.common.files import replacing
 
         with replacing(output) as file:
             file.write_text(render(verdicts) + "\n", encoding="utf-8")

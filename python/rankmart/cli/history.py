@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
-from rankmart.report.wording import interval, number
+from rankmart.common.formatting import interval, number
 
 if TYPE_CHECKING:
-    from rankmart._comparing import Compared
+    from rankmart.operations.comparing import Compared
 
 _SYSTEMS_SHOWN = 4
 
@@ -22,9 +22,9 @@ _SYSTEMS_SHOWN = 4
 @with_options(output_format("table", "json"), LOCATION)
 def history(limit: int, form: str, **location: Any) -> None:
     """List the evaluations so far."""
-    from rankmart._history import with_means
     from rankmart.cli.tables import print_table
-    from rankmart.warehouse.target import find_target
+    from rankmart.operations.history import with_means
+    from rankmart.warehouse.location import find_target
 
     with find_target(**location).connect(read_only=True) as connection:
         listed = with_means(connection, limit)
@@ -64,9 +64,9 @@ def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> N
     Each is a number from `rankmart history`, a commit, a branch, previous, last, or a .duckdb
     export. By default they are the last two.
     """
-    from rankmart import _comparing
+    from rankmart.operations import comparing
 
-    compared = _comparing.compare(before, after, top, arguments)
+    compared = comparing.compare(before, after, top, arguments)
     if form == "json":
         sides = {side: _with_settings(getattr(compared, side)) for side in ("before", "after")}
         _print_json(compared._asdict() | sides)
@@ -76,7 +76,7 @@ def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> N
 
 def _print_comparison(compared: "Compared") -> None:
     from rankmart.cli.tables import print_table
-    from rankmart.report.wording import printable
+    from rankmart.common.formatting import printable
 
     for side, row in (("Before", compared.before), ("After", compared.after)):
         click.echo(

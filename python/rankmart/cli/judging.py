@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from rankmart._settings import flag_name
 from rankmart.cli.exit_codes import FAILED
 from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
+from rankmart.common.settings import flag_name
 
 
 @click.command()
@@ -20,11 +20,11 @@ def estimate(form: str, **arguments: Any) -> None:
     It takes the flags of evaluate, and with no files uses the current inputs. It exits with 1 when
     a budget would cut the judging short.
     """
-    from rankmart import _preparation
     from rankmart.cli.tables import print_table
-    from rankmart.report.wording import count, dollars
+    from rankmart.common.formatting import count, dollars
+    from rankmart.operations import preparation
 
-    estimates, passed_limits = _preparation.estimate(arguments)
+    estimates, passed_limits = preparation.estimate(arguments)
     judges = [asdict(row) for row in estimates]
     counts = ("calls", "cached", "no_text", "input_tokens", "output_tokens")
     total: dict[str, Any] = {}

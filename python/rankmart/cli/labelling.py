@@ -27,8 +27,8 @@ def audit(size: int, output: Path, seed: int | None = None, **location: Any) -> 
 
     Given back with --audit, the grades correct the means and intervals for the judges' errors.
     """
-    from rankmart._sheets import audit_sheet
-    from rankmart.warehouse.target import find_target
+    from rankmart.operations.sheets import audit_sheet
+    from rankmart.warehouse.location import find_target
 
     with find_target(**location).connect(read_only=True) as connection:
         sheet = audit_sheet(connection, size, seed)
@@ -46,8 +46,8 @@ def queue(size: int, output: Path, **location: Any) -> None:
 
     Given back with --qrels, the grades are gold and override the judges.
     """
-    from rankmart._sheets import queue_sheet
-    from rankmart.warehouse.target import find_target
+    from rankmart.operations.sheets import queue_sheet
+    from rankmart.warehouse.location import find_target
 
     with find_target(**location).connect(read_only=True) as connection:
         sheet = queue_sheet(connection, size)
@@ -55,7 +55,7 @@ def queue(size: int, output: Path, **location: Any) -> None:
 
 
 def _write(sheet: "pl.DataFrame", output: Path, next_step: str) -> None:
-    from rankmart._sheets import write_sheet
+    from rankmart.operations.sheets import write_sheet
 
     if sheet.is_empty():
         click.echo("There is nothing to grade.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rankmart._settings import DEFINITIONS, flag_name
+from rankmart.common.settings import DEFINITIONS, flag_name
 
 Command = Callable[..., None]
 _METAVARS = {"integer": "N", "number": "X", "mapping": "NAME=VALUE", "rules": "RULE"}

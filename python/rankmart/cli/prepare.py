@@ -26,10 +26,10 @@ def validate(form: str, **arguments: Any) -> None:
 
     With no files it checks the current inputs. It exits with 2 when a file would be refused.
     """
-    from rankmart import _preparation
-    from rankmart.report.wording import printable
+    from rankmart.common.formatting import printable
+    from rankmart.operations import preparation
 
-    findings = _preparation.validate(arguments)
+    findings = preparation.validate(arguments)
     severities = [finding.severity for finding in findings]
     if form == "json":
         click.echo(json.dumps([asdict(f) for f in findings], ensure_ascii=False, indent=2))
@@ -50,13 +50,13 @@ def sample(output: str | None = None, **arguments: Any) -> None:
 
     It is the sample that evaluate scores under the same flags.
     """
-    from rankmart import _preparation
-    from rankmart._files import replacing
+    from rankmart.common.files import replacing
+    from rankmart.operations import preparation
 
     ending = Path(output).suffix.lower() if output else ".csv"
     if ending not in (".csv", ".tsv", ".jsonl", ".parquet"):
         raise SettingsError(f"--output {output} must end in .csv, .tsv, .jsonl or .parquet.")
-    drawn, n_population = _preparation.sample(arguments)
+    drawn, n_population = preparation.sample(arguments)
     if output is None:
         click.echo(drawn.write_csv(), nl=False)
     else:

@@ -17,10 +17,11 @@ def sql(query: str, form: str, **location: Any) -> None:
     Write DuckDB's SQL on any target. A QUERY of - is read from standard input.
     """
     from rankmart.cli.tables import print_rows
-    from rankmart.warehouse.target import find_target
+    from rankmart.warehouse.location import find_target
+    from rankmart.warehouse.results import checked_query
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     with find_target(**location).connect(read_only=True) as connection:
-        rows = connection.rows(connection.read_only_query(query))
+        rows = connection.rows(checked_query(connection, query))
     print_rows(rows, form)

@@ -58,7 +58,7 @@ def print_results(
 ) -> int:
     """Returns the exit code."""
     from rankmart.cli.comparison import print_evaluation
-    from rankmart.warehouse import target
+    from rankmart.warehouse.location import split_location
 
     print_evaluation(evaluation)
     verdicts = evaluation.gate.to_dicts()
@@ -66,6 +66,6 @@ def print_results(
         click.echo()
         print_gate(verdicts)
     if output:
-        location = {name: value for name, value in arguments.items() if name in target.LOCATION}
+        location, _ = split_location(arguments)
         click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
     return gate_exit_code(verdicts) or (0 if evaluation.is_complete else INCOMPLETE)

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from rankmart.report.wording import printable
+from rankmart.common.formatting import printable
 from rankmart.warehouse.connection import Rows
 
 _LONGEST_RULE = 120

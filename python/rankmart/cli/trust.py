@@ -2,9 +2,9 @@
 
 import click
 
-from rankmart._evaluation import Evaluation
 from rankmart.cli.tables import print_table
-from rankmart.report.wording import interval, number, percent
+from rankmart.common.formatting import interval, number, percent
+from rankmart.operations.evaluation import Evaluation
 
 
 def print_scorecard(evaluation: Evaluation) -> None:

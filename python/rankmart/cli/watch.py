@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from rankmart._settings import DEFINITIONS, checked_settings
 from rankmart.cli.evals import RUN_OPTIONS, take_run_options
 from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
+from rankmart.common.settings import DEFINITIONS, checked_settings
 from rankmart.errors import InputError, SettingsError
 
 
@@ -22,8 +22,11 @@ def watch(paths: Sequence[str] = (), **arguments: Any) -> None:
     It takes what `run` takes. With --run and no FILE_OR_DIR, it scores as `evaluate` does.
     """
     if find_spec("textual") is None:
-        raise SettingsError("Watch mode needs the watch extra. Add it with: pip install textual")
-    from rankmart._eval_files import find_files
+        from rankmart.common.extras import install_command
+
+        command = install_command("rankmart[watch]")
+        raise SettingsError(f"Watch mode needs the watch extra. Install it with: {command}")
+    from rankmart.operations.eval_files import find_files
     from rankmart.watch import app
     from rankmart.watch.messages import Watched
 

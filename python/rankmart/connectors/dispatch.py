@@ -6,7 +6,7 @@ from contextlib import suppress
 from multiprocessing.pool import IMapIterator, ThreadPool
 from typing import TypeVar
 
-from rankmart._progress import progress_bar
+from rankmart.common.progress import progress_bar
 from rankmart.connectors.client import Client
 from rankmart.connectors.engine import Engine
 from rankmart.connectors.failures import Cause, SearchError

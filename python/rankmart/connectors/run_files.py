@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rankmart._files import replacing
+from rankmart.common.files import UNFIT_FOR_TREC, replacing
 from rankmart.connectors.journal import Journal
 from rankmart.connectors.queries import Query
 from rankmart.errors import InputError, SettingsError
@@ -27,7 +27,7 @@ def output_format(output: Path, given: str | None) -> str:
 
 
 def check_trec_ids(what: str, ids: Iterable[str]) -> None:
-    unfit = re.compile(r"\s|^#" if what == "query" else r"\s")
+    unfit = re.compile(UNFIT_FOR_TREC[what])
     if found := next(filter(unfit.search, ids), None):
         raise InputError(f"A TREC run cannot hold the {what} id {found!r}. Write a .jsonl file.")
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from rankmart.errors import SettingsError
 
 ACTIVITY = threading.Lock()
+# While it is, no wait is longer than this, so that Ctrl-C is seen.
+POLL_SECONDS = 0.05
 
 
 @contextmanager

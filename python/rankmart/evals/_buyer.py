@@ -12,11 +12,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from rankmart._job import Job
 from rankmart.errors import SettingsError, WarehouseError
+from rankmart.evals._activity import POLL_SECONDS
 from rankmart.evals._models import Model, Request, make_model
 from rankmart.evals._results import Spend, total_use
-from rankmart.evals._threads import POLL_SECONDS
 from rankmart.judges.attempts import ask_with_retries, new_call
 from rankmart.judges.budget import Budget, Charge
 from rankmart.judges.caller import Reply
@@ -24,6 +23,7 @@ from rankmart.judges.calls import Call
 from rankmart.judges.ledger import Ledger, open_ledger
 from rankmart.judges.meter import Meter
 from rankmart.judges.pacing import Pacing
+from rankmart.operations.job import Job
 
 # In the ledger's reason column, for a reply that reached the caller's own max_tokens.
 CUT_OFF = "cut off"

@@ -12,7 +12,7 @@ from rankmart.evals._collection import COLLECTING, is_imported_by_another
 from rankmart.evals._definition import define
 
 if TYPE_CHECKING:
-    from rankmart._evaluation import Evaluation
+    from rankmart.operations.evaluation import Evaluation
 
 _Function = Callable[..., Any]
 
@@ -64,9 +64,9 @@ def evaluate(
         collecting[1].append(definition)
         return None
 
-    from rankmart._job import Job
     from rankmart.evals._pipeline import run_with_progress, score
     from rankmart.evals._runner import RunOptions
+    from rankmart.operations.job import Job
 
     arguments: dict[str, Any] = dict(settings or {})
     sheets = arguments.pop("human_scores", [])

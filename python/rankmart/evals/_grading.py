@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from rankmart._text import words
+from rankmart.common.text import words
 from rankmart.evals import llm
 from rankmart.evals._scoring import Score
 from rankmart.evals._values import as_text

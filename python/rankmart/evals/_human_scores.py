@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from rankmart._files import replacing, write_spreadsheet_csv
+from rankmart.common.files import replacing, write_spreadsheet_csv
 from rankmart.errors import InputError
 from rankmart.evals._values import digest
 from rankmart.inputs import Source, find_sources

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rankmart._text import words
+from rankmart.common.text import words
 from rankmart.errors import SettingsError
 from rankmart.evals._values import as_text, digest
 from rankmart.judges.caller import Reply, Respondent, Usage

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rankmart._evaluation import Evaluation, read_evaluation
-from rankmart._job import Job
-from rankmart._progress import progress_bar
+from rankmart.common.progress import progress_bar
 from rankmart.evals._definition import Eval
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import Run, RunOptions, count_trials, run_evals, select
+from rankmart.operations.evaluation import Evaluation, read_evaluation
+from rankmart.operations.job import Job
 
 
 def run_with_progress(evals: Sequence[Eval], job: Job, options: RunOptions) -> Run:

@@ -10,10 +10,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from rankmart._job import Job
-from rankmart._loading import EvalRun
 from rankmart.errors import InputError, SettingsError
-from rankmart.evals._activity import active
+from rankmart.evals._activity import POLL_SECONDS, active
 from rankmart.evals._buyer import Buyer, open_buyer
 from rankmart.evals._cases import cases_of_queries
 from rankmart.evals._collection import beside
@@ -21,9 +19,11 @@ from rankmart.evals._datasets import as_dataset
 from rankmart.evals._definition import Eval
 from rankmart.evals._human_scores import read_human_scores
 from rankmart.evals._results import Spend, TrialResult
-from rankmart.evals._threads import POLL_SECONDS, Executor, in_daemon, places_following_threads
+from rankmart.evals._threads import Executor, in_daemon, places_following_threads
 from rankmart.evals._trial import Trial
 from rankmart.evals._values import shown_path
+from rankmart.operations.job import Job
+from rankmart.operations.loading import EvalRun
 
 OnTrial = Callable[[TrialResult], None]
 

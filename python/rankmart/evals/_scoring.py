@@ -5,11 +5,11 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from numbers import Real
 from typing import Any
 
-from rankmart._project import PROJECT_DIR
+from rankmart.common.project import macro_constant
 from rankmart.errors import InputError
 from rankmart.evals._cases import Case
 from rankmart.evals._values import own_copy, plain, text_or_none
@@ -131,14 +131,8 @@ def _metric_name(given: str) -> str:
     name = re.sub(r"[^a-z0-9_]+", "_", given.lower()).strip("_")
     if given == "<lambda>" or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         problem = "needs a name of Latin letters, digits and _ that starts with a letter"
-    elif name in _ranking_metrics():
+    elif name in macro_constant("metrics/metric_registry.sql", "metric_registry"):
         problem = "has the name of a ranking metric"
     else:
         return name
     raise InputError(f'the scorer {given} {problem}. Name it, as in scorers={{"my_score": ...}}.')
-
-
-@cache
-def _ranking_metrics() -> list[str]:
-    registry = PROJECT_DIR / "macros" / "metrics" / "metric_registry.sql"
-    return re.findall(r"'(\w+)': \{'macro'", registry.read_text(encoding="utf-8"))

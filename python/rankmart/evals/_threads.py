@@ -11,9 +11,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from rankmart.evals._activity import POLL_SECONDS
 from rankmart.evals._tracing import PLACE, Place
-
-POLL_SECONDS = 0.05
 
 
 class GivenUpError(Exception):

@@ -4,7 +4,6 @@ import dataclasses
 import hashlib
 import json
 import math
-import sysconfig
 import traceback
 from collections.abc import Mapping, Set
 from contextlib import suppress
@@ -14,13 +13,8 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
+from rankmart.common.user_code import is_installed
 from rankmart.judges.calls import storable
-
-_NOT_THE_USERS = (
-    str(Path(__file__).parent.parent),
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib")),
-    "<frozen",
-)
 
 
 def plain(value: Any, _above: tuple[int, ...] = ()) -> Any:
@@ -83,7 +77,7 @@ def own_copy(value: Any) -> Any:
 def describe(error: BaseException) -> str:
     """The error, with the last line of the user's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [(f.filename, f.lineno) for f in frames if not f.filename.startswith(_NOT_THE_USERS)]
+    places = [(f.filename, f.lineno) for f in frames if _is_the_users(f.filename)]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
         places, message = [(error.filename, error.lineno)], error.msg
@@ -93,3 +87,8 @@ def describe(error: BaseException) -> str:
 
 def shown_path(path: Path) -> str:
     return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+
+
+def _is_the_users(filename: str) -> bool:
+    """Not by its ending, since a notebook's cell has none."""
+    return not filename.startswith("<frozen") and not is_installed(Path(filename))

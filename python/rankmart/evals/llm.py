@@ -186,9 +186,9 @@ def _objection(check: _Check, text: str) -> str | None:
 @contextmanager
 def _outside_a_run() -> Iterator[None]:
     """In a script or notebook, one call is a run of its own on the default database."""
-    from rankmart._job import Job
     from rankmart.evals._buyer import open_buyer
     from rankmart.evals._tracing import Place
+    from rankmart.operations.job import Job
 
     if ACTIVITY.locked():
         raise SettingsError(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, TypeVar
 
-from rankmart._text import normalise
+from rankmart.common.text import normalise
 from rankmart.evals import _grading
 from rankmart.evals._scoring import Score, Scorer
 from rankmart.evals._values import as_text, plain

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from rankmart._project import cache_dir
+from rankmart.common.project import cache_dir
 from rankmart.inputs import limits
 
 _LARGE = 16 * limits.MIB

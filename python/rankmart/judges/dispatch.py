@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Literal, NamedTuple
 
-from rankmart._progress import progress_bar
+from rankmart.common.progress import progress_bar
 from rankmart.judges.answers import Answer, read_answer
 from rankmart.judges.attempts import ask_with_retries, new_call
 from rankmart.judges.budget import Budget

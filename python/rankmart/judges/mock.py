@@ -4,7 +4,7 @@ import hashlib
 import math
 import random
 
-from rankmart._text import words
+from rankmart.common.text import words
 from rankmart.judges.interface import Document, Judge, Matchup, Pair, Preference, Vote
 
 

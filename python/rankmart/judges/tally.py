@@ -2,7 +2,7 @@
 
 import threading
 
-from rankmart.report.wording import dollars
+from rankmart.common.formatting import dollars
 
 
 class Tally:

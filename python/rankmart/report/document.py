@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from rankmart.common.formatting import count, dollars, interval, number, percent
 from rankmart.report import outline
 from rankmart.report.gate import subject
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
-from rankmart.report.wording import caution_lines, count, dollars, interval, number, percent
+from rankmart.report.wording import caution_lines
 from rankmart.warehouse.connection import Connection
 
 _SHORTENED = "_Shortened to fit. `rankmart report` writes all of it._"

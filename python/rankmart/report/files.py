@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from rankmart._files import replacing
+from rankmart.common.files import replacing
 from rankmart.report.document import as_markdown
 from rankmart.report.drilldown import read_drilldown
 from rankmart.report.page import as_html

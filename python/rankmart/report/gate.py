@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from rankmart.common.formatting import Row
 from rankmart.report.markdown import table
-from rankmart.report.wording import Row
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from rankmart.common.formatting import number
 from rankmart.report.summary import Record, Summary
-from rankmart.report.wording import number
 
 _ABOUT_METRICS = ("low_coverage", "nothing_relevant", "too_few_queries")
 _FINDINGS = {

@@ -9,7 +9,8 @@ import jinja2
 import yaml
 from markupsafe import Markup
 
-from rankmart._settings import DEFINITIONS
+from rankmart.common import formatting
+from rankmart.common.settings import DEFINITIONS
 from rankmart.report import figures, gate, outline, wording
 from rankmart.report.charting import chart_library
 from rankmart.report.drilldown import embedded
@@ -72,11 +73,11 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(outline=outline, figures=figures, wording=wording, gate=gate)
     environment.filters.update(
-        number=wording.number,
-        count=wording.count,
-        percent=wording.percent,
-        interval=wording.interval,
-        dollars=wording.dollars,
+        number=formatting.number,
+        count=formatting.count,
+        percent=formatting.percent,
+        interval=formatting.interval,
+        dollars=formatting.dollars,
         split_commands=_COMMAND.split,
         yaml=lambda value: yaml.safe_dump(value, allow_unicode=True),
     )

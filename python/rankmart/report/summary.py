@@ -10,11 +10,10 @@ from decimal import Decimal
 from importlib.metadata import version
 from typing import Any
 
-from rankmart._gate import read_verdicts
 from rankmart.report.gate import overall
 from rankmart.report.wording import verdict
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import last_settings
+from rankmart.warehouse.results import last_settings, read_verdicts
 
 Record = dict[str, Any]
 Summary = dict[str, Any]

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from rankmart._project import PROJECT_DIR
+from rankmart.common.project import PROJECT_DIR
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.bundled_manifest import bundled_manifest
 from rankmart.warehouse.connection import Connection, Table

@@ -49,11 +49,9 @@ class Connection(ABC):
         """One of our tables, as SQL."""
         return self.render(self.table(name))
 
-    def read_only_query(self, sql: str) -> str:
-        """A user's query in this database's dialect. Anything that could write is refused."""
-        from rankmart.warehouse.user_sql import read_only_query
-
-        return read_only_query(sql, self)
+    def is_plain_select(self, sql: str) -> bool:
+        """Whether the database itself can vouch that a user's query only reads, as written."""
+        return False
 
     def default_journal(self) -> Path:
         """Where the ledger's file lies when the user names none."""

@@ -16,8 +16,9 @@ from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
-from rankmart import errors
-from rankmart._progress import progress_bar
+import rankmart.errors as errors
+from rankmart.common.extras import has_extra, install_command
+from rankmart.common.progress import progress_bar
 from rankmart.warehouse.dbt_shortcuts import shortcuts
 from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
 from rankmart.warehouse.model_session import wake_on_interrupt
@@ -121,9 +122,9 @@ def explain(message: str) -> errors.RankmartError:
         error: errors.RankmartError = getattr(errors, found[1])(" ".join(found[2].split()))
         return error
     if found := re.search(r"Could not find adapter type (\w+)", message):
+        wanted = f"rankmart[{found[1]}]" if has_extra(found[1]) else f"dbt-{found[1]}"
         return errors.SettingsError(
-            f"The target needs dbt's {found[1]} adapter. Install it beside rankmart:"
-            f" pip install dbt-{found[1]}"
+            f"The target needs dbt's {found[1]} adapter. Install it with: {install_command(wanted)}"
         )
     if is_lock_conflict(message):
         return locked("The database")

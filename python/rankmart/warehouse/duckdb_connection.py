@@ -75,14 +75,12 @@ class DuckDBConnection(Connection):
         file = Path(path.values[0][0] or "")
         return file if file.is_file() else None
 
-    def read_only_query(self, sql: str) -> str:
-        """A plain select needs no sqlglot, whose import takes longer than most queries."""
+    def is_plain_select(self, sql: str) -> bool:
         if not self.models and not _WRITING_WORD.search(sql):
             with suppress(duckdb.Error):
                 statements = self._client.extract_statements(sql)
-                if [statement.type for statement in statements] == [duckdb.StatementType.SELECT]:
-                    return sql
-        return super().read_only_query(sql)
+                return [statement.type for statement in statements] == [duckdb.StatementType.SELECT]
+        return False
 
     def default_journal(self) -> Path:
         file = self.file()

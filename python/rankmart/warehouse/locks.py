@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from rankmart._project import cache_dir
+from rankmart.common.project import cache_dir
 from rankmart.errors import WarehouseError
 
 

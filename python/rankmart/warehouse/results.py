@@ -1,4 +1,4 @@
-"""Finds the last evaluation, for the commands that read it."""
+"""Reads the last evaluation's tables, for the commands that need no build."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from rankmart.warehouse.connection import Connection
 
 if TYPE_CHECKING:
     import polars as pl
+
+GATE_ORDER = ("rule_order", "system_name", "judge_name", "segment")
 
 
 def last_settings(connection: Connection) -> dict[str, Any]:
@@ -38,3 +40,20 @@ def scored_queries(connection: Connection) -> pl.DataFrame:
         f" (select query_id from {connection.ref('rankmart__queries')})"
     )
     return queries.drop("normalised_text", "rankmart_is_case_only").sort("query_id")
+
+
+def read_verdicts(connection: Connection) -> list[dict[str, Any]]:
+    if not connection.exists(connection.table("rankmart__gate")):
+        return []
+    rows = connection.rows(f"select * from {connection.ref('rankmart__gate')}").records()
+    return sorted(rows, key=lambda row: [row[key] for key in GATE_ORDER])
+
+
+def checked_query(connection: Connection, sql: str) -> str:
+    """A user's query in the database's dialect. Anything that could write is refused."""
+    if connection.is_plain_select(sql):
+        return sql
+    # Importing sqlglot takes longer than most queries.
+    from rankmart.warehouse.user_sql import read_only_query
+
+    return read_only_query(sql, connection)

@@ -13,12 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from rankmart._project import macro_constant
-from rankmart.errors import WarehouseError
 from rankmart.inputs.dataset import Dataset, Kind
 from rankmart.warehouse.connection import Connection, Table
-
-FORMAT_VERSION: int = macro_constant("inputs/input_sources.sql", "store_format_version")
+from rankmart.warehouse.format_version import FORMAT_VERSION
 
 _DATA_TABLES = ("results", "lists", "votes", "queries", "query_fields", "docs")
 # These are made with the first eval that has rows for them.
@@ -71,7 +68,6 @@ class Store:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.exists = connection.exists(self._table("selections"))
-        self._check_version()
 
     def create(self) -> None:
         if self.exists:
@@ -177,16 +173,6 @@ class Store:
         ids = ", ".join(map(str, load_ids)) or "null"
         query = f"select count(distinct rater) from {self._ref('votes')} where load_id in ({ids})"
         return int(self._connection.rows(query).values[0][0])
-
-    def _check_version(self) -> None:
-        if not self._connection.exists(self._table("versions")):
-            return
-        found = self._connection.rows(f"select max(format_version) from {self._ref('versions')}")
-        if (found.values[0][0] or 0) > FORMAT_VERSION:
-            raise WarehouseError(
-                f"This database is in format {found.values[0][0]}, from a newer rankmart; this one"
-                f" reads up to format {FORMAT_VERSION}. Upgrade rankmart. Nothing was changed."
-            )
 
     def _generation(self) -> int:
         latest = self._connection.rows(f"select max(generation) from {self._ref('selections')}")

@@ -12,7 +12,7 @@ from dbt.adapters.factory import FACTORY
 from dbt.config.renderer import DbtProjectYamlRenderer
 from dbt.contracts.graph.manifest import Manifest
 
-from rankmart._project import cache_dir
+from rankmart.common.project import cache_dir
 from rankmart.errors import RankmartError, SettingsError, WarehouseError
 from rankmart.warehouse.adapter_connection import connection_class
 from rankmart.warehouse.connection import Connection, Table
@@ -75,7 +75,7 @@ class ProjectTarget(Target):
         return renderer.render_value(variables.get(f"rankmart_{setting}"))
 
     @contextmanager
-    def connect(self, read_only: bool = False) -> Iterator[Connection]:
+    def _connect(self, read_only: bool) -> Iterator[Connection]:
         try:
             with self._adapter.connection_named("rankmart"):
                 yield self._open(read_only)

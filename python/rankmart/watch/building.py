@@ -9,15 +9,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from rankmart._evaluation import read_evaluation
-from rankmart._job import Job
+from rankmart.common.user_code import is_users_code
 from rankmart.errors import WarehouseError
+from rankmart.operations.evaluation import read_evaluation
+from rankmart.operations.job import Job
 from rankmart.report.gate import overall
 from rankmart.report.summary import literal
 from rankmart.report.wording import caution_lines
 from rankmart.warehouse.connection import Connection
 from rankmart.watch.messages import Key, Results, Row, Touched, Watched, stamp_of
-from rankmart.watch.running import Emit, is_users_code
+from rankmart.watch.running import Emit
 
 # The settings that can name a file that the user edits.
 _WITH_FILES = ("judge", "pairwise_judge", "price_file")

@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 from textual.widgets import DataTable
 
-from rankmart.report.wording import count, dollars, interval, milliseconds, number, printable
+from rankmart.common.formatting import count, dollars, interval, milliseconds, number, printable
 from rankmart.watch.board import Board
 from rankmart.watch.messages import Row
 

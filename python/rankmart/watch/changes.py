@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from rankmart._eval_files import eval_files_below
-from rankmart._settings import SETTINGS_FILE
+from rankmart.common.project import input_kinds
+from rankmart.common.settings import SETTINGS_FILE
+from rankmart.operations.eval_files import eval_files_below
 from rankmart.watch.messages import Stamp, Touched, Watched, stamp_of
 
 _SECONDS_BETWEEN_LOOKS = 0.05
 # Folders can be large, so they are searched for new files less often.
 _LOOKS_BETWEEN_SEARCHES = 20
-_INPUTS = ("runs", "qrels", "queries", "docs", "judgments", "pairs", "audit")
 
 
 class Changes:
@@ -68,7 +68,7 @@ class Changes:
             yield from path.iterdir() if path.is_dir() else [path]
 
     def _inputs(self) -> Iterator[Path]:
-        given = [item for kind in _INPUTS for item in self._watched.arguments.get(kind, ())]
+        given = [item for kind in input_kinds() for item in self._watched.arguments.get(kind, ())]
         for item in [*given, *self._watched.run_options.get("human_scores", ())]:
             # As NAME=FILE, unless that is a file's whole name.
             path = Path(item if Path(item).exists() else str(item).split("=", 1)[-1])

@@ -10,7 +10,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static, Tree
 
-from rankmart.report.wording import count, span_heading, span_texts
+from rankmart.common.formatting import count
+from rankmart.report.wording import span_heading, span_texts
 from rankmart.watch.cells import fill, paragraphs, short
 from rankmart.watch.messages import Failed, Key, Record, Row
 

@@ -2,9 +2,7 @@
 
 import os
 import pickle
-import site
 import sys
-import sysconfig
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -12,13 +10,13 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-import rankmart
-from rankmart._eval_files import find_files
-from rankmart._job import Job
-from rankmart._project import cache_dir
+from rankmart.common.project import cache_dir
+from rankmart.common.user_code import is_installed, is_users_code
 from rankmart.evals._collection import collect
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import RunOptions, count_trials, run_evals, select
+from rankmart.operations.eval_files import find_files
+from rankmart.operations.job import Job
 from rankmart.watch.messages import Key, Planned, Ran, Row, Touched, Watched, stamp_of
 
 Emit = Callable[[object], None]
@@ -49,15 +47,6 @@ def run(emit: Emit, watched: Watched) -> None:
     )
 
 
-def is_users_code(file: Path) -> bool:
-    return file.suffix == ".py" and not _is_installed(file)
-
-
-def _is_installed(file: Path) -> bool:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), *rankmart.__path__]
-    return "site-packages" in file.parts or any(map(file.is_relative_to, folders))
-
-
 def _report_files(emit: Emit, folders: list[Path]) -> None:
     """Each file that the evals open: their code wherever it is, also when its import fails, and
     data in their own folders, such as prompts and cases."""
@@ -77,7 +66,7 @@ def _report_files(emit: Emit, folders: list[Path]) -> None:
         file = Path(os.path.realpath(name))
         # The journal and the database change with every round.
         is_ours = name.endswith(".ledger.jsonl") or (cache and file.is_relative_to(cache))
-        is_data = any(map(file.is_relative_to, folders)) and not _is_installed(file)
+        is_data = any(map(file.is_relative_to, folders)) and not is_installed(file)
         if not is_ours and (is_users_code(file) or is_data) and not file.is_dir():
             emit(Touched(file, stamp_of(file), is_written))
 

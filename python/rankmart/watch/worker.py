@@ -15,7 +15,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, BinaryIO
 
-from rankmart._process import tune_process
+from rankmart.common.process import tune_process
 from rankmart.errors import RankmartError
 from rankmart.watch.messages import Failed
 

@@ -6,19 +6,17 @@ from pathlib import Path
 
 import polars as pl
 
-from rankmart._files import replacing, write_spreadsheet_csv
-from rankmart._history import standalone
-from rankmart._project import result_tables
+from rankmart.common.files import UNFIT_FOR_TREC, replacing, write_spreadsheet_csv
+from rankmart.common.project import result_tables
 from rankmart.errors import InputError, SettingsError
+from rankmart.operations.history import standalone
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import open_file
+from rankmart.warehouse.format_version import EXPORT_MARK, FORMAT_VERSION
 from rankmart.warehouse.results import last_settings
 
-# A table that only our copies have. Nothing else is ever replaced.
-_MARK = "rankmart_export_mark"
 
-
-def export(
+def export_tables(
     connection: Connection, output: Path, form: str, names: Sequence[str], judge: str | None
 ) -> list[Path]:
     tables = _chosen_tables(names)
@@ -42,7 +40,7 @@ def export(
     if form == "duckdb":
         _refuse_other_file(output)
         with replacing(output) as file, open_file(file, read_only=False) as copy:
-            copy.append(copy.table(_MARK), pl.DataFrame({"format_version": [1]}))
+            copy.append(copy.table(EXPORT_MARK), pl.DataFrame({"format_version": [FORMAT_VERSION]}))
             for table in tables:
                 copy.append(copy.table(table), read(table))
             # What a BI tool wrote to the old copy must not be replayed into the new one.
@@ -79,7 +77,8 @@ def _votes_of(judge: str, votes: pl.DataFrame) -> pl.DataFrame:
 
 def _write_qrels(labels: pl.DataFrame, output: Path) -> None:
     unfit = labels.filter(
-        pl.col("query_id").str.contains(r"\s|^#") | pl.col("doc_id").str.contains(r"\s")
+        pl.col("query_id").str.contains(UNFIT_FOR_TREC["query"])
+        | pl.col("doc_id").str.contains(UNFIT_FOR_TREC["document"])
     )
     if unfit.height:
         query, doc = unfit["query_id"][0], unfit["doc_id"][0]
@@ -97,7 +96,7 @@ def _refuse_other_file(output: Path) -> None:
     if not output.is_file() or not output.stat().st_size:
         return
     with output.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        if content.find(_MARK.encode()) < 0 or content.find(b"rankmart_store__") >= 0:
+        if content.find(EXPORT_MARK.encode()) < 0 or content.find(b"rankmart_store__") >= 0:
             raise SettingsError(
                 f"{output} is not a copy from `rankmart export`, so it is not replaced."
                 " Name another file."

@@ -5,10 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from rankmart._gate import GATE_ORDER
-from rankmart._loading import Loaded
+from rankmart.operations.loading import Loaded
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import last_settings
+from rankmart.warehouse.results import GATE_ORDER, last_settings
 
 
 @dataclass(frozen=True, kw_only=True)

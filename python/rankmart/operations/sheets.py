@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from rankmart._files import FORMULA_START, replacing, write_spreadsheet_csv
+from rankmart.common.files import FORMULA_START, replacing, write_spreadsheet_csv
 from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.results import last_settings

@@ -9,6 +9,8 @@ import polars as pl
 
 from rankmart.errors import InputError
 
+# What an id in a TREC file cannot hold.
+UNFIT_FOR_TREC = {"query": r"\s|^#", "document": r"\s"}
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from rankmart._text import normalise
+from rankmart.common.text import normalise
 from rankmart.inputs import Dataset, Kind
 
 _EXAMPLES = 3

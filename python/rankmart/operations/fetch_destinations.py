@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rankmart._loading import store_sources
 from rankmart.connectors import run_files
 from rankmart.connectors.journal import Journal
 from rankmart.connectors.queries import Query
 from rankmart.inputs import ReadOptions, Source
+from rankmart.operations.loading import store_sources
+from rankmart.warehouse.location import find_target
 from rankmart.warehouse.store import Store
-from rankmart.warehouse.target import find_target
 
 
 class RunFile:

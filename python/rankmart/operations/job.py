@@ -7,18 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from rankmart._git import git_state
-from rankmart._history import import_reference
-from rankmart._loading import (
-    KINDS,
-    EvalRun,
-    Loaded,
-    all_sources,
-    refuse_shared_ids,
-    store_evals,
-    store_sources,
-)
-from rankmart._settings import (
+from rankmart.common.settings import (
     DEFINITIONS,
     RULE_SETTINGS,
     checked_settings,
@@ -28,10 +17,22 @@ from rankmart._settings import (
 )
 from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import Kind, ReadOptions, Source, parse_columns, parse_grade_map
+from rankmart.operations.git import git_state
+from rankmart.operations.history import import_reference
+from rankmart.operations.loading import (
+    KINDS,
+    EvalRun,
+    Loaded,
+    all_sources,
+    refuse_shared_ids,
+    store_evals,
+    store_sources,
+)
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.file_target import FileTarget
+from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Selected, Store
-from rankmart.warehouse.target import LOCATION, FileTarget, find_target
 
 _SLOW_TO_READ_BYTES = 100_000_000
 
@@ -39,12 +40,11 @@ _SLOW_TO_READ_BYTES = 100_000_000
 class Job:
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         """The arguments are inputs, the target's location and settings, each by its own name."""
-        given = dict(arguments)
+        location, given = split_location(arguments)
         self.inputs = {kind: given.pop(kind, None) for kind in KINDS}
         self.has_inputs = any(item is not None for item in self.inputs.values())
         columns = given.pop("columns", None) or ()
-        location = {name: given.pop(name) for name in LOCATION if name in given}
-        self.names_a_target = any(location.get(name) for name in LOCATION if name != "verbose")
+        self.names_a_target = any(value for name, value in location.items() if name != "verbose")
         self._flags = checked_settings(given)
         self.target = find_target(**location)
         self._file = read_settings_file(self.target.folder)
@@ -156,7 +156,7 @@ class Job:
 
     def build(self) -> None:
         with self.target.connect() as connection:
-            self._inspect_store(connection)
+            self._note_idle_features(connection)
             if reference := self.setting("reference"):
                 self.request["flags"]["reference"] = import_reference(connection, reference)
         self.request["git"] = git_state(self.target.folder)
@@ -176,14 +176,12 @@ class Job:
 
     def _drafted(self, *models: str) -> AbstractContextManager[Connection]:
         with self.target.connect() as connection:
-            self._inspect_store(connection)
+            self._note_idle_features(connection)
         return self.target.draft(self.request, *models)
 
-    def _inspect_store(self, connection: Connection) -> None:
-        # A store of a newer format is refused here, before dbt changes anything.
-        store = Store(connection)
+    def _note_idle_features(self, connection: Connection) -> None:
         if isinstance(self.target, FileTarget):
-            self.request["idle_features"] = self._idle_features(store)
+            self.request["idle_features"] = self._idle_features(Store(connection))
 
     def _idle_features(self, store: Store) -> list[str]:
         """The folders of models that have nothing to do. Only where no var can feed them."""

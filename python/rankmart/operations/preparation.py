@@ -8,14 +8,14 @@ from typing import Any
 
 import polars as pl
 
-from rankmart._job import Job
-from rankmart._loading import all_sources, input_name
-from rankmart._validation import Finding, Named, findings
 from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import read
 from rankmart.judges.estimate import JudgeEstimate, estimate_calls
 from rankmart.judges.ledger import open_ledger
 from rankmart.judges.plan import Plan
+from rankmart.operations.job import Job
+from rankmart.operations.loading import all_sources, input_name
+from rankmart.operations.validation import Finding, Named, findings
 from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Store
 

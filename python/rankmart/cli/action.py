@@ -10,16 +10,17 @@ from typing import Any
 import click
 
 from rankmart import cli
-from rankmart._gate import read_verdicts
-from rankmart._github.comment import MAX_CHARS
-from rankmart._github.workflow import add_summary, set_output, warn
-from rankmart._settings import given_settings, read_settings_file
 from rankmart.cli.exit_codes import BAD_INPUT, FAILED, INCOMPLETE
+from rankmart.common.settings import given_settings, read_settings_file
 from rankmart.errors import RankmartError, SettingsError
+from rankmart.github.comment import MAX_CHARS
+from rankmart.github.workflow import add_summary, set_output, warn
 from rankmart.judges.ledger import merge_journals
 from rankmart.report.document import markdown_report
 from rankmart.report.gate import as_junit, overall
-from rankmart.warehouse.target import LOCATION, Target, find_target
+from rankmart.warehouse.location import LOCATION, find_target
+from rankmart.warehouse.results import read_verdicts
+from rankmart.warehouse.target import Target
 
 # A job summary may have 1 MiB, and a character takes up to four bytes.
 _MAX_SUMMARY_CHARS = 250_000

@@ -7,9 +7,11 @@ from typing import Any
 from rankmart.errors import InputError, SettingsError, WarehouseError
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import open_file, text_literal
+from rankmart.warehouse.format_version import EXPORT_MARK, refuse_newer_format
 
 _EVALUATIONS = "rankmart__evaluations"
 _INPUTS = "rankmart__history_inputs"
+_RANKINGS = "rankmart__history_rankings"
 _CONTENTS = [
     f"rankmart__history_{name}" for name in ("rankings", "labels", "queries", "cases", "scores")
 ]
@@ -79,6 +81,8 @@ def import_reference(connection: Connection, name: str) -> str:
             f"There is no file {name}. Make it with `rankmart export --output {name}`."
         )
     with open_file(Path(name), read_only=True) as source:
+        refuse_newer_format(source, name, EXPORT_MARK)
+        refuse_newer_format(source, name)
         theirs = [row for row in evaluations(source) if not row["is_imported"]]
         if not theirs:
             raise InputError(f"{name} holds no history. Export it with all of its tables.")
@@ -97,7 +101,9 @@ def standalone(connection: Connection, table: str, evaluation_id: str | None = N
         columns = "evaluation_id, input_kind, input_name, fingerprint, source_file"
         return f"select {columns}, cast(null as bigint) as load_id from {ref(table)}"
     rows = f"select * from {ref(table)}"
-    if table != _CONTENTS[0] or not connection.exists(connection.table("rankmart_store__results")):
+    if table != "rankmart__history_rankings" or not connection.exists(
+        connection.table("rankmart_store__results")
+    ):
         return rows
     runs = (
         f"select fingerprint, min(load_id) as load_id, history_depth from {ref(_INPUTS)} as i"

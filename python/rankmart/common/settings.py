@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from rankmart._project import macro_constant
+from rankmart.common.project import macro_constant
 from rankmart.errors import SettingsError
 
 DEFINITIONS: dict[str, dict[str, Any]] = macro_constant(

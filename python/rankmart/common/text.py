@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from rankmart._project import macro_constant
+from rankmart.common.project import macro_constant
 
 _FOLDING = macro_constant("queries/normalised_text.sql", "text_folding")
 _FORMS = str.maketrans(_FOLDING["from"], _FOLDING["to"])

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries the project inside the package; a checkout has it at the repository root.
 PROJECT_DIR = _PACKAGE / "_dbt" if (_PACKAGE / "_dbt").is_dir() else _PACKAGE.parent.parent
 
@@ -21,6 +21,10 @@ def macro_constant(file: str, macro: str) -> Any:
     if found is None:
         raise LookupError(f"macros/{file} has no constant {macro}")
     return ast.literal_eval(found[1])
+
+
+def input_kinds() -> Any:
+    return macro_constant("inputs/input_sources.sql", "input_kinds")
 
 
 def result_tables() -> list[str]:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rankmart._history import Record, find_evaluation, kept_scorers
-from rankmart._settings import checked_settings
+from rankmart.common.settings import checked_settings
 from rankmart.errors import SettingsError
-from rankmart.warehouse.target import LOCATION, find_target
+from rankmart.operations.history import Record, find_evaluation, kept_scorers
+from rankmart.warehouse.location import find_target, split_location
 
 
 class Compared(NamedTuple):
@@ -20,8 +20,8 @@ class Compared(NamedTuple):
 
 
 def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any]) -> Compared:
-    flags = checked_settings({k: v for k, v in arguments.items() if k not in LOCATION})
-    target = find_target(**{k: v for k, v in arguments.items() if k in LOCATION})
+    location, given = split_location(arguments)
+    flags, target = checked_settings(given), find_target(**location)
     with target.exclusive():
         # Read-only first, which refuses a missing database where writing would create one.
         with target.connect(read_only=True):

@@ -3,18 +3,19 @@
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from rankmart._progress import progress_bar
-from rankmart._read_ahead import digests_and_datasets
+from rankmart.common.progress import progress_bar
+from rankmart.common.project import input_kinds
 from rankmart.errors import InputError
 from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources
+from rankmart.operations.read_ahead import digests_and_datasets
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import Selected, Store
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
+KINDS: list[Kind] = input_kinds()
 _NAMED_KINDS = ("runs", "judgments")
 
 
@@ -112,7 +113,8 @@ def store_evals(
         for run in evals:
             (load,) = store.add("runs", secrets.token_hex(32), [_as_stored(run, evals)], {})
             stored.append(Selected("runs", run.name, load.load_id, run.source_file, "evaluate"))
-        _refuse_conflicting_grades(store, [*others, *stored], "qrels", "runs")
+        if any(run.dataset.votes.height for run in evals):
+            _refuse_conflicting_grades(store, [*others, *stored], "qrels", "runs")
     return stored
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from rankmart._files import replacing
-from rankmart._project import PROJECT_DIR
-from rankmart._settings import DEFINITIONS, SETTINGS_FILE
+from rankmart.common.files import replacing
+from rankmart.common.project import PROJECT_DIR
+from rankmart.common.settings import DEFINITIONS, SETTINGS_FILE
 from rankmart.errors import SettingsError
 
 _INPUT_VARS = {

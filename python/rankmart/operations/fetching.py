@@ -1,13 +1,11 @@
 """One fetch, from the user's arguments to a run in the store or in a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, fields
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from rankmart._loading import all_sources
-from rankmart.connectors.destinations import RunFile, StoredRun
 from rankmart.connectors.dispatch import fetch_missing
 from rankmart.connectors.engines import engine_for
 from rankmart.connectors.journal import open_journal
@@ -17,28 +15,10 @@ from rankmart.connectors.summary import summarise
 from rankmart.connectors.templates import template_text
 from rankmart.errors import SettingsError
 from rankmart.inputs import ReadOptions, Source, parse_columns
-from rankmart.warehouse.target import LOCATION
-
-
-@dataclass(frozen=True)
-class Fetched:
-    """How a fetch went."""
-
-    name: str
-    n_queries: int
-    n_results: int
-    # Queries whose lists come from an earlier fetch that was left incomplete.
-    n_resumed: int
-    median_latency_ms: float | None
-    # The cause for each failed query, by its id.
-    failures: Mapping[str, str]
-    # False when the run was held back. The notes then say why.
-    is_saved: bool
-    notes: tuple[str, ...]
-
-    @property
-    def is_complete(self) -> bool:
-        return not self.failures
+from rankmart.operations.fetch_destinations import RunFile, StoredRun
+from rankmart.operations.fetched import Fetched
+from rankmart.operations.loading import all_sources
+from rankmart.warehouse.location import LOCATION
 
 
 def fetch_run(engine_name: str, arguments: Mapping[str, Any]) -> Fetched:

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from rankmart._github.api import Api, GitHubError
-from rankmart._github.workflow import run_url
 from rankmart.errors import SettingsError
+from rankmart.github.api import Api, GitHubError
+from rankmart.github.workflow import run_url
 
 # GitHub refuses a comment of more than 65,536 characters.
 MAX_CHARS = 65_000

@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from rankmart._history import Record, import_reference
-from rankmart._settings import (
+from rankmart.common.settings import (
     DEFINITIONS,
     GATE_SETTINGS,
     RULE_SETTINGS,
@@ -14,16 +13,14 @@ from rankmart._settings import (
     read_settings_file,
 )
 from rankmart.errors import SettingsError
-from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import last_settings
-from rankmart.warehouse.target import LOCATION, find_target
-
-GATE_ORDER = ("rule_order", "system_name", "judge_name", "segment")
+from rankmart.operations.history import Record, import_reference
+from rankmart.warehouse.location import find_target, split_location
+from rankmart.warehouse.results import last_settings, read_verdicts
 
 
 def apply_gate(arguments: Mapping[str, Any]) -> list[Record]:
-    flags = checked_settings({k: v for k, v in arguments.items() if k not in LOCATION})
-    target = find_target(**{k: v for k, v in arguments.items() if k in LOCATION})
+    location, given = split_location(arguments)
+    flags, target = checked_settings(given), find_target(**location)
     with target.connect(read_only=True) as connection:
         last = last_settings(connection)
         verdicts = read_verdicts(connection)
@@ -53,10 +50,3 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[Record]:
             if last_settings(connection) != last:
                 raise SettingsError("Another evaluation has just finished. Run the gate again.")
             return read_verdicts(connection)
-
-
-def read_verdicts(connection: Connection) -> list[Record]:
-    if not connection.exists(connection.table("rankmart__gate")):
-        return []
-    rows = connection.rows(f"select * from {connection.ref('rankmart__gate')}").records()
-    return sorted(rows, key=lambda row: [row[key] for key in GATE_ORDER])

@@ -1,0 +1,1 @@
+"""The pull-request comment, and what a workflow step tells GitHub."""

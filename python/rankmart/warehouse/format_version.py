@@ -1,0 +1,25 @@
+"""One number covers all tables that outlive a build: the store, the history and the ledger.
+
+A release that changes their layout raises it, migrates them, and adds its number to `VERSIONS`.
+Without that table, as after bare dbt builds alone, the format is 1.
+"""
+
+from rankmart.common.project import macro_constant
+from rankmart.errors import WarehouseError
+from rankmart.warehouse.connection import Connection
+
+FORMAT_VERSION: int = macro_constant("inputs/input_sources.sql", "store_format_version")
+VERSIONS = "rankmart_store__versions"
+# Holds the number in a copy from `rankmart export`, and tells such a copy from any other file.
+EXPORT_MARK = "rankmart_export_mark"
+
+
+def refuse_newer_format(connection: Connection, what: str, table: str = VERSIONS) -> None:
+    if not connection.exists(connection.table(table)):
+        return
+    ((found,),) = connection.rows(f"select max(format_version) from {connection.ref(table)}").values
+    if (found or 0) > FORMAT_VERSION:
+        raise WarehouseError(
+            f"{what} is in format {found}, from a newer rankmart; this one reads up to format"
+            f" {FORMAT_VERSION}. Upgrade rankmart. Nothing was changed."
+        )
