@@ -79,6 +79,7 @@ format: $(DEV_INSTALLED)
 
 reference: install
 	$(BIN)/python scripts/write_reference.py
+	$(BIN)/python scripts/write_surface.py
 
 # Needs uv. Add UV_FLAGS=--upgrade to move the versions forward.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

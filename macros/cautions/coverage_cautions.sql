@@ -1,12 +1,20 @@
 {% macro coverage_cautions(chosen) %}
+    {% set primary = rankmart.primary_metric(rankmart.parse_metrics(chosen.metric)) %}
+    {% set cutoff = [primary.get('k') or 0, chosen.depth or primary.get('k') or 0] | min %}
     {{ return([
         rankmart.caution(
             'low_coverage', 'warning',
             'Coverage is too low to trust: only {coverage.coverage:%} of the top {settings.pool_depth} results of {system_name}'
-            ~ ' have a label, and the rest count as not relevant. Fill the gaps with ' ~ rankmart.option('judge')
-            ~ ' or ' ~ rankmart.option('judgments') ~ '.',
+            ~ ' have a label, and the rest count as not relevant. ' ~ rankmart.how_to_fill_gaps(chosen) ~ '.',
             'coverage cross join settings where coverage.coverage < ' ~ rankmart.as_double(chosen.min_coverage),
             'system_name',
+        ),
+        rankmart.caution(
+            'shallow_pool', 'warning',
+            '{primary_metric} looks deeper than the top {pool_depth}, below which gaps are neither filled nor counted in the coverage.'
+            ~ ' Raise ' ~ rankmart.option('pool_depth') ~ ', or lower the cutoff.',
+            'settings where pool_depth < ' ~ cutoff ~ ' and primary_metric = ' ~ rankmart.literal(primary.get('metric', ''))
+            ~ ' and (select count(*) from coverage) > 0',
         ),
         rankmart.caution(
             'no_query_overlap', 'warning',
@@ -28,4 +36,12 @@
             'system_name',
         ),
     ]) }}
+{% endmacro %}
+
+
+{% macro how_to_fill_gaps(chosen) %}
+    {{ return(
+        'Let the judges label the rest, or add labels' if chosen.judge
+        else 'Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments')
+    ) }}
 {% endmacro %}

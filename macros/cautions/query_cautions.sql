@@ -7,6 +7,13 @@
             ~ ' from system_metrics group by metric) as left_out where n_left_out > 0',
         ),
         rankmart.caution(
+            'unlabelled_queries', 'note',
+            '{n_queries} queries have no label at all, and so nothing relevant. Label them, or leave them out of the query set.',
+            '(select count(*) as n_queries from queries left join (select distinct query_id from labels) as labelled'
+            ~ ' on queries.query_id = labelled.query_id where labelled.query_id is null) as unlabelled'
+            ~ ' where n_queries > 0 and (select count(*) from labels) > 0 and (select max(n_nothing_relevant) from system_metrics) > 0',
+        ),
+        rankmart.caution(
             'too_few_queries', 'warning',
             'With {n_queries} paired queries, no difference between {system_name} and the baseline can reach significance. Add queries.',
             'comparisons inner join settings on comparisons.metric = settings.primary_metric where '

@@ -3,8 +3,14 @@
         rankmart.caution(
             'unvalidated_judge', 'warning',
             'The judge {judge_name} is unvalidated: its labels count, and it was never checked against gold. Give '
-            ~ rankmart.option('qrels') ~ ' that it votes on, with ' ~ rankmart.option('calibrate') ~ ' for a live judge.',
+            ~ rankmart.option('qrels') ~ ' that it votes on, with ' ~ rankmart.option('calibrate') ~ ' for a live judge. A short budget reaches those pairs last.',
             'unvalidated where (select count(*) from labels where is_unvalidated) > 0',
+        ),
+        rankmart.caution(
+            'chance_judge', 'warning',
+            'The judge {judge_name} has not been shown to beat chance: its kappa with gold is {kappa:f} on {n_pairs} pairs, and its labels count.'
+            ~ ' Check it on more gold, or use another.',
+            "scorecard where not is_panel and coalesce(kappa_ci_low, kappa) <= 0 and (select max(n_judge) from coverage) > 0",
         ),
         rankmart.caution(
             'unvalidated_pairwise_judge', 'note',

@@ -2,8 +2,7 @@
 
 {% macro metric_checks(settings) %}
     {% set floor = rankmart.as_double(settings.min_coverage) %}
-    {% set fill = ' Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments')
-        ~ ', or set ' ~ rankmart.option('min_coverage', 0) ~ ' for sparse labels.' %}
+    {% set fill = ' ' ~ rankmart.how_to_fill_gaps(settings) ~ ', or set ' ~ rankmart.option('min_coverage', 0) ~ ' for sparse labels.' %}
     {% set to_depth = "{case when k is null and not is_scorer then ' to a depth of ' || " ~ rankmart.as_text('kept_depth') ~ " else '' end}" if settings.reference else '' %}
     {% set moved = "{metric} is {abs(drop_size):f} {case when drop_size > 0 then 'worse' else 'better' end} than that of {baseline_name}" ~ to_depth %}
     {% set exceeds = 'drop_size > allowed + 1e-12' %}
@@ -16,7 +15,7 @@
         ("baseline_name is null and dimension = 'custom'", 'inconclusive', 'No query is in this segment. Check its predicate.'),
         (
             'baseline_name is null', 'inconclusive',
-            'The history has no such earlier evaluation. `rankmart history` lists them.' if settings.reference
+            'The history has no such earlier evaluation, and the last cannot be its own reference. `rankmart history` lists them.' if settings.reference
             else '{system_name} has nothing to be compared with. Add a run, or set ' ~ rankmart.option('reference') ~ '.',
         ),
         (
@@ -37,6 +36,10 @@
         ),
         ('repeats_share < ' ~ floor, 'inconclusive', 'Only {repeats_share:%} of the repeats have a value of {metric}. `rankmart show --failed` says why.'),
         ('kept_share < ' ~ floor, 'inconclusive', 'Only {kept_share:%} of the cases of the reference were run with the same input. Run them all.'),
+        (
+            'is_drop and not is_scorer and coverage < ' ~ floor ~ ' and baseline_coverage < ' ~ floor, 'inconclusive',
+            'Only {coverage:%} of the top results of {system_name} have a label, and {baseline_coverage:%} of those of {baseline_name}.' ~ fill,
+        ),
         ('not is_scorer and coverage < ' ~ floor, 'inconclusive', 'Only {coverage:%} of the top results of {system_name} have a label.' ~ fill),
         ('not is_scorer and baseline_coverage < ' ~ floor, 'inconclusive', 'Only {baseline_coverage:%} of the top results of {baseline_name} have a label.' ~ fill),
         ('case when is_drop then drop_size else mean end is null', 'inconclusive', 'No query has a value for {metric}. Label some relevant results.'),
@@ -51,7 +54,7 @@
                 rankmart.cannot_reach_alpha('n_queries', 'n_tests', settings.alpha), 'inconclusive',
                 'With {n_queries} queries the test can never reach alpha. Add queries, or turn off ' ~ rankmart.option('significant_only') ~ '.',
             ),
-            ('p_adjusted is null', 'inconclusive', 'The p-value is missing or stale. Run `rankmart build` with these rules.'),
+            (exceeds ~ ' and p_adjusted is null', 'inconclusive', 'The p-value is missing or stale. Run `rankmart build` with these rules.'),
             (not_significant ~ ' and detectable is null', 'pass', excuse),
             (not_significant, 'pass', excuse ~ ' The smallest drop that could have been detected is about {detectable:f}.'),
             (exceeds, 'fail', moved ~ ', past the limit of {allowed:f} (adjusted p = {p_adjusted:f}).'),
@@ -71,7 +74,8 @@
         ('scorecard.judge_name is null', 'inconclusive', '{judges.judge_name} gave no usable vote. The cautions say why.'),
         (
             'not scorecard.is_validated', 'inconclusive',
-            '{scorecard.judge_name} voted on no gold pair. Evaluate with gold labels and ' ~ rankmart.option('calibrate') ~ '.',
+            '{scorecard.judge_name} voted on no gold pair. Evaluate with gold labels and ' ~ rankmart.option('calibrate')
+            ~ ', under a budget that reaches them: they are asked last.',
         ),
         ("statistics_status <> 'current'", 'inconclusive', 'The scorecard is {statistics_status}.'),
         ('kappa is null', 'inconclusive', 'The kappa of {scorecard.judge_name} is undefined. Add gold pairs of different grades.'),

@@ -30,7 +30,7 @@
     {% for load_id, stored in inputs %}
         {% do applied.append(wanted if load_id is none else fromjson(stored or '{}')) %}
     {% endfor %}
-    {% if wanted and wanted not in applied and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
+    {% if wanted and applied and wanted not in applied and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
         {{ rankmart.refuse('The gold labels were not loaded with this grade map, and it acts only as a file is read.'
             ~ ' Give it to `rankmart load` or `rankmart evaluate`, with the labels.', 'settings') }}
     {% endif %}

@@ -46,3 +46,24 @@
 {% macro started_at() %}
     {{ return(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f')) }}
 {% endmacro %}
+
+
+{#- The vars that are neither a setting nor an input. The CLI reads this list too. -#}
+{% macro other_vars() %}
+    {{ return(['demo', 'python_models']) }}
+{% endmacro %}
+
+
+{#- A misspelt rule would turn the gate off. Jinja can list only the vars of the command line;
+    the CLI checks those of dbt_project.yml as well. -#}
+{% macro check_var_names() %}
+    {% set definitions = rankmart.setting_definitions() %}
+    {% set given = invocation_args_dict.get('vars') if execute else none %}
+    {% for name in (given if given is mapping else {}) if name is string and name.startswith('rankmart_') %}
+        {% set short = name[9:] %}
+        {% set is_plural = short.endswith('s') and definitions.get(short[:-1], {}).get('kind') == 'list' %}
+        {% if not is_plural and short not in definitions | list + rankmart.input_kinds() + rankmart.other_vars() %}
+            {{ rankmart.refuse('The var ' ~ name ~ ' is not one that rankmart has. Check its spelling in docs/settings.md.', 'settings') }}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}

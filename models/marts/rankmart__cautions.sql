@@ -50,6 +50,10 @@ checked_votes as (
     select * from {{ ref('int_rankmart__checked_votes') }}
 ),
 
+scorecard as (
+    select * from {{ ref('rankmart__judge_scorecard') }}
+),
+
 calibration as (
     select * from {{ ref('rankmart__calibration') }}
 ),

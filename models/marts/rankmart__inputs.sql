@@ -4,6 +4,7 @@
 {%- set request = rankmart.cli_request() %}
 {%- set read_at = rankmart.started_at() %}
 {%- do rankmart.settings() %}
+{%- do rankmart.check_var_names() %}
 {%- do rankmart.check_store_version() %}
 
 {%- set relations = [] %}

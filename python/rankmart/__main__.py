@@ -1,6 +1,7 @@
 """The `rankmart` program."""
 
 import gc
+import sys
 
 from rankmart.common.process import tune_process
 
@@ -8,9 +9,14 @@ from rankmart.common.process import tune_process
 def run() -> None:
     tune_process()
     from rankmart.cli import main
+    from rankmart.cli.exit_codes import BAD_INPUT
 
     try:
         main(prog_name="rankmart")
+    except Exception:
+        # Python would exit with 1, which CI would take for a failed gate.
+        sys.excepthook(*sys.exc_info())
+        sys.exit(BAD_INPUT)
     finally:
         # Spares the exit a last search for garbage.
         gc.freeze()

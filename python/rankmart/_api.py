@@ -62,6 +62,7 @@ def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
     """Scores the current inputs. An audit is added to them first."""
     job = _job_without_inputs(arguments, but="audit")
+    job.target.refuse_if_missing()
     with job.target.exclusive():
         return _score(job, job.add_inputs())
 

@@ -1,7 +1,9 @@
 import csv
+import json
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -99,3 +101,13 @@ def test_init_in_a_project_only_adds_lines(packages, variables):
 
     cli("init")
     assert [project.read_text(), Path("packages.yml").read_text()] == after
+
+
+def test_init_pins_the_package_to_the_commit_that_the_cli_came_from(monkeypatch):
+    origin = {"url": "https://example.com/r.git", "vcs_info": {"vcs": "git", "commit_id": "abc"}}
+    installed = SimpleNamespace(read_text=lambda name: json.dumps(origin))
+    monkeypatch.setattr("rankmart.operations.scaffold.distribution", lambda name: installed)
+    write("dbt_project.yml", "name: shop")
+    cli("init")
+    packages = yaml.safe_load(Path("packages.yml").read_text())["packages"]
+    assert packages == [{"git": origin["url"], "revision": "abc"}]

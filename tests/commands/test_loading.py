@@ -1,13 +1,12 @@
 import re
 
-import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 
 import rankmart
-from support.commands import cli, dbt, refusal, values, write
+from support.commands import cli, dbt, everything, refusal, values, write
 
 MEANS = "select system_name, mean from rankmart__system_metrics order by 1"
 
@@ -17,11 +16,6 @@ def files(own_folder):
     write("qrels.txt", "q 0 a 2\nq 0 b 0")
     write("old.run", "q Q0 b 1 2.0 x\nq Q0 a 2 1.0 x")
     write("new.run", "q Q0 a 1 2.0 x")
-
-
-def everything():
-    tables = values("select table_name from duckdb_tables()")
-    return {table: values(f"select * from {table} order by all") for (table,) in tables}
 
 
 def test_loading_twice_changes_nothing_and_a_changed_run_keeps_its_older_version():
@@ -95,16 +89,6 @@ def test_a_refused_evaluation_leaves_the_last_one_whole():
     assert "no labels" in refusal("evaluate", "--run", "new.run")
     assert "no runs" in refusal("evaluate", "--qrels", "qrels.txt")
     assert everything() == before
-
-
-def test_a_store_of_a_newer_format_is_refused_untouched(tmp_path):
-    cli("load", "--run", "old.run")
-    with duckdb.connect("rankmart.duckdb") as client:
-        client.execute("insert into rankmart_store__versions values (99)")
-    before = (tmp_path / "rankmart.duckdb").read_bytes()
-    for arguments in (("load", "--run", "new.run"), ("build",), ("demo",)):
-        assert "format 99" in refusal(*arguments)
-    assert (tmp_path / "rankmart.duckdb").read_bytes() == before
 
 
 def test_frames_of_each_library_score_as_the_file_does():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rankmart import WarehouseError
-from rankmart.warehouse import duckdb_connection
+from rankmart.warehouse import duckdb_file
 from support.commands import cli, refusal, write
 
 
@@ -56,7 +56,7 @@ def test_anything_but_one_good_query_is_refused(statement, tmp_path):
 )
 def test_the_connection_itself_is_read_only(statement):
     with (
-        duckdb_connection.open_file(Path("rankmart.duckdb"), read_only=True) as connection,
+        duckdb_file.open_file(Path("rankmart.duckdb"), read_only=True) as connection,
         pytest.raises(WarehouseError),
     ):
         connection.execute(statement)
@@ -71,7 +71,7 @@ def test_a_missing_or_foreign_database_is_explained_and_left_alone():
 
 
 def test_a_locked_database_gets_one_line(monkeypatch):
-    monkeypatch.setattr(duckdb_connection, "LOCK_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(duckdb_file, "LOCK_WAIT_SECONDS", 0.2)
     hold = "import duckdb; c = duckdb.connect('rankmart.duckdb'); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:

@@ -64,6 +64,17 @@ def test_quepid_book_and_snapshots_join_on_text(reader, products):
         run = reader.one("runs", products / f"quepid-snapshot-{name}-vector.json")
         assert (run.part, run.lists.height, run.results.height) == (None, 135, n_results)
         assert set(run.lists["query_id"]) <= set(book.queries["query_id"])
+        assert "1,659 ratings count only if" in run.notes[0]
+
+
+def test_a_quepid_snapshot_has_ratings_of_its_own(reader, products):
+    path = products / "quepid-snapshot-no-vector.json"
+    rated = [
+        (query["query_text"], doc_id, grade, True)
+        for query in json.loads(path.read_text(encoding="utf-8"))["queries"]
+        for doc_id, grade in query["ratings"].items()
+    ]
+    assert reader.one("qrels", path).votes.drop("rater").rows() == sorted(rated)
 
 
 def test_chorus_raters(reader, products):

@@ -148,3 +148,9 @@ def test_judges_in_rows_or_columns(reader, content):
 )
 def test_judgment_refusals(reader, content, words):
     assert words in reader.refusal("judgments", content)
+
+
+def test_a_list_of_one_pair_is_not_taken_for_a_grade(reader):
+    assert reader.one("pairs", "q1 0 d7").votes.select("query_id", "doc_id").rows() == [
+        ("q1", "d7")
+    ]

@@ -7,7 +7,7 @@ import pytest
 
 from rankmart.common.settings import DEFINITIONS, checked_settings
 from rankmart.judges.steps import live_answers
-from rankmart.warehouse.duckdb_connection import open_file
+from rankmart.warehouse.duckdb_file import open_file
 from support.commands import write
 from support.llm_server import LLMServer
 

@@ -38,6 +38,16 @@ def values(query, *location):
     return [tuple(row.values()) for row in rows(query, *location)]
 
 
+def everything(*location):
+    """The rows of each table in a DuckDB file, but for drafts."""
+    tables = values("select table_name from duckdb_tables()", *location)
+    return {
+        table: values(f"select * from {table} order by all", *location)
+        for (table,) in tables
+        if not table.startswith("draft_")
+    }
+
+
 def dbt_command(*arguments, project=ROOT, variables=None, is_stock=False):
     program = [BIN / "dbt"] if is_stock else [sys.executable, "-P", _QUICK_DBT]
     command = [*program, *arguments, "--project-dir", project, "--profiles-dir", project]

@@ -6,6 +6,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from rankmart import SettingsError
+from rankmart.common.settings import check_var_names
 from support.commands import ROOT, cli, refusal, write
 from support.consumer import Consumer
 from support.llm_server import LLMServer
@@ -74,6 +76,7 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
     shop = Consumer("postgres", {"local": str(ROOT)})
     output = shop.dbt("build", "--warn-error")
     assert "until you run `rankmart build" in output
+    assert "no rules are set" in output
     assert shop.values(COMPARISON) == [(0.5, None, "missing: run rankmart build")]
 
     assert "next shows no detectable difference from live" in cli("build", *shop.location).stdout
@@ -95,7 +98,18 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
         (3,)
     ]
     assert "next: 1 rankings changed" in cli("compare", *shop.location).stdout
-    cli("gate", "--max-drop", 0, "--min-coverage", 0, *shop.location)
+    lenient = ("--max-drop", 0, "--min-coverage", 0)
+    cli("gate", *lenient, *shop.location)
+
+    # The previous evaluation is not the bare build that this one completes.
+    for kind in ("table", "materialized_view"):
+        model = f"{{{{ config(materialized='{kind}') }}}}\n"
+        model += "select * from {{ ref('quality_dashboard') }}"
+        write(shop.folder / "models" / f"own_{kind}.sql", model)
+    said = cli("build", "--reference", "previous", *lenient, *shop.location, code=1).stdout
+    assert "worse than that of next in evaluation 3" in said
+    for kind in ("table", "materialized_view"):
+        assert shop.values(f"select p_value from analytics.own_{kind}") == [(0.5,)]
 
 
 @pytest.mark.parametrize("target", ["postgres", slow("duckdb")], indirect=True)
@@ -132,6 +146,16 @@ def test_the_commands_work_in_a_project(target):
     assert shop.values(
         "select count(*) from information_schema.tables where table_name like 'draft%'"
     ) == [(0,)]
+
+
+def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
+    shop = Consumer("duckdb", bare=True)
+    said = shop.dbt("run", "-s", "rankmart__inputs", variables={"rankmart_maxdrop": 0}, ok=False)
+    assert "rankmart_maxdrop is not one that rankmart has" in said
+    shop.set_vars(rankmart_maxdrop=0)
+    assert "Did you mean max_drop?" in refusal("build", *shop.location)
+    with pytest.raises(SettingsError, match="move it directly under vars"):
+        check_var_names({"shop": {"rankmart_max_drop": 0}}, "shop")
 
 
 def test_postgres_connections_are_read_only_and_loads_atomic(postgres):

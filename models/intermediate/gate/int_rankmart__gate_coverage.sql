@@ -1,4 +1,5 @@
 {%- set reference_lists = ref('int_rankmart__reference_lists') %}
+{%- set reference_sides = ref('int_rankmart__sides') %}
 
 with members as (
     select * from {{ ref('int_rankmart__gate_members') }}
@@ -53,7 +54,7 @@ sides as (
     select
         true as is_drop,
         system_name,
-        reference_name || ' of the reference' as baseline_name,
+        reference_name || ' in evaluation ' || {{ rankmart.as_text('earlier.evaluation_number') }} as baseline_name,
         query_id,
         is_paired as is_known,
         n_top,
@@ -61,6 +62,7 @@ sides as (
         reference_n_top as baseline_n_top,
         reference_n_labelled as baseline_n_labelled
     from {{ reference_lists }}
+    cross join (select distinct evaluation_number from {{ reference_sides }} where side = 'before') as earlier
     {% else %}
     select
         true as is_drop,

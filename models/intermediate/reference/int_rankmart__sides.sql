@@ -20,6 +20,8 @@ named as (
     where
         {%- if reference in (none, 'previous') %}
         not is_imported and evaluation_number < (select max(evaluation_number) from later)
+        {#- The bare dbt build that an evaluation completes has the very same runs. #}
+        and (has_statistics or (select count(*) from later where has_statistics) = 0)
         {%- else %}
         {{ rankmart.is_evaluation(reference) }} and evaluation_id <> (select max(evaluation_id) from later)
         {%- endif %}

@@ -40,7 +40,7 @@ models:
         description: all, or the judge.
       - name: value
         data_type: *double
-        description: What was held against the limit, which is a mean, a drop, a relative drop, a kappa or a win rate.
+        description: What was held against the limit, which is a mean, a drop, a relative drop, a kappa or a win rate. A drop is positive when the system is worse.
       - name: limit_value
         data_type: *double
         description: "The rule's limit."

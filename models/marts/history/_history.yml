@@ -53,7 +53,10 @@ models:
         description: "Every setting's value, as a JSON object."
       - name: caveat
         data_type: string
-        description: Says so when a mock or unvalidated judge was used.
+        description: The gravest limit on trusting it, such as a mock or unvalidated judge.
+      - name: has_statistics
+        data_type: boolean
+        description: False when a bare dbt build left its intervals and p-values to rankmart build.
       - name: is_imported
         data_type: boolean
         description: Whether it came from another database, as a reference.
@@ -99,6 +102,12 @@ models:
         data_type: *double
         description: "The lower end of the mean's interval. NULL for a segment."
       - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: delta_ci_low
+        data_type: *double
+        description: "The lower end of the delta's interval. NULL for a segment."
+      - name: delta_ci_high
         data_type: *double
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_adjusted

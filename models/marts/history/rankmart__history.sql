@@ -27,6 +27,8 @@ figures as (
         comparisons.delta,
         system_metrics.ci_low,
         system_metrics.ci_high,
+        comparisons.ci_low as delta_ci_low,
+        comparisons.ci_high as delta_ci_high,
         comparisons.p_adjusted,
         coverage.coverage
     from system_metrics
@@ -43,7 +45,7 @@ figures as (
         mean,
         n_queries,
         delta,
-        {%- for column in ['ci_low', 'ci_high', 'p_adjusted', 'coverage'] %}
+        {%- for column in ['ci_low', 'ci_high', 'delta_ci_low', 'delta_ci_high', 'p_adjusted', 'coverage'] %}
         {{ rankmart.as_double('null') }} as {{ column }}{{ ',' if not loop.last }}
         {%- endfor %}
     from {{ ref('rankmart__segment_metrics') }}

@@ -1,5 +1,6 @@
 """The command line. Commands import their work when they run, so that --help stays quick."""
 
+import errno
 import sys
 from typing import Any
 
@@ -23,6 +24,8 @@ from rankmart.cli import (
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
 from rankmart.errors import RankmartError
 
+_FREE_SPACE = " Free some space here, in the temporary folder and in the cache, and try again."
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -30,6 +33,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except RankmartError as error:
             click.echo(f"Error: {error}", err=True)
+            ctx.exit(BAD_INPUT)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            advice = _FREE_SPACE if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+            click.echo(f"Error: {error.strerror or error}{place}.{advice}", err=True)
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted. Judgments that had arrived are kept.", err=True)

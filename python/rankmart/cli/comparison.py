@@ -10,11 +10,10 @@ from rankmart.cli.tables import print_table
 from rankmart.cli.trust import print_corrections, print_scorecard
 from rankmart.common.formatting import count, dollars, interval, number, percent, printable
 from rankmart.operations.evaluation import Evaluation
-from rankmart.report.wording import caution_lines, verdict
+from rankmart.report.wording import ABOUT_METRICS, caution_lines, verdict
 
 _MAX_SEGMENT_COLUMNS = 6
 _MAX_SEGMENT_ROWS = 30
-_ABOUT_METRICS = ("low_coverage", "nothing_relevant", "too_few_queries")
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
@@ -23,7 +22,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
     has_labels = evaluation.settings["judge"] or evaluation.query_metrics.height
     is_pairwise_only = evaluation.pairwise.height and not has_labels
     if is_pairwise_only:
-        cautions = [c for c in cautions if c["code"] not in _ABOUT_METRICS]
+        cautions = [c for c in cautions if c["code"] not in ABOUT_METRICS]
     elif evaluation.coverage.height:
         _print_metrics(evaluation)
         _print_segments(evaluation)

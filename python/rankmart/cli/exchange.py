@@ -61,7 +61,9 @@ def export(
 
 @click.command()
 @click.option("--project-dir", type=Path, default=".", metavar="DIR", help="Default: this folder.")
-@click.option("--git", metavar="URL", help="Take the package from git, not from this installation.")
+@click.option(
+    "--git", metavar="URL", help="Take the package from here. Default: where the CLI came from."
+)
 @click.option("--revision", metavar="TAG", help="The tag or commit to take from git.")
 def init(project_dir: Path, git: str | None, revision: str | None) -> None:
     """Add rankmart to a dbt project, or write a starter rankmart.yml. It overwrites nothing."""

@@ -68,4 +68,11 @@ def print_results(
     if output:
         location, _ = split_location(arguments)
         click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
-    return gate_exit_code(verdicts) or (0 if evaluation.is_complete else INCOMPLETE)
+    code = gate_exit_code(verdicts)
+    if not code and not evaluation.is_complete:
+        alone = " `rankmart gate` exits by the verdict alone." if verdicts else ""
+        click.echo(
+            f"Exit code {INCOMPLETE}: some answers are missing, as said above.{alone}", err=True
+        )
+        return INCOMPLETE
+    return code

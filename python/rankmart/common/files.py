@@ -24,9 +24,17 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}.") from error
+    except pl.exceptions.ComputeError as error:
+        # This is how polars reports a write of Parquet that failed.
+        cause = str(error).partition("IO error: ")[2]
+        if not cause:
+            raise
+        raise InputError(f"{path} cannot be written: {cause}.") from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        # DuckDB keeps a log beside a file that it could not finish.
+        for leftover in (draft, Path(f"{draft}.wal")):
+            with suppress(OSError):
+                leftover.unlink()
 
 
 def write_spreadsheet_csv(frame: pl.DataFrame, file: Path) -> None:

@@ -1,7 +1,6 @@
 """Where the bundled dbt project is, and the constants that its macros define for both sides."""
 
 import ast
-import os
 import re
 from functools import cache
 from pathlib import Path
@@ -29,13 +28,3 @@ def input_kinds() -> Any:
 
 def result_tables() -> list[str]:
     return sorted(file.stem for file in (PROJECT_DIR / "models" / "marts").rglob("rankmart__*"))
-
-
-def cache_dir() -> Path | None:
-    """A folder for what can be made again, or None where the user has none that is writable."""
-    try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rankmart"
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
-        return None
-    return folder if os.access(folder, os.W_OK) else None

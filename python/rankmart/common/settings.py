@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from rankmart.common.project import macro_constant
+from rankmart.common.project import input_kinds, macro_constant
 from rankmart.errors import SettingsError
 
 DEFINITIONS: dict[str, dict[str, Any]] = macro_constant(
@@ -28,21 +28,48 @@ def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict
     """The settings that were really given, each in its own type."""
     checked = {}
     for key, value in given.items():
-        name = str(key).replace("-", "_")
-        if DEFINITIONS.get(name.removesuffix("s"), {}).get("kind") == "list":
-            name = name.removesuffix("s")
+        name = _singular(str(key).replace("-", "_"))
         where = f"{key} in {file}" if file else flag_name(name)
         if name not in DEFINITIONS:
-            from difflib import get_close_matches
-
-            close = get_close_matches(name, DEFINITIONS, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(DEFINITIONS)}."
-            raise SettingsError(f"{where} is not a setting. {hint}")
+            raise SettingsError(f"{where} is not a setting. {_hint(name, DEFINITIONS)}")
         if value == "" or (isinstance(value, list | tuple) and "" in value):
             raise SettingsError(f"{where} is empty. Give it a value, or leave it out.")
         if value not in (None, ()):
             checked[name] = _checked(DEFINITIONS[name], value, where)
     return checked
+
+
+def check_var_names(variables: Mapping[str, Any], project_name: str) -> None:
+    """A rule that is misspelt, or that the package cannot see, would turn the gate off."""
+    known = [*DEFINITIONS, *input_kinds(), *macro_constant("settings/settings.sql", "other_vars")]
+    for name in _our_vars(variables) + _our_vars(variables.get("rankmart")):
+        if _singular(name) not in known:
+            raise SettingsError(
+                f"The var rankmart_{name} is not one that rankmart has. {_hint(name, known)}"
+            )
+    for name in _our_vars(variables.get(project_name)):
+        if project_name != "rankmart" and _singular(name) in known:
+            raise SettingsError(
+                f"The var rankmart_{name} is under {project_name}, where the package cannot see"
+                " it. In dbt_project.yml, move it directly under vars."
+            )
+
+
+def _our_vars(scope: Any) -> list[str]:
+    names = map(str, scope) if isinstance(scope, Mapping) else ()
+    return [name.removeprefix("rankmart_") for name in names if name.startswith("rankmart_")]
+
+
+def _singular(name: str) -> str:
+    is_plural = DEFINITIONS.get(name.removesuffix("s"), {}).get("kind") == "list"
+    return name.removesuffix("s") if is_plural else name
+
+
+def _hint(name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
 
 
 def given_settings(

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from rankmart.common.project import cache_dir
+from rankmart.common.cache import cache_dir
 from rankmart.connectors.paging import Answer
 from rankmart.connectors.queries import Query
 from rankmart.errors import InputError

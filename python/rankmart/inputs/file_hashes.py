@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from rankmart.common.project import cache_dir
+from rankmart.common.cache import cache_file
 from rankmart.inputs import limits
 
 _LARGE = 16 * limits.MIB
@@ -17,8 +17,7 @@ _SETTLED_SECONDS = 3
 
 def file_hash(file: Path) -> str:
     state = _state(file)
-    folder = state and cache_dir()
-    note = folder and folder / "hashes" / hashlib.sha256(repr(state).encode()).hexdigest()
+    note = cache_file("hashes", repr(state)) if state else None
     with suppress(OSError):
         if note and re.fullmatch(rb"[0-9a-f]{64}", known := note.read_bytes()):
             return known.decode()
@@ -29,7 +28,6 @@ def file_hash(file: Path) -> str:
             sha.update(piece)
     with suppress(OSError):
         if note and _state(file) == state:
-            note.parent.mkdir(exist_ok=True)
             note.write_text(sha.hexdigest())
     return sha.hexdigest()
 

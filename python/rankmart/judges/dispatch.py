@@ -64,7 +64,7 @@ class Dispatcher:
                 workers.append(worker := Future[None]())
                 # A daemon, so that a call that hangs cannot keep the process from ending.
                 threading.Thread(target=self._work, args=[worker], daemon=True).start()
-            self._watch(workers, len(questions), n_cached)
+            self._watch(workers, self._n_affordable(questions), n_cached)
         except BaseException:
             self._stopping.set()
             raise
@@ -76,11 +76,15 @@ class Dispatcher:
         for worker in filter(Future.done, workers):
             worker.result()
 
+    def _n_affordable(self, questions: Sequence[Question]) -> int:
+        n_free = sum(question.caller.is_free for question in questions)
+        return int(min(len(questions), n_free + self._plan.limits.judgments))
+
     def _watch(self, workers: Sequence[Future[None]], total: int, n_cached: int) -> None:
         flushed_at, n_shown = time.monotonic(), 0
         with progress_bar("Judging", total) as progress:
             while wait(workers, 0.2).not_done and not self._stopping.is_set():
-                n_done = self._tally.n_done + len(self.skipped)
+                n_done = min(self._tally.n_done + len(self.skipped), total)
                 progress.advance(n_done - n_shown, f"{n_cached:,} cached, {self._tally}")
                 n_shown = n_done
                 if time.monotonic() - flushed_at >= _FLUSH_SECONDS:

@@ -22,10 +22,8 @@ class Compared(NamedTuple):
 def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any]) -> Compared:
     location, given = split_location(arguments)
     flags, target = checked_settings(given), find_target(**location)
+    target.refuse_if_missing()
     with target.exclusive():
-        # Read-only first, which refuses a missing database where writing would create one.
-        with target.connect(read_only=True):
-            pass
         with target.connect() as connection:
             earlier, later = (find_evaluation(connection, name) for name in (before, after))
             scorers = kept_scorers(connection)

@@ -11,7 +11,7 @@ from rankmart.common.project import result_tables
 from rankmart.errors import InputError, SettingsError
 from rankmart.operations.history import standalone
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import open_file
+from rankmart.warehouse.duckdb_file import open_file
 from rankmart.warehouse.format_version import EXPORT_MARK, FORMAT_VERSION
 from rankmart.warehouse.results import last_settings
 
@@ -43,6 +43,8 @@ def export_tables(
             copy.append(copy.table(EXPORT_MARK), pl.DataFrame({"format_version": [FORMAT_VERSION]}))
             for table in tables:
                 copy.append(copy.table(table), read(table))
+            # On a full disk, closing would leave the rows in the draft's log without a word.
+            copy.execute("checkpoint")
             # What a BI tool wrote to the old copy must not be replayed into the new one.
             Path(f"{output}.wal").unlink(missing_ok=True)
         return [output]

@@ -6,7 +6,8 @@ from typing import Any
 
 from rankmart.errors import InputError, SettingsError, WarehouseError
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import open_file, text_literal
+from rankmart.warehouse.duckdb_connection import text_literal
+from rankmart.warehouse.duckdb_file import open_file
 from rankmart.warehouse.format_version import EXPORT_MARK, refuse_newer_format
 
 _EVALUATIONS = "rankmart__evaluations"
@@ -58,8 +59,11 @@ def find_evaluation(connection: Connection, name: str) -> Record:
     name = import_reference(connection, name)
     listed = evaluations(connection)
     own = [row for row in listed if not row["is_imported"]]
-    if name in ("last", "previous"):
-        found = own[-1:] if name == "last" else own[-2:-1]
+    if name == "last":
+        found = own[-1:]
+    elif name == "previous":
+        # The bare dbt build that an evaluation completes has the very same runs.
+        found = [r for r in own[:-1] if r["has_statistics"] or not own[-1]["has_statistics"]][-1:]
     elif re.fullmatch("[0-9]{1,6}", name):
         found = [row for row in listed if row["evaluation_number"] == int(name)]
     elif re.fullmatch("[0-9a-f-]{7,}", name.lower()):

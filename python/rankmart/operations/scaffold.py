@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +30,7 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
     if not project.is_file():
         yield _write_settings_file(folder / SETTINGS_FILE)
         return
-    if git:
-        entry = {"git": git} | ({"revision": revision} if revision else {})
-    else:
-        is_inside = PROJECT_DIR.is_relative_to(folder.resolve())
-        path = os.path.relpath(PROJECT_DIR, folder.resolve()) if is_inside else PROJECT_DIR
-        entry = {"local": Path(path).as_posix()}
+    entry = _package_entry(folder, git, revision)
     # dbt refuses a project that lists packages in both files.
     packages = folder / "dependencies.yml"
     if "packages" not in _load(packages):
@@ -42,7 +38,25 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
     name = _load(project).get("name", "my_project")
     yield _add_package(packages, entry)
     yield _add_vars(project, name)
+    if Path(entry.get("local", "")).is_absolute():
+        yield f"That path is this machine's. For CI, put a git URL and a revision in {packages}."
+    elif "git" in entry and "revision" not in entry:
+        yield f"dbt will warn that it is not pinned. Add a revision in {packages}."
     yield "Next: fill in the vars, and run `dbt deps` and `dbt build`."
+
+
+def _package_entry(folder: Path, git: str | None, revision: str | None) -> dict[str, str]:
+    """By default from where the CLI came, since the Python models need the same release."""
+    origin = json.loads(distribution("rankmart").read_text("direct_url.json") or "{}")
+    if origin.get("vcs_info", {}).get("vcs") == "git" and git in (None, origin["url"]):
+        git, revision = origin["url"], revision or origin["vcs_info"]["commit_id"]
+    if git:
+        return {"git": git} | ({"revision": revision} if revision else {})
+    if revision:
+        raise SettingsError("--revision is that of a repository. Name it with --git URL.")
+    is_inside = PROJECT_DIR.is_relative_to(folder.resolve())
+    path = os.path.relpath(PROJECT_DIR, folder.resolve()) if is_inside else PROJECT_DIR
+    return {"local": Path(path).as_posix()}
 
 
 def _write_settings_file(file: Path) -> str:
@@ -81,6 +95,7 @@ def _add_vars(file: Path, project_name: str) -> str:
         for kind, (model, columns) in _INPUT_VARS.items()
     ]
     lines += ["# rankmart_baseline: production", "# rankmart_metric: [ndcg@10, mrr]"]
+    lines += ["# rankmart_max_drop: 0.01  # a larger drop from the baseline fails the build"]
     _write(file, _under_key(text, "vars", lines, is_commented=True))
     return f"Added commented vars to {file}."
 

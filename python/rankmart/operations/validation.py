@@ -138,7 +138,13 @@ def _coverage(
 
 def _grades(kind: Kind, name: str, votes: pl.DataFrame) -> Finding:
     counts = votes["grade"].drop_nulls().value_counts().sort("grade").rows()
-    message = f"{votes.height:,} labels on {votes['query_id'].n_unique():,} queries; by grade, "
+    n_pairs = votes.n_unique(["query_id", "doc_id"])
+    what = (
+        f"{votes.height:,} votes on {n_pairs:,} pairs"
+        if n_pairs < votes.height
+        else f"{n_pairs:,} labels"
+    )
+    message = f"{what} on {votes['query_id'].n_unique():,} queries; by grade, "
     message += ", ".join(f"{grade}: {count:,}" for grade, count in counts) + "."
     if not any(grade > 3 or (grade < 0 and kind == "judgments") for grade, _ in counts):
         return Finding("note", "grades", name, message)

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from importlib.metadata import version
 
+from rankmart.common.cache import cache_dir
 from rankmart.common.files import replacing
-from rankmart.common.project import cache_dir
 from rankmart.errors import InputError
 
 

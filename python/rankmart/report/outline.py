@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from rankmart.common.formatting import number
 from rankmart.report.summary import Record, Summary
+from rankmart.report.wording import ABOUT_METRICS
 
-_ABOUT_METRICS = ("low_coverage", "nothing_relevant", "too_few_queries")
 _FINDINGS = {
     "worse": ("is", "are", "worse than"),
     "better": ("is", "are", "better than"),
@@ -24,7 +24,7 @@ def _is_pairwise_only(summary: Summary) -> bool:
 
 
 def cautions(summary: Summary) -> list[Record]:
-    moot = _ABOUT_METRICS if _is_pairwise_only(summary) else ()
+    moot = ABOUT_METRICS if _is_pairwise_only(summary) else ()
     return [row for row in summary["cautions"] if row["code"] not in moot]
 
 
@@ -49,7 +49,8 @@ def findings(summary: Summary) -> list[str]:
     """The answer, as one clause for each kind of verdict."""
     baseline, metric = (summary["evaluation"][k] for k in ("baseline_name", "primary_metric"))
     if found := verdicts(summary):
-        return _clauses(found, baseline)
+        is_thin = any(row["code"] == "low_coverage" for row in summary["cautions"])
+        return _clauses(found, baseline) + ["but coverage is too low to trust"] * is_thin
     if summary["pairwise"]:
         return [f"Pairwise preferences against {baseline}"]
     if baseline is None:

@@ -8,12 +8,16 @@ from typing import Any
 from rankmart.common.formatting import Row, count, dollars, milliseconds, number
 
 _SHOWN_OF_A_KIND = 3
+# The cautions that say nothing to one who has only a pairwise judge.
+ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_queries")
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
 _CAVEATS = {
     "no_query_overlap": "a run shares no query with the labels",
     "low_coverage": "coverage is too low to trust",
+    "shallow_pool": "coverage was measured only above the metric's cutoff",
     "too_few_queries": "there are too few queries to tell",
     "unvalidated_judge": "it rests on an unvalidated judge",
+    "chance_judge": "a judge may be no better than chance",
     "unvalidated_scorer": "a scorer is unvalidated",
     "mock_judge": "mock labels are no signal of quality",
 }
@@ -36,7 +40,7 @@ def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
     detectable = unknowns["min_detectable_delta"]
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
     if "mock_judge" in codes:
-        codes.discard("unvalidated_judge")
+        codes -= {"unvalidated_judge", "chance_judge"}
     caveats = [caveat for code, caveat in _CAVEATS.items() if code in codes]
     return (
         f"{system} {finding} {baseline} on {metric}: {number(comparison['delta'], signed=True)},"

@@ -14,7 +14,8 @@ from typing import Any
 from dbt.contracts.graph.manifest import Manifest
 from dbt.contracts.graph.nodes import ModelNode, SeedNode
 
-from rankmart.common.project import PROJECT_DIR, cache_dir
+from rankmart.common.cache import cache_dir
+from rankmart.common.project import PROJECT_DIR
 from rankmart.warehouse.dbt_runner import Dbt, unpack
 
 _KEPT_MANIFESTS = 3

@@ -12,7 +12,7 @@ from rankmart.errors import WarehouseError
 from rankmart.warehouse.bundled_manifest import bundled_manifest
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.dbt_runner import Dbt
-from rankmart.warehouse.duckdb_connection import CATALOG, client_settings, open_file
+from rankmart.warehouse.duckdb_file import CATALOG, client_settings, open_file
 from rankmart.warehouse.selection import draft, feature, selected
 
 # Drafts are replaced by the next build, and nothing reads them in their stored order.

@@ -20,7 +20,7 @@ import rankmart.errors as errors
 from rankmart.common.extras import has_extra, install_command
 from rankmart.common.progress import progress_bar
 from rankmart.warehouse.dbt_shortcuts import shortcuts
-from rankmart.warehouse.duckdb_connection import is_lock_conflict, locked
+from rankmart.warehouse.file_faults import is_lock_conflict, locked
 from rankmart.warehouse.model_session import wake_on_interrupt
 
 _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)

@@ -14,7 +14,7 @@ from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from jinja2 import Environment, FileSystemBytecodeCache
 
-from rankmart.common.project import cache_dir
+from rankmart.common.cache import cache_dir
 
 _in_memory: dict[tuple[type, str], CodeType] = {}
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
@@ -17,9 +16,6 @@ from rankmart.warehouse.connection import Connection, Rows, Table
 if TYPE_CHECKING:
     import polars as pl
 
-# The file is attached under one name, so that dbt's parse serves every file, however it is named.
-CATALOG = "rankmart"
-LOCK_WAIT_SECONDS = 5.0
 _SHARE_OF_MEMORY = 0.4
 _MEMORY_FOR_LOADING = "200MB"
 # DuckDB takes thousands of rows at once, so longer texts may not fit in that.
@@ -27,8 +23,6 @@ _LONG_TEXT_BYTES = 500
 
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
 _TYPES = {"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"}
-
-T = TypeVar("T")
 
 
 class _ArrowStream:
@@ -84,7 +78,7 @@ class DuckDBConnection(Connection):
 
     def default_journal(self) -> Path:
         file = self.file()
-        return file.with_suffix(".ledger.jsonl") if file else super().default_journal()
+        return journal_beside(file) if file else super().default_journal()
 
     def execute(self, sql: str) -> None:
         with _explained():
@@ -147,77 +141,17 @@ class DuckDBConnection(Connection):
                 self._client.unregister("rankmart_new_rows")
 
 
-@contextmanager
-def open_file(
-    path: Path, read_only: bool, instance: str = ":memory:"
-) -> Iterator[DuckDBConnection]:
-    """Connections that name one instance, as :memory:NAME, share the open file and its cache."""
-    if read_only and not path.exists():
-        raise WarehouseError(
-            f"There is no database at {path}. Run `rankmart evaluate` or `rankmart demo` first,"
-            " or name another with --db."
-        )
-    client = duckdb.connect(instance, config=client_settings(path))
-    try:
-        _attach(client, path, read_only)
-        client.execute(f"use {CATALOG}")
-        if read_only:
-            # A read-only database alone would still let COPY write files.
-            client.execute("set enable_external_access = false; set lock_configuration = true")
-        yield DuckDBConnection(client, CATALOG, "main")
-    finally:
-        client.close()
-
-
-def client_settings(path: Path) -> dict[str, Any]:
-    return {"temp_directory": f"{path}.tmp", "autoinstall_known_extensions": False}
-
-
 def limit_memory(connection: Connection, n_bytes: int) -> None:
     """DuckDB gets a share, and spills to disk beyond it. The rest is for Python and the readers."""
     connection.execute(f"set memory_limit = '{int(n_bytes * _SHARE_OF_MEMORY)}B'")
 
 
+def journal_beside(database: Path) -> Path:
+    return database.with_suffix(".ledger.jsonl")
+
+
 def text_literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
-
-
-def is_lock_conflict(message: str) -> bool:
-    return "Could not set lock" in message or "Unique file handle conflict" in message
-
-
-def locked(database: object) -> WarehouseError:
-    return WarehouseError(
-        f"{database} is locked by another program. Close it and try again; BI tools can read a"
-        " copy from `rankmart export`."
-    )
-
-
-def once_unlocked(database: object, attempt: Callable[[], T]) -> T:
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    while True:
-        try:
-            return attempt()
-        except Exception as error:
-            if not is_lock_conflict(str(error)):
-                raise
-            if time.monotonic() > deadline:
-                raise locked(database) from error
-        time.sleep(0.1)
-
-
-def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
-    options = "type duckdb, read_only" if read_only else "type duckdb"
-    try:
-        if not read_only:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        attach = f"attach if not exists {text_literal(str(path))} as {CATALOG} ({options})"
-        once_unlocked(path, lambda: client.execute(attach))
-    except (duckdb.Error, OSError) as error:
-        raise WarehouseError(
-            f"{path} cannot be opened, and is left as it is: {error}\n"
-            "Name another database with --db."
-        ) from error
 
 
 @contextmanager

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import limit_memory, open_file
+from rankmart.warehouse.duckdb_connection import limit_memory
+from rankmart.warehouse.duckdb_file import no_database, open_file
+from rankmart.warehouse.file_check import open_checked
 from rankmart.warehouse.target import Target
 
 
@@ -37,9 +39,15 @@ class FileTarget(Target):
                 self._held = self._instance = None
 
     def _connect(self, read_only: bool) -> AbstractContextManager[Connection]:
-        if self._held is None or (read_only and self._instance is None):
+        if read_only and self._instance is None:
             return open_file(self._path, read_only)
+        if self._held is None:
+            return open_checked(self._path)
         return open_file(Path(self.name), False, self._shared_instance(self._held))
+
+    def refuse_if_missing(self) -> None:
+        if not self._path.exists():
+            raise no_database(self._path)
 
     def warm_up(self) -> None:
         # Under a limit, the readers need that memory first.
@@ -49,7 +57,7 @@ class FileTarget(Target):
     def _shared_instance(self, held: ExitStack) -> str:
         if self._instance is None:
             instance = f":memory:rankmart-{os.urandom(8).hex()}"
-            connection = held.enter_context(open_file(Path(self.name), False, instance))
+            connection = held.enter_context(open_checked(Path(self.name), instance))
             if self.memory_limit:
                 limit_memory(connection, self.memory_limit)
             self._instance = instance

@@ -1,6 +1,6 @@
 """Picks our models out of a manifest, and points them at draft tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dbt.contracts.graph.manifest import Manifest
@@ -29,6 +29,19 @@ def selected(manifest: Manifest, names: Sequence[str]) -> dict[str, Any]:
             found[node.unique_id] = node
             pending += [by_id[parent] for parent in node.depends_on.nodes if parent in by_id]
     return found
+
+
+def dependants(manifest: Manifest, nodes: Mapping[str, Any]) -> list[Any]:
+    """The user's models that read these, directly or through each other."""
+    theirs = {
+        id_: node
+        for id_, node in manifest.nodes.items()
+        if node.package_name != "rankmart" and isinstance(node, ModelNode)
+    }
+    reached = set(nodes)
+    while more := {i for i in theirs.keys() - reached if reached & {*theirs[i].depends_on_nodes}}:
+        reached |= more
+    return [node for id_, node in theirs.items() if id_ in reached]
 
 
 def feature(node: Any) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import LOCK_WAIT_SECONDS
+from rankmart.warehouse.duckdb_file import LOCK_WAIT_SECONDS
 from rankmart.warehouse.format_version import refuse_newer_format
 
 PathLike = str | os.PathLike[str]
@@ -47,6 +47,9 @@ class Target(ABC):
     @abstractmethod
     def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
         """The same, into tables that end with the connection."""
+
+    def refuse_if_missing(self) -> None:  # noqa: B027
+        """For commands that need earlier work, where connecting would start an empty database."""
 
     def warm_up(self) -> None:  # noqa: B027
         """Starts on what a build will need, while files are still being read."""

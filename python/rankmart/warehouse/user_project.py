@@ -1,6 +1,5 @@
 """The user's own dbt project, which has rankmart among its packages."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,14 +11,16 @@ from dbt.adapters.factory import FACTORY
 from dbt.config.renderer import DbtProjectYamlRenderer
 from dbt.contracts.graph.manifest import Manifest
 
-from rankmart.common.project import cache_dir
+from rankmart.common.cache import cache_file
+from rankmart.common.settings import check_var_names
 from rankmart.errors import RankmartError, SettingsError, WarehouseError
 from rankmart.warehouse.adapter_connection import connection_class
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.dbt_runner import Dbt, release_duckdb, unpack
-from rankmart.warehouse.duckdb_connection import DuckDBConnection, once_unlocked
+from rankmart.warehouse.duckdb_connection import DuckDBConnection
+from rankmart.warehouse.duckdb_file import once_unlocked
 from rankmart.warehouse.python_models import run_python_model, stages
-from rankmart.warehouse.selection import draft, our_models, selected
+from rankmart.warehouse.selection import dependants, draft, our_models, selected
 from rankmart.warehouse.target import PathLike, Target
 
 
@@ -47,7 +48,8 @@ class ProjectTarget(Target):
             "--vars": variables,
         }
         location = [str(part) for flag in flags.items() if flag[1] for part in flag]
-        self._dbt = Dbt(location, verbose, _target_path(folder, target))
+        # dbt's partial parse is kept apart from the user's own, which other flags would void.
+        self._dbt = Dbt(location, verbose, cache_file("projects", f"{folder.resolve()} {target}"))
         self._packed = self._dbt.parse()
 
         self._config: Any = self._adapter.config
@@ -59,6 +61,9 @@ class ProjectTarget(Target):
             for name, node in our_models(unpack(self._packed)).items()
         }
         self._check_package()
+        check_var_names(
+            self._config.vars.to_dict() | self._config.cli_vars, self._config.project_name
+        )
         if self.dialect == "duckdb":
             self._check_relative_path(credentials.path)
 
@@ -86,16 +91,14 @@ class ProjectTarget(Target):
     def build(self, request: Mapping[str, Any], *models: str) -> None:
         manifest = unpack(self._packed)
         nodes = selected(manifest, models)
-        # Postgres drops a view along with the table under it, so the user's own are rebuilt too.
-        while views := {
-            unique_id: node
-            for unique_id, node in manifest.nodes.items()
-            if node.config.materialized == "view"
-            and unique_id not in nodes
-            and not nodes.keys().isdisjoint(node.depends_on_nodes)
-        }:
-            nodes |= views
         self._run(manifest, nodes, request, self._models)
+        # Else they would show the old figures, or be gone: Postgres drops a view with its table.
+        try:
+            self._dbt.run_models(dependants(manifest, nodes), manifest, request)
+        except WarehouseError as error:
+            raise WarehouseError(
+                f"rankmart's tables are built, but not your models that read them. {error}"
+            ) from error
 
     @contextmanager
     def draft(self, request: Mapping[str, Any], *models: str) -> Iterator[Connection]:
@@ -176,10 +179,3 @@ class ProjectTarget(Target):
                 f"The profile's path {path} is relative, and that file is in {self.folder}."
                 " Run the command from there, or make the path absolute."
             )
-
-
-def _target_path(folder: Path, target: str | None) -> Path | None:
-    """dbt's partial parse is kept apart from the user's own, which other flags would void."""
-    cache = cache_dir()
-    name = hashlib.sha256(os.fsencode(f"{folder.resolve()} {target}")).hexdigest()[:24]
-    return cache and cache / f"project-{name}"

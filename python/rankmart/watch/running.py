@@ -10,7 +10,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from rankmart.common.project import cache_dir
+from rankmart.common.cache import cache_dir
 from rankmart.common.user_code import is_installed, is_users_code
 from rankmart.evals._collection import collect
 from rankmart.evals._results import TrialResult

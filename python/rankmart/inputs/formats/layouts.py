@@ -129,7 +129,9 @@ def _third_field(table: Table, fields: pl.DataFrame, width: int) -> str:
 
 
 def _label_layout(table: Table, fields: pl.DataFrame, blank_grades: bool) -> list[str]:
-    has_iteration = fields.select(_IS_ITERATION.all() & (pl.len() > 1)).item()
+    # One line alone could be a grade for the document 0, if it ends in a number.
+    is_telling = (pl.len() > 1) | ~pl.col("2").str.contains(NUMBER).any()
+    has_iteration = fields.select(_IS_ITERATION.all() & is_telling).item()
     if _usual_width(fields, len(LABELS)) == 3 and not has_iteration:
         names = ["query_id", "doc_id", "grade"]
         _check_width(table, fields, _N_FIELDS != 3, names)

@@ -7,7 +7,7 @@ from typing import Any
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.formats.json_values import DECODER, entries
 from rankmart.inputs.formats.records import Record, records_table, rows_table
-from rankmart.inputs.table import PLACE, Table, refusal, shown
+from rankmart.inputs.table import PLACE, Table, counted, refusal, shown
 
 
 def is_book(document: Record) -> bool:
@@ -44,6 +44,11 @@ def read_snapshot(snapshot: Record, label: str, vocabulary: Vocabulary) -> Table
     queries = _objects(snapshot["queries"], label, "queries")
     if vocabulary.kind == "queries":
         return _queries(queries, label)
+    ratings = list(_ratings(queries))
+    if vocabulary.kind == "qrels" and ratings:
+        table = rows_table(ratings, label, "query")
+        table.fixed_columns = True
+        return table
     if vocabulary.kind != "runs":
         raise refusal(label, "is a Quepid snapshot, which holds results. Give it as --run.")
     by_id = {str(query.get("query_id")): query for query in queries}
@@ -57,7 +62,20 @@ def read_snapshot(snapshot: Record, label: str, vocabulary: Vocabulary) -> Table
             doc.get("id") for doc in _objects(docs, label, "docs") if not doc.get("rated_only")
         ]
         records.append(_query(by_id[query_id]) | {"results": results})
-    return records_table(enumerate(records, 1), label, "query", Vocabulary("runs", {}))
+    table = records_table(enumerate(records, 1), label, "query", Vocabulary("runs", {}))
+    if ratings:
+        table.note(f"its {counted(len(ratings), 'rating')} count only if it is also among --qrels.")
+    return table
+
+
+def _ratings(queries: list[Record]) -> Iterator[Record]:
+    """The case's own, which may be more than its book has. Quepid has combined the raters."""
+    for place, query in enumerate(queries, 1):
+        if isinstance(query.get("ratings"), dict):
+            for doc_id, grade in entries(query["ratings"]):
+                if grade is not None:
+                    vote = {"doc_id": doc_id, "grade": grade, "is_final": True}
+                    yield _query(query) | vote | {PLACE: place}
 
 
 def _objects(value: Any, label: str, key: str) -> list[Record]:

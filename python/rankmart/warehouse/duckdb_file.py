@@ -1,0 +1,85 @@
+"""Opens a DuckDB file, and waits a little for one that is in use."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import duckdb
+
+from rankmart.errors import WarehouseError
+from rankmart.warehouse.duckdb_connection import DuckDBConnection, text_literal
+from rankmart.warehouse.file_faults import FileFault, explaining_faults, is_lock_conflict, locked
+
+# The file is attached under one name, so that dbt's parse serves every file, however it is named.
+CATALOG = "rankmart"
+LOCK_WAIT_SECONDS = 5.0
+
+T = TypeVar("T")
+
+
+@contextmanager
+def open_file(
+    path: Path, read_only: bool, instance: str = ":memory:", settings: Mapping[str, str] = {}
+) -> Iterator[DuckDBConnection]:
+    """Connections that name one instance, as :memory:NAME, share the open file and its cache."""
+    if read_only and not path.exists():
+        raise no_database(path)
+    with closing(duckdb.connect(instance, config={**client_settings(path), **settings})) as client:
+        _attach(client, path, read_only)
+        client.execute(f"use {CATALOG}")
+        if read_only:
+            # A read-only database alone would still let COPY write files.
+            client.execute("set enable_external_access = false; set lock_configuration = true")
+        with explaining_faults(path):
+            yield DuckDBConnection(client, CATALOG, "main")
+
+
+def no_database(path: Path) -> WarehouseError:
+    is_in_project = Path("dbt_packages", "rankmart").is_dir()
+    return WarehouseError(
+        f"There is no database at {path}. Run `rankmart evaluate` or `rankmart demo` first,"
+        " or name another with --db."
+        + " To work in this dbt project, add `--project-dir .`"
+        * is_in_project
+    )
+
+
+def client_settings(path: Path) -> dict[str, Any]:
+    return {"temp_directory": f"{path}.tmp", "autoinstall_known_extensions": False}
+
+
+def once_unlocked(database: object, attempt: Callable[[], T]) -> T:
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            return attempt()
+        except Exception as error:
+            if not is_lock_conflict(str(error)):
+                raise
+            if time.monotonic() > deadline:
+                raise locked(database) from error
+        time.sleep(0.1)
+
+
+def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
+    options = "type duckdb, read_only" if read_only else "type duckdb"
+    attach = f"attach if not exists {text_literal(str(path))} as {CATALOG} ({options})"
+    is_new = False
+    try:
+        with explaining_faults(path):
+            if is_new := not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+            once_unlocked(path, lambda: client.execute(attach))
+    except FileFault:
+        if is_new:
+            # Half a header would be taken for damage once there is room again.
+            with suppress(OSError):
+                path.unlink()
+        raise
+    except (duckdb.Error, OSError) as error:
+        raise WarehouseError(
+            f"{path} cannot be opened, and is left as it is: {error}\n"
+            "Name another database with --db."
+        ) from error

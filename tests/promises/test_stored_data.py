@@ -1,0 +1,66 @@
+"""What users stored with a release opens, whole, in this one.
+
+Each archive in stores/ is a folder that scripts/write_store.py wrote in a released format. Its
+judge's server is long gone, so a reply that the ledger did not find would leave a gap.
+"""
+
+import json
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+import rankmart
+from rankmart.warehouse.format_version import FORMAT_VERSION
+from support.commands import ROOT, cli, values
+
+STORES = Path(__file__).with_name("stores")
+SCRIPT = runpy.run_path(str(ROOT / "scripts" / "write_store.py"))
+ONLY_THE_LEDGER = ("--max-judgments", 0)
+
+
+def unpacked(version, folder):
+    shutil.unpack_archive(STORES / f"format-{version}.tar.xz", folder)
+    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+
+
+def lacking(expected):
+    """The expected rows that the tables do not have. A later release may add rows and columns."""
+    missing = []
+    for table, rows in expected.items():
+        found = json.loads(rankmart.sql(f"select {', '.join(rows[0])} from {table}").write_json())
+        missing += [(table, row) for row in rows if pytest.approx(row, abs=1e-12) not in found]
+    return missing
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_released_store_opens_whole(version, tmp_path):
+    expected = unpacked(version, tmp_path)
+    assert len(json.loads(cli("history", "--format", "json").stdout)) == 3
+    cli("report")
+
+    cli("build", *ONLY_THE_LEDGER)
+    assert lacking(expected["kept"] | expected["results"]) == []
+
+    Path("rankmart.duckdb").unlink()
+    Path("rankmart.yml").unlink()
+    cli("run", *ONLY_THE_LEDGER)
+    assert values("select n_cached_calls from rankmart__cases") == [(1,)] * 4
+    assert lacking({"rankmart_ledger": expected["kept"]["rankmart_ledger"]}) == []
+
+
+def test_the_script_fills_each_kept_table_in_the_layout_of_the_newest_archive(tmp_path):
+    def layout(folder):
+        query = (
+            "select table_name, column_name, data_type from duckdb_columns()"
+            f" where table_name similar to '{SCRIPT['KEPT']}' order by all"
+        )
+        return values(query, "--db", folder / "rankmart.duckdb")
+
+    today, released = tmp_path / "today", tmp_path / "released"
+    SCRIPT["write_store"](today)
+    kept = json.loads((today / "expected.json").read_text(encoding="utf-8"))["kept"]
+    assert [table for table, rows in kept.items() if not rows] == []
+    unpacked(FORMAT_VERSION, released)
+    assert layout(today) == layout(released), "A new layout needs a migration: CONTRIBUTING.md."
