@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-install test-spark test-snowflake bench bench-postgres bench-spark lint format reference lock
+.PHONY: install demo test test-slow test-wheel test-install test-spark test-snowflake bench bench-postgres bench-spark lint format reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -29,9 +29,12 @@ test: $(DEV_INSTALLED)
 test-slow: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 
-# The install steps of the Dockerfile and of the Action, each into a new environment.
+test-wheel: $(DEV_INSTALLED)
+	$(BIN)/pytest -m wheel tests/install
+
+# A git URL, the Dockerfile's steps and the Action's, each into a new environment.
 test-install: $(DEV_INSTALLED)
-	$(BIN)/pytest -m install tests/ci
+	$(BIN)/pytest -m install tests/ci tests/install
 
 # Each has an environment of its own, as their adapters are large. Spark needs Java 17.
 .venv-spark/.installed: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
@@ -80,6 +83,10 @@ format: $(DEV_INSTALLED)
 reference: install
 	$(BIN)/python scripts/write_reference.py
 	$(BIN)/python scripts/write_surface.py
+
+# Keeps a store in today's format, for later releases to open. It never replaces one.
+store-archive: install
+	$(BIN)/python scripts/write_store.py --archive tests/promises/stores
 
 # Needs uv. Add UV_FLAGS=--upgrade to move the versions forward.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -1,10 +1,13 @@
-"""Writes the pages of docs/ that only list what the dbt project defines."""
+"""Writes the pages of docs/ that only list what the dbt project and the CLI define."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+import click
 import yaml
 
+from rankmart.cli import main, options
 from rankmart.common.project import PROJECT_DIR
 from rankmart.common.settings import DEFINITIONS, flag_name
 
@@ -31,8 +34,77 @@ def result_tables() -> Iterator[str]:
         yield f"| `{model['name']}` | {model['description'].strip()} | {columns} |"
 
 
+def commands() -> Iterator[str]:
+    groups = {
+        "input flags": _flags_of(options.INPUTS),
+        "location flags": _flags_of(options.LOCATION),
+    }
+    settings = {flag_name(name) for name in DEFINITIONS}
+    listed = dict(_leaves(main, "rankmart"))
+    yield "| Command | Does |\n|---|---|"
+    for path, command in listed.items():
+        yield f"| [`{path}`](#{path.replace(' ', '-')}) | {_paragraphs(command)[0]} |"
+    for title, flags in groups.items():
+        yield f"\n## {title.capitalize()}\n"
+        yield from _flag_table(flags.values())
+
+    for path, command in listed.items():
+        usage = " ".join(command.collect_usage_pieces(click.Context(command)))
+        yield f"\n## {path}\n\n`{path} {usage}`\n"
+        yield "\n\n".join(_paragraphs(command))
+        own = {p.opts[0]: p for p in command.params if isinstance(p, click.Option)}
+        shared = []
+        if settings <= own.keys():
+            shared.append("every [setting](settings.md)")
+            own = {flag: option for flag, option in own.items() if flag not in settings}
+        for title, flags in groups.items():
+            if flags.keys() <= own.keys():
+                shared.append(f"the [{title}](#{title.replace(' ', '-')})")
+                own = {flag: option for flag, option in own.items() if flag not in flags}
+        if own:
+            yield ""
+            yield from _flag_table(own.values())
+        if shared:
+            listing = " and ".join(filter(None, [", ".join(shared[:-1]), shared[-1]]))
+            yield f"\nIt {'also ' * bool(own)}takes {listing}."
+
+
+def _leaves(command: click.Command, path: str) -> Iterator[tuple[str, click.Command]]:
+    if isinstance(command, click.Group):
+        for name, subcommand in command.commands.items():
+            yield from _leaves(subcommand, f"{path} {name}")
+    else:
+        yield path, command
+
+
+def _paragraphs(command: click.Command) -> list[str]:
+    text = (command.help or "").replace("*", "\\*")
+    return [
+        # click's mark for lines that are not to be wrapped.
+        f"```text\n{part[2:]}\n```" if part.startswith("\b") else " ".join(part.split())
+        for part in inspect.cleandoc(text).split("\n\n")
+    ]
+
+
+def _flags_of(group: Iterable[Any]) -> dict[str, click.Option]:
+    command = click.command("group")(options.with_options(group)(lambda: None))
+    return {p.opts[0]: p for p in command.params if isinstance(p, click.Option)}
+
+
+def _flag_table(flags: Iterable[click.Option]) -> Iterator[str]:
+    yield "| Flag | Meaning |\n|---|---|"
+    for option in flags:
+        if record := option.get_help_record(click.Context(main)):
+            spelling, meaning = (" ".join(cell.split()).replace("|", "\\|") for cell in record)
+            yield f"| `{spelling}` | {meaning} |"
+
+
 def pages() -> Iterator[tuple[str, str]]:
-    for name, table in (("settings.md", settings_table), ("tables.md", result_tables)):
+    for name, table in {
+        "settings.md": settings_table,
+        "tables.md": result_tables,
+        "cli.md": commands,
+    }.items():
         introduction = (PROJECT_DIR / "docs" / name).read_text(encoding="utf-8").partition(MARK)[0]
         yield name, introduction + MARK + "\n" + "\n".join(table()) + "\n"
 

@@ -1,16 +1,18 @@
 """Writes every kind of data that users store, in today's format, for later releases to open.
 
-    python scripts/write_store.py FOLDER
+    python scripts/write_store.py FOLDER [--archive]
 
 FOLDER gets a database, its journal, an export, rankmart.yml, the inputs, and expected.json with the
-rows of the tables. The models' replies come from a server within this script. CONTRIBUTING.md says
-when to keep such a folder.
+rows of the tables. The models' replies come from a server within this script.
+With --archive it gets all that as format-N.tar.xz. CONTRIBUTING.md says when to keep one.
 """
 
+import argparse
 import json
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import zlib
 from collections.abc import Iterator
@@ -20,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import rankmart
+from rankmart.warehouse.format_version import FORMAT_VERSION
 
 INPUTS = Path(__file__).with_name("store_inputs")
 # The tables that no build makes again, and the results that a build must arrive at again.
@@ -126,7 +129,23 @@ def contents(folder: Path) -> dict[str, dict[str, list[dict[str, Any]]]]:
     }
 
 
+def write_archive(folder: Path) -> None:
+    name = folder / f"format-{FORMAT_VERSION}"
+    if name.with_suffix(".tar.xz").exists():
+        sys.exit(f"{name}.tar.xz is there already. It stands for what users have, so it stays.")
+    with tempfile.TemporaryDirectory() as scratch:
+        write_store(Path(scratch))
+        shutil.make_archive(str(name), "xztar", scratch, owner="root", group="root")
+
+
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or any(Path(sys.argv[1]).glob("*")):
-        sys.exit("Name a new or empty folder: python scripts/write_store.py FOLDER")
-    write_store(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--archive", action="store_true")
+    given = parser.parse_args()
+    if given.archive:
+        write_archive(given.folder)
+    elif any(given.folder.glob("*")):
+        parser.error(f"{given.folder} is not empty.")
+    else:
+        write_store(given.folder)

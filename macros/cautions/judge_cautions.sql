@@ -1,4 +1,7 @@
-{% macro judge_cautions() %}
+{% macro judge_cautions(chosen) %}
+    {% set changed = '(select judge_name, min(model_version) as one, max(model_version) as other from'
+        ~ ' (select judge_name, model_version from live_answers union all select judge_name, other_model_version from live_answers)'
+        ~ ' as versions group by judge_name) as spans where one <> other' %}
     {% set cautions = [
         rankmart.caution(
             'mock_judge', 'warning',
@@ -9,11 +12,22 @@
             'model_version_changed', 'warning',
             'The model behind the judge {judge_name} has changed: its server has reported both {one} and {other}.'
             ~ ' Cached votes keep the version that gave them. Name a dated model, so that it cannot change.',
-            '(select judge_name, min(model_version) as one, max(model_version) as other from'
-            ~ ' (select judge_name, model_version from live_answers union all select judge_name, earlier_model_version from live_answers)'
-            ~ ' as versions group by judge_name) as spans where one <> other',
+            changed ~ " and one not like 'code %'",
+        ),
+        rankmart.caution(
+            'judge_code_changed', 'warning',
+            'The file of the judge {judge_name} has changed since it gave some of the votes in use. If its answers would differ now,'
+            ~ ' change its `version`, and it is asked again.',
+            changed ~ " and one like 'code %'",
         ),
     ] %}
+    {% if chosen.judge and not rankmart.calibrates(chosen) %}
+        {% do cautions.append(rankmart.caution(
+            'idle_judge', 'note',
+            'The live judges had no gap to fill. To measure them against gold, set ' ~ rankmart.option('calibrate') ~ '.',
+            "settings where (select count(*) from asked where judge_kind <> 'recorded' and unit = 'pairs') = 0",
+        )) %}
+    {% endif %}
 
     {% set limits = rankmart.option('max_cost') ~ ', ' ~ rankmart.option('max_tokens') ~ ' or ' ~ rankmart.option('max_judgments') %}
     {% for status, message in {

@@ -22,6 +22,12 @@
             'The judges were checked on gold from only {n_queries} queries, so the intervals of their scorecard are too narrow. Add gold on more.',
             '(select count(distinct query_id) as n_queries from checked_votes) as checked where n_queries between 1 and 19',
         ),
+        rankmart.caution(
+            'uneven_scorecard', 'note',
+            'The judge {judge_name} was checked on {n_pairs} gold pairs and another on {n_most}, so their rows are not comparable.'
+            ~ ' rankmart__agreement compares them on the pairs that they share.',
+            'scorecard cross join (select max(n_pairs) as n_most from scorecard) as most where not is_panel and n_pairs between 1 and 0.8 * n_most',
+        ),
         rankmart.caution('calibration', 'note', 'Calibrated panel, {applies_to}: {note}', 'calibration'),
         rankmart.caution(
             'gaps_could_flip', 'note',

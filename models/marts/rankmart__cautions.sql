@@ -89,6 +89,6 @@ pool as (
     + rankmart.query_cautions(chosen)
     + rankmart.label_cautions(chosen)
     + rankmart.trust_cautions(chosen)
-    + rankmart.judge_cautions()
+    + rankmart.judge_cautions(chosen)
     + rankmart.eval_cautions()
 ) | join('\nunion all\n') }}

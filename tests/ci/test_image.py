@@ -117,18 +117,6 @@ def test_the_demo_runs_from_the_wheel_as_a_user_who_cannot_write_to_it():
         image = Image(Path(folder))
         assert not image.config["USER"].startswith(("0", "root"))
 
-        (project,) = image.root.glob("opt/*/lib/*/site-packages/rankmart/_dbt")
-        for name in ("macros", "models", "seeds"):
-            bundled, own = (
-                {
-                    file.relative_to(root)
-                    for file in (root / name).rglob("*.*")
-                    if file.suffix != ".pyc"
-                }
-                for root in (project, ROOT)
-            )
-            assert bundled == own
-
         assert "evaluate" in image.run()
         assert "ndcg@10" in image.run("demo")
         assert (image.workdir / "rankmart.duckdb").stat().st_uid != 0

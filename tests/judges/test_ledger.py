@@ -39,13 +39,13 @@ def test_pairs_with_the_same_texts_share_a_call_and_those_with_none_make_none(ju
 def test_the_journal_and_the_table_restore_each_other(judging, server):
     server.script(completion("Unreadable \u2028 کفش"))
     judging(5)
-    answers = judging(5).drop("earlier_model_version")
+    answers = judging(5).drop("other_model_version")
     calls, lines = judging.calls(), judging.journal.read_bytes().splitlines()
     assert len(server.take()) == len(lines) == calls.height == 6
 
     for lost in (judging.db, judging.journal, judging.db):
         lost.unlink()
-        assert judging(5).drop("earlier_model_version").equals(answers)
+        assert judging(5).drop("other_model_version").equals(answers)
         assert judging.calls().equals(calls)
         assert sorted(judging.journal.read_bytes().splitlines()) == sorted(lines)
     assert server.requests == []

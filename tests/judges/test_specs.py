@@ -6,7 +6,7 @@ import pytest
 
 from rankmart import SettingsError
 from rankmart.judges.specs import make_caller
-from support.commands import write
+from support.commands import cli, values, write
 from support.llm_server import Response, completion, failure
 
 KEY = "gsk_4f9Zq/81LmT0aB7cD2eF"
@@ -84,7 +84,7 @@ def test_a_class_of_your_own(judging, own_judge):
     answers = judging(pairs, judge="own_judge:Lengths,grade=2")
     assert answers.select("judge_name", "status", "grade", "reason").rows() == [
         ("Lengths(grade=2)", "ok", 2, "red shoes|en|{'brand': 'Aurvo'}"),
-        ("Lengths(grade=2)", "failed", None, "RuntimeError: no luck"),
+        ("Lengths(grade=2)", "failed", None, "RuntimeError: no luck (own_judge.py, line 10)"),
     ]
     assert judging(judge="own_judge:Lengths,grade=3")["grade"].to_list() == [3]
     assert judging.statuses(2, is_cli=False, judge="own_judge:Lengths") == ["no_budget"] * 2
@@ -92,6 +92,38 @@ def test_a_class_of_your_own(judging, own_judge):
         judging(judge="own_judge:Lengths", max_tokens=1000)
     with pytest.raises(SettingsError, match=r"needs a compare\(\) method"):
         make_caller("own_judge:Lengths", "pairwise")
+
+
+EDITED = """
+from rankmart.judges import Judge, Vote
+
+class Paid(Judge):
+    def grade(self, pair):
+        return Vote(GRADE)
+
+class Free(Paid):
+    is_free = True
+
+class Bare(Judge):
+    def grade(self, pair):
+        return 1
+"""
+
+
+def test_after_an_edit_a_free_judge_is_asked_again_and_a_paid_one_is_flagged(shop, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(Path.cwd())
+    judges = [flag for name in ("Paid", "Free", "Bare") for flag in ("--judge", f"edited:{name}")]
+    for grade in ("1", "1 + 1"):
+        write("edited.py", EDITED.replace("GRADE", grade))
+        said = cli("evaluate", *shop(1, old="a"), *judges, code=3).stderr
+        del sys.modules["edited"]
+        assert ("The file of the judge Paid has changed" in said) == (grade != "1")
+    assert "must return a Vote, and returned 1" in said
+    votes = "select judge_name, grade from rankmart__votes order by 1"
+    assert values(votes) == [("Bare", None), ("Free", 2), ("Paid", 1)]
+    exported = cli("export", "--judge", "Bare", "--output", "bare.txt", code=3)
+    assert "lacks the pairs that Bare did not grade: 1." in exported.stderr
 
 
 def test_an_entry_point(judging, own_judge, monkeypatch):

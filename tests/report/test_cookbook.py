@@ -5,6 +5,7 @@ from support.reports import HOSTILE, NEW, recipes
 
 # For each recipe, some of its columns and what they hold for the shop.
 EXPECTED = {
+    "Each system, with its interval": ("system_name n_queries", [("old", 4), (NEW, 3)]),
     "Worst queries": ("system_name query_text delta", [(NEW, HOSTILE, -1.0)]),
     "Relevant results that were dropped": ("system_name query_id doc_id", [(NEW, "hostile", "a")]),
     "A segment's trend": (

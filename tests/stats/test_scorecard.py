@@ -151,7 +151,8 @@ def test_the_panel_is_compared_only_with_gold():
     truth, grades = noisy(0, n_voters=2)
     votes = voted(*grades).with_columns(is_panel=pl.col("judge_name") == "j1")
     result = table(votes=votes, gold=labels(truth))
-    assert set(result.select("comparison", "judge_name").rows()) == {("gold", "j0"), ("gold", "j1")}
+    assert set(result["comparison"]) == {"gold", "gold_delta"}
+    assert set(result["judge_name"]) == {"j0", "j1"}
 
 
 def test_undefined_statistics_are_null_with_a_reason():
@@ -209,3 +210,29 @@ def test_dl2019_reproduces(benchmark, dl2019):
     )
     result = table(votes=votes.with_columns(is_panel=False), gold=gold, orders=orders)
     assert_published(result, dl2019 / "expected-judges.csv", 4)
+
+
+def test_the_difference_of_two_kappas_is_paired():
+    generator = np.random.default_rng(5)
+    truth = generator.integers(4, size=200)
+    # Queries differ far more than the judges do, so only a paired interval can tell them apart.
+    is_hard = np.repeat(generator.random(20) < 0.5, 10)
+    good = np.where(is_hard, generator.integers(4, size=200), truth)
+    worse = np.where(generator.random(200) < 0.15, generator.integers(4, size=200), good) * 1.0
+    worse[generator.random(200) < 0.1] = np.nan
+
+    def delta(places):
+        places = places[~np.isnan(worse[places])]
+        first, second = (cohen_kappa_score(j[places], truth[places]) for j in (good, worse))
+        return first - second
+
+    by_query = np.arange(200).reshape(20, 10)
+    draws = [delta(by_query[generator.integers(20, size=20)].ravel()) for _ in range(300)]
+    result = table(votes=voted(good, worse), gold=labels(truth)).filter(statistic="kappa")
+    ahead, behind = result.filter(comparison="gold_delta").to_dicts()
+    assert (ahead["judge_name"], ahead["n_pairs"]) == ("j0", (~np.isnan(worse)).sum())
+    assert ahead["value"] == -behind["value"] == pytest.approx(delta(np.arange(200)))
+    interval = [ahead["ci_low"], ahead["ci_high"]]
+    assert interval == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=0.015)
+    own = result.filter(comparison="gold")
+    assert interval[0] > 0 and own["ci_low"][0] < own["ci_high"][1]

@@ -86,6 +86,6 @@ models:
       - name: model_version
         data_type: string
         description: The model that the server said had answered.
-      - name: earlier_model_version
+      - name: other_model_version
         data_type: string
-        description: For a new call, the last version that the ledger held before.
+        description: What model_version should equal. For a new call it is the ledger's last, and for a judge in Python that of its file.

@@ -79,7 +79,9 @@ models:
     columns:
       - name: comparison
         data_type: string
-        description: "gold (a judge against gold), judges, raters (human ones), or self (a judge's repeated votes)."
+        description: >
+          gold (a judge against gold), gold_delta (its kappa with gold less another judge's), judges,
+          raters (human ones), or self (a judge's repeated votes).
       - name: judge_name
         data_type: string
         description: The judge or rater, panel, or all for the whole group.

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from rankmart.cli.exit_codes import INCOMPLETE
 from rankmart.cli.options import LOCATION, with_options
 
 _FORMAT_OF_ENDING = {
@@ -43,13 +44,14 @@ def export(
     parquet and csv write a file for each table. qrels writes the merged labels in TREC's format.
     duckdb writes a copy that a BI tool can hold open, and replaces it in one step.
     """
-    from rankmart.operations.export import export_tables
+    from rankmart.operations.export import count_ungraded, export_tables
     from rankmart.warehouse.location import find_target
 
     form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
     with find_target(**location).connect(read_only=True) as connection:
         for path in export_tables(connection, output, form, tables, judge):
             click.echo(path)
+        n_ungraded = count_ungraded(connection, judge) if judge else 0
         # The labels leave their cautions behind.
         cautions = connection.rows(
             f"select message from {connection.ref('rankmart__cautions')}"
@@ -57,6 +59,12 @@ def export(
         )
     for (message,) in cautions.values:
         click.echo(f"Warning: {message}", err=True)
+    if n_ungraded:
+        click.echo(
+            f"Warning: {output} lacks the pairs that {judge} did not grade: {n_ungraded:,}.",
+            err=True,
+        )
+        raise click.exceptions.Exit(INCOMPLETE)
 
 
 @click.command()

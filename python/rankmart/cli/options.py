@@ -78,4 +78,7 @@ LOCATION = [
 
 
 def output_format(*formats: str) -> list[Callable[[Command], Command]]:
-    return [click.option("--format", "form", type=click.Choice(formats), default=formats[0])]
+    choice, default = click.Choice(formats), formats[0]
+    return [
+        click.option("--format", "form", type=choice, default=default, help=f"Default: {default}.")
+    ]

@@ -3,7 +3,7 @@
 import click
 
 from rankmart.cli.tables import print_table
-from rankmart.common.formatting import interval, number, percent
+from rankmart.common.formatting import interval, number
 from rankmart.operations.evaluation import Evaluation
 
 
@@ -15,7 +15,7 @@ def print_scorecard(evaluation: Evaluation) -> None:
         [
             row["judge_name"],
             f"{row['n_pairs']:,}" if row["is_validated"] else "unvalidated",
-            percent(row["exact_agreement"]),
+            number(row["exact_agreement"], digits=3),
             number(row["kappa"]),
             interval(row, prefix="kappa_"),
             *(number(row[name]) for name in ("kappa_quadratic", "alpha_ordinal")),
@@ -29,7 +29,9 @@ def print_scorecard(evaluation: Evaluation) -> None:
     header = ["judge against gold", "pairs", "exact", "kappa", "95% interval", "quadratic"]
     click.echo()
     print_table([*header, "alpha", "bias", "tau", "rho"], rows)
-    click.echo("Kappa and alpha measure single labels; tau and rho, the order of the systems.")
+    click.echo(
+        "Kappa and ordinal alpha measure single labels; tau and rho, the order of the systems."
+    )
 
 
 def print_corrections(evaluation: Evaluation) -> None:

@@ -1,4 +1,4 @@
-"""Folds text for comparison, by the table that the SQL models use."""
+"""Makes text fit to store, and folds it for comparison by the table that the SQL models use."""
 
 import re
 import unicodedata
@@ -8,6 +8,12 @@ from rankmart.common.project import macro_constant
 _FOLDING = macro_constant("queries/normalised_text.sql", "text_folding")
 _FORMS = str.maketrans(_FOLDING["from"], _FOLDING["to"])
 _DROPPED = re.compile(_FOLDING["drop"])
+# Postgres stores no NUL, and nothing stores half of a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def normalise(text: str) -> str:

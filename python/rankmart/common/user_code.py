@@ -2,7 +2,10 @@
 
 import site
 import sysconfig
+import traceback
 from pathlib import Path
+
+from rankmart.common.text import storable
 
 _INSTALLED = [sysconfig.get_path("stdlib"), *site.getsitepackages(), str(Path(__file__).parents[1])]
 
@@ -13,3 +16,23 @@ def is_installed(file: Path) -> bool:
 
 def is_users_code(file: Path) -> bool:
     return file.suffix == ".py" and not is_installed(file)
+
+
+def describe(error: BaseException) -> str:
+    """The error, with the last line of the user's own code that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [(f.filename, f.lineno) for f in frames if _is_the_users(f.filename)]
+    message = str(error)
+    if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
+        places, message = [(error.filename, error.lineno)], error.msg
+    where = f" ({shown_path(Path(places[-1][0]))}, line {places[-1][1]})" if places else ""
+    return storable(": ".join(filter(None, [type(error).__name__, message])) + where)
+
+
+def shown_path(path: Path) -> str:
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+
+
+def _is_the_users(filename: str) -> bool:
+    """Not by its ending, since a notebook's cell has none."""
+    return not filename.startswith("<frozen") and not is_installed(Path(filename))

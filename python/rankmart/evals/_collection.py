@@ -11,10 +11,11 @@ from contextvars import ContextVar
 from pathlib import Path
 from types import ModuleType
 
+from rankmart.common.user_code import describe, shown_path
 from rankmart.errors import InputError, RankmartError
 from rankmart.evals._activity import active
 from rankmart.evals._definition import Eval
-from rankmart.evals._values import describe, digest, shown_path
+from rankmart.evals._values import digest
 from rankmart.operations.eval_files import ENDING, find_files
 
 # The file that is being imported, and the evals that it has declared.

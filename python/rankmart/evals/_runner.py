@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from rankmart.common.user_code import shown_path
 from rankmart.errors import InputError, SettingsError
 from rankmart.evals._activity import POLL_SECONDS, active
 from rankmart.evals._buyer import Buyer, open_buyer
@@ -21,7 +22,6 @@ from rankmart.evals._human_scores import read_human_scores
 from rankmart.evals._results import Spend, TrialResult
 from rankmart.evals._threads import Executor, in_daemon, places_following_threads
 from rankmart.evals._trial import Trial
-from rankmart.evals._values import shown_path
 from rankmart.operations.job import Job
 from rankmart.operations.loading import EvalRun
 

@@ -10,8 +10,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, overload
 
+from rankmart.common.user_code import describe
 from rankmart.evals._results import SpanKind, SpanResult, Used, total_use
-from rankmart.evals._values import as_text, describe
+from rankmart.evals._values import as_text
 
 if TYPE_CHECKING:
     from rankmart.evals._buyer import Buyer

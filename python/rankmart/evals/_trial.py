@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from rankmart.common.user_code import describe
 from rankmart.evals._buyer import Buyer
 from rankmart.evals._cases import Case
 from rankmart.evals._definition import Eval
@@ -12,7 +13,7 @@ from rankmart.evals._results import ScoreResult, SpanKind, TrialResult, total_us
 from rankmart.evals._scoring import Scorer, binding, checked_score
 from rankmart.evals._threads import Executor, GivenUpError
 from rankmart.evals._tracing import PLACE, Place, Step, Trace, finish
-from rankmart.evals._values import as_text, describe, digest, own_copy, plain, text_or_none
+from rankmart.evals._values import as_text, digest, own_copy, plain, text_or_none
 
 
 class _Output(NamedTuple):

@@ -4,17 +4,14 @@ import dataclasses
 import hashlib
 import json
 import math
-import traceback
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from copy import deepcopy
 from decimal import Decimal
 from enum import Enum
-from pathlib import Path
 from typing import Any
 
-from rankmart.common.user_code import is_installed
-from rankmart.judges.calls import storable
+from rankmart.common.text import storable
 
 
 def plain(value: Any, _above: tuple[int, ...] = ()) -> Any:
@@ -72,23 +69,3 @@ def own_copy(value: Any) -> Any:
         with suppress(Exception):
             return deepcopy(value)
     return value
-
-
-def describe(error: BaseException) -> str:
-    """The error, with the last line of the user's own code that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [(f.filename, f.lineno) for f in frames if _is_the_users(f.filename)]
-    message = str(error)
-    if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
-        places, message = [(error.filename, error.lineno)], error.msg
-    where = f" ({shown_path(Path(places[-1][0]))}, line {places[-1][1]})" if places else ""
-    return storable(": ".join(filter(None, [type(error).__name__, message])) + where)
-
-
-def shown_path(path: Path) -> str:
-    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
-
-
-def _is_the_users(filename: str) -> bool:
-    """Not by its ending, since a notebook's cell has none."""
-    return not filename.startswith("<frozen") and not is_installed(Path(filename))

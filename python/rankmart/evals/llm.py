@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from rankmart.common.user_code import describe
 from rankmart.errors import RankmartError, SettingsError
 from rankmart.evals._activity import ACTIVITY
 from rankmart.evals._tracing import PLACE, Step, Trace, nested, note
-from rankmart.evals._values import describe
 
 if TYPE_CHECKING:
     from rankmart.evals._buyer import Outcome

@@ -75,6 +75,8 @@ class Caller(Respondent, ABC):
     spec: str
     purpose: Purpose
     kind: Literal["live", "mock"] = "live"
+    # For a judge in Python, what it would report as its version now. A server must be asked.
+    code_version: str | None = None
 
     @abstractmethod
     def identity(self) -> Any:

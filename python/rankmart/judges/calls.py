@@ -1,19 +1,12 @@
 """One row of the ledger, which is also one line of the journal."""
 
-import re
 from datetime import datetime
 from typing import Annotated, Literal
 
 import polars as pl
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-# Postgres stores no NUL, and nothing stores half of a surrogate pair.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
-
+from rankmart.common.text import storable
 
 Text = Annotated[
     str | None, BeforeValidator(lambda text: storable(text) if isinstance(text, str) else text)

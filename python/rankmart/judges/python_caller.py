@@ -1,14 +1,18 @@
 """Calls a judge that is a Python class."""
 
+import hashlib
+import inspect
 import json
 import operator
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
+from rankmart.common.user_code import describe
 from rankmart.judges.caller import NOTHING_USED, Caller, Reply, Subject, Usage
-from rankmart.judges.interface import Judge, Pair
+from rankmart.judges.interface import Judge, Pair, Preference, Vote
 from rankmart.judges.mock import MockJudge
 
 
@@ -20,9 +24,13 @@ class PythonCaller(Caller):
         self.prompt_version = str(judge.version)
         self.is_free = judge.is_free
         self.kind = "mock" if isinstance(judge, MockJudge) else "live"
+        judge_class: type = type(judge)
+        self.code_version = _code_version(judge_class) if self.kind == "live" else None
 
     def identity(self) -> Any:
-        return {"model": self.model, "options": self._options, "version": self.prompt_version}
+        known = {"model": self.model, "options": self._options, "version": self.prompt_version}
+        # After an edit a free judge is asked again. A paid one only gets a warning.
+        return known | ({"code": self.code_version} if self.is_free and self.code_version else {})
 
     def payload(self, subject: Subject) -> Any:
         return asdict(subject)
@@ -34,13 +42,30 @@ class PythonCaller(Caller):
         usage = self.worst_usage(subject)
         try:
             if isinstance(subject, Pair):
-                answer: dict[str, Any] = asdict(self._judge.grade(subject))
+                answer: dict[str, Any] = _fields(self._judge.grade(subject), Vote)
                 # numpy's integers are grades too, but not JSON.
                 if not isinstance(answer["grade"], bool):
                     with suppress(TypeError):
                         answer["grade"] = operator.index(answer["grade"])
             else:
-                answer = asdict(self._judge.compare(subject))
-            return Reply(json.dumps(answer, ensure_ascii=False, default=str), usage=usage)
+                answer = _fields(self._judge.compare(subject), Preference)
+            text = json.dumps(answer, ensure_ascii=False, default=str)
+            return Reply(text, usage=usage, model_version=self.code_version)
         except Exception as error:
-            return Reply(error=f"{type(error).__name__}: {error}", usage=usage)
+            return Reply(error=describe(error), usage=usage)
+
+
+def _fields(answer: Any, wanted: type) -> dict[str, Any]:
+    if not isinstance(answer, wanted):
+        raise TypeError(f"the judge must return a {wanted.__name__}, and returned {answer!r:.60}")
+    return dict(vars(answer))
+
+
+@cache
+def _code_version(judge_class: type) -> str | None:
+    """Of the whole file, as helpers lie there too. Once, since a later edit is not what runs."""
+    try:
+        source = inspect.getsource(inspect.getmodule(judge_class) or judge_class)
+    except (OSError, TypeError):
+        return None
+    return f"code {hashlib.sha256(source.encode()).hexdigest()[:12]}"

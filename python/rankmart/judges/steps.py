@@ -15,7 +15,7 @@ from rankmart.warehouse.model_session import connection_in_model, interruptible
 
 _COLUMNS = (
     "purpose judge_spec judge_name judge_kind query_id subject_id shown_as content_hash status"
-    " grade winner reason model_version earlier_model_version"
+    " grade winner reason model_version other_model_version"
 )
 _ANSWERS = pl.Schema(
     {name: pl.Int32 if name == "grade" else pl.String for name in _COLUMNS.split()}
@@ -59,9 +59,8 @@ def live_answers(
             "subject_id": q.subject_id,
             "shown_as": q.shown_as,
             "content_hash": q.content_hash,
-            "earlier_model_version": earlier_versions.get(q.caller.spec)
-            if q.cache_key in asked
-            else None,
+            "other_model_version": q.caller.code_version
+            or (earlier_versions.get(q.caller.spec) if q.cache_key in asked else None),
             **_outcome(q, ledger, skipped, chosen["clip_grades"]),
         }
         for q in questions

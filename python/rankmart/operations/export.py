@@ -62,6 +62,13 @@ def export_tables(
     return paths
 
 
+def count_ungraded(connection: Connection, judge: str) -> int:
+    """The pairs that a judge's qrels lack, although it was asked about them."""
+    grades = connection.ref("rankmart__panel" if judge == "panel" else "rankmart__votes")
+    ungraded = connection.frame(f"select * from {grades} where grade is null")
+    return len(ungraded if judge == "panel" else ungraded.filter(judge_name=judge))
+
+
 def _chosen_tables(names: Sequence[str]) -> list[str]:
     known = result_tables()
     tables = ["rankmart__" + name.lower().removeprefix("rankmart__") for name in names]

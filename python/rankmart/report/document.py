@@ -174,13 +174,19 @@ def _segments(summary: Summary, metric: str) -> _Section:
 
 
 def _judges(summary: Summary) -> _Section:
-    figures = ("kappa", "kappa_quadratic", "alpha_ordinal", "kendall_tau")
+    others = ("kappa_quadratic", "alpha_ordinal", "kendall_tau")
     rows = [
-        [row["judge_name"], count(row["n_pairs"]), *(number(row[name]) for name in figures)]
+        [
+            row["judge_name"],
+            count(row["n_pairs"]),
+            number(row["kappa"]),
+            interval(row, prefix="kappa_"),
+            *(number(row[name]) for name in others),
+        ]
         for row in outline.judges(summary)
         if row["is_validated"]
     ]
-    header = ["Judge", "Gold pairs", "Kappa", "Quadratic", "Alpha", "Tau"]
+    header = ["Judge", "Gold pairs", "Kappa", "95% interval", "Quadratic", "Ordinal alpha", "Tau"]
     return _Section("Judges against gold", header, rows, is_folded=True)
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from rankmart.stats.agreement import ALPHAS, against_gold, rank_correlations, within_group
 from rankmart.stats.ballots import PAIR, Ballots
+from rankmart.stats.kappa_deltas import kappa_deltas
 from rankmart.stats.resampling import Floats, bootstrap_counts
 
 ALL = "all"
@@ -61,6 +62,10 @@ def agreement_table(
     if votes.height:
         rows += _gold_rows(votes, gold, queries, orders, seed)
         rows += _group_rows("judges", votes.filter(~pl.col("is_panel")), "judge_name", gold)
+        rows += (
+            _Row("gold_delta", judge, other, ALL, "kappa", value, low, high, n_pairs, _ONE_GRADE)
+            for judge, other, value, low, high, n_pairs in kappa_deltas(votes, gold, seed, _DRAWS)
+        )
     if raters.height:
         rows += _group_rows("raters", raters, "rater", None)
     for (judge,), own in repeats.group_by("judge_name"):

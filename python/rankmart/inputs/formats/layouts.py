@@ -144,6 +144,8 @@ def _label_layout(table: Table, fields: pl.DataFrame, blank_grades: bool) -> lis
             "names the columns.",
             row,
         )
+    if not blank_grades and has_iteration and fields.select((_N_FIELDS == 3).all()).item():
+        raise table.error("has pairs but no grades. For a judge to grade them, give it as --pairs.")
     _check_width(table, fields, _N_FIELDS.lt(len(LABELS) - blank_grades), LABELS)
     _check_iteration(table, fields, LABELS)
     return LABELS

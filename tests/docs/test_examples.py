@@ -1,0 +1,111 @@
+"""Follows each page from top to bottom, in a folder of its own."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from support.commands import ROOT, cli, values, write
+from support.manual import PAGES, blocks
+
+IN_PROJECT = ("--project-dir", ".")
+TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+WALKTHROUGHS = re.split(r"(?m)^## ", TEXTS.pop("walkthroughs.md"))[1:]
+# Each of these has a test of its own below, or in tests/report for the cookbook.
+APART = ("README.md", "warehouses.md", "ci.md", "cookbook.md")
+AFTER_AN_EVALUATION = ("report.md", "storage.md", "tables.md")
+
+
+def follow(reader, text):
+    for block in blocks(text):
+        reader.follow(*block)
+
+
+def has_examples(text):
+    return any(language in ("sh", "python", "sql", "yaml") for language, _ in blocks(text))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, text in TEXTS.items() if has_examples(text) and name not in APART]
+)
+def test_a_page(reader, name):
+    if name in AFTER_AN_EVALUATION:
+        cli("evaluate", "--qrels", "qrels.txt", "--run", "live.run", "--run", "candidate.run")
+    follow(reader, TEXTS[name])
+
+
+def add_the_package():
+    write("packages.yml", f"packages: [local: {ROOT}]")
+    Path("dbt_packages").mkdir()
+    Path("dbt_packages/rankmart").symlink_to(ROOT)
+
+
+def use_postgres():
+    profiles = Path("profiles.yml")
+    profiles.write_text(profiles.read_text().replace("target: duckdb", "target: postgres"))
+
+
+def test_the_readme_and_its_output(reader, project):
+    follow(reader, TEXTS["README.md"])
+    (output,) = (content for language, content in blocks(TEXTS["README.md"]) if language == "text")
+    assert reader.has_seen(output)
+    assert values("select verdict from rankmart__gate", *IN_PROJECT) == [("pass",)]
+
+
+def test_the_page_on_warehouses(reader, project):
+    # Its last example is a model, which must be there for the build before it.
+    *steps, model = blocks(TEXTS["warehouses.md"])
+    for block in (*steps[:-1], model, steps[-1]):
+        reader.follow(*block)
+    assert values("select count(distinct metric) from own_metrics", *IN_PROJECT) == [(2,)]
+
+
+def test_the_page_on_ci(reader, project):
+    add_the_package()
+    relations = """  rankmart_runs: "{{ ref('shop', 'search_results') }}"
+  rankmart_qrels: "{{ ref('shop', 'relevance_labels') }}"
+"""
+    follow(reader, TEXTS["ci.md"].replace("vars:\n", f"vars:\n{relations}"))
+    assert 'tests="1" failures="0" errors="0"' in Path("gate.xml").read_text()
+
+
+def test_from_a_quepid_export_to_a_gate(reader, shared):
+    for name, file in [
+        ("book", "quepid-book"),
+        ("before", "quepid-snapshot-no-vector"),
+        ("after", "quepid-snapshot-with-vector"),
+    ]:
+        Path(f"{name}.json").symlink_to(shared / "data" / "product-search" / f"{file}.json")
+    follow(reader, WALKTHROUGHS[0])
+    assert values("select count(*) from rankmart__coverage where coverage > 0.9") == [(2,)]
+    assert values("select n_pairs from rankmart__judge_scorecard") == [(200,)]
+
+
+def test_from_a_postgres_project_to_a_chart(reader, project, postgres):
+    cursor = postgres.cursor()
+    cursor.execute("create role bi")
+    use_postgres()
+    add_the_package()
+    follow(reader, WALKTHROUGHS[1])
+    cursor.execute(
+        "select system_name, p_adjusted < 0.05 from analytics.quality_by_system order by 1"
+    )
+    assert cursor.fetchall() == [("candidate", True), ("live", None)]
+    cursor.execute("grant usage on schema analytics_search_quality to bi; set role bi")
+    cursor.execute("select count(*) from analytics_search_quality.rankmart__comparisons")
+    assert cursor.fetchall() == [(6,)]
+
+
+def test_from_a_new_judge_to_the_leaderboard(reader, shared):
+    for file in (shared / "data" / "llmjudge").iterdir():
+        if file.name == "dev-qrels.txt":
+            write(file.name, "\n".join(file.read_text().splitlines()[::50]))
+        else:
+            Path(file.name).symlink_to(file)
+    follow(reader, WALKTHROUGHS[2])
+    scored = "select count(*) from rankmart__judge_scorecard where n_pairs = 4423 and not is_panel"
+    assert values(scored) == [(34,)]
+
+
+def test_no_walkthrough_is_left_out():
+    assert len(WALKTHROUGHS) == 3
