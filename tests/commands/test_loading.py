@@ -89,6 +89,7 @@ def test_a_refused_evaluation_leaves_the_last_one_whole():
     assert "no labels" in refusal("evaluate", "--run", "new.run")
     assert "no runs" in refusal("evaluate", "--qrels", "qrels.txt")
     assert everything() == before
+    assert values("select * from duckdb_tables() where table_name like 'draft%'") == []
 
 
 def test_frames_of_each_library_score_as_the_file_does():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 from click.testing import CliRunner
 
 from rankmart.cli import main
@@ -38,14 +39,15 @@ def values(query, *location):
     return [tuple(row.values()) for row in rows(query, *location)]
 
 
-def everything(*location):
-    """The rows of each table in a DuckDB file, but for drafts."""
-    tables = values("select table_name from duckdb_tables()", *location)
-    return {
-        table: values(f"select * from {table} order by all", *location)
-        for (table,) in tables
-        if not table.startswith("draft_")
-    }
+def everything():
+    """The rows of each table in ./rankmart.duckdb, but for drafts."""
+    with duckdb.connect("rankmart.duckdb", read_only=True) as client:
+        tables = client.execute("select table_name from duckdb_tables()").fetchall()
+        return {
+            table: client.execute(f"select * from {table} order by all").fetchall()
+            for (table,) in tables
+            if not table.startswith("draft_")
+        }
 
 
 def dbt_command(*arguments, project=ROOT, variables=None, is_stock=False):

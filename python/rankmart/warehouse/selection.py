@@ -1,6 +1,6 @@
 """Picks our models out of a manifest, and points them at draft tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dbt.contracts.graph.manifest import Manifest
@@ -31,14 +31,14 @@ def selected(manifest: Manifest, names: Sequence[str]) -> dict[str, Any]:
     return found
 
 
-def dependants(manifest: Manifest, nodes: Mapping[str, Any]) -> list[Any]:
+def dependants(manifest: Manifest, ids: Iterable[str]) -> list[Any]:
     """The user's models that read these, directly or through each other."""
     theirs = {
         id_: node
         for id_, node in manifest.nodes.items()
         if node.package_name != "rankmart" and isinstance(node, ModelNode)
     }
-    reached = set(nodes)
+    reached = set(ids)
     while more := {i for i in theirs.keys() - reached if reached & {*theirs[i].depends_on_nodes}}:
         reached |= more
     return [node for id_, node in theirs.items() if id_ in reached]

@@ -92,9 +92,12 @@ class ProjectTarget(Target):
         manifest = unpack(self._packed)
         nodes = selected(manifest, models)
         self._run(manifest, nodes, request, self._models)
+        # A whole build covers what dbt calls package:rankmart+, which starts at our sources.
+        sources = [id_ for id_ in manifest.sources if id_.startswith("source.rankmart.")]
+        theirs = dependants(manifest, [*nodes, *([] if models else sources)])
         # Else they would show the old figures, or be gone: Postgres drops a view with its table.
         try:
-            self._dbt.run_models(dependants(manifest, nodes), manifest, request)
+            self._dbt.run_models(theirs, manifest, request)
         except WarehouseError as error:
             raise WarehouseError(
                 f"rankmart's tables are built, but not your models that read them. {error}"
