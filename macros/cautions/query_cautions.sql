@@ -51,11 +51,12 @@
 {% endmacro %}
 
 
-{#- The smallest p-value of n pairs is 2 / 2^n, or 1 in 10,001 draws, and Holm's correction
+{#- The smallest p-value of n pairs is 2 / 2^n, or 1 / (draws + 1), and Holm's correction
     multiplies it by the number of comparisons. -#}
 {% macro cannot_reach_alpha(n_queries, n_comparisons, alpha) %}
+    {% set draws = rankmart.resampling_draws() %}
     {{ return(
-        n_comparisons ~ ' * case when ' ~ n_queries ~ ' <= 13 then power(' ~ rankmart.as_double('2') ~ ', 1 - ' ~ n_queries ~ ') else '
-        ~ rankmart.share('1', '10001') ~ ' end > ' ~ rankmart.as_double(alpha)
+        n_comparisons ~ ' * case when ' ~ n_queries ~ ' < ' ~ draws.bit_length() ~ ' then power(' ~ rankmart.as_double('2') ~ ', 1 - ' ~ n_queries ~ ') else '
+        ~ rankmart.share('1', draws + 1) ~ ' end > ' ~ rankmart.as_double(alpha)
     ) }}
 {% endmacro %}

@@ -27,3 +27,9 @@
         {'seed': settings.seed, 'alpha': settings.alpha, 'target_delta': settings.target_delta},
     ) }}
 {% endmacro %}
+
+
+{#- Of the test and the bootstrap. Python reads this number too. -#}
+{% macro resampling_draws() %}
+    {{ return(10000) }}
+{% endmacro %}

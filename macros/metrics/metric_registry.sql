@@ -11,11 +11,11 @@
     threshold (relevant), or nothing. A metric brings its companion along. terms is optional,
     and lets the range over unlabelled results be worked out: add when each result's term depends
     on that result alone, first when only the first relevant result counts. Results graded 0 or
-    less are passed over, unless a metric sets reads_all_labels. -#}
+    less are passed over, unless a metric sets reads_all_labels. One that can pass 1 sets is_unbounded. -#}
 {% macro metric_registry() %}
     {{ return({
         'ndcg': {'needs': 'gain', 'higher_is_better': True, 'terms': 'add'},
-        'dcg': {'needs': 'gain', 'higher_is_better': True, 'terms': 'add'},
+        'dcg': {'needs': 'gain', 'higher_is_better': True, 'is_unbounded': True, 'terms': 'add'},
         'err': {'needs': 'gain', 'higher_is_better': True},
         'precision': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
         'recall': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},

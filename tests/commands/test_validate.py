@@ -53,3 +53,12 @@ def test_a_refused_file_does_not_hide_the_rest():
     found = findings(*FILES, code=2)
     assert ("good", "refused") in found
     assert ("messy", "tied_scores") in found
+
+
+@pytest.mark.parametrize(
+    ("flags", "depth"),
+    [("", 10), ("--metric mrr@3,ndcg@2", 2), ("--metric ndcg,ndcg@2", 10), ("--depth 4", 4)],
+)
+def test_coverage_is_measured_as_deep_as_an_evaluation_would(flags, depth):
+    files = ("--run", write("a.run", "q1 Q0 a 1 1 x"), "--qrels", write("a.txt", "q1 0 a 2"))
+    assert f"in the top {depth} have a label" in cli("validate", *files, *flags.split()).stdout

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from support.commands import ROOT, cli, values, write
@@ -11,8 +12,9 @@ from support.manual import PAGES, blocks
 IN_PROJECT = ("--project-dir", ".")
 TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 WALKTHROUGHS = re.split(r"(?m)^## ", TEXTS.pop("walkthroughs.md"))[1:]
-# Each of these has a test of its own below, or in tests/report for the cookbook.
-APART = ("README.md", "warehouses.md", "ci.md", "cookbook.md")
+# These have a test of their own below. tests/report runs the cookbook, and test_demo_collection.py
+# the demo's script.
+APART = ("README.md", "warehouses.md", "ci.md", "cookbook.md", "demo.md")
 AFTER_AN_EVALUATION = ("report.md", "storage.md", "tables.md")
 
 
@@ -22,7 +24,7 @@ def follow(reader, text):
 
 
 def has_examples(text):
-    return any(language in ("sh", "python", "sql", "yaml") for language, _ in blocks(text))
+    return any(language in ("sh", "python", "sql", "yaml", "json") for language, _ in blocks(text))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,7 @@ def test_a_page(reader, name):
     if name in AFTER_AN_EVALUATION:
         cli("evaluate", "--qrels", "qrels.txt", "--run", "live.run", "--run", "candidate.run")
     follow(reader, TEXTS[name])
+    assert reader.n_steps
 
 
 def add_the_package():
@@ -105,6 +108,10 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     follow(reader, WALKTHROUGHS[2])
     scored = "select count(*) from rankmart__judge_scorecard where n_pairs = 4423 and not is_panel"
     assert values(scored) == [(34,)]
+    published = pl.read_csv("expected-judges.csv")
+    columns = ", ".join(f"round({column}, 4)" for column in published.columns[1:])
+    found = values(f"select judge_name, {columns} from rankmart__judge_scorecard")
+    assert set(published.rows()) <= set(found)
 
 
 def test_no_walkthrough_is_left_out():

@@ -12,6 +12,7 @@ import pytest
 
 from rankmart import InputError, SettingsError
 from rankmart.evals import Case, Score, llm, scorer, trace
+from rankmart.evals._ranking import read_ranking
 from rankmart.evals.scorers import exact, rubric
 
 
@@ -233,3 +234,9 @@ def test_less_can_be_better(run):
         run(str, scorers=[scorer(len, name="Size", higher_is_better=False)]).evals[0].dataset.scores
     )
     assert scores.select("scorer", "value", "higher_is_better").rows() == [("size", 3.0, False)]
+
+
+def test_judges_see_a_hit_without_what_the_system_thought_of_it():
+    hit = {"id": 7, "name": "Sofa", "Brand": "X", "similarity": 0.9, "embedding": [0.1, 0.2]}
+    ((doc_id, title, text, fields),) = read_ranking([hit])
+    assert (doc_id, title, text, json.loads(fields)) == ("7", "Sofa", None, {"brand": "X"})

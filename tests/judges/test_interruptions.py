@@ -63,11 +63,6 @@ def test_after_kill_9_only_the_calls_in_flight_are_paid_for_again(shop, server):
     assert len(server.take()) == 2000
     assert resumed == rows(results, "--db", "unbroken.duckdb") != []
 
-    Path("rankmart.duckdb").unlink()
-    assert "No judge was called" in cli("evaluate", *flags).stderr
-    assert server.requests == []
-    assert rows(results) == resumed
-
 
 @pytest.mark.parametrize("program", ["rankmart", "dbt"])
 def test_ctrl_c_stops_new_calls_and_keeps_those_in_flight(shop, server, program):

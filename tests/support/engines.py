@@ -25,6 +25,8 @@ def dl2019_with_awkward_ids(dl2019):
         "judgments": dl2019 / "judges",
         "baseline": "bm25base_p",
         "metric": ["ndcg@10", *FAMILIES[1:]],
+        "min": 0.5,
+        "min_kappa": 0.3,
     }
 
 
@@ -83,9 +85,10 @@ def tables(**location):
         ]
 
 
-def assert_same_tables(**location):
+def assert_same_tables(filled=(), **location):
     """After the same evaluation has run in both places."""
-    for ours, theirs in zip(tables(), tables(**location), strict=True):
+    for name, ours, theirs in zip(TABLES.split(), tables(), tables(**location), strict=True):
+        assert ours.height or name not in filled, name
         # The gate's settings name the reference by an id, which differs.
         ours, theirs = (frame.drop("settings", strict=False) for frame in (ours, theirs))
         keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
@@ -94,11 +97,23 @@ def assert_same_tables(**location):
         )
 
 
+def _filled_by(arguments):
+    """Two empty tables agree whatever the SQL."""
+    filled = ["labels", "query_metrics", "system_metrics", "comparisons", "unknowns"]
+    for argument, names in [
+        ("min_kappa", ["votes", "panel", "agreement", "judge_scorecard", "gate"]),
+        ("pairwise_judge", ["pairwise"]),
+        ("audit", ["corrected_metrics", "corrected_comparisons"]),
+    ]:
+        filled += names if argument in arguments else []
+    return filled
+
+
 def assert_engine_agrees(shop, arguments):
     """From files, and then with the runs as a relation that has only their scores to go by."""
     for location in ({}, shop.keywords):
         rankmart.evaluate(**arguments, **location)
-    assert_same_tables(**shop.keywords)
+    assert_same_tables(_filled_by(arguments), **shop.keywords)
 
     store = "{{ target.schema }}.rankmart_store__"
     shop.set_vars(

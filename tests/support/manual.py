@@ -1,5 +1,6 @@
 """Reads the docs' examples, and follows them as a reader at a shell would."""
 
+import json
 import os
 import pty
 import re
@@ -25,7 +26,6 @@ ELSEWHERE = {
     "pip install": "it needs a package index; tests/install runs it",
     "docker ": "it needs an image registry; tests/ci/test_image.py follows the Dockerfile",
     "gh ": "it needs GitHub",
-    "python3 scripts/rank_demo.py": "it rewrites a seed; tests/test_demo_collection.py runs it",
 }
 _FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 _FILE_NAME = re.compile(r"(?:#|--) ([\w/]+\.(?:py|yml|sql))\b")
@@ -62,6 +62,7 @@ class Reader:
         self._by_hand = by_hand
         self._variables = {}
         self._printed = ""
+        self.n_steps = 0
 
     def follow(self, language, content):
         for theirs, ours in self._addresses.items():
@@ -75,6 +76,11 @@ class Reader:
             exec(compile(content, "example.py", "exec"), {"__name__": "example"})
         elif language == "sql":
             assert rows(content), content
+        elif language == "yaml":
+            assert yaml.safe_load(content)
+        elif language == "json":
+            assert [json.loads(line) for line in content.splitlines()]
+        self.n_steps += language not in ("sh", "text")
 
     def has_seen(self, output):
         """Whether the commands so far printed these lines, in this order."""
@@ -92,6 +98,7 @@ class Reader:
     def _run(self, command):
         if command.startswith(tuple(ELSEWHERE)):
             return
+        self.n_steps += 1
         command = Template(command).safe_substitute(self._variables)
         program, *arguments = shlex.split(
             command.replace("make demo", "rankmart demo"), comments=True

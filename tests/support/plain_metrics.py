@@ -2,10 +2,10 @@
 
 import math
 
-FAMILIES = (
-    *("ndcg", "dcg", "err", "precision", "recall", "f1", "success", "rprec"),
-    *("mrr", "map", "bpref", "rbp", "rbp_residual", "judged"),
-)
+from rankmart.common.project import macro_constant
+
+# Only the names, so that a metric without a loop here fails.
+FAMILIES = tuple(macro_constant("metrics/metric_registry.sql", "metric_registry"))
 
 
 def in_order(scores):

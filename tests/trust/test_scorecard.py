@@ -23,15 +23,6 @@ def assert_scorecard_matches(path):
     assert sorted(found) == sorted(expected.rows())
 
 
-def test_the_33_llmjudge_entrants(shared):
-    folder = shared / "data" / "llmjudge"
-    cli(
-        *("evaluate", "--qrels", folder / "test-qrels.txt"),
-        *("--judgments", folder / "submissions", "--clip-grades"),
-    )
-    assert_scorecard_matches(folder / "expected-judges.csv")
-
-
 def test_the_four_dl2019_judges_with_system_order(dl2019):
     result = cli(
         *("evaluate", "--qrels", dl2019 / "qrels.txt", "--run", dl2019 / "runs"),

@@ -47,6 +47,7 @@ def test_no_grading_of_the_gaps_leaves_the_range():
         qrels=long_frame(qrels, "grade"),
         metric=[*OUTER, *EXACT, "map@3", "ndcg@1"],
     )
+    assert evaluation.unknowns.height == 5 * (len(OUTER + EXACT) + 3)
     gaps = {q: sorted({d for run in runs.values() for d in run[q]} - set("abc")) for q in qrels}
 
     for row in evaluation.unknowns.filter(pl.col("metric").is_in(EXACT + OUTER)).to_dicts():

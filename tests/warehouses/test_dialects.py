@@ -11,16 +11,16 @@ from sqlglot import exp
 
 from rankmart.warehouse.dbt_runner import release_duckdb
 from support.commands import ROOT
+from support.plain_metrics import FAMILIES
 
 EVERY_FEATURE = """{
-    rankmart_metric: [ndcg@5, dcg@5, err, precision@5, recall@5, f1@5, success@5, rprec, mrr@5, map,
-        bpref, rbp@5, judged@5],
+    rankmart_metric: [METRICS],
     rankmart_judge: mock, rankmart_pairwise_judge: mock, rankmart_aggregate: median,
     rankmart_calibration_sample: 9, rankmart_sample: 50%, rankmart_sample_weight: weight,
     rankmart_grade_map: {E: 3, 10: 2}, rankmart_depth: 20, rankmart_clip_grades: true,
     rankmart_max_drop: 0.01, rankmart_significant_only: true, rankmart_reference: previous,
     rankmart_baseline: "it's a \\\\ name",
-}"""
+}""".replace("METRICS", ", ".join([*(f"{family}@5" for family in FAMILIES), "err", "map"]))
 # What all four have, by their own references.
 EVERYWHERE = (
     "abs avg cast chr coalesce count exp floor greatest least ln lower max md5 min mod nullif power"
@@ -107,3 +107,14 @@ def test_the_lint_can_fail():
         "::",
         "WHERE without FROM",
     }
+
+
+def test_the_contracts_name_each_warehouses_double():
+    """A .yml file cannot call a macro, so each has these names written out."""
+    macros = (ROOT / "macros" / "dialects" / "types.sql").read_text()
+    names = dict(
+        re.findall(r"macro (\w+)__rankmart_type_names\(\) %}[^%]*'double': '(.*?)'", macros)
+    )
+    files = (ROOT / "models" / "marts").rglob("*.yml")
+    anchors = {line for f in files for line in f.read_text().splitlines() if "&double" in line}
+    assert anchors == {f"  - &double \"{{{{ {names}.get(target.type, 'double') }}}}\""}

@@ -11,7 +11,6 @@ models:
       - {name: query_id, data_type: string}
       - {name: doc_id, data_type: string}
       - {name: grade, data_type: integer}
-      - {name: is_from_audit, data_type: boolean}
 
   - name: int_rankmart__audit_summary
     description: >

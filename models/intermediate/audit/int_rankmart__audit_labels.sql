@@ -12,12 +12,12 @@ gold as (
     select * from {{ ref('int_rankmart__gold') }}
 )
 
-select query_id, doc_id, grade, true as is_from_audit
+select query_id, doc_id, grade
 from audit
 
 union all
 
-select gold.query_id, gold.doc_id, gold.grade, false as is_from_audit
+select gold.query_id, gold.doc_id, gold.grade
 from gold
 left join audit on gold.query_id = audit.query_id and gold.doc_id = audit.doc_id
 where audit.doc_id is null and gold.query_id in (select query_id from audit)

@@ -49,7 +49,7 @@ impacts as (
         pool.best_rank,
         labels.grade as judge_grade,
         {#- Capped at a whole query, which a metric within 0-1 cannot pass. #}
-        {{ 'coalesce(swings.swing, 0)' if primary.family == 'dcg' else 'least(coalesce(swings.swing, 0), 1)' }}
+        {{ 'coalesce(swings.swing, 0)' if primary.get('is_unbounded') else 'least(coalesce(swings.swing, 0), 1)' }}
         * queries.weight_share / (select nullif({{ rankmart.exact_sum('weight_share') }}, 0) from queries) as impact
     from pool
     inner join queries on pool.query_id = queries.query_id

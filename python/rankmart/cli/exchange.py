@@ -44,7 +44,7 @@ def export(
     parquet and csv write a file for each table. qrels writes the merged labels in TREC's format.
     duckdb writes a copy that a BI tool can hold open, and replaces it in one step.
     """
-    from rankmart.operations.export import count_ungraded, export_tables
+    from rankmart.operations.export import count_ungraded, export_tables, label_warnings
     from rankmart.warehouse.location import find_target
 
     form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
@@ -52,12 +52,8 @@ def export(
         for path in export_tables(connection, output, form, tables, judge):
             click.echo(path)
         n_ungraded = count_ungraded(connection, judge) if judge else 0
-        # The labels leave their cautions behind.
-        cautions = connection.rows(
-            f"select message from {connection.ref('rankmart__cautions')}"
-            " where code in ('mock_judge', 'unvalidated_judge') order by message"
-        )
-    for (message,) in cautions.values:
+        warnings = label_warnings(connection)
+    for message in warnings:
         click.echo(f"Warning: {message}", err=True)
     if n_ungraded:
         click.echo(

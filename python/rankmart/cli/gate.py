@@ -46,10 +46,9 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
 
 def print_gate(verdicts: Sequence[Mapping[str, Any]]) -> None:
     from rankmart.cli.tables import print_table
-    from rankmart.report.gate import overall, subject
+    from rankmart.report.gate import HEADER, as_rows, overall
 
-    rows = [[row["verdict"], row["rule"], subject(row), row["reason"]] for row in verdicts]
-    print_table(["verdict", "rule", "for", "reason"], rows, left=range(4))
+    print_table([name.lower() for name in HEADER], as_rows(verdicts), left=range(4))
     click.echo(f"Gate: {overall(verdicts)}.")
 
 

@@ -17,7 +17,7 @@ _SAMPLING = ("sample", "sample_by", "sample_min", "sample_weight", "seed", "lati
 @click.command()
 @with_options(
     INPUTS,
-    setting_options("grade_map", "pool_depth", "min_coverage"),
+    setting_options("grade_map", "metric", "depth", "pool_depth", "min_coverage"),
     output_format("table", "json"),
     LOCATION,
 )

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import math
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
@@ -10,7 +9,7 @@ from typing import Any
 
 import click
 
-from rankmart.common.formatting import printable
+from rankmart.common.formatting import json_value, printable
 from rankmart.warehouse.connection import Rows
 
 _LONGEST_RULE = 120
@@ -18,7 +17,7 @@ _LONGEST_RULE = 120
 
 def print_rows(rows: Rows, form: str) -> None:
     if form == "json":
-        records = Rows(_distinct(rows.columns), [tuple(map(_plain, r)) for r in rows.values])
+        records = Rows(_distinct(rows.columns), [tuple(map(json_value, r)) for r in rows.values])
         click.echo(json.dumps(records.records(), ensure_ascii=False, indent=2, default=str))
     elif form == "csv":
         csv.writer(sys.stdout, lineterminator="\n").writerows([rows.columns, *rows.values])
@@ -65,13 +64,6 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.2g}" if 0 < abs(value) < 0.00005 else f"{value:.4f}"
     return str(value)
-
-
-def _plain(value: Any) -> Any:
-    """JSON has neither decimals nor NaN."""
-    if isinstance(value, Decimal):
-        value = int(value) if value.is_finite() and value == int(value) else float(value)
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

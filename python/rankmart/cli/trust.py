@@ -5,6 +5,7 @@ import click
 from rankmart.cli.tables import print_table
 from rankmart.common.formatting import interval, number
 from rankmart.operations.evaluation import Evaluation
+from rankmart.report.outline import best_judges_first
 
 
 def print_scorecard(evaluation: Evaluation) -> None:
@@ -22,9 +23,7 @@ def print_scorecard(evaluation: Evaluation) -> None:
             number(row["mean_bias"], signed=True, digits=2),
             *(number(row[name]) for name in ("kendall_tau", "spearman_rho")),
         ]
-        for row in judges.sort(
-            "is_panel", "kappa", descending=[False, True], nulls_last=True, maintain_order=True
-        ).to_dicts()
+        for row in best_judges_first(judges.to_dicts())
     ]
     header = ["judge against gold", "pairs", "exact", "kappa", "95% interval", "quadratic"]
     click.echo()

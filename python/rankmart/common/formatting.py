@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 Row = Mapping[str, Any]
@@ -41,3 +42,10 @@ def interval(row: Row, signed: bool = False, prefix: str = "") -> str:
 def percent(share: float | None) -> str:
     """Rounded down, so that 79.9% does not read as 80%."""
     return "-" if share is None else f"{math.floor(100 * share + 1e-9)}%"
+
+
+def json_value(value: Any) -> Any:
+    """JSON has neither decimals nor NaN."""
+    if isinstance(value, Decimal):
+        value = int(value) if value.is_finite() and value == int(value) else float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -16,6 +16,10 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
+def folding_table() -> dict[str, str]:
+    return dict(zip(_FOLDING["from"], _FOLDING["to"], strict=True))
+
+
 def normalise(text: str) -> str:
     return " ".join(_DROPPED.sub("", text).lower().translate(_FORMS).split())
 

@@ -1,7 +1,6 @@
 """JSON over HTTP, with a deadline and retries."""
 
 import json
-import random
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -10,11 +9,11 @@ from typing import Any, NamedTuple, Self, TypeVar
 import httpx2
 import jmespath
 
+from rankmart.common.remote import backoff_seconds, retry_after
 from rankmart.connectors.failures import Cause, SearchError
 from rankmart.connectors.settings import Pace
 from rankmart.errors import SettingsError
 
-_FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 60.0
 _WORTH_RETRYING = (Cause.UNREACHABLE, Cause.DROPPED, Cause.UNAVAILABLE, Cause.PARTIAL)
 # Where the engines put the reason in an error's body.
@@ -80,8 +79,7 @@ class Client:
             except SearchError as error:
                 if error.cause not in _WORTH_RETRYING or n_retries == self._pace.retries:
                     raise
-                backoff = _FIRST_BACKOFF_SECONDS * 2 ** min(n_retries, 10) * random.uniform(0.5, 1)
-                wait = backoff if error.wait is None else error.wait
+                wait = backoff_seconds(n_retries) if error.wait is None else error.wait
                 if self._closed.wait(min(wait, _LONGEST_WAIT_SECONDS)):
                     raise
                 n_retries += 1
@@ -128,7 +126,4 @@ def _refusal(response: httpx2.Response, content: bytes) -> SearchError:
     problem = f"HTTP {status}: {reason or response.reason_phrase}"
     if status < 500 and status not in (408, 429):
         return SearchError(Cause.REJECTED, problem, status)
-    asked = response.headers.get("retry-after", "")
-    return SearchError(
-        Cause.UNAVAILABLE, problem, status, int(asked) if asked.isdecimal() else None
-    )
+    return SearchError(Cause.UNAVAILABLE, problem, status, retry_after(response.headers))

@@ -1,12 +1,11 @@
 """Secrets: taken from the environment alone, and struck from every message."""
 
 import base64
-import json
 import os
 import re
 from collections.abc import Iterable
-from urllib.parse import quote, quote_plus
 
+from rankmart.common.remote import without_secrets
 from rankmart.errors import SettingsError
 
 VARIABLE = re.compile(r"\$\{(?P<variable>[A-Za-z_]\w*)\}")
@@ -67,11 +66,8 @@ class Credentials:
         return headers
 
     def redacted(self, text: str) -> str:
-        for secret in sorted(self._secrets, key=len, reverse=True):
-            text = text.replace(secret, "***")
-        return text
+        return without_secrets(text, self._secrets, "***")
 
     def _hide(self, value: str) -> None:
         if len(value) >= _SHORTEST_SECRET:
-            forms = (value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1])
-            self._secrets.update(forms)
+            self._secrets.add(value)

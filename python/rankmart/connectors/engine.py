@@ -54,7 +54,7 @@ class Engine(ABC):
     limit_error: ClassVar[str | None] = None
     setup_statuses: ClassVar[tuple[int, ...]] = (401, 403, 404)
     known_placeholders: ClassVar[tuple[str, ...]] = (*_OF_THE_QUERY, "k", "lang")
-    credentials_advice: str
+    credentials_advice = "Check the credentials."
 
     def __init__(self, search: Search) -> None:
         self.search = search

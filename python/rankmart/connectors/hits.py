@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import jmespath
 from jmespath.exceptions import JMESPathError
 
-from rankmart.connectors.documents import described
 from rankmart.connectors.failures import Cause, SearchError
 from rankmart.connectors.settings import Search
 from rankmart.errors import SettingsError
+from rankmart.inputs.hit_texts import described
 from rankmart.inputs.table import listing
 
 # doc_id, and whichever of engine_score, title, text and doc_fields the hit has.

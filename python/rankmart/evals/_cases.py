@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from rankmart.errors import InputError
 from rankmart.evals._values import as_text, digest
+from rankmart.inputs import columns
 
 if TYPE_CHECKING:
     import polars as pl
@@ -78,7 +79,7 @@ def cases_of_queries(queries: "pl.DataFrame") -> dict[str, Case]:
 
 def field_name(key: object) -> str:
     """As the columns of a file of queries are named."""
-    return re.sub(r"\s+", "_", as_text(key).strip().lower())
+    return columns.field_name(as_text(key))
 
 
 def _checked(item: object, where: str) -> Case:

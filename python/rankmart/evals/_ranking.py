@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from rankmart.evals._cases import as_id
-from rankmart.evals._values import as_json, as_text, plain, text_or_none
+from rankmart.evals._values import as_json, plain, text_or_none
+from rankmart.inputs.hit_texts import described
 
 _ID_KEYS = ("doc_id", "id")
-# A judge that saw these would be swayed by the system, and paid again whenever they moved.
-_NOT_OF_THE_DOCUMENT = (*_ID_KEYS, "score", "_score", "rank", "title", "text")
 
 
 class Hit(NamedTuple):
@@ -47,10 +46,6 @@ def _hit(item: Any) -> Hit:
             f"The ranking holds {as_json(item)[:80]}. Each result must be a document id, an"
             " (id, score) pair with a float score, or a dict with a doc_id or id."
         )
-    others = {
-        name: as_text(value)
-        for name, value in document.items()
-        if name not in _NOT_OF_THE_DOCUMENT and value not in (None, "")
-    }
-    title, text = (text_or_none(document.get(name)) for name in ("title", "text"))
-    return Hit(doc_id, title, text, as_json(others) if others else None)
+    shown = described(doc_id, {k: v for k, v in document.items() if k not in _ID_KEYS}, {}, ())
+    fields = as_json(shown["doc_fields"]) if "doc_fields" in shown else None
+    return Hit(doc_id, text_or_none(shown.get("title")), text_or_none(shown.get("text")), fields)

@@ -26,8 +26,6 @@ class StoredTrial(NamedTuple):
 
 def read_trials(connection: Connection, name: str | None, case: str | None) -> list[StoredTrial]:
     """Of one case, one eval or all of them. Only one case comes with more than its top spans."""
-    from sqlglot import exp
-
     last_settings(connection)
     conditions = ["1 = 1"]
 
@@ -44,7 +42,7 @@ def read_trials(connection: Connection, name: str | None, case: str | None) -> l
             if wanted not in known:
                 close = get_close_matches(wanted, known) or known
                 raise InputError(f"There is no {noun} {wanted!r}. Try one of: {listing(close)}.")
-            conditions.append(f"{column} = {exp.Literal.string(wanted).sql(connection.dialect)}")
+            conditions.append(f"{column} = {connection.literal(wanted)}")
 
     def key(row: Row) -> tuple[str, str, int]:
         return row["system_name"], row["query_id"], row["repeat_number"]

@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx2
 
+from rankmart.common.remote import without_secrets
 from rankmart.errors import RankmartError, SettingsError
 
 
@@ -69,4 +70,4 @@ class Api:
         raise GitHubError(f"GitHub answered {method} {path} with {status}: {cause}.", status)
 
     def _safe(self, message: object) -> str:
-        return " ".join(str(message).replace(self._token, "***").split())[:300]
+        return " ".join(without_secrets(str(message), [self._token], "***").split())[:300]

@@ -224,3 +224,8 @@ def _is_grade(name: str) -> bool:
 def _matches(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
     keys = {name_key(name) for name in wanted}
     return [name for name in names if name_key(name) in keys]
+
+
+def field_name(column: str) -> str:
+    """What a column that has no role is called in segments and prompts."""
+    return "_".join(column.lower().split())

@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 
 from rankmart.inputs.cells import as_text, by_role, require
-from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.columns import Vocabulary, field_name
 from rankmart.inputs.dataset import DOCS, QUERIES, QUERY_FIELDS, Dataset
 from rankmart.inputs.numbers import UnclearNumberError, plain_numbers
 from rankmart.inputs.table import PLACE, Table, counted, first_where, shown
@@ -126,7 +126,7 @@ def _other_columns(table: Table, roles: dict[str, str]) -> dict[str, pl.Series]:
     for name in table.names:
         if name in roles.values() or not name.strip():
             continue
-        field = re.sub(r"\s+", "_", name.strip().lower())
+        field = field_name(name)
         if field in fields:
             raise table.error(f"has two columns that are both named {field!r}. Rename one.")
         fields[field] = as_text(table.rows[name])

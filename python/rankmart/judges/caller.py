@@ -58,6 +58,8 @@ class Respondent:
 
     name: str
     is_free = False
+    # Without it, a budget of cost or tokens is refused.
+    reports_usage = True
     model: str
     endpoint: str | None = None
     prompt_version: str | None = None

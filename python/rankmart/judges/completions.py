@@ -1,14 +1,12 @@
 """Reads what an OpenAI-compatible server sent back, and decides what to do about a failure."""
 
 import json
-import math
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from email.utils import parsedate_to_datetime
 from typing import Any
 
+from rankmart.common.remote import retry_after
 from rankmart.judges.caller import NOTHING_USED, Reply, Usage
 
 _OUT_OF_CREDIT = ("insufficient_quota", "billing_hard_limit", "credit balance is too low")
@@ -79,10 +77,12 @@ def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
     # No wait makes room for one prompt that is larger than the whole allowance.
     if status == 429 and "request too large" not in said:
         error = f"The server's rate limit did not lift. Lower the concurrency. ({error})"
-        return Reply(error=error, usage=NOTHING_USED, remedy="pause", retry_after=_wait(headers))
+        return Reply(
+            error=error, usage=NOTHING_USED, remedy="pause", retry_after=retry_after(headers)
+        )
     if status >= 500 or status in (408, 409):
         usage = None if status in _GATEWAY_TIMEOUTS else NOTHING_USED
-        return Reply(error=error, usage=usage, remedy="retry", retry_after=_wait(headers))
+        return Reply(error=error, usage=usage, remedy="retry", retry_after=retry_after(headers))
     return Reply(error=error, usage=NOTHING_USED)
 
 
@@ -115,16 +115,6 @@ def _usage(given: Any) -> Usage | None:
         count(given.get("prompt_tokens_details"), "cached_tokens"),
         count(given.get("completion_tokens_details"), "reasoning_tokens"),
     )
-
-
-def _wait(headers: Mapping[str, str]) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        with suppress(KeyError, ValueError):
-            if math.isfinite(seconds := float(headers[name]) * unit):
-                return max(seconds, 0)
-    with suppress(KeyError, ValueError):
-        return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
-    return None
 
 
 def _json_object(text: str) -> dict[str, Any] | None:

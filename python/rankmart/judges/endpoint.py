@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from rankmart.common.remote import without_secrets
 from rankmart.errors import SettingsError
 from rankmart.judges.caller import NOTHING_USED, Reply
 from rankmart.judges.completions import complaint_in, read_completion, read_failure
@@ -115,8 +116,7 @@ class Endpoint:
 
     def _redacted(self, text: str) -> str:
         if len(self._key) >= _SHORTEST_SECRET:
-            # JSON may escape a slash.
-            text = text.replace(self._key, "[key]").replace(self._key.replace("/", r"\/"), "[key]")
+            text = without_secrets(text, [self._key], "[key]")
         return _KEY_LIKE.sub("[key]", text)
 
 

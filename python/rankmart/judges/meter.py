@@ -21,8 +21,7 @@ class Meter:
         return Charge(1, usage.total if usage else math.inf, math.inf if cost is None else cost)
 
     def check_limits(self, caller: Respondent) -> None:
-        is_metered = caller.is_free or caller.endpoint is not None
-        if not is_metered and self.limits_usage:
+        if not (caller.is_free or caller.reports_usage) and self.limits_usage:
             raise SettingsError(
                 f"The judge {caller.name} reports no usage, so a limit on cost or tokens cannot be"
                 " kept. Use --max-judgments."

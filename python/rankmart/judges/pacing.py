@@ -1,14 +1,13 @@
 """When a judge's server may be asked: for all workers together, and for one question."""
 
-import random
 import threading
 import time
 
+from rankmart.common.remote import backoff_seconds
 from rankmart.judges.caller import Reply
 
 # A judge that only fails is spending for nothing.
 _FAILURES_IN_A_ROW = 50
-_FIRST_BACKOFF_SECONDS = 0.5
 _POLL_SECONDS = 0.05
 
 
@@ -89,8 +88,7 @@ class Retries:
         return reply.remedy == "adapt"
 
     def back_off(self, reply: Reply) -> None:
-        """Jitter keeps workers from returning in step."""
         if reply.remedy != "adapt":
-            backoff = _FIRST_BACKOFF_SECONDS * 2 ** min(self._n_used, 20) * random.uniform(0.5, 1)
+            backoff = backoff_seconds(self._n_used)
             self._n_used += 1
             self._pacing.hold_back(reply.retry_after or backoff, everyone=reply.remedy == "pause")

@@ -1,7 +1,7 @@
 """Prompt templates, and the messages that they make.
 
 A bundled template never changes once it is released, since that would void the cache of everyone
-who uses it. A better one gets the next number.
+who uses it. A better one gets the next number, and a name without a number always means the first.
 """
 
 import hashlib
@@ -15,10 +15,7 @@ from rankmart.judges.interface import Document, Pair
 Messages = list[dict[str, str]]
 
 _BUNDLED = Path(__file__).parent / "prompts"
-_VERSIONS = {
-    "pointwise": {"product": "product-1", "passage": "passage-1", "criteria": "criteria-1"},
-    "pairwise": {"pairwise": "pairwise-1"},
-}
+_DEFAULTS = {"pointwise": "product", "pairwise": "pairwise"}
 _REQUIRED = {"pointwise": ("query", "document"), "pairwise": ("query", "first", "second")}
 _ANSWERS = {
     "pointwise": '{"reason": "a sentence or two", "grade": 0, 1, 2 or 3}',
@@ -44,16 +41,16 @@ _LANGUAGES = {
 class Prompt:
     def __init__(self, name: str | None, purpose: Purpose, max_chars: int) -> None:
         """`name` is a bundled prompt's, or the path of a template."""
-        versions = _VERSIONS[purpose]
-        name = name or next(iter(versions))
-        bundled = versions.get(name, name if name in versions.values() else None)
+        name = name or _DEFAULTS[purpose]
+        versions = sorted(file.stem for file in _BUNDLED.glob("*.txt"))
+        bundled = next((known for known in (name, f"{name}-1") if known in versions), None)
         file = _BUNDLED / f"{bundled}.txt" if bundled else Path(name).expanduser()
         try:
             # Text mode reads CRLF as LF, so a checkout on Windows shares the cache.
             self._template = file.read_text(encoding="utf-8-sig").strip()
         except (OSError, UnicodeError) as error:
             raise SettingsError(
-                f"prompt={name} is neither {' nor '.join(versions)}, nor a UTF-8 file: {error}"
+                f"prompt={name} is neither one of {', '.join(versions)}, nor a UTF-8 file: {error}"
             ) from error
         self._purpose = purpose
         self._max_chars = max_chars

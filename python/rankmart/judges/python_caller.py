@@ -17,6 +17,8 @@ from rankmart.judges.mock import MockJudge
 
 
 class PythonCaller(Caller):
+    reports_usage = False
+
     def __init__(self, judge: Judge, model: str, options: Mapping[str, str]) -> None:
         self._judge = judge
         self._options = dict(options)

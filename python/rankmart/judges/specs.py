@@ -1,6 +1,6 @@
 """Turns a spec such as `mock=noise=0.2,seed=1` into a judge that can be called."""
 
-import importlib
+import pkgutil
 import re
 import sys
 from collections.abc import Sequence
@@ -103,7 +103,6 @@ def _find_class(provider: str) -> object:
         # As `python -m` does, but last, so that a stray file shadows no library.
         if str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
-        module, _, name = provider.partition(":")
-        return getattr(importlib.import_module(module), name)
+        return pkgutil.resolve_name(provider)
     except Exception as error:
         raise SettingsError(f"The judge {provider} cannot be imported: {error}.") from error

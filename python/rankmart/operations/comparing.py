@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from rankmart.common.settings import checked_settings
 from rankmart.errors import SettingsError
 from rankmart.operations.history import Record, find_evaluation, kept_scorers
+from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.location import find_target, split_location
 
 
@@ -25,7 +26,10 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
     target.refuse_if_missing()
     with target.exclusive():
         with target.connect() as connection:
-            earlier, later = (find_evaluation(connection, name) for name in (before, after))
+            earlier, later = (
+                find_evaluation(connection, import_reference(connection, name))
+                for name in (before, after)
+            )
             scorers = kept_scorers(connection)
         if earlier == later:
             raise SettingsError(f"{before} and {after} are the same evaluation.")

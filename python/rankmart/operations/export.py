@@ -9,7 +9,7 @@ import polars as pl
 from rankmart.common.files import UNFIT_FOR_TREC, replacing, write_spreadsheet_csv
 from rankmart.common.project import result_tables
 from rankmart.errors import InputError, SettingsError
-from rankmart.operations.history import standalone
+from rankmart.operations.history_transfer import standalone
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_file import open_file
 from rankmart.warehouse.format_version import EXPORT_MARK, FORMAT_VERSION
@@ -60,6 +60,15 @@ def export_tables(
             else:
                 read(table).write_parquet(file)
     return paths
+
+
+def label_warnings(connection: Connection) -> list[str]:
+    """The cautions that exported labels leave behind."""
+    found = connection.rows(
+        f"select message from {connection.ref('rankmart__cautions')}"
+        " where code in ('mock_judge', 'unvalidated_judge', 'chance_judge') order by message"
+    )
+    return [message for (message,) in found.values]
 
 
 def count_ungraded(connection: Connection, judge: str) -> int:

@@ -11,8 +11,6 @@ class Fetched:
     name: str
     n_queries: int
     n_results: int
-    # Queries whose lists come from an earlier fetch that was left incomplete.
-    n_resumed: int
     median_latency_ms: float | None
     # The cause for each failed query, by its id.
     failures: Mapping[str, str]

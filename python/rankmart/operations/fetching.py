@@ -59,7 +59,6 @@ def fetch_run(engine_name: str, arguments: Mapping[str, Any]) -> Fetched:
         name=destination.name,
         n_queries=len(queries),
         n_results=summary.n_results,
-        n_resumed=len(resumed),
         median_latency_ms=summary.median_latency_ms,
         failures=failures,
         is_saved=objection is None,

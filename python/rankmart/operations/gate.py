@@ -13,7 +13,8 @@ from rankmart.common.settings import (
     read_settings_file,
 )
 from rankmart.errors import SettingsError
-from rankmart.operations.history import Record, import_reference
+from rankmart.operations.history import Record
+from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import last_settings, read_verdicts
 

@@ -18,7 +18,7 @@ from rankmart.common.settings import (
 from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import Kind, ReadOptions, Source, parse_columns, parse_grade_map
 from rankmart.operations.git import git_state
-from rankmart.operations.history import import_reference
+from rankmart.operations.history_transfer import import_reference
 from rankmart.operations.loading import (
     KINDS,
     EvalRun,

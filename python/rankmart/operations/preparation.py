@@ -25,7 +25,7 @@ _DEFAULT_DEPTH = 10
 def validate(arguments: Mapping[str, Any]) -> list[Finding]:
     """Checks the files named, or else the current inputs. A refused file does not stop the rest."""
     job = Job(arguments)
-    depth = job.setting("pool_depth") or _DEFAULT_DEPTH
+    depth = _pool_depth(job)
     refusals: list[Finding] = []
 
     def from_files() -> Iterator[Named]:
@@ -47,6 +47,15 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
     inputs = from_files() if job.has_inputs else from_store()
     found = list(findings(inputs, depth, job.setting("min_coverage")))
     return refusals + found
+
+
+def _pool_depth(job: Job) -> int:
+    """As the macro pool_depth has it. Asking that would mean starting dbt."""
+    metrics = [name.lower().partition("@") for name in job.setting("metric")]
+    cutoffs = [k for family, _, k in metrics if family == "ndcg"] or [k for *_, k in metrics[:1]]
+    deepest = max(map(int, cutoffs)) if cutoffs and all(map(str.isdecimal, cutoffs)) else None
+    wanted: int = job.setting("pool_depth") or deepest or _DEFAULT_DEPTH
+    return min(wanted, job.setting("depth") or wanted)
 
 
 def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:

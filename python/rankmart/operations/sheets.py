@@ -1,6 +1,7 @@
 """Sheets for people to grade. They show no system, rank or judge's grade, which would sway them."""
 
 import hashlib
+import io
 import json
 from pathlib import Path
 
@@ -72,7 +73,9 @@ def _write_workbook(sheet: pl.DataFrame, file: Path) -> None:
     import xlsxwriter
 
     as_text = {"strings_to_formulas": False, "strings_to_urls": False}
-    with file.open("wb") as stream, xlsxwriter.Workbook(stream, as_text) as book:
+    # In memory, since xlsxwriter would hide a full disk behind errors of its own.
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, as_text | {"in_memory": True}) as book:
         sheet.write_excel(
             book,
             "labels",
@@ -80,6 +83,7 @@ def _write_workbook(sheet: pl.DataFrame, file: Path) -> None:
             column_formats={"result": {"text_wrap": True}},
             freeze_panes=(1, 0),
         )
+    file.write_bytes(content.getvalue())
 
 
 def _with_texts(connection: Connection, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rankmart.common.formatting import count, dollars, interval, number, percent
-from rankmart.report import outline
-from rankmart.report.gate import subject
+from rankmart.report import gate, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
 from rankmart.report.wording import caution_lines
@@ -40,8 +39,8 @@ def markdown_report(connection: Connection, max_chars: int | None = None) -> str
 
 
 def as_markdown(summary: Summary, max_chars: int | None = None) -> str:
-    gate = f"Gate: {summary['gate']['verdict']}. " if summary["gate"] else ""
-    title = f"## {text(gate + outline.headline(summary))}"
+    verdict = f"Gate: {summary['gate']['verdict']}. " if summary["gate"] else ""
+    title = f"## {text(verdict + outline.headline(summary))}"
     sections = [section for section in _sections(summary) if section.rows]
     longest = max((len(section.rows) for section in sections), default=0)
 
@@ -63,10 +62,7 @@ def as_markdown(summary: Summary, max_chars: int | None = None) -> str:
 def _sections(summary: Summary) -> Iterator[_Section]:
     """In order of importance."""
     primary = summary["evaluation"]["primary_metric"]
-    rules = [
-        [r["verdict"], r["rule"], subject(r), r["reason"]] for r in outline.gate_rules(summary)
-    ]
-    yield _Section("Gate", ["Verdict", "Rule", "For", "Reason"], rules)
+    yield _Section("Gate", gate.HEADER, gate.as_rows(outline.gate_rules(summary)))
     yield _Section("Verdicts", [], [[row["text"]] for row in outline.verdicts(summary)])
     limits = caution_lines(outline.cautions(summary))
     yield _Section("What limits trust", [], [[line] for line in limits])

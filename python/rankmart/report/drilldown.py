@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from rankmart.report.summary import Record, Summary, literal
+from rankmart.report.summary import Record, Summary
 from rankmart.warehouse.connection import Connection
 
 # Together these hold the page under 15 MB.
@@ -140,7 +140,7 @@ class _Details:
 
     def _fetch(self, query_ids: list[str]) -> Iterator[tuple[Record, dict[str, list[Any]]]]:
         ref, rows = self._connection.ref, self._connection.rows
-        chosen = f"query_id in ({', '.join(literal(q, self._connection) for q in query_ids)})"
+        chosen = f"query_id in ({', '.join(map(self._connection.literal, query_ids))})"
 
         def by_query(table: str, columns: str, also: str = "") -> dict[str, list[Any]]:
             found = defaultdict(list)

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from rankmart.common.formatting import Row
 from rankmart.report.markdown import table
 
+HEADER = ("Verdict", "Rule", "For", "Reason")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -31,9 +32,12 @@ def as_json(verdicts: Sequence[Row]) -> str:
     return json.dumps({"verdict": overall(verdicts), "rules": rules}, ensure_ascii=False, indent=2)
 
 
+def as_rows(verdicts: Sequence[Row]) -> list[list[str]]:
+    return [[row["verdict"], row["rule"], subject(row), row["reason"]] for row in verdicts]
+
+
 def as_markdown(verdicts: Sequence[Row]) -> str:
-    rows = [[row["verdict"], row["rule"], subject(row), row["reason"]] for row in verdicts]
-    return f"**Gate: {overall(verdicts)}**\n\n" + table(["Verdict", "Rule", "For", "Reason"], rows)
+    return f"**Gate: {overall(verdicts)}**\n\n" + table(HEADER, as_rows(verdicts))
 
 
 def as_junit(verdicts: Sequence[Row]) -> str:

@@ -4,14 +4,8 @@ from collections.abc import Iterable
 
 from rankmart.common.formatting import number
 from rankmart.report.summary import Record, Summary
-from rankmart.report.wording import ABOUT_METRICS
+from rankmart.report.wording import ABOUT_METRICS, FINDINGS
 
-_FINDINGS = {
-    "worse": ("is", "are", "worse than"),
-    "better": ("is", "are", "better than"),
-    "no detectable difference": ("shows", "show", "no detectable difference from"),
-    None: ("cannot", "cannot", "be compared with"),
-}
 _GATE_ORDER = ("fail", "inconclusive", "pass")
 
 
@@ -38,7 +32,7 @@ def verdicts(summary: Summary) -> list[Record]:
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
     rows = [row | compared[row["system_name"]] for row in summary["verdicts"]]
-    return sorted(rows, key=lambda r: (list(_FINDINGS).index(r["verdict"]), -abs(r["delta"] or 0)))
+    return sorted(rows, key=lambda r: (list(FINDINGS).index(r["verdict"]), -abs(r["delta"] or 0)))
 
 
 def headline(summary: Summary) -> str:
@@ -63,7 +57,7 @@ def findings(summary: Summary) -> list[str]:
 
 def _clauses(rows: list[Record], other: str) -> list[str]:
     clauses = []
-    for kind, (one, many, finding) in _FINDINGS.items():
+    for kind, (one, many, finding) in FINDINGS.items():
         if names := [row["system_name"] for row in rows if row["verdict"] == kind]:
             subject = f"{names[0]} {one}" if len(names) == 1 else f"{len(names)} systems {many}"
             clauses.append(f"{subject} {finding} {other}")
@@ -114,9 +108,13 @@ def segments(summary: Summary, metric: str) -> dict[str, dict[str, dict[str, Rec
 
 
 def judges(summary: Summary) -> list[Record]:
-    """Best first, and the panel last."""
+    return best_judges_first(summary["judge_scorecard"])
+
+
+def best_judges_first(scorecard: Iterable[Record]) -> list[Record]:
+    """The panel comes last."""
     return sorted(
-        summary["judge_scorecard"],
+        scorecard,
         key=lambda row: (row["is_panel"], row["kappa"] is None, -(row["kappa"] or 0)),
     )
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from rankmart.common import formatting
 from rankmart.common.settings import DEFINITIONS
+from rankmart.common.text import folding_table
 from rankmart.report import figures, gate, outline, wording
 from rankmart.report.charting import chart_library
 from rankmart.report.drilldown import embedded
@@ -38,7 +39,7 @@ def as_html(summary: Summary, drilldown: Record | None) -> str:
         "threshold": evaluation["threshold"],
         "judges": plotted,
         "history": history,
-        "drilldown": drilldown,
+        "drilldown": drilldown and drilldown | {"folding": folding_table()},
     }
     scripts = [chart_library(), _assets(_SCRIPTS)]
     return (

@@ -6,10 +6,10 @@ It is a public format, so every column is named here: one added to a table does 
 import math
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from decimal import Decimal
 from importlib.metadata import version
 from typing import Any
 
+from rankmart.common.formatting import json_value
 from rankmart.report.gate import overall
 from rankmart.report.wording import verdict
 from rankmart.warehouse.connection import Connection
@@ -77,15 +77,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
         in_utc = value.astimezone(UTC) if value.tzinfo else value
         return in_utc.strftime("%Y-%m-%dT%H:%M:%SZ")
-    if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def literal(text: str, connection: Connection) -> str:
-    from sqlglot import expressions
-
-    return expressions.Literal.string(text).sql(connection.dialect)
+    return json_value(value)
 
 
 class _Reader:
@@ -117,7 +109,7 @@ class _Reader:
 def read_summary(connection: Connection) -> Summary:
     settings = last_settings(connection)
     reader = _Reader(connection)
-    this = f"evaluation_id = {literal(settings['invocation_id'], connection)}"
+    this = f"evaluation_id = {connection.literal(settings['invocation_id'])}"
     facts = "evaluated_at git_commit git_branch git_dirty baseline_name primary_metric n_queries"
     evaluation = reader.read("evaluations", "evaluation_id evaluation_number", facts, this)[0]
     evaluation |= {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
@@ -169,7 +161,7 @@ def _history(reader: _Reader, evaluation: Record) -> list[Record]:
         "select e.evaluation_number, e.evaluated_at, e.git_commit, h.system_name, h.metric, h.mean,"
         f" h.ci_low, h.ci_high, h.n_queries from {ref('rankmart__history')} h"
         f" inner join {ref('rankmart__evaluations')} e on h.evaluation_id = e.evaluation_id"
-        f" where h.metric = {literal(evaluation['primary_metric'], reader.connection)}"
+        f" where h.metric = {reader.connection.literal(evaluation['primary_metric'])}"
         " and h.dimension = 'all'"
         f" and e.evaluation_number > {evaluation['evaluation_number'] - _KEPT_EVALUATIONS}"
         f" and h.system_name in (select system_name from {ref('rankmart__systems')})",

@@ -7,6 +7,13 @@ from typing import Any
 
 from rankmart.common.formatting import Row, count, dollars, milliseconds, number
 
+# For one system and for several, with regressions first.
+FINDINGS = {
+    "worse": ("is", "are", "worse than"),
+    "better": ("is", "are", "better than"),
+    "no detectable difference": ("shows", "show", "no detectable difference from"),
+    None: ("cannot", "cannot", "be compared with"),
+}
 _SHOWN_OF_A_KIND = 3
 # The cautions that say nothing to one who has only a pairwise judge.
 ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_queries")
@@ -31,11 +38,7 @@ def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
             if comparison["n_queries"]
             else "no query has a value for both."
         )
-    finding = {
-        "better": "is better than",
-        "worse": "is worse than",
-        "no detectable difference": "shows no detectable difference from",
-    }[comparison["verdict"]]
+    verb, _, finding = FINDINGS[comparison["verdict"]]
     is_open = comparison["verdict"] == "no detectable difference"
     detectable = unknowns["min_detectable_delta"]
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
@@ -43,7 +46,8 @@ def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
         codes -= {"unvalidated_judge", "chance_judge"}
     caveats = [caveat for code, caveat in _CAVEATS.items() if code in codes]
     return (
-        f"{system} {finding} {baseline} on {metric}: {number(comparison['delta'], signed=True)},"
+        f"{system} {verb} {finding} {baseline} on {metric}:"
+        f" {number(comparison['delta'], signed=True)},"
         f" adjusted p = {number(comparison['p_adjusted'])}, wins/ties/losses"
         f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
         + (f" It could have detected about {number(detectable)}." if is_open and detectable else "")

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from rankmart.common.project import macro_constant
+
 Floats = NDArray[np.float64]
 
-DRAWS = 10_000
+DRAWS: int = macro_constant("metrics/comparing.sql", "resampling_draws")
 # Small enough that a block of draws stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000
 _CELLS_COUNTED_AT_ONCE = 4_000

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from sqlglot import exp
+from sqlglot import Dialect, exp
 
-from rankmart.errors import WarehouseError
+from rankmart.errors import SettingsError, WarehouseError
 from rankmart.warehouse.connection import Connection, Rows, Table
 
 _SQL_TYPES = {
@@ -43,7 +43,7 @@ class AdapterConnection(Connection):
     def __init__(self, adapter: Any, models: Mapping[str, Table], folder: Path) -> None:
         credentials = adapter.config.credentials
         super().__init__(credentials.database, credentials.schema, models)
-        self.dialect = adapter.type()
+        self.dialect = dialect_of(adapter.type())
         self._adapter = adapter
         self._folder = folder
 
@@ -111,7 +111,7 @@ class AdapterConnection(Connection):
             return str(value)
         if isinstance(value, float) and math.isinf(value):
             value = "Infinity" if value > 0 else "-Infinity"
-        text = exp.Literal.string(str(value)).sql(self.dialect)
+        text = self.literal(str(value))
         return text if sql_type == self._type(pl.String()) else f"cast({text} as {sql_type})"
 
     def _type(self, kind: pl.DataType) -> str:
@@ -156,7 +156,7 @@ class PostgresConnection(AdapterConnection):
             self.execute("begin isolation level repeatable read read only")
 
     def exists(self, table: Table) -> bool:
-        name = exp.Literal.string(self.render(table)).sql(self.dialect)
+        name = self.literal(self.render(table))
         return self.rows(f"select to_regclass({name})").values[0][0] is not None
 
     def execute(self, sql: str) -> None:
@@ -206,6 +206,16 @@ class SparkConnection(AdapterConnection):
 
         rows = SparkSession.builder.getOrCreate().createDataFrame(frame.to_arrow())
         rows.write.format("parquet").mode("append").saveAsTable(self.render(table))
+
+
+def dialect_of(adapter_type: str) -> str:
+    """sqlglot's name for it, which is mostly dbt's."""
+    name = {"sqlserver": "tsql", "synapse": "tsql"}.get(adapter_type, adapter_type)
+    if Dialect.get(name) is None:
+        raise SettingsError(
+            f"The CLI cannot write SQL for dbt's {adapter_type} adapter. Use a bare dbt build."
+        )
+    return name
 
 
 def connection_class(adapter_type: str) -> type[AdapterConnection]:

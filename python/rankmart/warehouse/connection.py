@@ -49,6 +49,11 @@ class Connection(ABC):
         """One of our tables, as SQL."""
         return self.render(self.table(name))
 
+    def literal(self, text: str) -> str:
+        from sqlglot import exp
+
+        return exp.Literal.string(text).sql(self.dialect)
+
     def is_plain_select(self, sql: str) -> bool:
         """Whether the database itself can vouch that a user's query only reads, as written."""
         return False

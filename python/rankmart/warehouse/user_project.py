@@ -14,7 +14,7 @@ from dbt.contracts.graph.manifest import Manifest
 from rankmart.common.cache import cache_file
 from rankmart.common.settings import check_var_names
 from rankmart.errors import RankmartError, SettingsError, WarehouseError
-from rankmart.warehouse.adapter_connection import connection_class
+from rankmart.warehouse.adapter_connection import connection_class, dialect_of
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.dbt_runner import Dbt, release_duckdb, unpack
 from rankmart.warehouse.duckdb_connection import DuckDBConnection
@@ -53,7 +53,7 @@ class ProjectTarget(Target):
         self._packed = self._dbt.parse()
 
         self._config: Any = self._adapter.config
-        self.dialect = self._adapter.type()
+        self.dialect = dialect_of(self._adapter.type())
         credentials = self._config.credentials
         self.name = f"{credentials.unique_field} {credentials.database} {credentials.schema}"
         self._models = {
@@ -151,7 +151,9 @@ class ProjectTarget(Target):
                 f"The target {self._config.target_name} cannot be reached: {str(error).strip()}"
             ) from error
         if self.dialect != "duckdb":
-            connection = connection_class(self.dialect)(self._adapter, self._models, self.folder)
+            connection = connection_class(self._adapter.type())(
+                self._adapter, self._models, self.folder
+            )
             connection.start(read_only)
             return connection
         credentials = self._config.credentials

@@ -14,7 +14,6 @@ from rankmart.errors import WarehouseError
 from rankmart.operations.evaluation import read_evaluation
 from rankmart.operations.job import Job
 from rankmart.report.gate import overall
-from rankmart.report.summary import literal
 from rankmart.report.wording import caution_lines
 from rankmart.warehouse.connection import Connection
 from rankmart.watch.messages import Key, Results, Row, Touched, Watched, stamp_of
@@ -55,7 +54,7 @@ def build(emit: Emit, watched: Watched, evals: bytes | None) -> None:
 
 def ranking(emit: Emit, watched: Watched, key: Key) -> None:
     with Job(watched.arguments).target.connect(read_only=True) as connection:
-        system, query_id = (literal(text, connection) for text in key[:2])
+        system, query_id = (connection.literal(text) for text in key[:2])
         found = connection.rows(
             "select r.rank, r.doc_id, r.grade, r.label_source, d.title"
             f" from {connection.ref('rankmart__results')} r"

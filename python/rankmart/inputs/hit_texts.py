@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
 
-from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.columns import Vocabulary, field_name
 
 _LONGEST_TEXT = 20_000
 _LONGEST_FIELD = 2_000
@@ -33,7 +33,7 @@ def described(
         if role not in main and role in found:
             main[role] = fields[found[role][0]]
     if wanted:
-        patterns = [_field_name(name) for name in wanted]
+        patterns = [field_name(name) for name in wanted]
         names = [name for name in fields if any(fnmatchcase(name, p) for p in patterns)]
     else:
         names = [name for name in fields if not _OF_THE_SEARCH.fullmatch(name)]
@@ -57,17 +57,13 @@ def as_words(value: Any) -> str:
 
 def _flattened(document: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in document.items():
-        name = _field_name(key)
+        name = field_name(key)
         if _is_vector(value) or (_VECTOR_NAME.search(name) and not isinstance(value, str)):
             continue
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{name}.")
         elif text := as_words(value):
             yield prefix + name, text
-
-
-def _field_name(key: str) -> str:
-    return "_".join(key.lower().split())
 
 
 def _is_vector(value: Any) -> bool:

@@ -1,0 +1,85 @@
+"""Takes evaluations out of one database's history, and into another's."""
+
+from pathlib import Path
+
+from rankmart.errors import InputError
+from rankmart.operations.history import EVALUATIONS, evaluations
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.duckdb_connection import text_literal
+from rankmart.warehouse.duckdb_file import open_file
+from rankmart.warehouse.format_version import EXPORT_MARK, refuse_newer_format
+
+_INPUTS = "rankmart__history_inputs"
+_RANKINGS = "rankmart__history_rankings"
+_CONTENTS = [
+    f"rankmart__history_{name}" for name in ("rankings", "labels", "queries", "cases", "scores")
+]
+
+
+def import_reference(connection: Connection, name: str) -> str:
+    """If `name` is a database file, adds its last evaluation to the history and returns its id."""
+    if not name.endswith((".duckdb", ".db")) and not Path(name).is_file():
+        return name
+    if not Path(name).is_file():
+        raise InputError(
+            f"There is no file {name}. Make it with `rankmart export --output {name}`."
+        )
+    with open_file(Path(name), read_only=True) as source:
+        refuse_newer_format(source, name, EXPORT_MARK)
+        refuse_newer_format(source, name)
+        theirs = [row for row in evaluations(source) if not row["is_imported"]]
+        if not theirs:
+            raise InputError(f"{name} holds no history. Export it with all of its tables.")
+        evaluation_id: str = theirs[-1]["evaluation_id"]
+        ours = evaluations(connection)
+        if evaluation_id not in {row["evaluation_id"] for row in ours}:
+            number = ours[-1]["evaluation_number"] + 1 if ours else 1
+            _copy_evaluation(source, connection, evaluation_id, number)
+    return evaluation_id
+
+
+def standalone(connection: Connection, table: str, evaluation_id: str | None = None) -> str:
+    """Selects a table's rows as another database needs them, where our store is out of reach."""
+    ref = connection.ref
+    if table == _INPUTS:
+        columns = "evaluation_id, input_kind, input_name, fingerprint, source_file"
+        return f"select {columns}, cast(null as bigint) as load_id from {ref(table)}"
+    rows = f"select * from {ref(table)}"
+    if table != _RANKINGS or not connection.exists(connection.table("rankmart_store__results")):
+        return rows
+    runs = (
+        f"select fingerprint, min(load_id) as load_id, history_depth from {ref(_INPUTS)} as i"
+        f" inner join {ref(EVALUATIONS)} as e on i.evaluation_id = e.evaluation_id"
+        " where input_kind = 'runs'"
+        + (f" and e.evaluation_id = {text_literal(evaluation_id)}" if evaluation_id else "")
+        + " group by fingerprint, history_depth"
+    )
+    return (
+        f"{rows} union all select fingerprint, query_id, 1, r.rank, doc_id from ({runs}) as runs"
+        f" inner join {ref('rankmart_store__lists')} as l on runs.load_id = l.load_id"
+        f" inner join {ref('rankmart_store__results')} as r"
+        " on l.load_id = r.load_id and l.list_number = r.list_number where r.rank <= history_depth"
+    )
+
+
+def _copy_evaluation(source: Connection, target: Connection, id_: str, number: int) -> None:
+    own = f"where evaluation_id = {text_literal(id_)}"
+    # The same file may be in our store too, and its results must not count twice.
+    apart = "select * replace ('imported ' || fingerprint as fingerprint)"
+    with target.transaction():
+        for name in _CONTENTS:
+            rows = source.frame(
+                f"{apart} from ({standalone(source, name, id_)})"
+                f" where fingerprint in (select fingerprint from {source.ref(_INPUTS)} {own})"
+            )
+            if target.exists(target.table(name)):
+                kept = target.frame(f"select distinct fingerprint from {target.ref(name)}")
+                rows = rows.join(kept, on="fingerprint", how="anti")
+            target.append(target.table(name), rows)
+        inputs = source.frame(f"{apart} from ({standalone(source, _INPUTS)}) {own}")
+        target.append(target.table(_INPUTS), inputs)
+        row = source.frame(
+            f"select * replace ({number} as evaluation_number, true as is_imported)"
+            f" from {source.ref(EVALUATIONS)} {own}"
+        )
+        target.append(target.table(EVALUATIONS), row)
