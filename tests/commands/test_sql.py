@@ -30,6 +30,11 @@ def test_formats():
     assert "rankmart_store__results" in cli("sql", "show tables").stdout
 
 
+def test_a_pivot_can_be_sorted():
+    query = "pivot rankmart_store__results on doc_id using sum(score) group by rank order by rank"
+    assert cli("sql", query, "--format", "csv").stdout == "rank,کیف\n1,0.5\n"
+
+
 @pytest.mark.parametrize(
     "statement",
     [
@@ -39,6 +44,7 @@ def test_formats():
         "select 1 as x into copied",
         "copy (select 1) to 'out.csv'",
         "attach 'other.duckdb'",
+        "create table t as pivot rankmart_store__results on doc_id",
         "set threads = 1",
         "selec 1",
         "select * from no_such_table",

@@ -56,6 +56,13 @@ def test_costs_prompts_and_history(shop):
     assert summary(shop / "incomplete")["judge_costs"] == []
 
 
+def test_a_query_without_labels_is_not_counted_as_scored(demo):
+    report = summary(demo / "rankmart-report")
+    assert ": 66 queries," in as_markdown(report)
+    report["evaluation"]["n_queries"] = 70
+    assert ": 66 of 70 queries scored," in as_markdown(report)
+
+
 def test_markdown_keeps_users_text_as_text(shop):
     with find_target(db=shop / "rankmart.duckdb").connect(read_only=True) as connection:
         markdown = markdown_report(connection)

@@ -204,6 +204,6 @@ def _footer(summary: Summary) -> str:
     commit = f", commit {evaluation['git_commit'][:10]}" if evaluation["git_commit"] else ""
     return text(
         f"rankmart {summary['rankmart_version']}, evaluation {evaluation['evaluation_number']}"
-        f" at {evaluation['evaluated_at']}{commit}: {count(evaluation['n_queries'])} queries,"
+        f" at {evaluation['evaluated_at']}{commit}: {outline.query_count(summary)},"
         f" {summary['settings']['gain']} gain, grade {evaluation['threshold']} and up is relevant."
     )

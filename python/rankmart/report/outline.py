@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rankmart.common.formatting import number
+from rankmart.common.formatting import count, number
 from rankmart.report.summary import Record, Summary
 from rankmart.report.wording import ABOUT_METRICS, FINDINGS
 
@@ -20,6 +20,16 @@ def _is_pairwise_only(summary: Summary) -> bool:
 def cautions(summary: Summary) -> list[Record]:
     moot = ABOUT_METRICS if _is_pairwise_only(summary) else ()
     return [row for row in summary["cautions"] if row["code"] not in moot]
+
+
+def query_count(summary: Summary) -> str:
+    """A query without labels is in the query set, and in no mean."""
+    evaluation = summary["evaluation"]
+    n_queries = evaluation["n_queries"]
+    means = by_system(summary["system_metrics"], evaluation["primary_metric"]).values()
+    n_scored = max((row["n_queries"] for row in means), default=0)
+    whole = f"{count(n_queries)} {'query' if n_queries == 1 else 'queries'}"
+    return f"{count(n_scored)} of {whole} scored" if 0 < n_scored < n_queries else whole
 
 
 def by_system(rows: Iterable[Record], metric: str) -> dict[str, Record]:

@@ -22,6 +22,7 @@ _MEMORY_FOR_LOADING = "200MB"
 _LONG_TEXT_BYTES = 500
 
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
+_PIVOT = re.compile(r"\s*(with\b.*\b)?pivot\b", re.IGNORECASE | re.DOTALL)
 _TYPES = {"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"}
 
 
@@ -72,8 +73,9 @@ class DuckDBConnection(Connection):
     def is_plain_select(self, sql: str) -> bool:
         if not self.models and not _WRITING_WORD.search(sql):
             with suppress(duckdb.Error):
-                statements = self._client.extract_statements(sql)
-                return [statement.type for statement in statements] == [duckdb.StatementType.SELECT]
+                kinds = [statement.type.name for statement in self._client.extract_statements(sql)]
+                # DuckDB makes two statements of a PIVOT, and sqlglot does not know all its clauses.
+                return kinds == ["SELECT"] or (kinds == ["MULTI"] and bool(_PIVOT.match(sql)))
         return False
 
     def default_journal(self) -> Path:
