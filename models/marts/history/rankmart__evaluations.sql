@@ -16,11 +16,16 @@ with settings as (
 caveats as (
     select
         case
-            when {{ rankmart.count_where("code = 'mock_judge'") }} > 0 then 'The mock judge was used, which is no signal of quality.'
-            when {{ rankmart.count_where("code = 'unvalidated_judge'") }} > 0 then 'Some labels come from an unvalidated judge.'
-            when {{ rankmart.count_where("code = 'chance_judge'") }} > 0 then 'Some labels come from a judge that may be no better than chance.'
-            when {{ rankmart.count_where("code = 'unvalidated_scorer'") }} > 0 then 'Some scores come from an unvalidated scorer.'
-            when {{ rankmart.count_where("code = 'shallow_pool'") }} > 0 then 'Coverage was measured only above the cutoff of the primary metric.'
+            when {{ rankmart.count_where("code = 'mock_judge'") }} > 0
+                then 'The mock judge was used, which is no signal of quality.'
+            when {{ rankmart.count_where("code = 'unvalidated_judge'") }} > 0
+                then 'Some labels come from an unvalidated judge.'
+            when {{ rankmart.count_where("code = 'chance_judge'") }} > 0
+                then 'Some labels come from a judge that may be no better than chance.'
+            when {{ rankmart.count_where("code = 'unvalidated_scorer'") }} > 0
+                then 'Some scores come from an unvalidated scorer.'
+            when {{ rankmart.count_where("code = 'shallow_pool'") }} > 0
+                then 'Coverage was measured only above the cutoff of the primary metric.'
         end as caveat,
         {{ rankmart.count_where("code = 'stale_statistics'") }} = 0 as has_statistics
     from {{ ref('rankmart__cautions') }}
