@@ -1,6 +1,8 @@
+import importlib
 import json
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -124,6 +126,28 @@ def test_after_an_edit_a_free_judge_is_asked_again_and_a_paid_one_is_flagged(sho
     assert values(votes) == [("Bare", None), ("Free", 2), ("Paid", 1)]
     exported = cli("export", "--judge", "Bare", "--output", "bare.txt", code=3)
     assert "lacks the pairs that Bare did not grade: 1." in exported.stderr
+
+
+def test_a_free_judge_is_known_by_the_code_that_runs(monkeypatch):
+    def identity(spec):
+        return make_caller(spec, "pointwise").identity()
+
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(Path.cwd())
+    write("stale.py", EDITED.replace("GRADE", "0"))
+    import stale
+
+    write("stale.py", EDITED.replace("GRADE", "1 + 2"))
+    before_reloading = identity("stale:Free")
+    importlib.reload(stale)
+    assert identity("stale:Free") != before_reloading
+
+    monkeypatch.setitem(sys.modules, "notebook", notebook := ModuleType("notebook"))
+    defined = []
+    for grade in "03":
+        exec(EDITED.replace("GRADE", grade), vars(notebook))
+        defined.append((identity("notebook:Free"), identity("notebook:Paid")))
+    assert [first == second for first, second in zip(*defined, strict=True)] == [False, True]
 
 
 def test_an_entry_point(judging, own_judge, monkeypatch):

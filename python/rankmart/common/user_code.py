@@ -1,5 +1,7 @@
 """Tells the user's own files from those of Python, its packages and rankmart."""
 
+import hashlib
+import inspect
 import site
 import sysconfig
 import traceback
@@ -27,6 +29,15 @@ def describe(error: BaseException) -> str:
         places, message = [(error.filename, error.lineno)], error.msg
     where = f" ({shown_path(Path(places[-1][0]))}, line {places[-1][1]})" if places else ""
     return storable(": ".join(filter(None, [type(error).__name__, message])) + where)
+
+
+def code_version(defined: type) -> str | None:
+    """Of the whole file, as helpers lie there too. A notebook's class has none."""
+    try:
+        source = inspect.getsource(inspect.getmodule(defined) or defined)
+    except (OSError, TypeError):
+        return None
+    return f"code {hashlib.sha256(source.encode()).hexdigest()[:12]}"
 
 
 def shown_path(path: Path) -> str:

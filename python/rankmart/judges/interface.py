@@ -1,8 +1,11 @@
 """What a judge is shown, and what it answers."""
 
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
+
+from rankmart.common.user_code import code_version
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,14 @@ class Judge:
     version: str = "1"
     # A free judge needs no budget under a bare `dbt build`, and counts as costing nothing.
     is_free: bool = False
+    _code_version: str | None = None
+    _definition_id = ""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # Now, since after a later edit the file is no longer what runs.
+        cls._code_version = code_version(cls)
+        cls._definition_id = uuid.uuid4().hex
 
     def grade(self, pair: Pair) -> Vote:
         raise NotImplementedError

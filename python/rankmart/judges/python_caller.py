@@ -1,13 +1,10 @@
 """Calls a judge that is a Python class."""
 
-import hashlib
-import inspect
 import json
 import operator
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
 from typing import Any
 
 from rankmart.common.user_code import describe
@@ -26,13 +23,14 @@ class PythonCaller(Caller):
         self.prompt_version = str(judge.version)
         self.is_free = judge.is_free
         self.kind = "mock" if isinstance(judge, MockJudge) else "live"
-        judge_class: type = type(judge)
-        self.code_version = _code_version(judge_class) if self.kind == "live" else None
+        self.code_version = judge._code_version if self.kind == "live" else None
 
     def identity(self) -> Any:
         known = {"model": self.model, "options": self._options, "version": self.prompt_version}
         # After an edit a free judge is asked again. A paid one only gets a warning.
-        return known | ({"code": self.code_version} if self.is_free and self.code_version else {})
+        if self.is_free and self.kind == "live":
+            return known | {"code": self.code_version or self._judge._definition_id}
+        return known
 
     def payload(self, subject: Subject) -> Any:
         return asdict(subject)
@@ -61,13 +59,3 @@ def _fields(answer: Any, wanted: type) -> dict[str, Any]:
     if not isinstance(answer, wanted):
         raise TypeError(f"the judge must return a {wanted.__name__}, and returned {answer!r:.60}")
     return dict(vars(answer))
-
-
-@cache
-def _code_version(judge_class: type) -> str | None:
-    """Of the whole file, as helpers lie there too. Once, since a later edit is not what runs."""
-    try:
-        source = inspect.getsource(inspect.getmodule(judge_class) or judge_class)
-    except (OSError, TypeError):
-        return None
-    return f"code {hashlib.sha256(source.encode()).hexdigest()[:12]}"
