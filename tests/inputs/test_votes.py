@@ -101,7 +101,7 @@ def test_grade_maps_ignore_case_and_compare_numbers_by_value(reader):
         ("qid,docid,label\nq,a,Exact\nq,b,Not relevant\n", "'Exact=3,Not relevant=0'"),
         ("q Q0 a 1 2.5 s\n", "give it as --run"),
         ("qid,docid,rank,score\nq,a,1,30\n", "Give it as --run"),
-        ("q 0 a\nq 0 b\n", "3 fields where 4"),
+        ("q 0 a\nq 0 b\n", "give it as --pairs"),
         ("q1 a ann 2\nq1 b bob 1\n", "the second field is 'a'"),
         ("qid,docid,rating,label\nq,a,1,2\n", "could each be the grade"),
         ("qid,docid,grade\nq,a,\n", "every grade is blank"),

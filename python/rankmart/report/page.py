@@ -39,7 +39,8 @@ def as_html(summary: Summary, drilldown: Record | None) -> str:
         "threshold": evaluation["threshold"],
         "judges": plotted,
         "history": history,
-        "drilldown": drilldown and drilldown | {"folding": folding_table()},
+        "drilldown": drilldown,
+        "folding": folding_table(),
     }
     scripts = [chart_library(), _assets(_SCRIPTS)]
     return (

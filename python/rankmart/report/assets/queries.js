@@ -5,16 +5,16 @@ const FILTERS = ["metric", "system", "segment", "outcome", "search"];
 const ADDRESS = "#queries?";
 
 /** For searching: no case or accents, and one form of each letter and digit. */
-function folded(text, forms) {
+function folded(text) {
   const bare = text.normalize("NFKD").replace(/[\p{M}\u200c\u0640]/gu, "").toLowerCase();
-  return bare.replace(/[^ -~]/g, (letter) => forms[letter] ?? letter);
+  return bare.replace(/[^ -~]/g, (letter) => report.folding[letter] ?? letter);
 }
 
 class QueryList {
   constructor(drilldown) {
     this.drilldown = drilldown;
     this.queries = drilldown.queries.map(([id, text, language], place) => {
-      const words = folded(`${id} ${text ?? ""}`, drilldown.folding);
+      const words = folded(`${id} ${text ?? ""}`);
       return { place, id, text: text || id, language, words, segments: [] };
     });
     for (const [dimension, segment, places] of drilldown.segments) {
@@ -45,7 +45,7 @@ class QueryList {
     const system = report.systems.indexOf(byId("system").value);
     const baseline = report.systems.indexOf(report.baseline);
     const [segment, outcome] = [byId("segment").value, byId("outcome").value];
-    const terms = folded(byId("search").value, this.drilldown.folding).split(/\s+/);
+    const terms = folded(byId("search").value).split(/\s+/);
     return this.queries
       .filter((query) => !segment || query.segments.includes(segment))
       .filter((query) => terms.every((term) => query.words.includes(term)))
