@@ -191,6 +191,24 @@ def test_an_export_of_a_newer_format_is_refused():
     with duckdb.connect("main.duckdb") as client:
         client.execute("update rankmart_export_mark set format_version = 99")
     assert "main.duckdb is in format 99" in refusal("compare", "main.duckdb", "last")
+    before = Path("main.duckdb").read_bytes()
+    for arguments in (["history"], ["load", "--run", "new.run"]):
+        assert "format 99" in refusal(*arguments, "--db", "main.duckdb")
+    assert Path("main.duckdb").read_bytes() == before
+
+
+def test_a_damaged_reference_is_not_taken_for_the_database():
+    write("main.duckdb", "damage")
+    assert "Fetch or export it again" in refusal("compare", "main.duckdb", "last")
+
+
+def test_a_sound_file_that_needs_more_memory_to_read_is_accepted(monkeypatch):
+    monkeypatch.setattr("rankmart.warehouse.file_check._FOR_READING", {"memory_limit": "40MB"})
+    with duckdb.connect(DATABASE) as client:
+        client.execute(
+            "create table long as select repeat(md5(i::text), 2000) from range(2000) t(i)"
+        )
+    assert "new" in cli("load", "--run", "new.run").output
 
 
 def test_a_crash_is_not_taken_for_a_failed_gate():

@@ -7,7 +7,8 @@ from rankmart.operations.history import EVALUATIONS, evaluations
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import text_literal
 from rankmart.warehouse.duckdb_file import open_file
-from rankmart.warehouse.format_version import EXPORT_MARK, refuse_newer_format
+from rankmart.warehouse.file_faults import Damage
+from rankmart.warehouse.format_version import refuse_newer_format
 
 _INPUTS = "rankmart__history_inputs"
 _RANKINGS = "rankmart__history_rankings"
@@ -24,8 +25,18 @@ def import_reference(connection: Connection, name: str) -> str:
         raise InputError(
             f"There is no file {name}. Make it with `rankmart export --output {name}`."
         )
+    try:
+        return _import_last(connection, name)
+    except Damage as error:
+        if error.path != Path(name):
+            raise
+        raise InputError(
+            f"{name} is damaged or is no database ({error.cause}). Fetch or export it again."
+        ) from error
+
+
+def _import_last(connection: Connection, name: str) -> str:
     with open_file(Path(name), read_only=True) as source:
-        refuse_newer_format(source, name, EXPORT_MARK)
         refuse_newer_format(source, name)
         theirs = [row for row in evaluations(source) if not row["is_imported"]]
         if not theirs:

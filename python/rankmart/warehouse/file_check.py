@@ -4,11 +4,12 @@ DuckDB checks only the blocks that a query reads. A copy that was cut short or o
 would otherwise be written to for weeks, until someone asked for its history.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rankmart.common.cache import cache_file
+from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Table
 from rankmart.warehouse.duckdb_connection import DuckDBConnection
 from rankmart.warehouse.duckdb_file import CATALOG, open_file
@@ -23,7 +24,13 @@ def open_checked(path: Path, instance: str = ":memory:") -> Iterator[DuckDBConne
     note = cache_file("databases", str(path.resolve()))
     state = _state(path)
     if state and state != _noted(note):
-        _read_through(path)
+        try:
+            _read_through(path, _FOR_READING)
+        except WarehouseError as error:
+            if "Out of Memory" not in str(error):
+                raise
+            # A few thousand very long texts are read as one piece.
+            _read_through(path, {})
     is_sound = False
     try:
         with open_file(path, False, instance) as connection:
@@ -38,8 +45,8 @@ def open_checked(path: Path, instance: str = ":memory:") -> Iterator[DuckDBConne
                 note.write_text(_state(path) if is_sound else "")
 
 
-def _read_through(path: Path) -> None:
-    with open_file(path, read_only=True, settings=_FOR_READING) as connection:
+def _read_through(path: Path, settings: Mapping[str, str]) -> None:
+    with open_file(path, read_only=True, settings=settings) as connection:
         tables = connection.rows(
             "select database_name, schema_name, table_name from duckdb_tables()"
             f" where database_name = '{CATALOG}'"

@@ -23,6 +23,12 @@ class FileFault(WarehouseError):
     """Explained already."""
 
 
+class Damage(FileFault):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(_about_damage(path, cause))
+        self.path, self.cause = path, cause
+
+
 @contextmanager
 def explaining_faults(path: Path) -> Iterator[None]:
     try:
@@ -30,6 +36,8 @@ def explaining_faults(path: Path) -> Iterator[None]:
     except FileFault:
         raise
     except (WarehouseError, duckdb.Error, OSError) as error:
+        if found := _DAMAGED.search(str(error)):
+            raise Damage(path, str(error)[found.start() :].splitlines()[0].rstrip("!.")) from error
         if message := _explanation(path, error):
             raise FileFault(message) from error
         raise
@@ -37,8 +45,6 @@ def explaining_faults(path: Path) -> Iterator[None]:
 
 def _explanation(path: Path, error: Exception) -> str | None:
     said = str(error)
-    if found := _DAMAGED.search(said):
-        return _damage(path, said[found.start() :].splitlines()[0].rstrip("!."))
     # An error about some other file, such as the journal, has its own advice.
     folder = str(path.parent)
     is_about_it = path.name in said or (isinstance(error, OSError) and error.filename == folder)
@@ -55,7 +61,7 @@ def _explanation(path: Path, error: Exception) -> str | None:
     return None
 
 
-def _damage(path: Path, cause: str) -> str:
+def _about_damage(path: Path, cause: str) -> str:
     journal = journal_beside(path)
     recovery = (
         f" It takes the paid judgments from {journal}, so under another --db name add"

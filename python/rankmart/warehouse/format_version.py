@@ -14,12 +14,17 @@ VERSIONS = "rankmart_store__versions"
 EXPORT_MARK = "rankmart_export_mark"
 
 
-def refuse_newer_format(connection: Connection, what: str, table: str = VERSIONS) -> None:
-    if not connection.exists(connection.table(table)):
-        return
-    ((found,),) = connection.rows(f"select max(format_version) from {connection.ref(table)}").values
-    if (found or 0) > FORMAT_VERSION:
+def refuse_newer_format(connection: Connection, what: str) -> None:
+    found = max(_format_in(connection, table) for table in (VERSIONS, EXPORT_MARK))
+    if found > FORMAT_VERSION:
         raise WarehouseError(
             f"{what} is in format {found}, from a newer rankmart; this one reads up to format"
             f" {FORMAT_VERSION}. Upgrade rankmart. Nothing was changed."
         )
+
+
+def _format_in(connection: Connection, table: str) -> int:
+    if not connection.exists(connection.table(table)):
+        return 0
+    ((found,),) = connection.rows(f"select max(format_version) from {connection.ref(table)}").values
+    return int(found or 0)
