@@ -2,7 +2,7 @@
     rules and with the same checks as the package's own models. An argument that is left out takes
     the package's setting. The queries are those of `qrels`. -#}
 {% macro query_metrics(runs, qrels, metrics=none, gain=none, threshold=none, depth=none, nothing_relevant=none) %}
-{%- set settings = rankmart.settings() %}
+{%- set settings = rankmart.settings(may_be_demo=false) %}
 {%- set definitions = rankmart.setting_definitions() %}
 {%- for name, value in {
     'metric': metrics, 'gain': gain, 'threshold': threshold, 'depth': depth, 'nothing_relevant': nothing_relevant,

@@ -5,8 +5,9 @@
 {% endmacro %}
 
 
-{#- Every setting's value. A flag beats a var, then rankmart.yml, a preset and the default. -#}
-{% macro settings() %}
+{#- Every setting's value. A flag beats a var, then rankmart.yml, a preset and the default.
+    Asking whether this is the demo makes the calling model depend on our store. -#}
+{% macro settings(may_be_demo=true) %}
     {% set request = rankmart.cli_request() %}
     {% set definitions = rankmart.setting_definitions() %}
     {% set presets = rankmart.setting_presets() %}
@@ -27,7 +28,7 @@
     {% for name, definition in definitions.items() %}
         {% do values.update({name: definition.default}) %}
     {% endfor %}
-    {% do values.update(presets.demo if rankmart.is_demo() else {}) %}
+    {% do values.update(presets.demo if may_be_demo and rankmart.is_demo() else {}) %}
     {% do values.update(presets.get(chosen.get('preset'), {})) %}
     {% do values.update(chosen) %}
     {{ return(values) }}

@@ -17,6 +17,13 @@ COMPARISON = (
 )
 MEANS = "select system_name, mean from rankmart__system_metrics where metric = 'mrr' order by 1"
 
+SNAPSHOT = """
+{% snapshot kept %}
+{{ config(unique_key='system_name', strategy='check', check_cols='all') }}
+select * from {{ ref('own_table') }}
+{% endsnapshot %}
+"""
+
 
 def slow(target):
     return pytest.param(target, marks=pytest.mark.slow)
@@ -67,6 +74,10 @@ def test_on_duckdb_a_bare_build_does_everything():
     ours = [node for node in manifest["nodes"].values() if node["package_name"] == "rankmart"]
     assert {node["resource_type"] for node in ours} == {"model", "test"}
     assert all("rankmart" in node["name"] for node in ours)
+    # Else it would count as downstream, and be a build behind where it feeds us.
+    assert not any(
+        "rankmart" in parent for parent in manifest["parent_map"]["model.shop.own_metrics"]
+    )
     assert shop.values("select count(*) from duckdb_tables() where table_name like '%demo%'") == [
         (0,)
     ]
@@ -105,11 +116,28 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
     for kind in ("table", "materialized_view"):
         model = f"{{{{ config(materialized='{kind}') }}}}\n"
         model += "select * from {{ ref('quality_dashboard') }}"
-        write(shop.folder / "models" / f"own_{kind}.sql", model)
+        write(shop.folder / "models" / "bi reports" / f"own_{kind}.sql", model)
+    write(shop.folder / "models" / "quality_dashboard" / "unrelated.sql", "select broken")
+    write(shop.folder / "snapshots" / "kept.sql", SNAPSHOT)
     said = cli("build", "--reference", "previous", *lenient, *shop.location, code=1).stdout
     assert "worse than that of next in evaluation 3" in said
     for kind in ("table", "materialized_view"):
         assert shop.values(f"select p_value from analytics.own_{kind}") == [(0.5,)]
+    assert shop.values("select p_value from analytics.kept") == [(0.5,)]
+
+    # A bare build of other runs does count. And a broken model of the user's own leaves the files
+    # that were scored current.
+    postgres.cursor().execute("update analytics.raw_results set score = 0 where product_id = 9")
+    shop.dbt("run", "--select", "package:rankmart")
+    write(shop.folder / "models" / "broken.sql", "select typo from {{ ref('rankmart__gate') }}")
+    run = write("next.run", "1 Q0 10 1 1 x")
+    flags = ("--run", f"live={run}", "--run", run, "--reference", "previous", *lenient)
+    assert "tables are built, but not" in refusal("evaluate", *flags, *shop.location)
+    assert shop.values("select count(*) from rankmart_store__selections") == [(2,)]
+    assert shop.values("select distinct reference_number from rankmart__reference_comparisons") == [
+        (6,)
+    ]
+    assert "valuation 6" in cli("compare", *shop.location).stdout
 
 
 @pytest.mark.parametrize("target", ["postgres", slow("duckdb")], indirect=True)

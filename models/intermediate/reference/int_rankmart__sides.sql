@@ -15,13 +15,29 @@ later as (
     where evaluation_id = {{ rankmart.literal(compared_id) if compared_id else last_id }} and {{ rankmart.literal(reference is not none) }}
 ),
 
+runs as (
+    select evaluation_id, {{ rankmart.fingerprint(['input_name', 'fingerprint']) }} as of_all_runs
+    from inputs
+    where input_kind = 'runs'
+    group by evaluation_id
+),
+
+{#- The later evaluation only completes a bare dbt build of the very same runs. #}
+completed as (
+    select evaluations.evaluation_id
+    from later
+    inner join runs as later_runs on later.evaluation_id = later_runs.evaluation_id
+    inner join runs on later_runs.of_all_runs = runs.of_all_runs
+    inner join evaluations on runs.evaluation_id = evaluations.evaluation_id
+    where later.has_statistics and not evaluations.has_statistics
+),
+
 named as (
     select * from evaluations
     where
         {%- if reference in (none, 'previous') %}
         not is_imported and evaluation_number < (select max(evaluation_number) from later)
-        {#- The bare dbt build that an evaluation completes has the very same runs. #}
-        and (has_statistics or (select count(*) from later where has_statistics) = 0)
+        and evaluation_id not in (select evaluation_id from completed)
         {%- else %}
         {{ rankmart.is_evaluation(reference) }} and evaluation_id <> (select max(evaluation_id) from later)
         {%- endif %}

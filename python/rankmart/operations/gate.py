@@ -18,6 +18,8 @@ from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import last_settings, read_verdicts
 
+_FEATURES = ("reference", "gate")
+
 
 def apply_gate(arguments: Mapping[str, Any]) -> list[Record]:
     location, given = split_location(arguments)
@@ -46,7 +48,8 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[Record]:
             "demo": last["request"]["demo"],
             "idle_features": [] if settings["reference"] else ["reference"],
         }
-        target.build(request, "reference", "gate")
+        target.build(request, *_FEATURES)
+        target.build_dependants(request, *_FEATURES)
         with target.connect(read_only=True) as connection:
             if last_settings(connection) != last:
                 raise SettingsError("Another evaluation has just finished. Run the gate again.")

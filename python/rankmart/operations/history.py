@@ -1,6 +1,7 @@
 """Lists earlier evaluations, and finds one by name."""
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from rankmart.errors import SettingsError, WarehouseError
@@ -52,8 +53,7 @@ def find_evaluation(connection: Connection, name: str) -> Record:
     if name == "last":
         found = own[-1:]
     elif name == "previous":
-        # The bare dbt build that an evaluation completes has the very same runs.
-        found = [r for r in own[:-1] if r["has_statistics"] or not own[-1]["has_statistics"]][-1:]
+        found = _not_completed_by_the_last(connection, own)[-1:]
     elif re.fullmatch("[0-9]{1,6}", name):
         found = [row for row in listed if row["evaluation_number"] == int(name)]
     elif re.fullmatch("[0-9a-f-]{7,}", name.lower()):
@@ -64,3 +64,17 @@ def find_evaluation(connection: Connection, name: str) -> Record:
     if not found:
         raise SettingsError(f"The history has no evaluation {name}. `rankmart history` lists them.")
     return ([row for row in found if not row["git_dirty"]] or found)[-1]
+
+
+def _not_completed_by_the_last(connection: Connection, listed: list[Record]) -> list[Record]:
+    """The earlier ones, except bare dbt builds of the very same runs."""
+    if not listed or not listed[-1]["has_statistics"]:
+        return listed[:-1]
+    runs = defaultdict(set)
+    for evaluation_id, *run in connection.rows(
+        "select evaluation_id, input_name, fingerprint"
+        f" from {connection.ref('rankmart__history_inputs')} where input_kind = 'runs'"
+    ).values:
+        runs[evaluation_id].add(tuple(run))
+    last = runs[listed[-1]["evaluation_id"]]
+    return [r for r in listed[:-1] if r["has_statistics"] or runs[r["evaluation_id"]] != last]

@@ -164,6 +164,7 @@ class Job:
         if self._selection is not None:
             with self.target.connect() as connection:
                 Store(connection).select(self._selection)
+        self.target.build_dependants(self.request)
 
     @contextmanager
     def draft(self, *models: str) -> Iterator[Connection]:

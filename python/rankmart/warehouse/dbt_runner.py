@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import tempfile
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
@@ -53,13 +54,20 @@ class Dbt:
     def run_models(
         self, nodes: Iterable[Any], manifest: Manifest, request: Mapping[str, Any]
     ) -> None:
-        if not (names := [".".join(node.fqn) for node in nodes]):
+        """Exactly these nodes of the manifest, without their tests."""
+        if not (chosen := list(nodes)):
             return
-        arguments = ["run", "--select", " ".join(names)]
+        # dbt would split a name at a space, and take it for a folder's too.
+        tag = f"rankmart_{uuid.uuid4().hex}"
+        for node in chosen:
+            node.tags.append(tag)
+        arguments = ["run", "--select", f"tag:{tag}"]
+        if any(node.resource_type == "snapshot" for node in chosen):
+            arguments[:1] = ["build", "--resource-type", "model", "--resource-type", "snapshot"]
         if self.verbose:
             self.run(arguments, manifest, request)
             return
-        with progress_bar("Building", len(names)) as progress:
+        with progress_bar("Building", len(chosen)) as progress:
 
             def count(event: Any) -> None:
                 if event.info.name == "NodeFinished":

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dbt.contracts.graph.manifest import Manifest
-from dbt.contracts.graph.nodes import ModelNode
+from dbt.contracts.graph.nodes import ModelNode, SnapshotNode
 
 from rankmart.warehouse.connection import Table
 
@@ -32,11 +32,11 @@ def selected(manifest: Manifest, names: Sequence[str]) -> dict[str, Any]:
 
 
 def dependants(manifest: Manifest, ids: Iterable[str]) -> list[Any]:
-    """The user's models that read these, directly or through each other."""
+    """The user's models and snapshots that read these, directly or through each other."""
     theirs = {
         id_: node
         for id_, node in manifest.nodes.items()
-        if node.package_name != "rankmart" and isinstance(node, ModelNode)
+        if node.package_name != "rankmart" and isinstance(node, ModelNode | SnapshotNode)
     }
     reached = set(ids)
     while more := {i for i in theirs.keys() - reached if reached & {*theirs[i].depends_on_nodes}}:

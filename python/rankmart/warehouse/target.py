@@ -48,6 +48,9 @@ class Target(ABC):
     def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
         """The same, into tables that end with the connection."""
 
+    def build_dependants(self, request: Mapping[str, Any], *models: str) -> None:  # noqa: B027
+        """After `build`, runs what the user has made of those models."""
+
     def refuse_if_missing(self) -> None:  # noqa: B027
         """For commands that need earlier work, where connecting would start an empty database."""
 

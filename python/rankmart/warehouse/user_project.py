@@ -90,12 +90,14 @@ class ProjectTarget(Target):
 
     def build(self, request: Mapping[str, Any], *models: str) -> None:
         manifest = unpack(self._packed)
-        nodes = selected(manifest, models)
-        self._run(manifest, nodes, request, self._models)
+        self._run(manifest, selected(manifest, models), request, self._models)
+
+    def build_dependants(self, request: Mapping[str, Any], *models: str) -> None:
+        """Else they would show old figures, or be gone: Postgres drops a view with its table."""
+        manifest = unpack(self._packed)
         # A whole build covers what dbt calls package:rankmart+, which starts at our sources.
         sources = [id_ for id_ in manifest.sources if id_.startswith("source.rankmart.")]
-        theirs = dependants(manifest, [*nodes, *([] if models else sources)])
-        # Else they would show the old figures, or be gone: Postgres drops a view with its table.
+        theirs = dependants(manifest, [*selected(manifest, models), *([] if models else sources)])
         try:
             self._dbt.run_models(theirs, manifest, request)
         except WarehouseError as error:
