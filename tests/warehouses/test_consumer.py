@@ -8,6 +8,7 @@ import pytest
 
 from rankmart import SettingsError
 from rankmart.common.settings import check_var_names
+from rankmart.warehouse.location import find_target
 from support.commands import ROOT, cli, refusal, write
 from support.consumer import Consumer
 from support.llm_server import LLMServer
@@ -184,6 +185,16 @@ def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
     assert "Did you mean max_drop?" in refusal("build", *shop.location)
     with pytest.raises(SettingsError, match="move it directly under vars"):
         check_var_names({"shop": {"rankmart_max_drop": 0}}, "shop")
+
+
+def test_a_relative_path_is_locked_by_the_file_that_it_means(monkeypatch):
+    monkeypatch.setattr("rankmart.warehouse.target.LOCK_WAIT_SECONDS", 0.2)
+    shop = Consumer("duckdb", bare=True)
+    load = ("load", "--run", write("a.run", "1 Q0 a 1 1 x").resolve(), *shop.location)
+    with find_target(**shop.keywords).exclusive():
+        assert f"is using {Path('shop.duckdb').resolve()}. Try" in refusal(*load)
+        monkeypatch.chdir(shop.folder)
+        cli(*load)
 
 
 def test_postgres_connections_are_read_only_and_loads_atomic(postgres):

@@ -1,6 +1,7 @@
 """The user's own dbt project, which has rankmart among its packages."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -55,7 +56,7 @@ class ProjectTarget(Target):
         self._config: Any = self._adapter.config
         self.dialect = dialect_of(self._adapter.type())
         credentials = self._config.credentials
-        self.name = f"{credentials.unique_field} {credentials.database} {credentials.schema}"
+        self.name = _name_of(credentials)
         self._models = {
             name: Table(node.database, node.schema, node.alias)
             for name, node in our_models(unpack(self._packed)).items()
@@ -186,3 +187,13 @@ class ProjectTarget(Target):
                 f"The profile's path {path} is relative, and that file is in {self.folder}."
                 " Run the command from there, or make the path absolute."
             )
+
+
+def _name_of(credentials: Any) -> str:
+    """It names the lock too, so two databases must not share it."""
+    schema = ".".join(filter(None, [credentials.database, credentials.schema]))
+    if credentials.type != "duckdb":
+        port = getattr(credentials, "port", None)
+        return f"{schema} on {credentials.unique_field}" + (f":{port}" if port else "")
+    is_file = not re.match(r":|\w{2,}:", credentials.path)
+    return str(Path(credentials.path).resolve()) if is_file else schema
