@@ -116,6 +116,12 @@ def test_a_products_own_fields_do_not_displace_the_hits(reader):
     assert reader.ranking(text, columns=["doc_id=sku"]) == {"q": ["s1", "s2"]}
 
 
+def test_a_hits_own_keywords_and_topic_are_not_the_query(reader):
+    hits = [{"id": "a", "keywords": "oak", "topic_id": 7}]
+    assert reader.ranking(json.dumps({"query": "sofa", "hits": hits})) == {"sofa": ["a"]}
+    assert reader.one("runs", json.dumps({"qid": "q", "hits": hits})).queries.is_empty()
+
+
 def test_tied_ranks_do_not_depend_on_row_order(reader):
     for rows in ("q,a,1\nq,b,1\nq,c,0\n", "q,c,0\nq,b,1\nq,a,1\n"):
         assert reader.ranking("qid,docid,rank\n" + rows) == {"q": ["c", "b", "a"]}
@@ -217,6 +223,7 @@ def test_refusals(reader, content, words):
     ("content", "words"),
     [
         ("qid,docid,bm25\nq,a,1\n", "order of the rows"),
+        ("qid,docid,rank,score\nq,a,1,0.1\nq,b,2,0.7\n", "as distances need"),
         ("q Q0 7.0 1 1 s\n", "7.0 does not match 7"),
         ("qid\tdocid\trank\nq\t8,801\t1\n", "thousands separator"),
         ("query,docid,rank\nred\u00a0sofa,a,1\n", "invisible character"),

@@ -47,6 +47,12 @@ def test_blank_grades_are_counted_and_query_text_is_the_id(reader):
         ("qid,docid,grade_1,grade\nq,a,1,2\n", [], [("grade", 2, True), ("grade_1", 1, False)]),
         ("qid,docid,rater1,final_rating\nq,a,1,\n", [], [("rater1", 1, False)]),
         ("qid,docid,Ann,Bo\nq,a,1,2\n", ["raters=ann, bo"], [("Ann", 1, False), ("Bo", 2, False)]),
+        ("qid,docid,score,final_grade\nq,a,2,\n", ["grade=score"], [("", 2, False)]),
+        (
+            "qid,docid,grade,consensus\nq,a,2,1\n",
+            ["final_grade=consensus"],
+            [("", 2, False), ("consensus", 1, True)],
+        ),
         ("qid,docid,rater1,rater2\nq,a,1,2\n", ["grade=rater2"], [("", 2, False)]),
         (
             "qid,docid,rater,grade,is_final\nq,a,x,1,\nq,a,y,3,TRUE\n",
@@ -80,6 +86,15 @@ def test_a_book_keeps_each_usable_judgement_and_its_texts(reader):
     assert gold.docs.rows() == [("007", "Sofa", None, '{"brand": "Acme"}')]
 
 
+def test_a_book_as_pairs_keeps_those_that_nobody_judged(reader):
+    pairs = [
+        {"query_text": "sofa", "doc_id": "a", "judgements": [{"rating": 1}]},
+        {"query_text": "sofa", "doc_id": "b"},
+    ]
+    listed = reader.grades(json.dumps({"query_doc_pairs": pairs}), "pairs")
+    assert listed == [("sofa", "a", None), ("sofa", "b", None)]
+
+
 def test_grade_maps_ignore_case_and_compare_numbers_by_value(reader):
     text = "q 0 a exact\nq 0 b 100.000\nq 0 c 0.10\nq 0 d -0\n"
     grades = reader.grades(text, grade_map="Exact=3,1e2=2,.1=1,0=0")
@@ -93,6 +108,7 @@ def test_grade_maps_ignore_case_and_compare_numbers_by_value(reader):
     ("content", "words"),
     [
         ("q 0 a 1\nq 0 b 0.7\n", "line 2: the grade '0.7'"),
+        ("qid,docid,grade,adjudicated\nq,a,3,1\nq,b,2,0\n", "If it only marks rows"),
         ("q 0 a 99999999999\n", "too large"),
         ("q 0 a 3\nq 0 a 0\n", "line 2: query 'q', document 'a' has two grades"),
         ("qid,docid,rater,grade\nq,a,x,1\nq,a,x,2\n", "two grades from 'x'"),

@@ -73,7 +73,7 @@ ROLES["audit"] = ROLES["qrels"]
 # What a run's status column may say.
 FAILED_WORDS = ("failed", "fail", "failure", "error", "timeout")
 OK_WORDS = ("ok", "success", "succeeded", "done", "completed", "empty", "200")
-# A wrong pick among these changes no score, so the first match is taken without asking.
+# Files often have several of these, which only describe, so the first match is taken unasked.
 _DESCRIPTIVE = ("title", "text", "language", "information_need")
 
 _PERSON = "(rater|agent|annotator|judge|assessor|reviewer|labell?er|worker|expert)([0-9]+|[a-e])"

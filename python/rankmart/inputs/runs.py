@@ -94,8 +94,13 @@ def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFram
         ) from None
     if scores is None and (n_tied := int(counts["n_tied"].sum())):
         table.note(f"{counted(n_tied, 'tied rank')} went by document id, descending.")
-    if scores is None and counts["n_misranked"].sum():
-        table.note("the stated ranks contradict the order of the lists. The list order is used.")
+    if n_misranked := int(counts["n_misranked"].sum()):
+        table.note(
+            "the stated ranks contradict the order of the lists. The list order is used."
+            if scores is None
+            else f"the scores contradict {counted(n_misranked, 'stated rank')}, and the highest "
+            "score goes first. To order by rank, as distances need, leave the scores out."
+        )
     return results, counts
 
 

@@ -13,13 +13,14 @@ from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, p
 from rankmart.inputs.texts import carried_texts
 
 _VOTER = ["query_id", "doc_id", "rater", "is_final"]
+_MAYBE_MARKS = ("final", "consensus", "adjudicated")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def read_gold(table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]) -> Dataset:
     roles, raters = vocabulary.resolve(table)
     rows = by_role(table, roles)
-    votes = _gold_votes(table, rows, roles, raters)
+    votes = _gold_votes(table, rows, roles, raters, vocabulary)
     labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
     if labelled.is_empty():
         raise table.error("every grade is blank. Check that this is the right file and column.")
@@ -30,6 +31,8 @@ def read_gold(table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]
     labelled = labelled.with_columns(gold_grades(table, labelled, grade_map))
     distinct = labelled.unique([*_VOTER, "grade"], keep="first", maintain_order=True)
     _check_one_grade_each(table, distinct)
+    if "final_grade" in roles and "final_grade" not in vocabulary.mapped:
+        _check_final_is_a_grade(table, distinct, roles["final_grade"])
     texts = carried_texts(table, rows)
     return replace(texts, votes=_stored(distinct), notes=tuple(table.notes))
 
@@ -75,7 +78,7 @@ def read_pair_list(table: Table, vocabulary: Vocabulary) -> Dataset:
 
 
 def _gold_votes(
-    table: Table, rows: pl.DataFrame, roles: dict[str, str], raters: list[str]
+    table: Table, rows: pl.DataFrame, roles: dict[str, str], raters: list[str], words: Vocabulary
 ) -> pl.DataFrame:
     pairs = rows.select(PLACE, "query_id", "doc_id").with_row_index("row")
 
@@ -88,7 +91,8 @@ def _gold_votes(
     if "final_grade" in roles:
         parts.append(votes(rows["final_grade"], pl.lit(roles["final_grade"]), True))
     # Beside other grades, a column called score is the search engine's.
-    if "grade" not in roles or (parts and name_key(roles["grade"]) == "score"):
+    may_be_engines = parts and "grade" not in words.mapped
+    if "grade" not in roles or (may_be_engines and name_key(roles["grade"]) == "score"):
         return pl.concat(parts)
     if raters and "final_grade" not in roles:
         table.note(f"{roles['grade']!r} is taken as the final grade, over {listing(raters)}.")
@@ -104,6 +108,19 @@ def _final_flags(table: Table, rows: pl.DataFrame) -> bool | pl.Series:
     if row := first_where(rows, ~written.is_in(list(_FLAGS))):
         raise table.error(f"is_final is {shown(row['is_final'])}. Write true or false.", row)
     return written.replace_strict(_FLAGS)
+
+
+def _check_final_is_a_grade(table: Table, votes: pl.DataFrame, name: str) -> None:
+    """A column with such a name may only mark the rows that were settled."""
+    final, others = (votes.filter(is_final=wanted)["grade"] for wanted in (True, False))
+    if name_key(name) not in _MAYBE_MARKS or final.is_empty() or others.is_empty():
+        return
+    if final.is_in([0, 1]).all() and (others > 1).any():
+        raise table.error(
+            f"{name!r} holds only 0 and 1, beside higher grades that it would overrule. If it is "
+            f"the final grade, say --column final_grade={name}. If it only marks rows, remove it."
+        )
+    table.note(f"{name!r} is taken as the final grade, and overrules the others.")
 
 
 def _check_one_grade_each(table: Table, votes: pl.DataFrame) -> None:

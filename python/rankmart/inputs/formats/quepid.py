@@ -31,7 +31,7 @@ def read_book(book: Record, label: str, vocabulary: Vocabulary) -> Table:
     docs = rows_table(documents, label, "pair")
     if vocabulary.kind == "docs":
         return docs
-    voter = "rater" if vocabulary.kind == "qrels" else "judge_name"
+    voter = "judge_name" if vocabulary.kind == "judgments" else "rater"
     votes = (
         row for place, pair in enumerate(pairs, 1) for row in _votes(place, pair, voter, label)
     )

@@ -21,6 +21,8 @@ _OF_THE_QUERY = {
     *("query_id", "query_text", "language", "information_need", "status", "error", "latency_ms"),
     *("system_name", "run_tag", "judge_name", "rater"),
 }
+# Within a result, looser names such as `keywords` or `topic_id` are the document's own.
+_NAME_THE_QUERY = ("queryid", "qid", "querytext", "query")
 _BATCH_ROWS = 100_000
 
 
@@ -205,7 +207,11 @@ class _Flattener:
     def _item(self, place: int, item: Record) -> Record:
         item = self._checked_ids(place, self._checked(place, item))
         # These describe the document here, not the search.
-        return {k: v for k, v in item.items() if k not in ("status", "error", "system", "language")}
+        own = {"status", "error", "system", "language"}
+        roles = self._roles_of(item)
+        for role in {"query_id", "query_text"} - self.vocabulary.mapped.keys():
+            own.update(key for key in roles.get(role, []) if name_key(key) not in _NAME_THE_QUERY)
+        return {k: v for k, v in item.items() if k not in own}
 
     def _query_of(self, place: int, record: Record) -> Record:
         roles = self._roles_of(record)
