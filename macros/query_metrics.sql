@@ -1,16 +1,17 @@
 {#- Public. Selects system_name, query_id, metric and value for any two relations, by the same
     rules and with the same checks as the package's own models. An argument that is left out takes
     the package's setting. The queries are those of `qrels`. -#}
-{% macro query_metrics(runs, qrels, metrics=none, gain=none, threshold=none, depth=none, nothing_relevant=none) %}
+{% macro query_metrics(runs, qrels, metrics=none, gain=none, threshold=none, depth=none, nothing_relevant=none, grade_map=none) %}
 {%- set settings = rankmart.settings(may_be_demo=false) %}
 {%- set definitions = rankmart.setting_definitions() %}
 {%- for name, value in {
     'metric': metrics, 'gain': gain, 'threshold': threshold, 'depth': depth, 'nothing_relevant': nothing_relevant,
+    'grade_map': grade_map,
 }.items() if value is not none %}
     {%- do settings.update({name: rankmart.checked_value('The argument for ' ~ name, definitions[name], value)}) %}
 {%- endfor %}
 {%- set parsed = rankmart.parse_metrics(settings.metric) %}
-{%- set votes = rankmart.checked_votes(qrels, 'The labels', true) %}
+{%- set votes = rankmart.checked_votes(qrels, 'The labels', true, settings.grade_map) %}
 {%- if rankmart.is_building() and rankmart.uses_exponent(settings, parsed) %}
     {%- do rankmart.refuse_rows(
         'select distinct grade from (' ~ votes ~ ') as votes where grade > ' ~ rankmart.steepest_grade(),

@@ -8,10 +8,18 @@
         ),
         rankmart.caution(
             'unlabelled_queries', 'note',
-            '{n_queries} queries have no label at all, and so nothing relevant. Label them, or leave them out of the query set.',
+            '{n_queries} queries have no label that counts, and so nothing relevant. Label them, or leave them out of the query set.',
             '(select count(*) as n_queries from queries left join (select distinct query_id from labels) as labelled'
             ~ ' on queries.query_id = labelled.query_id where labelled.query_id is null) as unlabelled'
             ~ ' where n_queries > 0 and (select count(*) from labels) > 0 and (select max(n_nothing_relevant) from system_metrics) > 0',
+        ),
+        rankmart.caution(
+            'unanswered_queries', 'warning',
+            '{system_name} has no results for {n_queries} queries, which have no gold label and no judged result.'
+            ~ ' They are left out of its means, and do not score 0. Add gold labels for them.',
+            '(select system_name, count(*) as n_queries from (' ~ rankmart.unanswered_lists('lists', 'labels') ~ ') as empty_lists'
+            ~ ' group by system_name) as unanswered',
+            'system_name',
         ),
         rankmart.caution(
             'too_few_queries', 'warning',

@@ -34,8 +34,16 @@
             'Only {known_share:%} of the queries have a result to go by: the rest failed'
             ~ (', or are not in the reference' if settings.reference else '') ~ '. Run those again.',
         ),
+        (
+            'known_share - unanswered_share < ' ~ floor ~ ' - 1e-12', 'inconclusive',
+            '{system_name} has no results for {unanswered_share:%} of the queries, which leaves them without a label and out of its mean.'
+            ~ ' Mend the run, or add gold labels for them.',
+        ),
         ('repeats_share < ' ~ floor, 'inconclusive', 'Only {repeats_share:%} of the repeats have a value of {metric}. `rankmart show --failed` says why.'),
-        ('kept_share < ' ~ floor, 'inconclusive', 'Only {kept_share:%} of the cases of the reference were run with the same input. Run them all.'),
+        (
+            'kept_share < ' ~ floor, 'inconclusive',
+            'Only {kept_share:%} of the queries or cases of the reference were run with the same input. Run them all.',
+        ),
         (
             'is_drop and not is_scorer and coverage < ' ~ floor ~ ' and baseline_coverage < ' ~ floor, 'inconclusive',
             'Only {coverage:%} of the top results of {system_name} have a label, and {baseline_coverage:%} of those of {baseline_name}.' ~ fill,
@@ -62,13 +70,17 @@
     {% endif %}
     {{ return(checks + [
         (exceeds, 'fail', moved ~ ', past the limit of {allowed:f}.'),
+        (
+            'limit_value = 1 and not is_scorer', 'pass',
+            moved ~ ', and the limit is a drop of {allowed:f}. If you meant a point, write 0.01; a share is written as 1%.',
+        ),
         ('abs(drop_size) < 1e-12', 'pass', '{metric} equals that of {baseline_name}' ~ to_depth ~ '.'),
         (none, 'pass', moved ~ ', and the limit is a drop of {allowed:f}.'),
     ]) }}
 {% endmacro %}
 
 
-{% macro kappa_checks() %}
+{% macro kappa_checks(settings) %}
     {{ return([
         ('judges.judge_name is null', 'inconclusive', 'There is no such judge. Add one, or correct the rule.'),
         ('scorecard.judge_name is null', 'inconclusive', '{judges.judge_name} gave no usable vote. The cautions say why.'),
@@ -76,6 +88,11 @@
             'not scorecard.is_validated', 'inconclusive',
             '{scorecard.judge_name} voted on no gold pair. Evaluate with gold labels and ' ~ rankmart.option('calibrate')
             ~ ', under a budget that reaches them: they are asked last.',
+        ),
+        (
+            'answered_share < ' ~ rankmart.as_double(settings.min_coverage), 'inconclusive',
+            '{scorecard.judge_name} gave a usable vote on only {answered_share:%} of the gold pairs put to it. The cautions say why.'
+            ~ ' To ask about fewer, set ' ~ rankmart.option('calibration_sample') ~ '.',
         ),
         ("statistics_status <> 'current'", 'inconclusive', 'The scorecard is {statistics_status}.'),
         ('kappa is null', 'inconclusive', 'The kappa of {scorecard.judge_name} is undefined. Add gold pairs of different grades.'),
@@ -95,7 +112,11 @@
             'Only {' ~ judged ~ ':%} of the queries were judged. Run the failed ones again, with a budget that covers them all.',
         ),
         (
-            'inconsistent > wins + ties + losses or (win_rate is null and inconsistent > 0)', 'inconclusive',
+            'answered_share < ' ~ rankmart.as_double(settings.min_coverage), 'inconclusive',
+            'Only {answered_share:%} of the lists that differ were judged. Run again, with a budget that covers them all.',
+        ),
+        (
+            'inconsistency_rate > 0.5 or (win_rate is null and inconsistent > 0)', 'inconclusive',
             'Too few verdicts held in both orders. Try a stronger judge.',
         ),
         ('win_rate is null', 'pass', 'All {ties} queries tie.'),

@@ -42,7 +42,7 @@
     {{ rankmart.refuse_rows(
         'select system_name, query_id, doc_id from ' ~ rows
         ~ " where coalesce(system_name, '') = '' or coalesce(query_id, '') = '' or (coalesce(doc_id, '') = '' and not is_failed)",
-        label ~ ' has a null or empty id', 'Fill it in, or filter these rows out.'
+        label ~ ' has a null or empty id', "Fill it in, or filter these rows out. For a query that failed, set status to 'failed'."
     ) }}
     {{ rankmart.refuse_rows(
         'select system_name, query_id, doc_id from ' ~ rows ~ ' where not is_failed and ('

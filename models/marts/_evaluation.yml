@@ -56,7 +56,7 @@ models:
         description: The baseline. NULL when there are no runs.
       - name: primary_metric
         data_type: string
-        description: The deepest nDCG, else the first metric.
+        description: The deepest nDCG, else the first metric. An eval with no rankings or no labels has its first scorer.
       - name: threshold
         data_type: integer
         description: The lowest grade that is relevant.

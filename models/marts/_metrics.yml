@@ -4,8 +4,8 @@ anchors:
 models:
   - name: rankmart__query_metrics
     description: >
-      One row per system, query and metric that has a value. A query that failed, or that has
-      nothing relevant, has no row.
+      One row per system, query and metric that has a value. A query that failed has no row, and
+      nor has one with nothing relevant, unless that is set to score 0.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__query_metrics_grain

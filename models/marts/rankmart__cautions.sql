@@ -32,6 +32,7 @@ asked as (
     select judge_name, judge_kind, status, reason, 'pairs' as unit from {{ ref('rankmart__votes') }}
     union all
     select judge_name, judge_kind, status, reason, 'matchups' as unit from {{ ref('rankmart__pairwise_verdicts') }}
+    where not is_identical
 ),
 
 live_answers as (

@@ -91,6 +91,11 @@ def test_gating_against_the_export_of_another_build():
     ]
     assert "no file absent.duckdb" in refusal("gate", "--reference", "absent.duckdb")
 
+    # The two queries that are left lost nothing.
+    write_inputs(QUERIES[:2])
+    evaluate("--reference", 1, "--max-drop", 0, code=3)
+    assert "of the reference were run" in values("select reason from rankmart__gate")[0][0]
+
     shallow = ("--metric", "mrr@2", "--history-depth", 1, "--reference", 1)
     evaluate(*shallow, "--max-drop", "mrr@2=1", code=3)
     assert "looks deeper than the 1 results" in values("select reason from rankmart__gate")[0][0]

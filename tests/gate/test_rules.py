@@ -170,9 +170,10 @@ def test_floors_on_judges():
             "blind": grades(q0={"good": 0, "dull": 3}),
             "unchecked": grades(q0={"other": 1}),
             "stray": grades(q0={"good": 9}),
+            "patchy": grades(q0={"good": 0, "dull": 3}, q1={"good": 9, "dull": 9}),
         },
         pairwise_judge="mock",
-        min_votes=2,
+        min_votes=3,
         min_kappa=["0.5", "0.5,judge=sharp"],
         min_win_rate=0.5,
     )
@@ -182,6 +183,7 @@ def test_floors_on_judges():
         "blind": "fail",
         "unchecked": "inconclusive",
         "stray": "inconclusive",
+        "patchy": "inconclusive",
         "panel": "fail",
     }
     assert verdicts(gate, "min-win-rate 0.5") == {
@@ -190,6 +192,33 @@ def test_floors_on_judges():
         "dead (none)": "inconclusive",
     }
     assert all("no signal of quality" in row["reason"] for row in gate.values())
+
+
+def test_identical_lists_do_not_stand_in_for_a_pairwise_judge():
+    base = dict.fromkeys(QUERIES, "good dull") | {"q1": "dull good"}
+    gate = evaluate(
+        {"base": ranked(**base | dict.fromkeys(QUERIES[2:5], "textless")), "new": run()},
+        docs=pl.DataFrame({"doc_id": ["good", "dull"], "title": ["good", "dull"]}),
+        pairwise_judge="mock",
+        min_win_rate=0.5,
+    )
+    [row] = gate.values()
+    assert (row["verdict"], row["value"]) == ("inconclusive", 1)
+    assert "of the lists that differ were judged" in row["reason"]
+
+
+def test_a_query_that_nobody_answers_is_not_lost_beside_judges():
+    evaluation = rankmart.evaluate(
+        runs={"s": ranked(q0="good", q1="good")},
+        judgments=grades(**{f"q{n}": {"good": 3} for n in range(4)}),
+        metric="mrr",
+        min=0.9,
+    )
+    [(verdict, reason)] = evaluation.gate.select("verdict", "reason").rows()
+    assert verdict == "inconclusive"
+    assert "has no results for 50" in reason
+    [message] = evaluation.cautions.filter(code="unanswered_queries")["message"]
+    assert "no results for 2 queries" in message
 
 
 def test_a_verdict_says_when_the_pool_is_shallow_or_the_judge_guesses():
@@ -208,4 +237,5 @@ def test_bad_rules_are_refused():
     assert "has no rule" in refusal("gate")
     assert "is not a rule" in refusal("gate", "--min", "ndcg@10")
     assert "positive number" in refusal("gate", "--max-drop", "-0.01")
+    assert "two points as 0.02" in refusal("gate", "--max-drop", "2")
     assert "0.05 or 5%" in refusal("gate", "--max-relative-drop", "5")

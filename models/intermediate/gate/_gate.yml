@@ -118,6 +118,7 @@ models:
       - {name: segment, data_type: string}
       - {name: n_asked, data_type: bigint}
       - {name: known_share, data_type: double}
+      - {name: unanswered_share, data_type: double}
       - {name: coverage, data_type: double}
       - {name: baseline_coverage, data_type: double}
 
@@ -134,10 +135,8 @@ models:
       - {name: rule_order, data_type: integer}
       - {name: kind, data_type: string}
       - {name: metric, data_type: string}
-      - {name: names_metric, data_type: boolean}
       - {name: limit_value, data_type: double}
       - {name: only_system, data_type: string}
-      - {name: only_judge, data_type: string}
       - {name: dimension, data_type: string}
       - {name: is_drop, data_type: boolean}
       - {name: system_name, data_type: string}
@@ -151,6 +150,7 @@ models:
       - {name: kept_depth, data_type: integer}
       - {name: baseline_name, data_type: string}
       - {name: known_share, data_type: double}
+      - {name: unanswered_share, data_type: double}
       - {name: repeats_share, data_type: double}
       - {name: kept_share, data_type: double}
       - {name: coverage, data_type: double}

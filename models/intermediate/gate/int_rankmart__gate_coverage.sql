@@ -19,22 +19,28 @@ labelled as (
     group by system_name, query_id
 ),
 
+unanswered as (
+    {{ rankmart.unanswered_lists('lists', ref('rankmart__labels')) }}
+),
+
 own as (
     select
         lists.system_name,
         lists.query_id,
         lists.is_failed,
+        unanswered.query_id is not null as is_unanswered,
         coalesce(labelled.n_top, 0) as n_top,
         coalesce(labelled.n_labelled, 0) as n_labelled
     from lists
     left join labelled on lists.system_name = labelled.system_name and lists.query_id = labelled.query_id
+    left join unanswered on lists.system_name = unanswered.system_name and lists.query_id = unanswered.query_id
 ),
 
 settings as (
     select * from {{ ref('rankmart__settings') }}
 ),
 
-{#- A floor looks at one system alone, and a drop at a pair. #}
+{#- A floor looks at one system alone, and a drop at a pair, where a query that neither answers is no drop. #}
 sides as (
     select
         false as is_drop,
@@ -42,6 +48,7 @@ sides as (
         system_name as baseline_name,
         query_id,
         not is_failed as is_known,
+        is_unanswered,
         n_top,
         n_labelled,
         n_top as baseline_n_top,
@@ -57,6 +64,7 @@ sides as (
         reference_name || ' in evaluation ' || {{ rankmart.as_text('earlier.evaluation_number') }} as baseline_name,
         query_id,
         is_paired as is_known,
+        false as is_unanswered,
         n_top,
         n_labelled,
         reference_n_top as baseline_n_top,
@@ -70,6 +78,7 @@ sides as (
         settings.baseline_name,
         own.query_id,
         not own.is_failed and not baseline.is_failed as is_known,
+        false as is_unanswered,
         own.n_top,
         own.n_labelled,
         baseline.n_top as baseline_n_top,
@@ -89,6 +98,7 @@ select
     {{ rankmart.count_where('queries.weight_share > 0') }} as n_asked,
     {%- for name, part, whole in [
         ('known_share', 'case when sides.is_known then 1 else 0 end', '1'),
+        ('unanswered_share', 'case when sides.is_unanswered then 1 else 0 end', '1'),
         ('coverage', 'sides.n_labelled', 'sides.n_top'),
         ('baseline_coverage', 'sides.baseline_n_labelled', 'sides.baseline_n_top'),
     ] %}

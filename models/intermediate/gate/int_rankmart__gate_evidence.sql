@@ -59,7 +59,13 @@ on_trial as (
 
 subjects as (
     select
-        rules.*,
+        rules.rule,
+        rules.rule_order,
+        rules.kind,
+        rules.metric,
+        rules.limit_value,
+        rules.only_system,
+        rules.dimension,
         rules.kind <> 'min' as is_drop,
         coalesce(on_trial.system_name, rules.only_system, '(none)') as system_name,
         on_trial.system_name is not null as has_system,
@@ -120,11 +126,16 @@ repeats as (
     group by cases.system_name, metrics.metric
 ),
 
-{#- Unlike a run, an eval scores nothing on a case that it has dropped. #}
+{#- A query that has dropped out is scored on neither side. Only a sample or a list of queries does that on purpose. #}
 kept_cases as (
     select system_name, metric, {{ rankmart.share('n_shared_queries', 'n_reference_queries') }} as kept_share
     from {{ against_reference }}
-    where system_name in (select system_name from systems where is_eval) and {{ rankmart.literal(not settings.sample) }}
+    where
+        {{ rankmart.literal(not settings.sample) }}
+        and (
+            system_name in (select system_name from systems where is_eval)
+            or (select count(*) from {{ ref('stg_rankmart__queries') }} where rankmart_is_listed) = 0
+        )
 )
 
 select
@@ -139,6 +150,7 @@ select
             then {{ rankmart.share('coalesce(' ~ n_queries ~ ', 0)', 'coverage.n_asked') }}
         else coverage.known_share
     end as known_share,
+    case when metrics.family = 'scorer' then 0 else coverage.unanswered_share end as unanswered_share,
     least(coalesce(repeats.known_share, 1), coalesce(their_repeats.known_share, 1)) as repeats_share,
     kept_cases.kept_share,
     coverage.coverage,

@@ -68,7 +68,7 @@ models:
         description: "How far the judges' values are leant on, from 0 to 1."
       - name: n_audited
         data_type: bigint
-        description: The completely audited queries.
+        description: The completely audited queries that have a value of the metric.
       - name: n_queries
         data_type: bigint
         description: All scored queries.
@@ -120,7 +120,7 @@ models:
         description: "How far the judges' values are leant on, from 0 to 1."
       - name: n_audited
         data_type: bigint
-        description: The completely audited queries.
+        description: The completely audited queries that have a value of the metric.
       - name: n_queries
         data_type: bigint
         description: All scored queries.

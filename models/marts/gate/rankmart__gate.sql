@@ -34,6 +34,22 @@ judges as (
     where is_panel
 ),
 
+gold_votes as (
+    select judge_name, {{ rankmart.share('count(votes.grade)', 'count(*)') }} as answered_share
+    from (select * from {{ ref('rankmart__votes') }}) as votes
+    inner join (select * from {{ ref('int_rankmart__gold') }}) as gold on votes.query_id = gold.query_id and votes.doc_id = gold.doc_id
+    where votes.query_id in (select query_id from {{ ref('rankmart__queries') }})
+    group by judge_name
+),
+
+{#- Identical lists tie without a judge, so they are no evidence of one. #}
+differing_lists as (
+    select judge_name, system_name, {{ rankmart.share('count(outcome)', 'count(*)') }} as answered_share
+    from {{ ref('rankmart__pairwise_verdicts') }}
+    where not is_identical
+    group by judge_name, system_name
+),
+
 candidates as (
     select system_name, n_queries from {{ ref('rankmart__coverage') }}
     where system_name in (select system_name from {{ ref('rankmart__systems') }} where not is_baseline)
@@ -77,10 +93,11 @@ verdicts as (
         metric,
         kappa as value,
         limit_value,
-        {{ rankmart.first_verdict(rankmart.kappa_checks()) }}
+        {{ rankmart.first_verdict(rankmart.kappa_checks(settings)) }}
     from kappa_rules
     left join judges on coalesce(kappa_rules.only_judge, judges.judge_name) = judges.judge_name
     left join scorecard on judges.judge_name = scorecard.judge_name
+    left join gold_votes on judges.judge_name = gold_votes.judge_name
 
     union all
 
@@ -101,6 +118,7 @@ verdicts as (
         on
             coalesce(win_rate_rules.only_judge, pairwise.judge_name) = pairwise.judge_name
             and candidates.system_name = pairwise.system_name
+    left join differing_lists on pairwise.judge_name = differing_lists.judge_name and pairwise.system_name = differing_lists.system_name
 )
 
 select

@@ -14,6 +14,8 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 PAIR = ["query_id", "doc_id"]
+# Judges grade from 0 to 3.
+N_GRADES = 4
 _CELLS_PER_BLOCK = 500_000
 
 

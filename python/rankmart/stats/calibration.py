@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from rankmart.stats.agreement import kappa
-from rankmart.stats.ballots import PAIR, Ballots, Ints, Mask
+from rankmart.stats.ballots import N_GRADES, PAIR, Ballots, Ints, Mask
 from rankmart.stats.vote_model import Features, chances, decide, scores
 
 WITH_GOLD, WITHOUT_GOLD = "queries with gold", "queries without gold"
@@ -77,7 +77,7 @@ class _Panel:
         self.majority = ballots.beside(majority, "majority_grade").astype(np.int64)
         truth = ballots.beside(gold) if gold.height else np.full(self.pairs.height, np.nan)
         self.is_gold: Mask = ~np.isnan(truth)
-        self.truth = np.nan_to_num(truth).clip(max=3).astype(np.int64)
+        self.truth = np.nan_to_num(truth).clip(max=N_GRADES - 1).astype(np.int64)
         self.votes, self.judges = ballots.grades, ballots.voters
 
     def kappa(self, grades: Ints, among: Mask) -> float:

@@ -12,10 +12,8 @@ import numpy as np
 import polars as pl
 
 from rankmart.stats.agreement import kappa
-from rankmart.stats.ballots import PAIR, Ballots, Mask
+from rankmart.stats.ballots import N_GRADES, PAIR, Ballots, Mask
 from rankmart.stats.resampling import Floats, bootstrap_counts
-
-_SIZE = 4
 
 
 class KappaDelta(NamedTuple):
@@ -37,7 +35,7 @@ def kappa_deltas(
     if checked["judge_name"].n_unique() < 2:
         return
     ballots = Ballots.of(checked, "judge_name")
-    truth = ballots.beside(gold).clip(max=_SIZE - 1)
+    truth = ballots.beside(gold).clip(max=N_GRADES - 1)
     queries = ballots.pairs["query_id"].rank("dense").to_numpy()
     has_voted = ~np.isnan(ballots.grades)
     # Judges mostly vote on the same pairs, so each one's resamples serve for all its rivals.
@@ -46,7 +44,7 @@ def kappa_deltas(
     def kappas(judge: int, shared: Mask) -> Floats:
         key = (judge, np.packbits(shared).tobytes())
         if key not in known:
-            cells = ballots.grades[shared, judge] * _SIZE + truth[shared]
+            cells = ballots.grades[shared, judge] * N_GRADES + truth[shared]
             known[key] = _resampled_kappas(queries[shared], cells, seed, n_draws)
         return known[key]
 
@@ -61,9 +59,9 @@ def kappa_deltas(
 def _resampled_kappas(queries: Floats, cells: Floats, seed: int, n_draws: int) -> Floats:
     """The kappa itself, and then that of each resample. One query says nothing of the spread."""
     ids, rows = np.unique(queries, return_inverse=True)
-    places = rows * _SIZE**2 + cells.astype(np.int64)
-    by_query = np.bincount(places, minlength=len(ids) * _SIZE**2).reshape(len(ids), -1) * 1.0
+    places = rows * N_GRADES**2 + cells.astype(np.int64)
+    by_query = np.bincount(places, minlength=len(ids) * N_GRADES**2).reshape(len(ids), -1) * 1.0
     totals = [by_query.sum(axis=0, keepdims=True)]
     if len(ids) > 1:
         totals += [counts @ by_query for counts in bootstrap_counts(len(ids), seed, n_draws)]
-    return kappa(np.concatenate(totals).reshape(-1, _SIZE, _SIZE), 1 - np.eye(_SIZE))
+    return kappa(np.concatenate(totals).reshape(-1, N_GRADES, N_GRADES), 1 - np.eye(N_GRADES))

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from rankmart.stats.agreement import ALPHAS, against_gold, rank_correlations, within_group
-from rankmart.stats.ballots import PAIR, Ballots
+from rankmart.stats.ballots import N_GRADES, PAIR, Ballots
 from rankmart.stats.kappa_deltas import kappa_deltas
 from rankmart.stats.resampling import Floats, bootstrap_counts
 
@@ -29,7 +29,7 @@ SCHEMA = pl.Schema(
     }
 )
 
-_GRADES = np.arange(4.0)
+_GRADES = np.arange(float(N_GRADES))
 _DRAWS = 2_000
 _NO_GOLD = "no pair has both a vote and a gold label"
 _ONE_GRADE = "every label is the same grade, so chance alone would agree"

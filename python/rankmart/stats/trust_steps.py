@@ -4,11 +4,10 @@ import json
 
 import polars as pl
 
+from rankmart.stats.ballots import PAIR
 from rankmart.stats.calibration import calibrate
 from rankmart.stats.correction import corrected
 from rankmart.stats.scorecard import agreement_table
-
-_PAIR = ["query_id", "doc_id"]
 
 
 def calibrated(votes: pl.DataFrame, gold: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
@@ -25,10 +24,10 @@ def agreement(
 
     is_panel = pl.col("ballot") == "panel"
     table = agreement_table(
-        votes=cast_as("judge", "panel").select("judge_name", *_PAIR, "grade", is_panel=is_panel),
-        repeats=cast_as("repeat").select("judge_name", *_PAIR, "grade"),
-        gold=cast_as("gold").select(*_PAIR, "grade"),
-        raters=cast_as("rater").select(pl.col("judge_name").alias("rater"), *_PAIR, "grade"),
+        votes=cast_as("judge", "panel").select("judge_name", *PAIR, "grade", is_panel=is_panel),
+        repeats=cast_as("repeat").select("judge_name", *PAIR, "grade"),
+        gold=cast_as("gold").select(*PAIR, "grade"),
+        raters=cast_as("rater").select(pl.col("judge_name").alias("rater"), *PAIR, "grade"),
         queries=ballots.select("query_id", "language").unique(),
         orders=orders,
         seed=_seed(fingerprint),
