@@ -14,7 +14,7 @@
             ~ ' where n_queries > 0 and (select count(*) from labels) > 0 and (select max(n_nothing_relevant) from system_metrics) > 0',
         ),
         rankmart.caution(
-            'unanswered_queries', 'warning',
+            'empty_lists_left_out', 'warning',
             '{system_name} has no results for {n_queries} queries, which have no gold label and no judged result.'
             ~ ' They are left out of its means, and do not score 0. Add gold labels for them.',
             '(select system_name, count(*) as n_queries from (' ~ rankmart.unanswered_lists('lists', 'labels') ~ ') as empty_lists'

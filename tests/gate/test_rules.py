@@ -217,7 +217,7 @@ def test_a_query_that_nobody_answers_is_not_lost_beside_judges():
     [(verdict, reason)] = evaluation.gate.select("verdict", "reason").rows()
     assert verdict == "inconclusive"
     assert "has no results for 50" in reason
-    [message] = evaluation.cautions.filter(code="unanswered_queries")["message"]
+    [message] = evaluation.cautions.filter(code="empty_lists_left_out")["message"]
     assert "no results for 2 queries" in message
 
 

@@ -49,7 +49,9 @@ def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterat
     catalogue = _ids(frames("docs", "docs"), "doc_id")
 
     for kind, name, data in kept:
-        yield from (Finding("note", "reading", name, note) for note in data.notes)
+        # _check_order says the same, with the queries.
+        notes = (note for note in data.notes if ": the scores contradict" not in note)
+        yield from (Finding("note", "reading", name, note) for note in notes)
         if kind == "runs":
             yield from _check_order(name, data.lists)
             yield from _check_run_queries(name, data.lists, query_set, labelled)
