@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Any, get_args
+from typing import Any
 
+from rankmart.common.project import input_kinds
 from rankmart.errors import SettingsError
 from rankmart.inputs.columns import ROLES
-from rankmart.inputs.dataset import Kind
 from rankmart.inputs.numbers import ASCII_FORMS
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})?")
@@ -44,9 +44,9 @@ def parse_columns(given: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
     for ours, theirs in _pairs([given] if isinstance(given, str) else given, "--column", example):
         key = ours.lower()
         prefix, _, role = key.rpartition(".")
-        kinds = [kind for kind in get_args(Kind) if prefix in ("", kind)]
+        kinds = [kind for kind in input_kinds() if prefix in ("", kind)]
         if not kinds:
-            raise SettingsError(f"--column: {prefix!r} is not one of {', '.join(get_args(Kind))}.")
+            raise SettingsError(f"--column: {prefix!r} is not one of {', '.join(input_kinds())}.")
         known = sorted({name for kind in kinds for name in ROLES[kind]})
         if role not in known:
             raise SettingsError(

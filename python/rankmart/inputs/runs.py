@@ -12,6 +12,8 @@ from rankmart.inputs.numbers import checked_floats
 from rankmart.inputs.table import PLACE, POSITION, Table, counted, first_where, pair_text, shown
 from rankmart.inputs.texts import carried_texts
 
+# How that note starts, for `validate`, which says the same at more length.
+MISRANKED = "the scores contradict"
 _NO_DOC = pl.col("doc_id").is_null()
 
 
@@ -98,7 +100,7 @@ def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFram
         table.note(
             "the stated ranks contradict the order of the lists. The list order is used."
             if scores is None
-            else f"the scores contradict {counted(n_misranked, 'stated rank')}, and the highest "
+            else f"{MISRANKED} {counted(n_misranked, 'stated rank')}, and the highest "
             "score goes first. To order by rank, as distances need, leave the scores out."
         )
     return results, counts

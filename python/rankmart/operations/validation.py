@@ -8,6 +8,7 @@ import polars as pl
 
 from rankmart.common.text import normalise
 from rankmart.inputs import Dataset, Kind
+from rankmart.inputs.runs import MISRANKED
 
 _EXAMPLES = 3
 
@@ -50,7 +51,7 @@ def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterat
 
     for kind, name, data in kept:
         # _check_order says the same, with the queries.
-        notes = (note for note in data.notes if ": the scores contradict" not in note)
+        notes = (note for note in data.notes if f": {MISRANKED}" not in note)
         yield from (Finding("note", "reading", name, note) for note in notes)
         if kind == "runs":
             yield from _check_order(name, data.lists)

@@ -87,6 +87,7 @@ class _Flattener:
     vocabulary: Vocabulary
     saw_no_results: bool = False
     _roles: dict[tuple[str, ...], dict[str, list[str]]] = field(default_factory=dict)
+    _kept_keys: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
 
     def rows(self, place: int, record: Any) -> Iterator[Record]:
         if isinstance(record, str) and self.vocabulary.kind == "queries":
@@ -206,12 +207,18 @@ class _Flattener:
 
     def _item(self, place: int, item: Record) -> Record:
         item = self._checked_ids(place, self._checked(place, item))
+        keys = tuple(item)
+        if keys not in self._kept_keys:
+            self._kept_keys[keys] = self._keys_to_keep(item)
+        return {key: item[key] for key in self._kept_keys[keys]}
+
+    def _keys_to_keep(self, item: Record) -> list[str]:
         # These describe the document here, not the search.
         own = {"status", "error", "system", "language"}
         roles = self._roles_of(item)
         for role in {"query_id", "query_text"} - self.vocabulary.mapped.keys():
             own.update(key for key in roles.get(role, []) if name_key(key) not in _NAME_THE_QUERY)
-        return {k: v for k, v in item.items() if k not in own}
+        return [key for key in item if key not in own]
 
     def _query_of(self, place: int, record: Record) -> Record:
         roles = self._roles_of(record)
