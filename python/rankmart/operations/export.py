@@ -74,8 +74,9 @@ def label_warnings(connection: Connection) -> list[str]:
 def count_ungraded(connection: Connection, judge: str) -> int:
     """The pairs that a judge's qrels lack, although it was asked about them."""
     grades = connection.ref("rankmart__panel" if judge == "panel" else "rankmart__votes")
-    ungraded = connection.frame(f"select * from {grades} where grade is null")
-    return len(ungraded if judge == "panel" else ungraded.filter(judge_name=judge))
+    own = "" if judge == "panel" else f" and judge_name = {connection.literal(judge)}"
+    ((count,),) = connection.rows(f"select count(*) from {grades} where grade is null{own}").values
+    return int(count)
 
 
 def _chosen_tables(names: Sequence[str]) -> list[str]:

@@ -5,7 +5,6 @@ from pathlib import Path
 from rankmart.errors import InputError
 from rankmart.operations.history import EVALUATIONS, evaluations
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import text_literal
 from rankmart.warehouse.duckdb_file import open_file
 from rankmart.warehouse.file_faults import Damage
 from rankmart.warehouse.format_version import refuse_newer_format
@@ -62,7 +61,7 @@ def standalone(connection: Connection, table: str, evaluation_id: str | None = N
         f"select fingerprint, min(load_id) as load_id, history_depth from {ref(_INPUTS)} as i"
         f" inner join {ref(EVALUATIONS)} as e on i.evaluation_id = e.evaluation_id"
         " where input_kind = 'runs'"
-        + (f" and e.evaluation_id = {text_literal(evaluation_id)}" if evaluation_id else "")
+        + (f" and e.evaluation_id = {connection.literal(evaluation_id)}" if evaluation_id else "")
         + " group by fingerprint, history_depth"
     )
     return (
@@ -74,7 +73,7 @@ def standalone(connection: Connection, table: str, evaluation_id: str | None = N
 
 
 def _copy_evaluation(source: Connection, target: Connection, id_: str, number: int) -> None:
-    own = f"where evaluation_id = {text_literal(id_)}"
+    own = f"where evaluation_id = {source.literal(id_)}"
     # The same file may be in our store too, and its results must not count twice.
     apart = "select * replace ('imported ' || fingerprint as fingerprint)"
     with target.transaction():

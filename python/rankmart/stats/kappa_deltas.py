@@ -13,7 +13,7 @@ import polars as pl
 
 from rankmart.stats.agreement import kappa
 from rankmart.stats.ballots import N_GRADES, PAIR, Ballots, Mask
-from rankmart.stats.resampling import Floats, bootstrap_counts
+from rankmart.stats.resampling import Floats, bootstrap_counts, interval_of
 
 
 class KappaDelta(NamedTuple):
@@ -51,8 +51,7 @@ def kappa_deltas(
     for (i, name), (j, other) in permutations(enumerate(ballots.voters), 2):
         if (shared := has_voted[:, i] & has_voted[:, j]).any():
             deltas = kappas(i, shared) - kappas(j, shared)
-            draws = deltas[1:][~np.isnan(deltas[1:])]
-            low, high = np.quantile(draws, [0.025, 0.975]) if draws.size else (np.nan, np.nan)
+            low, high = interval_of(deltas[1:])
             yield KappaDelta(name, other, deltas[0], low, high, int(shared.sum()))
 
 

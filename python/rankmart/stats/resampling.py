@@ -14,6 +14,7 @@ from rankmart.common.project import macro_constant
 Floats = NDArray[np.float64]
 
 DRAWS: int = macro_constant("metrics/comparing.sql", "resampling_draws")
+_INTERVAL_ENDS = (0.025, 0.975)
 # Small enough that a block of draws stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000
 _CELLS_COUNTED_AT_ONCE = 4_000
@@ -52,7 +53,14 @@ def bootstrap_intervals(values: Floats, weights: Floats, seed: int) -> Floats:
         counts @ terms / (counts @ weights if is_weighted else len(values))
         for counts in bootstrap_counts(len(values), seed)
     ]
-    return np.quantile(np.concatenate(means), [0.025, 0.975], axis=0)
+    return np.quantile(np.concatenate(means), _INTERVAL_ENDS, axis=0)
+
+
+def interval_of(draws: Floats) -> tuple[float, float]:
+    """The 95% percentile interval of the draws that are defined, or NaN if none is."""
+    defined = draws[~np.isnan(draws)]
+    low, high = np.quantile(defined, _INTERVAL_ENDS) if defined.size else (np.nan, np.nan)
+    return float(low), float(high)
 
 
 def bootstrap_counts(n_queries: int, seed: int, draws: int = DRAWS) -> Iterator[Floats]:

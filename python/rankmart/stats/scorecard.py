@@ -11,7 +11,7 @@ import polars as pl
 from rankmart.stats.agreement import ALPHAS, against_gold, rank_correlations, within_group
 from rankmart.stats.ballots import N_GRADES, PAIR, Ballots
 from rankmart.stats.kappa_deltas import kappa_deltas
-from rankmart.stats.resampling import Floats, bootstrap_counts
+from rankmart.stats.resampling import Floats, bootstrap_counts, interval_of
 
 ALL = "all"
 SCHEMA = pl.Schema(
@@ -144,9 +144,7 @@ def _intervals(
             keys, draws.reshape(_DRAWS, *stacked.shape[1:]).swapaxes(0, 1), strict=True
         ):
             for statistic, values in against_gold(np.ascontiguousarray(own), _GRADES).items():
-                if (defined := values[~np.isnan(values)]).size:
-                    low, high = np.quantile(defined, [0.025, 0.975])
-                    intervals[*key, statistic] = (float(low), float(high))
+                intervals[*key, statistic] = interval_of(values)
     return intervals
 
 

@@ -70,6 +70,10 @@ class DuckDBConnection(Connection):
         file = Path(path.values[0][0] or "")
         return file if file.is_file() else None
 
+    def literal(self, text: str) -> str:
+        """Without sqlglot, which is slow to import."""
+        return text_literal(text)
+
     def is_plain_select(self, sql: str) -> bool:
         if not self.models and not _WRITING_WORD.search(sql):
             with suppress(duckdb.Error):
