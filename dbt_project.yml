@@ -1,6 +1,6 @@
 name: rankmart
 version: 0.1.0
-require-dbt-version: [">=1.10.8", "<3.0.0"]
+require-dbt-version: [">=1.10.8", "<2.0.0"]
 profile: rankmart
 
 # Everything under test-paths runs in a consumer's build, so pytest's files stay outside it.
@@ -14,8 +14,18 @@ models:
     # No views: on DuckDB they hold the file's name, and break when the file is copied.
     +materialized: table
     +post-hook: "{{ rankmart.refresh_planner_statistics(this) }}"
+    # `rankmart gate` runs the models with the tag rankmart_rules again, and `compare` those of the reference.
+    intermediate:
+      gate:
+        +tags: [rankmart_rules]
+      reference:
+        +tags: [rankmart_rules, rankmart_reference]
     marts:
       +contract:
         enforced: true
+      gate:
+        +tags: [rankmart_rules]
+      reference:
+        +tags: [rankmart_rules, rankmart_reference]
       history:
         +materialized: rankmart_append

@@ -7,7 +7,7 @@ import pytest
 from support.postgres import running_postgres
 from support.shared import SHARED
 
-# Most tests run dbt in this process, whose many objects make each collection slow.
+# Some tests run dbt in this process, whose many objects make each collection slow.
 gc.set_threshold(200_000)
 
 
@@ -61,3 +61,10 @@ def postgres(postgres_port, monkeypatch):
     client = connect(name)
     yield client
     client.close()
+
+
+@pytest.fixture
+def target(request):
+    if request.param == "postgres":
+        request.getfixturevalue("postgres")
+    return request.param

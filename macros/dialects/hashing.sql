@@ -56,16 +56,3 @@
     {% set total = 'sum(cast(' ~ rankmart.hash_number(rankmart.joined(expressions)) ~ ' as ' ~ rankmart.type_name('wide_integer') ~ '))' %}
     {{ return(rankmart.md5('coalesce(' ~ total ~ ', 0)')) }}
 {% endmacro %}
-
-
-{#- One row that tells a Python model its settings, and fingerprints those and its input tables.
-    `tables` pairs each relation with the columns that the model reads. -#}
-{% macro inputs_fingerprint(tables, settings) %}
-    {%- set parts = [] %}
-    {%- for relation, columns in tables %}
-        {%- do parts.append('(select ' ~ rankmart.fingerprint(columns) ~ ' from ' ~ relation ~ ')') %}
-    {%- endfor %}
-    select
-        {{ rankmart.as_text(rankmart.literal(tojson(settings))) }} as settings,
-        {{ rankmart.md5(rankmart.joined(parts + [rankmart.literal(tojson(settings))])) }} as fingerprint
-{% endmacro %}

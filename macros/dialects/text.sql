@@ -55,3 +55,10 @@
 
 {% macro default__rankmart_unquoted_case(name) %}{{ return(name) }}{% endmacro %}
 {% macro snowflake__rankmart_unquoted_case(name) %}{{ return(name | upper) }}{% endmacro %}
+
+
+{#- A number as text with four decimals. -#}
+{% macro decimal_text(expression) %}
+    {% set exact = 'cast(' ~ expression ~ ' as ' ~ rankmart.type_name('exact') ~ ')' %}
+    {{ return(rankmart.as_text('cast(round(' ~ exact ~ ', 4) as ' ~ rankmart.type_name('four_places') ~ ')')) }}
+{% endmacro %}

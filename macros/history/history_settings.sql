@@ -18,23 +18,3 @@
     {% endfor %}
     {{ return(state) }}
 {% endmacro %}
-
-
-{#- A condition on rankmart__evaluations for a number, or the start of a commit or an id. -#}
-{% macro is_evaluation(name) %}
-    {% if modules.re.fullmatch('[0-9]{1,6}', name) %}
-        {{ return('evaluation_number = ' ~ name) }}
-    {% elif modules.re.fullmatch('[0-9a-f-]{7,}', name | lower) %}
-        {{ return("(git_commit like '" ~ name | lower ~ "%' or evaluation_id like '" ~ name | lower ~ "%')") }}
-    {% endif %}
-    {{ return('git_branch = ' ~ rankmart.literal(name)) }}
-{% endmacro %}
-
-
-{#- Selects fingerprint and system_name for each run that this model's table lacks. -#}
-{% macro runs_not_kept_yet() %}
-    select fingerprint, min(input_name) as system_name
-    from {{ ref('int_rankmart__contents') }}
-    where input_kind = 'runs' and {{ rankmart.is_not_kept_yet('fingerprint', 'fingerprint') }}
-    group by fingerprint
-{% endmacro %}

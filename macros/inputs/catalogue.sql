@@ -34,7 +34,7 @@
 {#- The other columns of the loaded queries, each with the type that all its values fit. -#}
 {% macro stored_query_fields(table) %}
     {% set fields = {} %}
-    {% if rankmart.has_store() and rankmart.can_query(ref('rankmart__inputs')) %}
+    {% if rankmart.has_store() and rankmart.can_query(ref('stg_rankmart__inputs')) %}
         {% set found = run_query(
             'select distinct field, value_type from (' ~ rankmart.stored_rows(table) ~ ') as fields order by field'
         ) %}
@@ -56,4 +56,26 @@
         {% do members.append(rankmart.literal(tojson(name) ~ ': "') ~ ' || coalesce(' ~ escaped ~ ", '') || '\"'") %}
     {% endfor %}
     {{ return("'{' || " ~ members | join(" || ', ' || ") ~ " || '}'" if members else rankmart.as_text('null')) }}
+{% endmacro %}
+
+
+{#- Selects doc_id, title, text and fields. It is no model, as a catalogue is large and little of it is read. -#}
+{% macro documents() %}
+    {%- set relation = rankmart.input_relation('docs') %}
+    {%- set stored = rankmart.preferred_rows(source('rankmart', 'docs'), 'doc_id', 'docs') %}
+    {%- if relation %}
+    {%- set columns = rankmart.input_columns(relation, ['doc_id'], 'rankmart_docs') %}
+    {%- do rankmart.check_unique_ids(relation, columns.doc_id, 'rankmart_docs') %}
+    select
+        {{ rankmart.as_text(columns.pop('doc_id')) }} as doc_id,
+        {{ rankmart.as_text(columns.pop('title', 'null')) }} as title,
+        {{ rankmart.as_text(columns.pop('text', 'null')) }} as text,
+        {{ rankmart.json_object_text(columns) }} as fields
+    from {{ relation }}
+    {%- elif rankmart.has_store() %}
+    select doc_id, title, text, fields
+    from ({{ stored }}) as loaded
+    {%- else %}
+    {{ rankmart.literal_rows({'doc_id': 'string', 'title': 'string', 'text': 'string', 'fields': 'string'}) }}
+    {%- endif %}
 {% endmacro %}

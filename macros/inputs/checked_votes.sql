@@ -23,14 +23,16 @@
     ) }}
     {{ rankmart.refuse_rows(
         'select query_id, doc_id, written as grade from ' ~ rows
-        ~ ' where (number is null or number <> floor(number) or not abs(number) < 1e9)'
+        ~ ' where not ' ~ rankmart.is_whole_grade('number')
         ~ ('' if is_gold else ' and written is not null'),
         label ~ ' has a grade that is ' ~ ('not in the grade map' if grade_map and is_gold else 'fractional, null or not a number'),
         'Grades are whole numbers: convert or filter these rows in your model, or map them with ' ~ rankmart.option('grade_map') ~ '.'
     ) }}
     {% if is_gold %}
         {{ rankmart.refuse_rows(
-            'select query_id, doc_id from ' ~ rows ~ ' group by query_id, doc_id, voter having min(number) <> max(number)',
+            'select query_id, doc_id from (' ~ rankmart.conflicting_votes(
+                '(select query_id, doc_id, voter as rater, false as is_final, number as grade from ' ~ rows ~ ') as votes'
+            ) ~ ') as conflicts',
             label ~ ' repeats a pair with different grades', 'Keep one grade, or add a rater column if several people gave them.'
         ) }}
     {% endif %}
@@ -41,26 +43,4 @@
         voter,
         cast(number as integer) as grade
     from {{ rows }}
-{% endmacro %}
-
-
-{#- Judges already vote on 0-3, so the map touches only their text labels. -#}
-{% macro mapped_grade(written, grade_map, is_gold) %}
-    {% set number = rankmart.try_double(written) %}
-    {% if not grade_map %}
-        {{ return(number) }}
-    {% endif %}
-    case
-        {% if not is_gold %} when {{ number }} is not null then {{ number }} {% endif %}
-        {% for label, grade in grade_map.items() %}
-            {% if not modules.re.fullmatch('-?[0-9]+', grade | string) %}
-                {{ rankmart.refuse('The grade map gives ' ~ label ~ ' the grade ' ~ grade ~ '. Grades are whole numbers.', 'settings') }}
-            {% endif %}
-            {% if modules.re.fullmatch('-?[0-9]+([.][0-9]+)?', label) %}
-                when {{ number }} = {{ rankmart.as_double(label) }} then {{ grade }}
-            {% else %}
-                when lower(trim({{ written }})) = {{ rankmart.literal(label | lower) }} then {{ grade }}
-            {% endif %}
-        {% endfor %}
-    end
 {% endmacro %}

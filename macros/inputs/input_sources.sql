@@ -6,6 +6,12 @@
 {% endmacro %}
 
 
+{#- The store gets some of its tables only with the first rows for them. -#}
+{% macro has_stored(table) %}
+    {{ return(execute and load_relation(table) is not none) }}
+{% endmacro %}
+
+
 {#- The store is written only by the CLI, so a project that never loaded a file has none. -#}
 {% macro has_store() %}
     {{ return(rankmart.has_stored(source('rankmart', 'selections'))) }}
@@ -86,7 +92,7 @@
         inputs.input_name,
         inputs.input_position
     from (select * from {{ table }}) as input_rows
-    inner join (select * from {{ ref('rankmart__inputs') }}) as inputs
+    inner join (select * from {{ ref('stg_rankmart__inputs') }}) as inputs
         on input_rows.load_id = inputs.load_id
 {% endmacro %}
 

@@ -42,7 +42,7 @@ group by query_id, doc_id, rater, grade, is_final
 {%- if rankmart.has_store() %}
     {#- Each input was checked alone. This finds the conflicts between a file and a relation. #}
     {%- do rankmart.refuse_rows(
-        'select query_id, doc_id from ' ~ votes ~ ' group by query_id, doc_id, rater, is_final having count(*) > 1',
+        'select query_id, doc_id from (' ~ rankmart.conflicting_votes(votes) ~ ') as conflicts',
         'Two sources of labels give one pair different grades',
         'Keep one grade, or name the raters in a rater column.'
     ) %}

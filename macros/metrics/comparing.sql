@@ -19,13 +19,39 @@
 {% endmacro %}
 
 
-{#- For each Python model that resamples. -#}
-{% macro samples_fingerprint(samples) %}
-    {%- set settings = rankmart.settings() %}
-    {{ rankmart.inputs_fingerprint(
-        [(samples, ['statistic', 'system_name', 'metric', 'query_id', 'value', 'weight_share'])],
-        {'seed': settings.seed, 'alpha': settings.alpha, 'target_delta': settings.target_delta},
-    ) }}
+{#- Two evals may give one id to different inputs. A run has no digest, and meets any case. -#}
+{% macro is_same_case(digest, other) %}
+    {{ return('coalesce(' ~ digest ~ ' = ' ~ other ~ ', true)') }}
+{% endmacro %}
+
+
+{#- Continues a WITH clause, and selects its CTE `samples` as the input of resampling. That has the
+    `keys` of each sample, query_id, value and weight_share. -#}
+{% macro resampling_input(keys) %}
+{%- set settings = rankmart.settings() %}
+{%- set size = rankmart.count_where('weight_share > 0') ~ ' over (partition by ' ~ keys | join(', ') ~ ')' %}
+sized as (
+    select counted.*, {{ rankmart.smallest_p_value('sample_size') }} as smallest_p_value
+    from (select samples.*, {{ size }} as sample_size from samples) as counted
+)
+
+{{ rankmart.python_input(
+    'sized', keys + ['query_id', 'value', 'weight_share'],
+    {'seed': settings.seed, 'alpha': settings.alpha, 'target_delta': settings.target_delta},
+) }}
+{% endmacro %}
+
+
+{#- The smallest p-value of the sign-flip test on n pairs: 2 / 2^n, or 1 / (draws + 1). -#}
+{% macro smallest_p_value(n_pairs) %}
+    {{ return('greatest(power(' ~ rankmart.as_double('2') ~ ', 1 - least(' ~ n_pairs ~ ', 60)), '
+        ~ rankmart.share('1', rankmart.resampling_draws() + 1) ~ ')') }}
+{% endmacro %}
+
+
+{#- Holm's correction multiplies the smallest p-value by the number of comparisons. -#}
+{% macro cannot_reach_alpha(n_pairs, n_comparisons, alpha) %}
+    {{ return(n_comparisons ~ ' * ' ~ rankmart.smallest_p_value(n_pairs) ~ ' > ' ~ rankmart.as_double(alpha)) }}
 {% endmacro %}
 
 

@@ -4,13 +4,13 @@
       labels   query_id, doc_id, grade
       scale    one row: threshold, max_grade
     Only the labelled results and each list's length are needed, so `results` is read once.
-    With per_label_set, lists, labels and the output also have a column label_set. With
-    has_repeats, lists and results have repeat_number, and a value is the mean over those. -#}
-{% macro score_lists(metrics, gain, depth, nothing_relevant, per_label_set=false, has_repeats=false) %}
+    label_keys are further columns of lists, labels and the output, which tell sets of labels apart.
+    With has_repeats, lists and results have repeat_number, and a value is the mean over those. -#}
+{% macro score_lists(metrics, gain, depth, nothing_relevant, label_keys=[], has_repeats=false) %}
 {%- set formulas = rankmart.metric_formulas(metrics) %}
 {%- set cutoffs = metrics | map(attribute='k') | list %}
-{%- set deepest = ([depth] + ([cutoffs | max] if cutoffs and none not in cutoffs else [])) | select | sort | first %}
-{%- set by = 'label_set, ' if per_label_set else '' %}
+{%- set deepest = ([depth] + ([cutoffs | max] if cutoffs and none not in cutoffs else [])) | select | sort | first | default(none) %}
+{%- set by = (label_keys + ['']) | join(', ') %}
 {%- set repeat = 'repeat_number, ' if has_repeats else '' %}
 {%- set in_list_order = 'over (partition by ' ~ by ~ repeat ~ 'system_name, query_id order by rank rows between unbounded preceding and %s)' %}
 
@@ -25,7 +25,7 @@ hits as (
     inner join graded
         on results.query_id = graded.query_id and results.doc_id = graded.doc_id
     where
-        {{ 'true' if metrics | selectattr('reads_all_labels') | list else 'graded.grade > 0' }}
+        {{ 'true' if metrics | selectattr('reads_all_labels', 'defined') | list else 'graded.grade > 0' }}
         {%- if deepest %}
         and results.rank <= {{ deepest }}
         {%- endif %}
@@ -42,15 +42,15 @@ running_hits as (
 
 hit_sums as (
     select
-        {{ repeat }}{{ 'running_hits.' ~ by if by }}running_hits.system_name,
+        {{ repeat }}{% for key in label_keys %}running_hits.{{ key }}, {% endfor %}running_hits.system_name,
         {%- for formula in formulas %}
         {{ rankmart.exact_sum('case when ' ~ formula.within ~ ' then ' ~ formula.term ~ ' end') }} as sum_{{ loop.index }},
         {%- endfor %}
         running_hits.query_id
     from running_hits
     inner join query_labels on running_hits.query_id = query_labels.query_id
-    {{ 'and running_hits.label_set = query_labels.label_set' if by }}
-    group by {{ repeat }}{{ 'running_hits.' ~ by if by }}running_hits.system_name, running_hits.query_id
+    {%- for key in label_keys %} and running_hits.{{ key }} = query_labels.{{ key }}{% endfor %}
+    group by {{ repeat }}{% for key in label_keys %}running_hits.{{ key }}, {% endfor %}running_hits.system_name, running_hits.query_id
 ),
 
 metric_names as (
@@ -59,7 +59,7 @@ metric_names as (
 
 scored as (
     select
-        {{ 'lists.' ~ by if by }}lists.system_name,
+        {% for key in label_keys %}lists.{{ key }}, {% endfor %}lists.system_name,
         lists.query_id,
         metric_names.metric,
         case metric_names.metric
@@ -74,10 +74,10 @@ scored as (
         end as value
     from lists
     left join query_labels on lists.query_id = query_labels.query_id
-    {{ 'and lists.label_set = query_labels.label_set' if by }}
+    {%- for key in label_keys %} and lists.{{ key }} = query_labels.{{ key }}{% endfor %}
     left join hit_sums
         on lists.system_name = hit_sums.system_name and lists.query_id = hit_sums.query_id
-    {{ 'and lists.label_set = hit_sums.label_set' if by }}
+    {%- for key in label_keys %} and lists.{{ key }} = hit_sums.{{ key }}{% endfor %}
     {{ 'and lists.repeat_number = hit_sums.repeat_number' if repeat }}
     cross join metric_names
 )

@@ -1,37 +1,42 @@
-{#- A value in its setting's type. Vars often arrive as text, from env_var(). -#}
+{#- A value in its setting's type, whether it is a flag, a var or a line of rankmart.yml. It often
+    arrives as text. `what` names it in the refusal. -#}
 {% macro checked_value(what, definition, value) %}
     {% set kind = definition.kind %}
     {% set text = value | string | trim %}
+    {% set items = value if value is sequence and value is not string and value is not mapping else [value] %}
     {% set found = namespace(value=none, wanted='') %}
 
     {% if kind == 'list' %}
         {% set found.wanted = 'a list of text' %}
-        {% set items = [value] if value is string else value %}
-        {% if items is sequence and items is not mapping and not items | reject('string') | list %}
+        {% if not items | reject('string') | reject('number') | list %}
             {% set found.value = [] %}
-            {% for item in items %}
-                {% set parts = [item] if definition.get('commas') else item.split(',') %}
-                {% do found.value.extend(parts | map('trim') | select | list) %}
+            {% for item in items | map('string') %}
+                {% do found.value.extend(([item] if definition.get('commas') else item.split(',')) | map('trim') | select) %}
             {% endfor %}
         {% endif %}
     {% elif kind == 'rules' %}
         {% set found.value = [] %}
-        {% for item in (value if value is sequence and value is not string and value is not mapping else [value]) %}
-            {% do found.value.extend(item.items() | map('join', '=') | list if item is mapping else [item | string]) %}
+        {% for item in items %}
+            {% do found.value.extend(item.items() | map('join', '=') if item is mapping else [item | string | trim]) %}
         {% endfor %}
     {% elif kind == 'mapping' %}
-        {% set found.wanted = 'a mapping, or NAME=VALUE entries' %}
-        {% set found.value = rankmart.parse_mapping(value, definition.get('commas')) %}
+        {% set found.wanted = 'a mapping, or NAME=VALUE entries that give each name once' %}
+        {% set found.value = rankmart.parse_mapping(value if value is mapping else items, definition.get('commas')) %}
     {% elif kind == 'boolean' %}
         {% set found.wanted = 'true or false' %}
-        {% set found.value = {'true': true, 'false': false, '1': true, '0': false}.get(text | lower) %}
+        {% if text | lower in ('true', 't', 'yes', 'y', 'on', '1', '1.0') %}
+            {% set found.value = true %}
+        {% elif text | lower in ('false', 'f', 'no', 'n', 'off', '0', '0.0') %}
+            {% set found.value = false %}
+        {% endif %}
     {% elif kind in ('integer', 'number') %}
         {% set found.wanted = ('a whole number' if kind == 'integer' else 'a number')
             ~ ' from ' ~ definition.min ~ (' to ' ~ definition.max if 'max' in definition else ' up') %}
-        {% set pattern = '-?[0-9]+' if kind == 'integer' else '-?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?' %}
-        {% if modules.re.fullmatch(pattern, text) %}
-            {% set number = text | int if kind == 'integer' else text | float %}
-            {% if definition.min <= number <= definition.get('max', number) %}
+        {% set digits = '[0-9]+(_[0-9]+)*' %}
+        {% set pattern = digits ~ '([.]0+)?' if kind == 'integer' else '(' ~ digits ~ '[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?' %}
+        {% if modules.re.fullmatch('[-+]?' ~ pattern, text) %}
+            {% set number = text.split('.')[0] | int if kind == 'integer' else text | float %}
+            {% if definition.min <= number <= definition.get('max', 1e308) %}
                 {% set found.value = number %}
             {% endif %}
         {% endif %}
@@ -45,26 +50,30 @@
 
     {#- A bad value must not stop the consumer's whole project from parsing. -#}
     {% if found.value is none and execute %}
-        {{ rankmart.refuse(what ~ ' is ' ~ text ~ '. Set it to ' ~ found.wanted ~ '.', 'settings') }}
+        {{ rankmart.refuse(what ~ ' is ' ~ (items | join(', ') if items else text) ~ '. Set it to ' ~ found.wanted ~ '.', 'settings') }}
     {% endif %}
     {{ return(definition.default if found.value is none else found.value) }}
 {% endmacro %}
 
 
+{#- A mapping or a list of NAME=VALUE as a dictionary of text, or none if an entry is not of that form. -#}
 {% macro parse_mapping(value, values_hold_commas) %}
     {% set parsed = {} %}
     {% if value is mapping %}
         {% for key, item in value.items() %}
+            {% if item is none %}
+                {{ return(none) }}
+            {% endif %}
             {% do parsed.update({key | string: item | join(',') if item is sequence and item is not string else item | string}) %}
         {% endfor %}
         {{ return(parsed) }}
     {% endif %}
-    {% for item in (value if value is sequence and value is not string else [value]) | map('string') %}
-        {% for entry in ([item] if values_hold_commas else item.split(',')) %}
-            {% if '=' not in entry %}
+    {% for item in value | map('string') %}
+        {% for entry in ([item] if values_hold_commas else item.split(',')) if entry | trim %}
+            {% set name, _, text = entry.partition('=') | map('trim') %}
+            {% if not name or not text or parsed.setdefault(name, text) != text %}
                 {{ return(none) }}
             {% endif %}
-            {% do parsed.update({entry.split('=', 1)[0] | trim: entry.split('=', 1)[1] | trim}) %}
         {% endfor %}
     {% endfor %}
     {{ return(parsed) }}

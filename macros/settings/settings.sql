@@ -5,32 +5,36 @@
 {% endmacro %}
 
 
-{#- Every setting's value. A flag beats a var, then rankmart.yml, a preset and the default.
-    Asking whether this is the demo makes the calling model depend on our store. -#}
-{% macro settings(may_be_demo=true) %}
+{#- The settings that the user has set. A flag beats a var, which beats rankmart.yml. -#}
+{% macro given_settings() %}
     {% set request = rankmart.cli_request() %}
-    {% set definitions = rankmart.setting_definitions() %}
-    {% set presets = rankmart.setting_presets() %}
-
-    {% set chosen = dict(request.get('file', {})) %}
-    {% for name, definition in definitions.items() %}
+    {% set given = dict(request.get('file', {})) %}
+    {% for name, definition in rankmart.setting_definitions().items() %}
         {% set value = var('rankmart_' ~ name, none) %}
         {% if value is none and definition.kind == 'list' %}
             {% set value = var('rankmart_' ~ name ~ 's', none) %}
         {% endif %}
         {% if value is not none and value != '' %}
-            {% do chosen.update({name: rankmart.checked_value('The var rankmart_' ~ name, definition, value)}) %}
+            {% do given.update({name: rankmart.checked_value('The var rankmart_' ~ name, definition, value)}) %}
         {% endif %}
     {% endfor %}
-    {% do chosen.update(request.get('flags', {})) %}
+    {% do given.update(request.get('flags', {})) %}
+    {{ return(given) }}
+{% endmacro %}
 
+
+{#- Every setting's value: as given, else a preset's, else the default.
+    Asking whether this is the demo makes the calling model depend on our store. -#}
+{% macro settings(may_be_demo=true) %}
+    {% set given = rankmart.given_settings() %}
+    {% set presets = rankmart.setting_presets() %}
     {% set values = {} %}
-    {% for name, definition in definitions.items() %}
+    {% for name, definition in rankmart.setting_definitions().items() %}
         {% do values.update({name: definition.default}) %}
     {% endfor %}
     {% do values.update(presets.demo if may_be_demo and rankmart.is_demo() else {}) %}
-    {% do values.update(presets.get(chosen.get('preset'), {})) %}
-    {% do values.update(chosen) %}
+    {% do values.update(presets.get(given.get('preset'), {})) %}
+    {% do values.update(given) %}
     {{ return(values) }}
 {% endmacro %}
 
@@ -44,27 +48,56 @@
 {% endmacro %}
 
 
+{% macro how_to_fill_gaps() %}
+    {{ return(
+        'Let the judges label the rest, or add labels' if rankmart.settings().judge
+        else 'Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments')
+    ) }}
+{% endmacro %}
+
+
 {% macro started_at() %}
     {{ return(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f')) }}
 {% endmacro %}
 
 
-{#- The vars that are neither a setting nor an input. The CLI reads this list too. -#}
+{#- Every key that names a setting, with the setting that it names. A list's name may be plural. -#}
+{% macro setting_keys() %}
+    {% set keys = {} %}
+    {% for name, definition in rankmart.setting_definitions().items() %}
+        {% do keys.update({name: name, name ~ 's': name} if definition.kind == 'list' else {name: name}) %}
+    {% endfor %}
+    {{ return(keys) }}
+{% endmacro %}
+
+
+{#- The vars that are neither a setting nor an input. -#}
 {% macro other_vars() %}
-    {{ return(['demo', 'python_models']) }}
+    {{ return(['demo', 'features', 'python_models']) }}
+{% endmacro %}
+
+
+{#- Every var, without its prefix. -#}
+{% macro var_names() %}
+    {{ return(rankmart.setting_keys() | list + rankmart.input_kinds() + rankmart.other_vars()) }}
 {% endmacro %}
 
 
 {#- A misspelt rule would turn the gate off. Jinja can list only the vars of the command line;
     the CLI checks those of dbt_project.yml as well. -#}
 {% macro check_var_names() %}
-    {% set definitions = rankmart.setting_definitions() %}
     {% set given = invocation_args_dict.get('vars') if execute else none %}
-    {% for name in (given if given is mapping else {}) if name is string and name.startswith('rankmart_') %}
-        {% set short = name[9:] %}
-        {% set is_plural = short.endswith('s') and definitions.get(short[:-1], {}).get('kind') == 'list' %}
-        {% if not is_plural and short not in definitions | list + rankmart.input_kinds() + rankmart.other_vars() %}
-            {{ rankmart.refuse('The var ' ~ name ~ ' is not one that rankmart has. Check its spelling in docs/settings.md.', 'settings') }}
-        {% endif %}
+    {% for name in (given if given is mapping else {}) if name is string and name.startswith('rankmart_') and name[9:] not in rankmart.var_names() %}
+        {{ rankmart.refuse('The var ' ~ name ~ ' is not one that rankmart has. Check its spelling in docs/settings.md.', 'settings') }}
     {% endfor %}
+{% endmacro %}
+
+
+{#- The operation by which the CLI learns a project's vars, as dbt renders them. -#}
+{% macro log_vars() %}
+    {% set found = {} %}
+    {% for name in rankmart.var_names() %}
+        {% do found.update({'rankmart_' ~ name: var('rankmart_' ~ name, none)}) %}
+    {% endfor %}
+    {% do log('[rankmart vars] ' ~ toyaml(found)) %}
 {% endmacro %}

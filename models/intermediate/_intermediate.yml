@@ -19,15 +19,6 @@ models:
           arguments:
             key: [query_id]
 
-  - name: int_rankmart__top_results
-    description: >
-      One row per system, scored query and rank within the pool depth.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__top_results_grain
-          arguments:
-            key: [system_name, query_id, rank]
-
   - name: int_rankmart__samples
     description: >
       One row per value that enters a mean or a mean difference, with its query's weight.
@@ -36,12 +27,6 @@ models:
           name: int_rankmart__samples_grain
           arguments:
             key: [statistic, system_name, metric, query_id]
-
-  - name: int_rankmart__samples_fingerprint
-    description: >
-      One row with the settings of resampling, and a fingerprint of those and all samples.
-    data_tests:
-      - rankmart.rankmart_one_row
 
   - name: int_rankmart__resampled
     description: >
@@ -82,16 +67,6 @@ models:
       - name: critical_delta
         data_type: double
         description: About the size of delta at which the verdict would turn.
-      - name: fingerprint
-        data_type: string
-        description: The fingerprint of the samples that these figures came from.
-
-  - name: int_rankmart__statistics
-    description: >
-      One row per mean and mean difference, with the resampled figures where they belong to the
-      current samples.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__statistics_grain
-          arguments:
-            key: [statistic, system_name, metric]
+      - name: input_hash
+        data_type: bigint
+        description: The hash of the input that these rows came from.

@@ -15,10 +15,12 @@ candidates as (
     union all
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__gold_votes') }} where not is_of_case
     union all
+    {%- if rankmart.feature_is_on('judges') %}
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__recorded_votes') }}
     union all
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__pairs') }}
     union all
+    {%- endif %}
     select distinct query_id, 3 as priority from lists where case_digest is null
 ),
 

@@ -2,20 +2,18 @@ with queries as (
     select * from {{ ref('rankmart__queries') }}
 ),
 
-sampled as (
+query_values as (
     select 'mean' as statistic, system_name, metric, query_id, value
     from {{ ref('rankmart__query_metrics') }}
     union all
     select 'delta' as statistic, system_name, metric, query_id, delta as value
     from {{ ref('rankmart__query_deltas') }}
-)
+),
 
-select
-    sampled.statistic,
-    sampled.system_name,
-    sampled.metric,
-    sampled.query_id,
-    sampled.value,
-    queries.weight_share
-from sampled
-inner join queries on sampled.query_id = queries.query_id
+samples as (
+    select query_values.*, queries.weight_share
+    from query_values
+    inner join queries on query_values.query_id = queries.query_id
+),
+
+{{ rankmart.resampling_input(['statistic', 'system_name', 'metric']) }}

@@ -11,5 +11,4 @@ exposures:
       - ref('rankmart__comparisons')
       - ref('rankmart__coverage')
       - ref('rankmart__cautions')
-      - ref('rankmart__gate')
       - ref('rankmart__history')

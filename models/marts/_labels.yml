@@ -2,29 +2,6 @@ anchors:
   - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
 
 models:
-  - name: rankmart__pool
-    description: >
-      The gaps. One row per pair that is within the pool depth of any system and has no gold
-      label.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: rankmart__pool_grain
-          arguments:
-            key: [query_id, doc_id]
-    columns:
-      - name: query_id
-        data_type: string
-        description: "{{ doc('rankmart_query_id') }}"
-      - name: doc_id
-        data_type: string
-        description: "{{ doc('rankmart_doc_id') }}"
-      - name: best_rank
-        data_type: integer
-        description: The best rank that any system gives it.
-      - name: n_systems
-        data_type: bigint
-        description: How many systems have it within the pool depth.
-
   - name: rankmart__labels
     description: >
       The labels that every system is scored against. One row per pair with a gold label, or in
@@ -53,34 +30,6 @@ models:
       - name: is_unvalidated
         data_type: boolean
         description: Whether the grade rests on a judge that was never checked against gold.
-
-  - name: rankmart__lists
-    description: >
-      One row per system and scored query. An eval has rows for its own cases alone.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: rankmart__lists_grain
-          arguments:
-            key: [system_name, query_id]
-    columns:
-      - name: system_name
-        data_type: string
-        description: "{{ doc('rankmart_system_name') }}"
-      - name: query_id
-        data_type: string
-        description: "{{ doc('rankmart_query_id') }}"
-      - name: n_results
-        data_type: integer
-        description: "The list's length, at most the depth setting. NULL when the query failed, or an eval returned no ranking."
-      - name: is_failed
-        data_type: boolean
-        description: Whether the engine broke on this query, which leaves its result unknown.
-      - name: latency_ms
-        data_type: *double
-        description: How long the engine took, where the run says so.
-      - name: case_digest
-        data_type: string
-        description: As in rankmart__cases. NULL for a run.
 
   - name: rankmart__results
     description: >

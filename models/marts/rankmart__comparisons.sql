@@ -1,6 +1,12 @@
 with deltas as (
-    select * from {{ ref('int_rankmart__statistics') }}
+    select system_name, metric, {{ rankmart.weighted_mean('value') }} as delta, count(*) as n_queries
+    from {{ ref('int_rankmart__samples') }}
     where statistic = 'delta'
+    group by system_name, metric
+),
+
+tests as (
+    {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'delta'
 ),
 
 outcomes as (
@@ -42,21 +48,24 @@ select
     candidates.system_name,
     settings.baseline_name,
     metrics.metric,
-    deltas.estimate as delta,
-    deltas.ci_low,
-    deltas.ci_high,
-    deltas.p_value,
-    deltas.p_adjusted,
+    deltas.delta,
+    tests.ci_low,
+    tests.ci_high,
+    tests.p_value,
+    tests.p_adjusted,
     coalesce(outcomes.wins, 0) as wins,
     coalesce(outcomes.ties, 0) as ties,
     coalesce(outcomes.losses, 0) as losses,
     coalesce(deltas.n_queries, 0) as n_queries,
-    {{ rankmart.verdict('deltas.estimate', 'deltas.p_adjusted', 'metrics.higher_is_better') }} as verdict,
-    coalesce(deltas.statistics_status, 'current') as statistics_status
+    {{ rankmart.verdict('deltas.delta', 'tests.p_adjusted', 'metrics.higher_is_better') }} as verdict,
+    {{ rankmart.statistics_status(
+        'case when deltas.n_queries is null then metrics.metric else tests.metric end', ref('int_rankmart__resampled')
+    ) }} as statistics_status
 from candidates
 cross join metrics
 cross join settings
 inner join measured as own on candidates.system_name = own.system_name and metrics.metric = own.metric
 inner join measured as theirs on settings.baseline_name = theirs.system_name and metrics.metric = theirs.metric
 left join deltas on candidates.system_name = deltas.system_name and metrics.metric = deltas.metric
+left join tests on candidates.system_name = tests.system_name and metrics.metric = tests.metric
 left join outcomes on candidates.system_name = outcomes.system_name and metrics.metric = outcomes.metric

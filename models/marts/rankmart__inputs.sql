@@ -1,67 +1,11 @@
-{%- set selections = source('rankmart', 'selections') %}
-{%- set loads = source('rankmart', 'loads') %}
-{%- set versions = source('rankmart', 'versions') %}
-{%- set request = rankmart.cli_request() %}
-{%- set read_at = rankmart.started_at() %}
-{%- do rankmart.settings() %}
-{%- do rankmart.check_var_names() %}
-{%- do rankmart.check_store_version() %}
-
-{%- set relations = [] %}
-{%- for kind in rankmart.input_kinds() %}
-    {%- set relation = rankmart.input_relation(kind) %}
-    {%- if relation %}
-        {%- do relations.append({'input_kind': kind, 'input_name': relation | string, 'input_position': 0, 'read_at': read_at}) %}
-    {%- endif %}
-{%- endfor %}
-
-{{ rankmart.literal_rows({
-    'input_kind': 'string',
-    'input_name': 'string',
-    'input_position': 'integer',
-    'load_id': 'bigint',
-    'source_file': 'string',
-    'digest': 'string',
-    'part': 'string',
-    'grade_map': 'string',
-    'read_at': 'timestamp',
-}, relations) }}
-
-{% if rankmart.has_store() and not rankmart.is_demo() %}
-union all
-
 select
-    selections.input_kind,
-    selections.input_name,
-    selections.input_position,
-    selections.load_id,
-    selections.source_file,
-    loads.digest,
-    loads.part,
-    loads.grade_map,
-    cast('{{ read_at }}' as timestamp) as read_at
-from (
-    {%- if 'inputs' in request %}
-    {#- The CLI makes these current only once they have been scored. #}
-    {{ rankmart.literal_rows({
-        'input_kind': 'string',
-        'input_name': 'string',
-        'input_position': 'integer',
-        'load_id': 'bigint',
-        'source_file': 'string',
-    }, request.inputs) }}
-    {%- else %}
-    select * from {{ selections }}
-    where generation = (select max(generation) from {{ selections }})
-    {#- Beside relations, what `evaluate` named counted for that one evaluation. #}
-    {{ "and selected_by = 'load'" if relations }}
-    {%- endif %}
-) as selections
-inner join (select * from {{ loads }}) as loads on selections.load_id = loads.load_id
-where
-    selections.load_id is not null
-    {#- These have the relation's own columns, so no file can be added to them. #}
-    {%- for relation in relations if relation.input_kind in ('queries', 'docs') %}
-    and selections.input_kind <> '{{ relation.input_kind }}'
-    {%- endfor %}
-{% endif %}
+    input_kind,
+    input_name,
+    input_position,
+    load_id,
+    source_file,
+    digest,
+    part,
+    grade_map,
+    read_at
+from {{ ref('stg_rankmart__inputs') }}

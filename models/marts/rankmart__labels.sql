@@ -1,18 +1,7 @@
+-- depends_on: {{ ref('rankmart__settings') }}
+
 with gold as (
     select * from {{ ref('int_rankmart__gold') }}
-),
-
-panel as (
-    select * from {{ ref('rankmart__panel') }}
-    where grade is not null
-),
-
-pool as (
-    select * from {{ ref('rankmart__pool') }}
-),
-
-settings as (
-    select * from {{ ref('rankmart__settings') }}
 )
 
 select
@@ -24,6 +13,8 @@ select
     false as is_unvalidated
 from gold
 
+{%- if rankmart.feature_is_on('judges') %}
+
 union all
 
 select
@@ -33,9 +24,10 @@ select
     {{ rankmart.as_text("'judge'") }} as label_source,
     panel.n_votes,
     panel.is_unvalidated
-from panel
-cross join settings
-left join pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id
+from (select * from {{ ref('rankmart__panel') }}) as panel
+cross join (select * from {{ ref('rankmart__settings') }}) as settings
+left join (select * from {{ ref('rankmart__pool') }}) as pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id
 left join gold on panel.query_id = gold.query_id and panel.doc_id = gold.doc_id
 {#- Only an evaluation with no runs has no baseline, and then every voted pair counts. #}
-where gold.grade is null and (pool.doc_id is not null or settings.baseline_name is null)
+where panel.grade is not null and gold.grade is null and (pool.doc_id is not null or settings.baseline_name is null)
+{%- endif %}

@@ -1,5 +1,5 @@
 with top_results as (
-    select * from {{ ref('int_rankmart__top_results') }}
+    {{ rankmart.top_results() }}
 ),
 
 labels as (

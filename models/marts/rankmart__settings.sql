@@ -2,9 +2,8 @@
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 {%- set systems = ref('rankmart__systems') %}
 {%- set gold = ref('int_rankmart__gold') %}
-{%- set votes = ref('stg_rankmart__recorded_votes') %}
-{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold, votes, ref('rankmart__scores')) %}
-{%- do rankmart.check_ranked_cases() %}
+{%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold) %}
+{%- do rankmart.check_ranked_cases() if rankmart.feature_is_on('evals') %}
 
 -- depends_on: {{ ref('rankmart__inputs') }}
 -- depends_on: {{ ref('stg_rankmart__gold_votes') }}
@@ -34,7 +33,7 @@ with chosen as (
             'request': tojson({
                 'is_cli': rankmart.cli_request() | length > 0,
                 'demo': rankmart.is_demo(),
-                'file_kinds': rankmart.cli_request().get('file_kinds', []),
+                'features': rankmart.switched_on_features(),
                 'database': this.database,
                 'schema': target.schema,
             }),

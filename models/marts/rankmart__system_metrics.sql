@@ -1,6 +1,12 @@
 with means as (
-    select * from {{ ref('int_rankmart__statistics') }}
+    select system_name, metric, {{ rankmart.weighted_mean('value') }} as mean, count(*) as n_queries
+    from {{ ref('int_rankmart__samples') }}
     where statistic = 'mean'
+    group by system_name, metric
+),
+
+intervals as (
+    {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'mean'
 ),
 
 metrics as (
@@ -16,24 +22,31 @@ systems as (
 ),
 
 scorers as (
+    {%- if rankmart.feature_is_on('evals') %}
     select distinct system_name, metric from {{ ref('int_rankmart__case_scores') }}
+    {%- else %}
+    {{ rankmart.literal_rows({'system_name': 'string', 'metric': 'string'}) }}
+    {%- endif %}
 )
 
 select
     coverage.system_name,
     metrics.metric,
-    means.estimate as mean,
+    means.mean,
     coalesce(means.n_queries, 0) as n_queries,
-    means.ci_low,
-    means.ci_high,
+    intervals.ci_low,
+    intervals.ci_high,
     case
         when scorers.metric is null then coverage.n_queries - coverage.n_failed_queries - coalesce(means.n_queries, 0) else 0
     end as n_nothing_relevant,
     coverage.n_failed_queries,
-    coalesce(means.statistics_status, 'current') as statistics_status
+    {{ rankmart.statistics_status(
+        'case when means.n_queries is null then metrics.metric else intervals.metric end', ref('int_rankmart__resampled')
+    ) }} as statistics_status
 from coverage
 inner join systems on coverage.system_name = systems.system_name
 cross join metrics
 left join scorers on coverage.system_name = scorers.system_name and metrics.metric = scorers.metric
 left join means on coverage.system_name = means.system_name and metrics.metric = means.metric
+left join intervals on coverage.system_name = intervals.system_name and metrics.metric = intervals.metric
 where case when metrics.family = 'scorer' then scorers.metric is not null else systems.is_ranking end

@@ -9,16 +9,6 @@ models:
           arguments:
             key: [system_name, query_id, "coalesce(rank, 0)"]
 
-  - name: stg_rankmart__results
-    description: >
-      Every result of every current run, from the relation and from loaded files. One row per
-      system, query and document.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__results_grain
-          arguments:
-            key: [system_name, query_id, doc_id]
-
   - name: stg_rankmart__lists
     description: >
       One row per system and query that its run mentions, with the list's length and whether it
@@ -38,15 +28,6 @@ models:
           arguments:
             key: [query_id, doc_id, rater, is_final]
 
-  - name: stg_rankmart__recorded_votes
-    description: >
-      One row per vote that a judge cast outside rankmart. A judge may vote on a pair many times,
-      so rows can repeat. The grade is as given, and NULL where it was unreadable.
-    data_tests:
-      - not_null:
-          arguments:
-            column_name: judge_name
-
   - name: stg_rankmart__queries
     description: >
       One row per query that any input describes, with all of the user's columns.
@@ -57,20 +38,12 @@ models:
           arguments:
             key: [query_id]
 
-  - name: stg_rankmart__docs
+  - name: stg_rankmart__inputs
     description: >
-      One row per document, with its title, its text, and its other columns as a JSON object.
+      One row per relation or loaded file that this build scores, as rankmart__inputs describes
+      them.
     data_tests:
       - rankmart.rankmart_grain:
-          name: stg_rankmart__docs_grain
+          name: stg_rankmart__inputs_grain
           arguments:
-            key: [doc_id]
-
-  - name: stg_rankmart__pairs
-    description: >
-      One row per pair that the user has asked live judges to grade.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__pairs_grain
-          arguments:
-            key: [query_id, doc_id]
+            key: [input_kind, input_name]

@@ -1,15 +1,19 @@
 {%- set stored = rankmart.stored_rows(source('rankmart', 'lists')) %}
 {%- set relation_results = ref('stg_rankmart__relation_results') %}
 {%- do rankmart.refuse_rows(
-    'select input_name as system_name from ' ~ ref('rankmart__inputs')
+    'select input_name as system_name from ' ~ ref('stg_rankmart__inputs')
     ~ " where input_kind = 'runs' and input_name in (select system_name from " ~ relation_results ~ ')',
     'A loaded run has the name of a system in rankmart_runs',
     'Rename the system, or drop the loaded run with `rankmart evaluate` and load it as NAME=FILE.'
 ) %}
 
-with cases as (
+with trials as (
+    {{ rankmart.eval_rows(source('rankmart', 'trials'), {'query_id': 'string', 'case_digest': 'string', 'n_results': 'integer'}) }}
+),
+
+cases as (
     select system_name, query_id, max(case_digest) as case_digest, count(n_results) as n_rankings
-    from {{ ref('rankmart__cases') }}
+    from trials
     group by system_name, query_id
 )
 

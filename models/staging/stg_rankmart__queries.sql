@@ -1,7 +1,7 @@
 {%- set relation = rankmart.input_relation('queries') %}
 {%- set stored_queries = source('rankmart', 'queries') %}
 {%- set stored_fields = source('rankmart', 'query_fields') %}
--- depends_on: {{ ref('rankmart__inputs') }}
+-- depends_on: {{ ref('stg_rankmart__inputs') }}
 
 {% if relation %}
 {%- set columns = rankmart.input_columns(relation, ['query_id', 'query_text'], 'rankmart_queries') %}

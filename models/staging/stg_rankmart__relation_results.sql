@@ -1,4 +1,4 @@
--- depends_on: {{ ref('rankmart__inputs') }}
+-- depends_on: {{ ref('stg_rankmart__inputs') }}
 {%- set relation = rankmart.input_relation('runs') %}
 
 {% if relation %}

@@ -14,13 +14,15 @@ from rankmart._arguments import (
     LoadArguments,
     Location,
 )
-from rankmart.errors import InputError, SettingsError
+from rankmart.errors import InputError
+from rankmart.operations import scoring
 from rankmart.operations.evaluation import Evaluation, read_evaluation
 from rankmart.operations.fetched import Fetched
 from rankmart.operations.job import Job
 from rankmart.operations.loading import Loaded
 from rankmart.warehouse.location import find_target
-from rankmart.warehouse.results import checked_query
+from rankmart.warehouse.queries import checked_query
+from rankmart.warehouse.results import Results
 
 __all__ = [
     "Evaluation",
@@ -38,9 +40,7 @@ __all__ = [
 
 def evaluate(**arguments: Unpack[EvaluateArguments]) -> Evaluation:
     """Loads and scores exactly the inputs named. Earlier loads stay stored, and do not count."""
-    job = Job(arguments)
-    with job.target.exclusive():
-        return _score(job, job.use_only_inputs())
+    return scoring.evaluate(arguments, read_evaluation)
 
 
 def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
@@ -61,18 +61,12 @@ def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
 
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
     """Scores the current inputs. An audit is added to them first."""
-    job = _job_without_inputs(arguments, but="audit")
-    job.target.refuse_if_missing()
-    with job.target.exclusive():
-        return _score(job, job.add_inputs())
+    return scoring.build(arguments, read_evaluation)
 
 
 def demo(**arguments: Unpack[DemoArguments]) -> Evaluation:
     """Scores the bundled demo collection. Inputs that were loaded stay as they are."""
-    job = _job_without_inputs(arguments)
-    job.use_demo()
-    with job.target.exclusive():
-        return _score(job, [])
+    return scoring.demo(arguments, read_evaluation)
 
 
 def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:
@@ -86,17 +80,4 @@ def write_report(output: str | PathLike[str], **location: Unpack[Location]) -> l
     from rankmart.report import files
 
     with find_target(**location).connect(read_only=True) as connection:
-        return files.write_report(connection, Path(output))
-
-
-def _job_without_inputs(arguments: DemoArguments, but: str | None = None) -> Job:
-    job = Job(arguments)
-    if any(given is not None for kind, given in job.inputs.items() if kind != but):
-        raise SettingsError("This function takes no inputs. Pass them to evaluate() or load().")
-    return job
-
-
-def _score(job: Job, loaded: list[Loaded]) -> Evaluation:
-    job.build()
-    with job.target.connect(read_only=True) as connection:
-        return read_evaluation(connection, tuple(loaded))
+        return files.write_report(Results(connection), Path(output))

@@ -1,12 +1,11 @@
-import re
-
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 
 import rankmart
-from support.commands import cli, dbt, everything, refusal, values, write
+from rankmart.warehouse.duckdb_connection import DuckDBConnection
+from support.commands import cli, everything, refusal, values, write
 
 MEANS = "select system_name, mean from rankmart__system_metrics order by 1"
 
@@ -38,25 +37,11 @@ def test_loading_twice_changes_nothing_and_a_changed_run_keeps_its_older_version
     ) == [(1, "a"), (1, "b"), (2, "c")]
 
 
-def test_evaluate_scores_only_its_own_files_and_a_bare_dbt_build_follows():
+def test_evaluate_scores_only_its_own_files():
     write("more.txt", "q 0 c 3\nr 0 c 3")
     cli("load", "--qrels", "more.txt", "--run", "new.run")
     cli("evaluate", "--qrels", "qrels.txt", "--run", "mine=old.run", "--metric", "map")
     assert values(MEANS) == [("mine", 0.5)]
-
-    # The CLI left the unused features' models out. Running them must change nothing.
-    def results():
-        tables = [table for (table,) in values("select table_name from duckdb_tables()")]
-        tables = [t for t in tables if not re.search("history|evaluations|settings|inputs|demo", t)]
-        found = {table: rankmart.sql(f"select * from {table} order by all") for table in tables}
-        # The fingerprint of nothing is a row that nobody reads.
-        return {t: f.clear() if t.endswith("_fingerprint") else f for t, f in found.items()}
-
-    before = results()
-    dbt("run", "--warn-error", "--full-refresh", variables={"rankmart_metric": "map"})
-    for table, after in results().items():
-        assert (after.schema, after.rows()) == (before[table].schema, before[table].rows()), table
-    assert values("select count(*) from rankmart__evaluations") == [(2,)]
 
 
 @pytest.mark.parametrize(
@@ -88,8 +73,25 @@ def test_a_refused_evaluation_leaves_the_last_one_whole():
     assert "ndgc@10 is not a metric" in refusal(*evaluate, "--metric", "ndgc@10")
     assert "no labels" in refusal("evaluate", "--run", "new.run")
     assert "no runs" in refusal("evaluate", "--qrels", "qrels.txt")
+    assert "out of range" in refusal(*evaluate, "--min", "1e30")
     assert everything() == before
     assert values("select * from duckdb_tables() where table_name like 'draft%'") == []
+
+
+@pytest.mark.parametrize(
+    "last_step", ['"rankmart__gate" as', 'rankmart_store__selections" by name']
+)
+def test_an_evaluation_that_fails_at_its_last_step_is_not_in_the_history(last_step, monkeypatch):
+    cli("load", "--run", "new.run")
+    cli("evaluate", "--qrels", "qrels.txt", "--run", "old.run")
+    before, execute = everything(), DuckDBConnection.execute
+
+    def failing(self, sql):
+        execute(self, "select error('broken')" if last_step in sql else sql)
+
+    monkeypatch.setattr(DuckDBConnection, "execute", failing)
+    assert "broken" in refusal("evaluate", "--qrels", "qrels.txt", "--run", "new.run", "--min", 0)
+    assert everything() == before
 
 
 def test_frames_of_each_library_score_as_the_file_does():

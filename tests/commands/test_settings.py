@@ -17,10 +17,10 @@ def test_a_flag_beats_the_file_which_beats_the_preset():
 @pytest.mark.parametrize(
     ("flags", "file", "words"),
     [
-        (["--depth", "0"], "", "--depth cannot be '0'"),
-        (["--gain", "cubic"], "", "'exponential' or 'linear'"),
+        (["--depth", "0"], "", "--depth is 0. Set it to a whole number from 1 up."),
+        (["--gain", "cubic"], "", "one of exponential, linear"),
         (["--max-drop", ""], "", "--max-drop is empty"),
-        (["--alpha", "nan"], "", "--alpha cannot be"),
+        (["--alpha", "nan"], "", "--alpha is nan. Set it to a number"),
         (["--segment", "head"], "", "NAME=VALUE"),
         (["--db", "a.duckdb", "--target", "prod"], "", "either --db"),
         ([], "treshold: 2", "Did you mean threshold?"),

@@ -87,8 +87,10 @@ def test_a_locked_database_gets_one_line(monkeypatch):
     assert all("locked" in message and message.count("\n") == 1 for message in messages)
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["sql", "select 1"], ["load", "--run", "a.run"]])
-def test_quick_commands_do_not_import_dbt(arguments):
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["sql", "select 1"], ["load", "--run", "a.run"], ["demo"]]
+)
+def test_commands_on_a_file_do_not_import_dbt(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "rankmart", *arguments]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}

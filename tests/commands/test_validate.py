@@ -62,3 +62,16 @@ def test_a_refused_file_does_not_hide_the_rest():
 def test_coverage_is_measured_as_deep_as_an_evaluation_would(flags, depth):
     files = ("--run", write("a.run", "q1 Q0 a 1 1 x"), "--qrels", write("a.txt", "q1 0 a 2"))
     assert f"in the top {depth} have a label" in cli("validate", *files, *flags.split()).stdout
+
+
+def test_votes_that_lack_their_quorum_are_no_labels_as_in_an_evaluation():
+    files = ["--run", write("a.run", "q1 Q0 a 1 2 x\nq1 Q0 b 2 1 x")]
+    files += [
+        "--judgments",
+        write("one.txt", "q1 0 a 2"),
+        "--judgments",
+        write("two.txt", "q1 0 b 2"),
+    ]
+    message = findings(*files)["a", "low_coverage"]
+    assert "0 of 2 results" in message and "--min-votes" in message
+    assert "only 0% of the top 10" in cli("evaluate", *files).stderr

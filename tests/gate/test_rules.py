@@ -228,7 +228,9 @@ def test_a_verdict_says_when_the_pool_is_shallow_or_the_judge_guesses():
     assert [row["reason"].endswith("no better than chance.") for row in gate.values()] == [True]
     cli("report")
     verdict = json.loads(Path("rankmart-report/report.json").read_text())["verdicts"][0]["text"]
-    assert "only above the metric's cutoff, and a judge may be no better than chance" in verdict
+    assert (
+        "no better than chance, and coverage was measured only above the metric's cutoff" in verdict
+    )
 
 
 def test_bad_rules_are_refused():

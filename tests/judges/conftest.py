@@ -1,4 +1,5 @@
 import json
+import threading
 import uuid
 from pathlib import Path
 
@@ -25,10 +26,11 @@ def other_server():
 
 
 class Judging:
-    """Runs the judging model's function on frames, which spares a test the time of dbt."""
+    """Runs the judging model's function on frames, without the models around it."""
 
     def __init__(self, spec):
         self.spec = spec
+        self.stopping = None
         self.db = Path("test.duckdb")
         self.journal = Path("test.ledger.jsonl")
 
@@ -46,7 +48,9 @@ class Judging:
         no_lists = pl.DataFrame(schema=["rank"])
         with open_file(self.db, read_only=False) as connection:
             frames = pl.DataFrame([settings]), pl.DataFrame(rows), no_lists, no_lists
-            return live_answers(*frames, connection).sort("subject_id", "judge_name")
+            return live_answers(*frames, connection, self.stopping or threading.Event()).sort(
+                "subject_id", "judge_name"
+            )
 
     def statuses(self, *arguments, **given):
         return self(*arguments, **given)["status"].to_list()

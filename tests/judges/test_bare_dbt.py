@@ -27,7 +27,7 @@ def test_dbt_pays_only_under_a_budget_and_never_twice(shop, server, monkeypatch)
     assert server.requests == []
 
     server.script(failure(400, f"A gateway quotes the key {KEY}"))
-    output = dbt("build", "--debug", *JUDGING, variables=budgeted, is_stock=True)
+    output = dbt("build", "--debug", *JUDGING, variables=budgeted)
     assert {r.headers["authorization"] for r in server.requests} == {f"Bearer {KEY}"}
     assert len(server.take()) == 6
     assert KEY not in output + str(rows("select * from rankmart_ledger"))

@@ -3,12 +3,16 @@
 import signal
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from dbt.events.types import LogCancelLine
+from dbt_common.events.functions import fire_event
 
 from rankmart import WarehouseError
+from rankmart.common.interrupts import cancellation
 from support.commands import BIN, cli, dbt_command, rows
 
 JOURNAL = Path("rankmart.ledger.jsonl")
@@ -93,11 +97,11 @@ def test_ctrl_c_stops_new_calls_and_keeps_those_in_flight(shop, server, program)
         )
 
 
-def test_ctrl_c_before_the_model_listens_for_it_is_not_missed(judging, server):
-    try:
-        raise KeyboardInterrupt
-    except KeyboardInterrupt:
-        # This is where dbt waits for a model that had already started.
-        with pytest.raises(WarehouseError, match="interrupted"):
-            judging(5)
+def test_a_cancelled_model_that_has_yet_to_start_judging_calls_nobody(judging, server):
+    """dbt announces it only once, perhaps while the model is still reading its inputs."""
+    with ThreadPoolExecutor() as pool:
+        judging.stopping = pool.submit(cancellation).result()
+    fire_event(LogCancelLine(conn_name="model.rankmart.int_rankmart__live_answers"))
+    with pytest.raises(WarehouseError, match="interrupted"):
+        judging(5)
     assert server.requests == []

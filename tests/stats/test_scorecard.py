@@ -17,7 +17,7 @@ EMPTY = {
     "gold": pl.DataFrame(schema=LABEL),
     "raters": pl.DataFrame(schema={"rater": pl.String, **LABEL}),
     "queries": pl.DataFrame(schema={"query_id": pl.String, "language": pl.String}),
-    "orders": pl.DataFrame(schema={"judge_name": pl.String, "system_name": pl.String, **MEANS}),
+    "rankings": pl.DataFrame(schema={"judge_name": pl.String, "system_name": pl.String, **MEANS}),
 }
 LEVELS = ("nominal", "ordinal", "interval")
 
@@ -109,10 +109,10 @@ def test_self_agreement_compares_every_two_votes():
 @pytest.mark.parametrize("seed", range(4))
 def test_system_order_matches_scipy_with_ties(seed):
     truth, (judge,) = noisy(seed, n_voters=1)
-    orders = pl.DataFrame(
+    rankings = pl.DataFrame(
         {"judge_name": "j0", "gold_mean": [*truth / 7, 0.5], "judge_mean": [*judge / 7, None]}
     )
-    found = values(table(votes=voted(judge), gold=labels(truth), orders=orders))
+    found = values(table(votes=voted(judge), gold=labels(truth), rankings=rankings))
     assert found["kendall_tau"] == pytest.approx(kendalltau(truth, judge).statistic)
     assert found["spearman_rho"] == pytest.approx(spearmanr(truth, judge).statistic)
 
@@ -198,7 +198,7 @@ def test_dl2019_reproduces(benchmark, dl2019):
     panel = benchmark("calibrated_panel")
     votes, gold = panel.read_votes(dl2019 / "judges"), panel.read_labels(dl2019 / "qrels.txt")
     tops = panel.read_top_tens(dl2019 / "runs")
-    orders = pl.concat(
+    rankings = pl.concat(
         pl.DataFrame(
             {
                 "judge_name": judge,
@@ -208,7 +208,7 @@ def test_dl2019_reproduces(benchmark, dl2019):
         )
         for (judge,), own in votes.group_by("judge_name")
     )
-    result = table(votes=votes.with_columns(is_panel=False), gold=gold, orders=orders)
+    result = table(votes=votes.with_columns(is_panel=False), gold=gold, rankings=rankings)
     assert_published(result, dl2019 / "expected-judges.csv", 4)
 
 

@@ -23,8 +23,4 @@ def die_after_text(owner, text):
 if __name__ == "__main__":
     fatal_text = sys.argv.pop(1)
     die_after_text(DuckDBConnection, fatal_text)
-    if sys.argv[1] != "load":
-        from dbt.adapters.duckdb.environments.local import DuckDBCursorWrapper
-
-        die_after_text(DuckDBCursorWrapper, fatal_text)
     run()

@@ -36,9 +36,9 @@ def one_line_error(*command, **options):
 
 
 def assert_nothing_is_lost(before):
-    """Tables that are only appended to may have grown."""
+    """The store may have gained files, which are not yet current."""
     for table, after in everything().items():
-        if "store__" in table or "history" in table or table == "rankmart__evaluations":
+        if "store__" in table and "selections" not in table:
             assert set(before[table]) <= set(after), table
         else:
             assert after == before[table], table
@@ -68,8 +68,9 @@ def test_a_second_command_is_told_to_wait_and_the_first_finishes(server, flags, 
     ("command", "last_statement"),
     [
         ("load", 'rankmart_store__results" by name'),
-        ("evaluate", "draft_rankmart__system_metrics"),
-        ("evaluate", "rename to rankmart__labels"),
+        ("evaluate", 'create table "memory"."main"."int_rankmart__resampled"'),
+        ("evaluate", 'rankmart__history" by name'),
+        ("evaluate", 'rankmart_store__selections" by name'),
     ],
 )
 def test_kill_9_leaves_the_last_evaluation_whole(server, flags, command, last_statement):
@@ -180,7 +181,7 @@ def test_a_newer_format_is_refused_untouched(flags):
         assert "format 99" in refusal(*arguments), arguments
     assert (DATABASE.read_bytes(), JOURNAL.read_bytes()) == before
 
-    said = dbt("run", "--select", "rankmart__inputs+", "--fail-fast", ok=False)
+    said = dbt("run", "--select", "stg_rankmart__inputs+", "--fail-fast", ok=False)
     assert "stored by a newer rankmart" in said
     with duckdb.connect(DATABASE, read_only=True) as client:
         assert client.execute("select count(*) from rankmart__evaluations").fetchone() == (1,)

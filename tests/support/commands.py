@@ -13,11 +13,10 @@ from rankmart.cli import main
 
 ROOT = Path(__file__).parent.parent.parent
 BIN = Path(sys.executable).parent
-_QUICK_DBT = Path(__file__).with_name("quick_dbt.py")
 
 
 def cli(*arguments, code=0, stdin=None):
-    """In this process, which spares each test dbt's import."""
+    """In this process, which spares each test the imports."""
     result = CliRunner().invoke(
         main, list(map(str, arguments)), input=stdin, catch_exceptions=False
     )
@@ -40,28 +39,26 @@ def values(query, *location):
 
 
 def everything():
-    """The rows of each table in ./rankmart.duckdb, but for drafts."""
+    """The rows of each table in ./rankmart.duckdb."""
     with duckdb.connect("rankmart.duckdb", read_only=True) as client:
         tables = client.execute("select table_name from duckdb_tables()").fetchall()
         return {
             table: client.execute(f"select * from {table} order by all").fetchall()
             for (table,) in tables
-            if not table.startswith("draft_")
         }
 
 
-def dbt_command(*arguments, project=ROOT, variables=None, is_stock=False):
-    program = [BIN / "dbt"] if is_stock else [sys.executable, "-P", _QUICK_DBT]
-    command = [*program, *arguments, "--project-dir", project, "--profiles-dir", project]
+def dbt_command(*arguments, project=ROOT, variables=None):
+    command = [BIN / "dbt", *arguments, "--project-dir", project, "--profiles-dir", project]
     command += ["--no-use-colors", "--log-path", Path.cwd() / "logs"]
-    command += [] if is_stock else ["--log-level-file", "none"]
+    command += [] if "--debug" in arguments else ["--log-level-file", "none"]
     if arguments[0] != "deps":
         command += ["--target-path", Path.cwd() / "target"]
     return [*command, "--vars", json.dumps(variables)] if variables else command
 
 
 def dbt(*arguments, ok=True, env=None, **keywords):
-    """A bare dbt in a process of its own. The root project builds ./rankmart.duckdb."""
+    """Stock dbt in a process of its own. The root project builds ./rankmart.duckdb."""
     done = subprocess.run(
         dbt_command(*arguments, **keywords),
         capture_output=True,

@@ -34,6 +34,10 @@ class Consumer:
         file = self.folder / "dbt_project.yml"
         file.write_text(yaml.safe_dump(yaml.safe_load(file.read_text()) | {"vars": variables}))
 
+    def add_vars(self, **variables):
+        project = yaml.safe_load((self.folder / "dbt_project.yml").read_text())
+        self.set_vars(**project["vars"] | variables)
+
     def dbt(self, *arguments, **keywords):
         return dbt(*arguments, "--target", self.target, project=self.folder, **keywords)
 

@@ -9,6 +9,7 @@ from statsmodels.stats.power import TTestPower
 
 import rankmart
 from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
+from rankmart.stats.student import t_quantile
 from support.collections import grades, long_frame, ranked
 from support.commands import cli, values, write
 from support.plain_metrics import plain_metric
@@ -73,14 +74,14 @@ def test_power_agrees_with_statsmodels():
     )
     solve = TTestPower().solve_power
     detectable = spread * solve(nobs=50, alpha=0.01, power=0.8)
-    assert detectable_deltas(errors, sizes, 0.01) == pytest.approx([detectable], rel=0.005)
+    assert detectable_deltas(errors, sizes, 1e-4, 0.01) == pytest.approx([detectable], rel=0.005)
     needed = solve(effect_size=0.05 / spread, alpha=0.01, power=0.8)
     assert queries_needed(errors, sizes, 0.01, 0.05) == pytest.approx([needed], abs=1.1)
-    assert np.isnan(detectable_deltas(errors, np.array([5]), 0.05)).all()
+    assert np.isnan(detectable_deltas(errors, np.array([5]), 2 / 2**5, 0.05)).all()
 
 
 def test_a_verdict_turns_at_holms_level_for_its_place():
-    critical = critical_deltas(np.ones(3), np.full(3, 41), np.array([0.01, 0.2, 0.9]), 0.05)
+    critical = critical_deltas(np.ones(3), np.full(3, 41), 1e-4, np.array([0.01, 0.2, 0.9]), 0.05)
     assert critical == pytest.approx(stats.t.isf([0.05 / 6, 0.05 / 4, 0.05 / 4], 40))
 
 
@@ -128,3 +129,10 @@ def test_the_queue_puts_contested_pairs_first_and_its_grades_override_judges():
         ("gold", 2, "gold"),
         ("top", 0, "gold"),
     ]
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 5, 42, 1_000, 100_000])
+def test_the_t_quantile_agrees_with_scipy(freedom):
+    for probability in (0.5, 0.8, 0.975, 0.9995, 1 - 1e-6):
+        expected = stats.t.ppf(probability, freedom)
+        assert t_quantile(freedom, probability) == pytest.approx(expected, rel=1e-6, abs=1e-12)

@@ -179,7 +179,9 @@ def test_the_commands_work_in_a_project(target):
 
 def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
     shop = Consumer("duckdb", bare=True)
-    said = shop.dbt("run", "-s", "rankmart__inputs", variables={"rankmart_maxdrop": 0}, ok=False)
+    said = shop.dbt(
+        "run", "-s", "stg_rankmart__inputs", variables={"rankmart_maxdrop": 0}, ok=False
+    )
     assert "rankmart_maxdrop is not one that rankmart has" in said
     shop.set_vars(rankmart_maxdrop=0)
     assert "Did you mean max_drop?" in refusal("build", *shop.location)

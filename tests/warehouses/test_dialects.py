@@ -1,26 +1,37 @@
 """Lints the SQL for warehouses that we cannot run. sqlglot can find faults, and prove nothing."""
 
 import re
+from contextlib import chdir
 
 import pytest
 import sqlglot
-from dbt.adapters.duckdb.impl import DuckDBAdapter
-from dbt.cli.main import dbtRunner
-from dbt.context.providers import BaseDatabaseWrapper
 from sqlglot import exp
 
-from rankmart.warehouse.dbt_runner import release_duckdb
-from support.commands import ROOT
+import rankmart
+from rankmart.common.settings import checked_settings
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.engine.graph import MODELS
+from rankmart.warehouse.engine.runner import drafted, in_memory
+from rankmart.warehouse.location import find_target
+from support.commands import ROOT, cli, write
+from support.eval_engines import EVALS
 from support.plain_metrics import FAMILIES
 
-EVERY_FEATURE = """{
-    rankmart_metric: [METRICS],
-    rankmart_judge: mock, rankmart_pairwise_judge: mock, rankmart_aggregate: median,
-    rankmart_calibration_sample: 9, rankmart_sample: 50%, rankmart_sample_weight: weight,
-    rankmart_grade_map: {E: 3, 10: 2}, rankmart_depth: 20, rankmart_clip_grades: true,
-    rankmart_max_drop: 0.01, rankmart_significant_only: true, rankmart_reference: previous,
-    rankmart_baseline: "it's a \\\\ name",
-}""".replace("METRICS", ", ".join([*(f"{family}@5" for family in FAMILIES), "err", "map"]))
+EVERY_FEATURE = {
+    "metric": [*(f"{family}@5" for family in FAMILIES), "err", "map"],
+    "judge": "mock",
+    "pairwise_judge": "mock",
+    "aggregate": "median",
+    "calibration_sample": 9,
+    "sample": "50%",
+    "depth": 20,
+    "clip_grades": True,
+    "max_drop": "0.01,system=it's a \\ name",
+    "significant_only": True,
+    "reference": "previous",
+}
+FOR_RELATIONS = {"sample_weight": "weight", "grade_map": "E=3,0=0,1=1,2=2,3=3"}
 # What all four have, by their own references.
 EVERYWHERE = (
     "abs avg cast chr coalesce count exp floor greatest least ln lower max md5 min mod nullif power"
@@ -49,29 +60,56 @@ LACKS = {
 }
 
 
-def compile_as(dialect, monkeypatch, folder):
-    """On DuckDB, with our macros dispatched and names quoted as the dialect would have them."""
-    prefixes = [dialect, *["spark"] * (dialect == "databricks"), "default"]
-    own_prefixes = BaseDatabaseWrapper._get_adapter_macro_prefixes
-    own_dispatch = BaseDatabaseWrapper.dispatch
+class Spy(Connection):
+    """Notes the queries of a rendering on DuckDB, and gives another dialect's the same answers."""
 
-    def dispatch(self, macro_name, macro_namespace=None, packages=None):
-        is_ours = macro_namespace == "rankmart"
-        self._get_adapter_macro_prefixes = lambda: prefixes if is_ours else own_prefixes(self)
-        return own_dispatch(self, macro_name, macro_namespace, packages)
+    execute = frame = append = create_schema = None
 
-    monkeypatch.setattr(BaseDatabaseWrapper, "dispatch", dispatch)
-    monkeypatch.setattr(DuckDBAdapter, "quote", classmethod(lambda cls, name: name))
-    try:
-        return dbtRunner().invoke(
-            [
-                *("compile", "--select", "resource_type:model", "--vars", EVERY_FEATURE, "--quiet"),
-                *("--project-dir", str(ROOT), "--profiles-dir", str(ROOT)),
-                *("--target-path", str(folder), "--log-path", str(folder)),
-            ]
-        )
-    finally:
-        release_duckdb()
+    def __init__(self, real, adapter_type, answers):
+        super().__init__(real.database, real.schema, real.models)
+        self.real, self.adapter_type, self.answers, self.asked = real, adapter_type, answers, []
+
+    def render(self, table):
+        return self.real.render(table) if self.adapter_type == "duckdb" else table.name
+
+    def exists(self, table):
+        return self.real.exists(table)
+
+    def rows(self, sql):
+        if self.adapter_type == "duckdb":
+            self.answers.append(self.real.rows(sql))
+        self.asked.append(sql)
+        return self.answers[len(self.asked) - 1]
+
+
+def render_all(connection, request, variables):
+    """By dialect, each model's name and SQL, and each query that its checks run."""
+    found, answers = {}, []
+    for dialect in ("duckdb", *OWN_FUNCTIONS):
+        spy = Spy(connection, dialect, answers)
+        macros = macros_on(spy, variables, request)
+        sql = [(n, macros.render_model(m.path)) for n, m in MODELS.items() if not m.is_python]
+        found[dialect] = sql + [("a check", query) for query in spy.asked]
+    return found
+
+
+@pytest.fixture(scope="module")
+def rendered(tmp_path_factory):
+    """Once on relations, and once on a store that has an eval."""
+    renderings = []
+    with chdir(tmp_path_factory.mktemp("dialects")):
+        rankmart.demo()
+        cli("run", write("all_eval.py", EVALS))
+        for is_demo in (True, False):
+            flags = checked_settings(EVERY_FEATURE | (FOR_RELATIONS if is_demo else {}))
+            request = {"flags": flags, "demo": is_demo}
+            variables = {"rankmart_demo": is_demo, "rankmart_python_models": False}
+            with find_target().connect() as connection:
+                # A selection by tag leaves no feature out as idle.
+                everything = ["tag:", *(f"+{name}" for name in MODELS)]
+                with drafted(connection, everything, request, variables, in_memory):
+                    renderings.append(render_all(connection, request, variables))
+    return renderings
 
 
 def faults(sql, dialect):
@@ -85,20 +123,11 @@ def faults(sql, dialect):
 
 
 @pytest.mark.parametrize("dialect", OWN_FUNCTIONS)
-def test_compiled_sql_fits_the_dialect(dialect, monkeypatch, tmp_path_factory):
-    # One folder for all, so that dbt parses the project once.
-    outcome = compile_as(dialect, monkeypatch, tmp_path_factory.getbasetemp() / "dialects")
-    assert outcome.success, outcome.exception
-
-    models = [r.node for r in outcome.result.results if r.node.resource_type == "model"]
-    found = {
-        node.name: problems
-        for node in models
-        if node.language == "sql"
-        and (problems := list(faults(re.sub(r'"(\w+)"', r"\1", node.compiled_code), dialect)))
-    }
-    assert len(models) > 50
-    assert found == {}
+def test_compiled_sql_fits_the_dialect(dialect, rendered):
+    statements = dict.fromkeys(each for rendering in rendered for each in rendering[dialect])
+    found = [(name, fault) for name, sql in statements for fault in faults(sql, dialect)]
+    assert len(statements) > 100
+    assert found == []
 
 
 def test_the_lint_can_fail():

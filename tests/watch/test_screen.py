@@ -190,7 +190,7 @@ def test_a_run_file_the_labels_and_the_settings_are_watched():
     [
         ([], "holds no file named *_eval.py"),
         (["--run", "-"], "cannot be watched"),
-        (["--run", "a.run", "--depth", "0"], "--depth cannot be"),
+        (["--run", "a.run", "--depth", "0"], "--depth is 0"),
         (["--run", "a.run"], "needs a terminal"),
     ],
 )

@@ -3,7 +3,6 @@ from rankmart.stats.trust_steps import agreement
 
 def model(dbt, session):
     dbt.config(materialized="rankmart_python")
-    ballots = dbt.ref("int_rankmart__ballots")
-    orders = dbt.ref("int_rankmart__orders")
-    fingerprint = dbt.ref("int_rankmart__agreement_fingerprint")
-    return agreement(ballots.pl(), orders.pl(), fingerprint.pl())
+    ratings = dbt.ref("int_rankmart__ratings")
+    rankings = dbt.ref("int_rankmart__system_rankings")
+    return agreement(ratings.pl(), rankings.pl())

@@ -1,5 +1,7 @@
-with ballots as (
-    select * from {{ ref('int_rankmart__ballots') }}
+{{ config(enabled=rankmart.feature_is_on('agreement')) }}
+
+with ratings as (
+    select * from {{ ref('int_rankmart__ratings') }}
 )
 
 select
@@ -8,6 +10,6 @@ select
     votes.doc_id,
     votes.grade as judge_grade,
     gold.grade as gold_grade
-from ballots as votes
-inner join ballots as gold on votes.query_id = gold.query_id and votes.doc_id = gold.doc_id
-where votes.ballot in ('judge', 'panel') and gold.ballot = 'gold'
+from ratings as votes
+inner join ratings as gold on votes.query_id = gold.query_id and votes.doc_id = gold.doc_id
+where votes.rater_kind in ('judge', 'panel') and gold.rater_kind = 'gold'

@@ -7,10 +7,6 @@ models:
           name: int_rankmart__audit_labels_grain
           arguments:
             key: [query_id, doc_id]
-    columns:
-      - {name: query_id, data_type: string}
-      - {name: doc_id, data_type: string}
-      - {name: grade, data_type: integer}
 
   - name: int_rankmart__audit_summary
     description: >
@@ -18,22 +14,6 @@ models:
       audit.
     data_tests:
       - rankmart.rankmart_one_row
-    columns:
-      - name: n_queries
-        data_type: bigint
-        description: The scored queries.
-      - name: n_complete
-        data_type: bigint
-        description: Those that are completely audited.
-      - name: n_partial
-        data_type: bigint
-        description: Those that are audited in part.
-      - name: is_our_draw
-        data_type: boolean
-        description: Whether they are the first in the seeded order.
-      - name: is_leaked
-        data_type: boolean
-        description: Whether they have far more gold than the others.
 
   - name: int_rankmart__audit_values
     description: >
@@ -44,28 +24,12 @@ models:
           name: int_rankmart__audit_values_grain
           arguments:
             key: [statistic, system_name, metric, query_id]
-    columns:
-      - {name: statistic, data_type: string}
-      - {name: system_name, data_type: string}
-      - {name: metric, data_type: string}
-      - {name: query_id, data_type: string}
-      - {name: weight_share, data_type: double}
-      - {name: is_audited, data_type: boolean}
-      - {name: predicted, data_type: double}
-      - {name: human, data_type: double}
-
-  - name: int_rankmart__audit_fingerprint
-    description: >
-      One row with a fingerprint of the audit's values.
-    data_tests:
-      - rankmart.rankmart_one_row
-    columns:
-      - {name: settings, data_type: string}
-      - {name: fingerprint, data_type: string}
 
   - name: int_rankmart__corrections
     description: >
       One row per corrected mean and delta, as rankmart__corrected_metrics describes them.
+    config:
+      enabled: "{{ var('rankmart_features', none) in (none, '') or 'audit' in var('rankmart_features') | string }}"
     data_tests:
       - rankmart.rankmart_grain:
           name: int_rankmart__corrections_grain
@@ -111,6 +75,15 @@ models:
       - name: reason
         data_type: string
         description: Why the estimate is NULL.
-      - name: fingerprint
-        data_type: string
-        description: The fingerprint of the inputs.
+      - name: input_hash
+        data_type: bigint
+        description: The hash of the input that these rows came from.
+
+  - name: int_rankmart__audit_cautions
+    description: >
+      One row per caution about the audit.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__audit_cautions_grain
+          arguments:
+            key: [code, message]

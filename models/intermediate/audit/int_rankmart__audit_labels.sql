@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('audit')) }}
 {%- set audit_votes = ref('stg_rankmart__audit_votes') %}
 {%- do rankmart.refuse_rows(
     'select query_id, doc_id, grade from ' ~ audit_votes ~ ' where grade > (select max_grade from ' ~ ref('rankmart__settings') ~ ')',

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('audit')) }}
+
 with queries as (
     select
         *,

@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('audit')) }}
 {%- set settings = rankmart.settings() %}
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 
@@ -20,7 +21,7 @@ lists as (
 ),
 
 results as (
-    select * from {{ ref('stg_rankmart__results') }}
+    {{ rankmart.all_results() }}
 ),
 
 labels as (
@@ -70,26 +71,32 @@ means as (
             and answered.query_id = {{ values }}.query_id
             and quality_metrics.metric = {{ values }}.metric
     {%- endfor %}
+),
+
+means_and_deltas as (
+    select 'mean' as statistic, system_name, metric, query_id, weight_share, is_audited, predicted, human
+    from means
+
+    union all
+
+    select
+        'delta' as statistic,
+        candidate.system_name,
+        candidate.metric,
+        candidate.query_id,
+        candidate.weight_share,
+        candidate.is_audited,
+        candidate.predicted - baseline.predicted as predicted,
+        candidate.human - baseline.human as human
+    from means as candidate
+    inner join scale on candidate.system_name <> scale.baseline_name
+    inner join means as baseline
+        on
+            scale.baseline_name = baseline.system_name
+            and candidate.metric = baseline.metric
+            and candidate.query_id = baseline.query_id
 )
 
-select 'mean' as statistic, system_name, metric, query_id, weight_share, is_audited, predicted, human
-from means
-
-union all
-
-select
-    'delta' as statistic,
-    candidate.system_name,
-    candidate.metric,
-    candidate.query_id,
-    candidate.weight_share,
-    candidate.is_audited,
-    candidate.predicted - baseline.predicted as predicted,
-    candidate.human - baseline.human as human
-from means as candidate
-inner join scale on candidate.system_name <> scale.baseline_name
-inner join means as baseline
-    on
-        scale.baseline_name = baseline.system_name
-        and candidate.metric = baseline.metric
-        and candidate.query_id = baseline.query_id
+{{ rankmart.python_input(
+    'means_and_deltas', ['statistic', 'system_name', 'metric', 'query_id', 'weight_share', 'is_audited', 'predicted', 'human']
+) }}

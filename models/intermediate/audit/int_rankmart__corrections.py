@@ -4,5 +4,4 @@ from rankmart.stats.trust_steps import corrections
 def model(dbt, session):
     dbt.config(materialized="rankmart_python")
     values = dbt.ref("int_rankmart__audit_values")
-    fingerprint = dbt.ref("int_rankmart__audit_fingerprint")
-    return corrections(values.pl(), fingerprint.pl())
+    return corrections(values.pl())

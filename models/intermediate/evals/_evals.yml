@@ -7,12 +7,6 @@ models:
           name: int_rankmart__case_scores_grain
           arguments:
             key: [system_name, query_id, metric]
-    columns:
-      - {name: system_name, data_type: string}
-      - {name: query_id, data_type: string}
-      - {name: metric, data_type: string}
-      - {name: value, data_type: double}
-      - {name: higher_is_better, data_type: boolean}
 
   - name: int_rankmart__later_repeats
     description: >
@@ -23,9 +17,12 @@ models:
           name: int_rankmart__later_repeats_grain
           arguments:
             key: [system_name, query_id, repeat_number, rank]
-    columns:
-      - {name: system_name, data_type: string}
-      - {name: query_id, data_type: string}
-      - {name: repeat_number, data_type: integer}
-      - {name: rank, data_type: integer}
-      - {name: doc_id, data_type: string}
+
+  - name: int_rankmart__eval_cautions
+    description: >
+      One row per caution about Python evals.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__eval_cautions_grain
+          arguments:
+            key: [code, message]

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 select
     system_name,
     query_id,

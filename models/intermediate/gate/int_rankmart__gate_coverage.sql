@@ -1,8 +1,11 @@
-{%- set reference_lists = ref('int_rankmart__reference_lists') %}
-{%- set reference_sides = ref('int_rankmart__sides') %}
+{{ config(enabled=rankmart.feature_is_on('gate')) }}
+{%- if rankmart.feature_is_on('reference') %}
+-- depends_on: {{ ref('int_rankmart__reference_lists') }}
+-- depends_on: {{ ref('int_rankmart__sides') }}
+{%- endif %}
 
 with members as (
-    select * from {{ ref('int_rankmart__gate_members') }}
+    {{ rankmart.gated_segments() }}
 ),
 
 queries as (
@@ -57,7 +60,7 @@ sides as (
 
     union all
 
-    {% if rankmart.settings().reference %}
+    {% if rankmart.settings().reference and rankmart.feature_is_on('reference') %}
     select
         true as is_drop,
         system_name,
@@ -69,8 +72,8 @@ sides as (
         n_labelled,
         reference_n_top as baseline_n_top,
         reference_n_labelled as baseline_n_labelled
-    from {{ reference_lists }}
-    cross join (select distinct evaluation_number from {{ reference_sides }} where side = 'before') as earlier
+    from {{ ref('int_rankmart__reference_lists') }}
+    cross join (select distinct evaluation_number from {{ ref('int_rankmart__sides') }} where side = 'before') as earlier
     {% else %}
     select
         true as is_drop,

@@ -1,6 +1,6 @@
+{{ config(enabled=rankmart.feature_is_on('gate')) }}
 {%- set settings = rankmart.settings() %}
-{%- set against_reference = ref('rankmart__reference_comparisons') %}
-{%- set against_baseline = ref('int_rankmart__statistics') %}
+{%- set has_reference = rankmart.feature_is_on('reference') %}
 {%- set n_queries = 'case when subjects.is_drop then deltas.n_queries else means.n_queries end' %}
 {%- set custom_segments = [] %}
 {%- for name in settings.segment %}
@@ -18,7 +18,7 @@ systems as (
 segments as (
     select distinct dimension, segment
     from (
-        select dimension, segment from {{ ref('int_rankmart__gate_members') }}
+        select dimension, segment from ({{ rankmart.gated_segments() }}) as members
         union all
         {#- One that matches no query must not slip through. #}
         {{ rankmart.literal_rows({'dimension': 'string', 'segment': 'string'}, custom_segments) }}
@@ -30,7 +30,7 @@ metrics as (
 ),
 
 {#- An eval that failed throughout may not show which metrics it has, and must not slip through. #}
-spared as (
+exempt as (
     select coverage.system_name, metrics.metric
     from (select * from {{ ref('rankmart__coverage') }}) as coverage
     cross join metrics
@@ -39,16 +39,16 @@ spared as (
     where measured.metric is null and (metrics.family = 'scorer' or coverage.n_failed_queries < coverage.n_queries)
 ),
 
-{#- The baseline is not on trial, unless it is named, stands alone, meets a reference, or is an
+{#- The baseline is not under test, unless it is named, stands alone, meets a reference, or is an
     eval that meets a floor. Nor is a system on a metric that is only another's, if the rule names it. #}
-on_trial as (
-    select rules.rule, systems.system_name, spared.metric is not null as lacks_metric
+systems_under_test as (
+    select rules.rule, systems.system_name, exempt.metric is not null as lacks_metric
     from rules
     cross join (select *, count(*) over () as n_systems from systems) as systems
-    left join spared on systems.system_name = spared.system_name and rules.metric = spared.metric
+    left join exempt on systems.system_name = exempt.system_name and rules.metric = exempt.metric
     where coalesce(
         rules.only_system = systems.system_name,
-        (spared.metric is null or not rules.names_metric) and (
+        (exempt.metric is null or not rules.names_metric) and (
             not systems.is_baseline
             or systems.n_systems = 1
             or {{ rankmart.literal(settings.reference is not none) }}
@@ -67,13 +67,13 @@ subjects as (
         rules.only_system,
         rules.dimension,
         rules.kind <> 'min' as is_drop,
-        coalesce(on_trial.system_name, rules.only_system, '(none)') as system_name,
-        on_trial.system_name is not null as has_system,
-        coalesce(on_trial.lacks_metric, false) as lacks_metric,
+        coalesce(systems_under_test.system_name, rules.only_system, '(none)') as system_name,
+        systems_under_test.system_name is not null as has_system,
+        coalesce(systems_under_test.lacks_metric, false) as lacks_metric,
         coalesce(segments.segment, '(none)') as segment,
         segments.segment is not null as has_segment
     from rules
-    left join on_trial on rules.rule = on_trial.rule
+    left join systems_under_test on rules.rule = systems_under_test.rule
     left join segments on rules.dimension = segments.dimension
 ),
 
@@ -89,25 +89,16 @@ deltas as (
         metric,
         dimension,
         segment,
-        {{ rankmart.weighted_mean('delta') }} as delta,
+        {{ rankmart.weighted_mean('value') }} as delta,
         {{ rankmart.weighted_mean('baseline_value') }} as baseline_mean,
         {{ rankmart.count_where('weight_share > 0') }} as n_queries,
         count(*) over (partition by metric, dimension) as n_tests
-    from {{ ref('int_rankmart__gate_values') }}
+    from {{ ref('int_rankmart__gate_deltas') }}
     group by system_name, metric, dimension, segment
 ),
 
-own_tests as (
-    {{ rankmart.current_rows(ref('int_rankmart__gate_tests'), ref('int_rankmart__gate_fingerprint')) }}
-),
-
-evaluation_tests as (
-    {%- if settings.reference %}
-    select * from {{ against_reference }}
-    {%- else %}
-    select * from {{ against_baseline }}
-    where statistic = 'delta'
-    {%- endif %}
+tests as (
+    {{ rankmart.current_rows(ref('int_rankmart__gate_tests'), [ref('int_rankmart__gate_deltas')]) }}
 ),
 
 coverage as (
@@ -116,6 +107,7 @@ coverage as (
 
 {#- A case has a value when one repeat does, so that alone says too little. #}
 repeats as (
+    {%- if rankmart.feature_is_on('evals') %}
     select system_name, scorer as metric, {{ rankmart.share('count(value)', 'count(*)') }} as known_share
     from {{ ref('rankmart__scores') }}
     group by system_name, scorer
@@ -124,18 +116,25 @@ repeats as (
     from (select * from {{ ref('rankmart__cases') }}) as cases
     inner join metrics on metrics.family <> 'scorer'
     group by cases.system_name, metrics.metric
+    {%- else %}
+    {{ rankmart.literal_rows({'system_name': 'string', 'metric': 'string', 'known_share': 'double'}) }}
+    {%- endif %}
 ),
 
 {#- A query that has dropped out is scored on neither side. Only a sample or a list of queries does that on purpose. #}
 kept_cases as (
+    {%- if has_reference %}
     select system_name, metric, {{ rankmart.share('n_shared_queries', 'n_reference_queries') }} as kept_share
-    from {{ against_reference }}
+    from {{ ref('rankmart__reference_comparisons') }}
     where
         {{ rankmart.literal(not settings.sample) }}
         and (
             system_name in (select system_name from systems where is_eval)
-            or (select count(*) from {{ ref('stg_rankmart__queries') }} where rankmart_is_listed) = 0
+            or (select count(*) from {{ ref('rankmart__inputs') }} where input_kind = 'queries') = 0
         )
+    {%- else %}
+    {{ rankmart.literal_rows({'system_name': 'string', 'metric': 'string', 'kept_share': 'double'}) }}
+    {%- endif %}
 )
 
 select
@@ -143,7 +142,7 @@ select
     metrics.metric is not null as has_metric,
     coalesce(metrics.family = 'scorer', false) as is_scorer,
     metrics.k,
-    (select min(history_depth) from {{ ref('int_rankmart__sides') }}) as kept_depth,
+    {{ '(select min(history_depth) from ' ~ ref('int_rankmart__sides') ~ ')' if has_reference else 'cast(null as integer)' }} as kept_depth,
     coverage.baseline_name,
     case
         when metrics.family = 'scorer'
@@ -160,14 +159,16 @@ select
     deltas.baseline_mean,
     {{ n_queries }} as n_queries,
     deltas.n_tests,
-    coalesce(own_tests.p_adjusted, evaluation_tests.p_adjusted) as p_adjusted,
-    case when own_tests.p_adjusted is null then evaluation_tests.min_detectable_delta else own_tests.min_detectable_delta end as detectable
+    tests.p_adjusted,
+    tests.min_detectable_delta as detectable,
+    case when subjects.kind = 'max_relative_drop' then subjects.limit_value * abs(deltas.baseline_mean) else subjects.limit_value end as allowed
 from subjects
 left join metrics on subjects.metric = metrics.metric
 {%- for name, keys in [
     ('coverage', ['is_drop', 'system_name', 'dimension', 'segment']),
     ('means', ['metric', 'system_name', 'dimension', 'segment']),
     ('deltas', ['metric', 'system_name', 'dimension', 'segment']),
+    ('tests', ['metric', 'system_name', 'dimension', 'segment']),
 ] %}
 left join {{ name }}
     on
@@ -178,9 +179,3 @@ left join {{ name }}
 left join repeats on subjects.system_name = repeats.system_name and subjects.metric = repeats.metric
 left join repeats as their_repeats on coverage.baseline_name = their_repeats.system_name and subjects.metric = their_repeats.metric
 left join kept_cases on subjects.system_name = kept_cases.system_name and subjects.metric = kept_cases.metric and subjects.is_drop
-left join own_tests
-    on
-        {{ rankmart.joined(['subjects.system_name', 'subjects.segment']) }} = own_tests.system_name
-        and {{ rankmart.joined(['subjects.metric', 'subjects.dimension']) }} = own_tests.metric
-left join evaluation_tests
-    on subjects.system_name = evaluation_tests.system_name and subjects.metric = evaluation_tests.metric and subjects.dimension = 'all'

@@ -1,8 +1,8 @@
 models:
   - name: int_rankmart__contents
     description: >
-      One row per run and loaded file of this evaluation, and one each for its merged labels and
-      its scored queries, with a fingerprint of the content.
+      One row per run and loaded file of this evaluation, with a fingerprint of its content. For the
+      archive, the merged labels and the scored queries have one each.
     data_tests:
       - rankmart.rankmart_grain:
           name: int_rankmart__contents_grain

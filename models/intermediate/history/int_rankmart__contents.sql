@@ -1,38 +1,36 @@
-{%- set depth = rankmart.history_depth(rankmart.settings()) %}
-{#- History comes after everything that could fail. #}
+{#- The history is written from this model, so it waits for everything that could fail. #}
 -- depends_on: {{ ref('rankmart__cautions') }}
--- depends_on: {{ ref('rankmart__spans') }}
+-- depends_on: {{ ref('rankmart__segment_metrics') }}
+{%- for feature, names in {
+    'gate': ['int_rankmart__metric_verdicts'],
+    'reference': ['rankmart__reference_comparisons'],
+    'judges': ['int_rankmart__win_rate_verdicts'],
+    'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion'],
+    'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],
+    'unknowns': ['rankmart__labelling_queue'],
+    'evals': ['rankmart__spans'],
+    'pool': ['rankmart__docs'],
+    'costs': ['rankmart__judge_costs'],
+}.items() if rankmart.feature_is_on(feature) %}
+{%- for name in names %}
+-- depends_on: {{ ref(name) }}
+{%- endfor %}
+{%- endfor %}
 
-with inputs as (
-    select * from {{ ref('rankmart__inputs') }}
-)
-
-select
-    input_kind,
-    input_name,
-    {#- A file's digest stands for its rows, which need not be hashed again. #}
-    case when input_kind = 'runs' then {{ rankmart.md5(rankmart.joined(['digest', 'part', depth])) }} else digest end as fingerprint,
-    source_file,
-    load_id
-from inputs
-where load_id is not null
+select 'runs' as input_kind, input_name, fingerprint, source_file, load_id
+from ({{ rankmart.run_fingerprints() }}) as runs
 
 union all
 
-select
-    'runs' as input_kind,
-    system_name as input_name,
-    {{ rankmart.fingerprint(['query_id', 'doc_id', 'rank', depth]) }} as fingerprint,
-    {{ rankmart.as_text('null') }} as source_file,
-    cast(null as bigint) as load_id
-from {{ ref('stg_rankmart__relation_results') }}
-where is_failed or rank <= {{ depth }}
-group by system_name
+select input_kind, input_name, digest as fingerprint, source_file, load_id
+from {{ ref('rankmart__inputs') }}
+where input_kind <> 'runs' and load_id is not null
 
+{#- These two rows also say that the evaluation is in the archive. #}
 {%- for kind, relation, columns in [
     ('merged labels', ref('rankmart__labels'), ['query_id', 'doc_id', 'grade', 'label_source']),
     ('scored queries', ref('rankmart__queries'), ['query_id', 'query_text', 'weight_share']),
-] %}
+] if rankmart.feature_is_on('archive') %}
 
 union all
 

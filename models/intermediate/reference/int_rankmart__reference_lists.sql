@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+
 with runs as (
     select * from {{ ref('int_rankmart__sides') }}
     where input_kind = 'runs'

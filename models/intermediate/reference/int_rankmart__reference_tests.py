@@ -4,5 +4,4 @@ from rankmart.stats.steps import resampled
 def model(dbt, session):
     dbt.config(materialized="rankmart_python")
     samples = dbt.ref("int_rankmart__reference_samples")
-    fingerprint = dbt.ref("int_rankmart__reference_fingerprint")
-    return resampled(samples.pl(), fingerprint.pl())
+    return resampled(samples.pl(), ["system_name", "metric"])

@@ -1,23 +1,28 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+
 with sides as (
     select * from {{ ref('int_rankmart__sides') }}
 ),
 
-kept as (
-    select * from {{ ref('rankmart__history_labels') }}
+labels as (
+    {{ rankmart.compared_contents(
+        'rankmart__history_labels', 'merged labels', ['query_id', 'doc_id', 'grade', 'label_source'],
+        'select * from ' ~ ref('rankmart__labels'),
+    ) }}
 ),
 
 own as (
     select
         sides.side,
-        kept.query_id,
-        kept.doc_id,
-        kept.grade,
+        labels.query_id,
+        labels.doc_id,
+        labels.grade,
         row_number() over (
-            partition by kept.query_id, kept.doc_id
-            order by case when kept.label_source = 'gold' then 0 else 1 end, sides.side
+            partition by labels.query_id, labels.doc_id
+            order by case when labels.label_source = 'gold' then 0 else 1 end, sides.side
         ) as preference
-    from kept
-    inner join sides on kept.fingerprint = sides.fingerprint and sides.input_kind = 'merged labels'
+    from labels
+    inner join sides on labels.fingerprint = sides.fingerprint and sides.input_kind = 'merged labels'
 )
 
 select side as label_set, query_id, doc_id, grade from own

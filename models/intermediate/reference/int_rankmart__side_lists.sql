@@ -1,9 +1,14 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+
 with sides as (
     select * from {{ ref('int_rankmart__sides') }}
 ),
 
-kept_queries as (
-    select * from {{ ref('rankmart__history_queries') }}
+queries as (
+    {{ rankmart.compared_contents(
+        'rankmart__history_queries', 'scored queries', ['query_id', 'query_text', 'weight_share'],
+        'select * from ' ~ ref('rankmart__queries'),
+    ) }}
 ),
 
 results as (
@@ -11,8 +16,14 @@ results as (
 ),
 
 cases as (
-    select * from {{ ref('rankmart__history_cases') }}
-    where fingerprint in (select fingerprint from sides)
+    {%- if rankmart.feature_is_on('evals') %}
+    {{ rankmart.compared_contents(
+        'rankmart__history_cases', 'runs', ['query_id', 'case_digest', 'is_ranking'],
+        'select *, n_results is not null as is_ranking from ' ~ ref('stg_rankmart__lists') ~ ' where case_digest is not null',
+    ) }}
+    {%- else %}
+    {{ rankmart.literal_rows({'fingerprint': 'string', 'query_id': 'string', 'case_digest': 'string', 'is_ranking': 'boolean'}) }}
+    {%- endif %}
 ),
 
 pool as (
@@ -40,9 +51,9 @@ select
     runs.side,
     runs.input_name as system_name,
     runs.fingerprint,
-    kept_queries.query_id,
-    kept_queries.query_text,
-    kept_queries.weight_share,
+    queries.query_id,
+    queries.query_text,
+    queries.weight_share,
     coalesce(lists.is_failed, false) as is_failed,
     case when coalesce(cases.is_ranking, true) then coalesce(lists.n_results, 0) end as n_results,
     coalesce(lists.n_top, 0) as n_top,
@@ -51,7 +62,7 @@ select
     cases.case_digest
 from sides as runs
 inner join sides as query_set on runs.side = query_set.side and query_set.input_kind = 'scored queries'
-inner join kept_queries on query_set.fingerprint = kept_queries.fingerprint
-left join lists on runs.fingerprint = lists.fingerprint and kept_queries.query_id = lists.query_id
-left join cases on runs.fingerprint = cases.fingerprint and kept_queries.query_id = cases.query_id
+inner join queries on query_set.fingerprint = queries.fingerprint
+left join lists on runs.fingerprint = lists.fingerprint and queries.query_id = lists.query_id
+left join cases on runs.fingerprint = cases.fingerprint and queries.query_id = cases.query_id
 where runs.input_kind = 'runs' and (cases.query_id is not null or runs.fingerprint not in (select fingerprint from cases))

@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set sides = ref('int_rankmart__sides') %}
 {%- set stored_loads = source('rankmart', 'loads') %}
 {%- set stored_lists = source('rankmart', 'lists') %}
@@ -9,6 +10,12 @@
         'The history names a loaded run that the rankmart_store__ tables of this schema lack',
         'Export that evaluation where it was made, and name the export as the reference.'
     ) %}
+    {%- do rankmart.refuse_rows(
+        'select evaluation_number from ' ~ sides ~ ' group by evaluation_number having '
+        ~ rankmart.count_where("input_kind = 'scored queries'") ~ ' = 0',
+        'An evaluation was made while the feature archive was off, so it cannot be scored again',
+        'Build once without a reference, and name that evaluation.'
+    ) %}
 {%- endif %}
 
 with runs as (
@@ -17,22 +24,22 @@ with runs as (
     group by fingerprint
 ),
 
-kept as (
-    select fingerprint, query_id, repeat_number, rank, doc_id
-    from {{ ref('rankmart__history_rankings') }}
-    where fingerprint in (select fingerprint from runs)
+results as (
+    {{ rankmart.compared_contents(
+        'rankmart__history_rankings', 'runs', ['query_id', 'repeat_number', 'rank', 'doc_id'], rankmart.rankings_to_keep()
+    ) }}
 
     {%- if rankmart.has_store() %}
 
     union all
 
-    select runs.fingerprint, lists.query_id, 1 as repeat_number, results.rank, results.doc_id
+    select runs.fingerprint, lists.query_id, 1 as repeat_number, loaded.rank, loaded.doc_id
     from runs
     inner join (select * from {{ stored_lists }}) as lists on runs.load_id = lists.load_id
-    inner join (select * from {{ stored_results }}) as results
-        on lists.load_id = results.load_id and lists.list_number = results.list_number
+    inner join (select * from {{ stored_results }}) as loaded
+        on lists.load_id = loaded.load_id and lists.list_number = loaded.list_number
     {%- endif %}
 )
 
-select * from kept
+select * from results
 where rank <= (select min(history_depth) from {{ sides }})

@@ -1,77 +1,98 @@
-{%- set reference = rankmart.settings().reference %}
-{%- set compared_id = rankmart.cli_request().get('compared_evaluation') %}
-{%- set last_id = '(select invocation_id from ' ~ ref('rankmart__settings') ~ ')' %}
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+{%- set settings = rankmart.settings() %}
+{%- set compared_id = rankmart.compared_evaluation() %}
 
 with evaluations as (
-    select * from {{ ref('rankmart__evaluations') }}
+    {{ rankmart.kept_rows('rankmart__evaluations') }}
 ),
 
-inputs as (
-    select * from {{ ref('rankmart__history_inputs') }}
+kept_inputs as (
+    {{ rankmart.kept_rows('rankmart__history_inputs') }}
 ),
+
+{%- if compared_id %}
 
 later as (
     select * from evaluations
-    where evaluation_id = {{ rankmart.literal(compared_id) if compared_id else last_id }} and {{ rankmart.literal(reference is not none) }}
+    where evaluation_id = {{ rankmart.literal(compared_id) }}
 ),
 
-runs as (
-    select evaluation_id, {{ rankmart.fingerprint(['input_name', 'fingerprint']) }} as of_all_runs
-    from inputs
+later_inputs as (
+    select input_kind, input_name, fingerprint, load_id from kept_inputs
+    where evaluation_id = {{ rankmart.literal(compared_id) }}
+),
+
+{%- else %}
+
+later as (
+    select
+        settings.invocation_id as evaluation_id,
+        cast(null as integer) as evaluation_number,
+        settings.baseline_name,
+        settings.threshold,
+        settings.pool_depth,
+        cast({{ rankmart.history_depth(settings) }} as integer) as history_depth,
+        caveats.caveat,
+        caveats.has_statistics
+    from (select * from {{ ref('rankmart__settings') }}) as settings
+    cross join ({{ rankmart.evaluation_caveat() }}) as caveats
+),
+
+later_inputs as (
+    select 'runs' as input_kind, input_name, fingerprint, load_id from ({{ rankmart.run_fingerprints() }}) as runs
+    {%- for kind in ['merged labels', 'scored queries'] %}
+    union all
+    select '{{ kind }}' as input_kind, '{{ kind }}' as input_name, '' as fingerprint, cast(null as bigint) as load_id
+    {%- endfor %}
+),
+
+{%- endif %}
+
+later_runs as (
+    select * from later_inputs
     where input_kind = 'runs'
-    group by evaluation_id
 ),
 
-{#- The later evaluation only completes a bare dbt build of the very same runs. #}
-completed as (
-    select evaluations.evaluation_id
-    from later
-    inner join runs as later_runs on later.evaluation_id = later_runs.evaluation_id
-    inner join runs on later_runs.of_all_runs = runs.of_all_runs
-    inner join evaluations on runs.evaluation_id = evaluations.evaluation_id
-    where later.has_statistics and not evaluations.has_statistics
-),
-
-named as (
-    select * from evaluations
-    where
-        {%- if reference in (none, 'previous') %}
-        not is_imported and evaluation_number < (select max(evaluation_number) from later)
-        and evaluation_id not in (select evaluation_id from completed)
-        {%- else %}
-        {{ rankmart.is_evaluation(reference) }} and evaluation_id <> (select max(evaluation_id) from later)
-        {%- endif %}
-),
-
-{#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
 earlier as (
-    select * from named
-    where evaluation_number = (
-        select coalesce(
-            max(case when not coalesce(git_dirty, false) or {{ rankmart.literal(reference == 'previous') }} then evaluation_number end),
-            max(evaluation_number)
-        )
-        from named
-    )
+    {{ rankmart.named_evaluation(settings.reference or 'previous') }}
 ),
 
 sides as (
-    select 'after' as side, later.* from later
+    select
+        'before' as side,
+        true as is_kept,
+        earlier.evaluation_number,
+        earlier.baseline_name,
+        earlier.threshold,
+        earlier.pool_depth,
+        earlier.history_depth,
+        earlier.caveat,
+        kept_inputs.input_kind,
+        kept_inputs.input_name,
+        kept_inputs.fingerprint,
+        kept_inputs.load_id
+    from earlier
+    inner join kept_inputs on earlier.evaluation_id = kept_inputs.evaluation_id
+
     union all
-    select 'before' as side, earlier.* from earlier
+
+    select
+        'after' as side,
+        {{ rankmart.literal(compared_id is not none) }} as is_kept,
+        later.evaluation_number,
+        later.baseline_name,
+        later.threshold,
+        later.pool_depth,
+        later.history_depth,
+        later.caveat,
+        later_inputs.input_kind,
+        later_inputs.input_name,
+        {#- This build's content needs a key that no kept content has. #}
+        {{ 'later_inputs.fingerprint' if compared_id else "'current ' || later_inputs.input_name" }} as fingerprint,
+        later_inputs.load_id
+    from later
+    cross join later_inputs
 )
 
-select
-    sides.side,
-    sides.evaluation_number,
-    sides.baseline_name,
-    sides.threshold,
-    sides.pool_depth,
-    sides.history_depth,
-    inputs.input_kind,
-    inputs.input_name,
-    inputs.fingerprint,
-    inputs.load_id
-from sides
-inner join inputs on sides.evaluation_id = inputs.evaluation_id
-where inputs.input_kind in ('runs', 'merged labels', 'scored queries')
+select * from sides
+where input_kind in ('runs', 'merged labels', 'scored queries') and {{ rankmart.literal(settings.reference is not none) }}

@@ -28,3 +28,12 @@ models:
           name: int_rankmart__delta_ranges_grain
           arguments:
             key: [system_name, metric]
+
+  - name: int_rankmart__unknowns_cautions
+    description: >
+      One row per caution about the unlabelled results.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__unknowns_cautions_grain
+          arguments:
+            key: [code, message]

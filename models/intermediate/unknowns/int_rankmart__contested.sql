@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('unknowns')) }}
+
 with open_results as (
     select * from {{ ref('rankmart__results') }}
     where coalesce(label_source, '') <> 'gold'

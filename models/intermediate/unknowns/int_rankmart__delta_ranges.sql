@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('unknowns')) }}
 {%- set formulas = rankmart.boundable_formulas(rankmart.settings()) %}
 
 with lists as (

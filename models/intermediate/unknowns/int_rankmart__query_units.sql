@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('unknowns')) }}
 {%- set settings = rankmart.settings() %}
 {%- set formulas = rankmart.boundable_formulas(settings) %}
 

@@ -1,5 +1,7 @@
+{{ config(enabled=rankmart.feature_is_on('agreement')) }}
+
 with agreement as (
-    {{ rankmart.current_rows(ref('int_rankmart__agreement'), ref('int_rankmart__agreement_fingerprint')) }}
+    {{ rankmart.current_rows(ref('int_rankmart__agreement'), [ref('int_rankmart__ratings'), ref('int_rankmart__system_rankings')]) }}
 )
 
 select

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('agreement')) }}
+
 with checked as (
     select * from {{ ref('int_rankmart__checked_votes') }}
 ),

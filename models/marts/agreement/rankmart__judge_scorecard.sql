@@ -1,6 +1,8 @@
+{{ config(enabled=rankmart.feature_is_on('agreement')) }}
+
 with judges as (
-    select distinct judge_name from {{ ref('int_rankmart__ballots') }}
-    where ballot in ('judge', 'panel')
+    select distinct judge_name from {{ ref('int_rankmart__ratings') }}
+    where rater_kind in ('judge', 'panel')
 ),
 
 checked as (

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('audit')) }}
+
 with human as (
     select * from {{ ref('int_rankmart__audit_labels') }}
 ),
@@ -29,7 +31,7 @@ drawn as (
         queries.query_id,
         {#- `rankmart audit` takes the first queries in this order. #}
         cast(row_number() over (
-            order by {{ rankmart.hash_number("'audit:" ~ rankmart.settings().seed ~ ":' || queries.query_id") }}
+            order by {{ rankmart.audit_draw(rankmart.settings().seed, 'queries.query_id') }}
         ) as bigint) as draw_order,
         coalesce(counts.n_pooled, 0) as n_pooled,
         coalesce(counts.n_gold, 0) as n_gold,

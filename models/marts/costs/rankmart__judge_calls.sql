@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('costs')) }}
 {%- set ledger = rankmart.ledger_relation(rankmart.settings()) %}
 {%- set columns = {
     'call_id': 'string',
@@ -21,7 +22,7 @@
     'cost_usd': 'double',
     'price_source': 'string',
 } %}
--- depends_on: {{ ref('int_rankmart__live_answers') }}
+-- depends_on: {{ ref('int_rankmart__live_answers' if rankmart.feature_is_on('judges') else 'rankmart__settings') }}
 
 {{ rankmart.literal_rows(columns) }}
 

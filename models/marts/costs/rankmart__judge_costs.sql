@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('costs')) }}
+
 with calls as (
     select * from {{ ref('rankmart__judge_calls') }}
 ),

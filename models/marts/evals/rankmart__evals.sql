@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 with cases as (
     select * from {{ ref('rankmart__cases') }}
 ),

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 with scores as (
     select * from {{ ref('rankmart__scores') }}
     where query_id in (select query_id from {{ ref('rankmart__queries') }})

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 {{ rankmart.eval_rows(source('rankmart', 'scores'), {
     'query_id': 'string',
     'repeat_number': 'integer',

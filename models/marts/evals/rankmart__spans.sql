@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 {{ rankmart.eval_rows(source('rankmart', 'spans'), {
     'query_id': 'string',
     'repeat_number': 'integer',

@@ -1,4 +1,4 @@
--- depends_on: {{ ref('int_rankmart__contents') }}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
 
 with system_metrics as (
     select * from {{ ref('rankmart__system_metrics') }}
@@ -57,4 +57,4 @@ select
     figures.*
 from figures
 cross join settings
-where {{ rankmart.is_not_kept_yet('evaluation_id', 'settings.invocation_id') }}
+where {{ rankmart.is_not_kept_yet('rankmart__history', 'evaluation_id', 'settings.invocation_id') }}

@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set metrics = [] %}
 {%- for metric in rankmart.parse_metrics(rankmart.settings().metric) %}
     {%- do metrics.append(dict(metric, metric_order=loop.index)) %}
@@ -32,8 +33,7 @@ pairs as (
 ),
 
 scorers as (
-    select distinct fingerprint, metric, higher_is_better from {{ ref('rankmart__history_scores') }}
-    where fingerprint in (select fingerprint from covered)
+    select distinct fingerprint, metric, higher_is_better from ({{ rankmart.compared_scores() }}) as scores
 ),
 
 metrics as (
@@ -65,7 +65,7 @@ computed as (
 ),
 
 tests as (
-    {{ rankmart.current_rows('computed', ref('int_rankmart__reference_fingerprint')) }}
+    {{ rankmart.current_rows('computed', [ref('int_rankmart__reference_samples')]) }}
 )
 
 select
@@ -94,7 +94,7 @@ select
     metrics.metric_order,
     later_scorers.metric is not null as is_scorer,
     {{ rankmart.statistics_status(
-        'case when means.n_queries is null then metrics.metric else tests.fingerprint end', 'computed'
+        'case when means.n_queries is null then metrics.metric else tests.metric end', 'computed'
     ) }} as statistics_status
 from pairs
 cross join metrics

@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set settings = rankmart.settings() %}
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 {%- set side_lists = ref('int_rankmart__side_lists') %}
@@ -32,8 +33,8 @@ lists as (
 ),
 
 scores as (
-    select * from {{ ref('rankmart__history_scores') }}
-    where value is not null and fingerprint in (select fingerprint from label_sets)
+    select * from ({{ rankmart.compared_scores() }}) as both_sides
+    where value is not null
 ),
 
 scale as (
@@ -44,7 +45,7 @@ scale as (
 ),
 
 rescored as (
-    with {{ rankmart.score_lists(metrics, settings.gain, none, settings.nothing_relevant, per_label_set=true, has_repeats=true) }}
+    with {{ rankmart.score_lists(metrics, settings.gain, none, settings.nothing_relevant, label_keys=['label_set'], has_repeats=true) }}
 
     union all
 

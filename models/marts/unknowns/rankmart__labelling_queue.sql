@@ -1,3 +1,4 @@
+{{ config(enabled=rankmart.feature_is_on('unknowns')) }}
 {%- set settings = rankmart.settings() %}
 {%- set primary = rankmart.primary_metric(rankmart.parse_metrics(settings.metric)) %}
 {%- set boundable = rankmart.boundable_formulas(settings) | selectattr('metric', 'eq', primary.metric) | list %}

@@ -1,3 +1,5 @@
+{{ config(enabled=rankmart.feature_is_on('unknowns')) }}
+
 with comparisons as (
     select * from {{ ref('rankmart__comparisons') }}
 ),
@@ -7,8 +9,7 @@ ranges as (
 ),
 
 detection as (
-    select * from {{ ref('int_rankmart__statistics') }}
-    where statistic = 'delta'
+    {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'delta'
 ),
 
 joined as (

@@ -7,9 +7,3 @@ models:
           name: stg_rankmart__audit_votes_grain
           arguments:
             key: [query_id, doc_id, rater, is_final]
-    columns:
-      - {name: query_id, data_type: string}
-      - {name: doc_id, data_type: string}
-      - {name: rater, data_type: string}
-      - {name: grade, data_type: integer}
-      - {name: is_final, data_type: boolean}

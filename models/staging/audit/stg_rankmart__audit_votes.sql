@@ -1,1 +1,3 @@
+{{ config(enabled=rankmart.feature_is_on('audit')) }}
+
 {{ rankmart.human_votes('audit') }}

@@ -11,7 +11,8 @@ import click
 
 from rankmart import cli
 from rankmart.cli.exit_codes import BAD_INPUT, FAILED, INCOMPLETE
-from rankmart.common.settings import given_settings, read_settings_file
+from rankmart.common.macros import Macros
+from rankmart.common.settings import read_settings_file
 from rankmart.errors import RankmartError, SettingsError
 from rankmart.github.comment import MAX_CHARS
 from rankmart.github.workflow import add_summary, set_output, warn
@@ -19,7 +20,7 @@ from rankmart.judges.ledger import merge_journals
 from rankmart.report.document import markdown_report
 from rankmart.report.gate import as_junit, overall
 from rankmart.warehouse.location import LOCATION, find_target
-from rankmart.warehouse.results import read_verdicts
+from rankmart.warehouse.results import Results
 from rankmart.warehouse.target import Target
 
 # A job summary may have 1 MiB, and a character takes up to four bytes.
@@ -53,7 +54,7 @@ def evaluate(env: Mapping[str, str]) -> None:
 
     code = _rankmart(command, *arguments)
     with target.connect(read_only=True) as connection:
-        verdicts = read_verdicts(connection)
+        verdicts = Results(connection).verdicts()
         add_summary(markdown_report(connection, _MAX_SUMMARY_CHARS))
         comment = markdown_report(connection, _MAX_COMMENT_CHARS)
     (folder / "comment.md").write_text(comment, encoding="utf-8")
@@ -79,9 +80,9 @@ def _split(text: str) -> list[str]:
 def _own_journal(target: Target, flags: Mapping[str, Any]) -> Path:
     """The one that the command would use outside the Action. It may be committed."""
     given = {"ledger": flags["ledger"]} if flags["ledger"] else {}
-    settings = given_settings(["ledger"], given, target.var, read_settings_file(target.folder))
-    if settings:
-        return Path(settings["ledger"]).expanduser()
+    request = {"flags": given, "file": read_settings_file(target.folder)}
+    if journal := Macros(target.variables, request).given_settings().get("ledger"):
+        return Path(journal).expanduser()
     with target.connect() as connection:
         return connection.default_journal()
 

@@ -10,7 +10,7 @@ from rankmart.common.formatting import count, dollars, milliseconds, number, pri
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import Run
 from rankmart.inputs.table import counted
-from rankmart.operations.evaluation import Evaluation
+from rankmart.report.summary import Summary
 
 _ERRORS_SHOWN = 8
 _LONGEST_ERROR = 400
@@ -25,7 +25,7 @@ _COUNTS = {
 }
 
 
-def print_evals(evaluation: Evaluation) -> None:
+def print_evals(summary: Summary) -> None:
     rows = [
         [
             row["system_name"],
@@ -33,13 +33,13 @@ def print_evals(evaluation: Evaluation) -> None:
             dollars(row["cost_usd"]),
             milliseconds(row["mean_latency_ms"]),
         ]
-        for row in evaluation.evals.to_dicts()
+        for row in summary["evals"]
     ]
     print_table(["eval", *_COUNTS, "cost of answers", "latency"], rows)
     click.echo()
     remarks = [
         f"{row['scorer']} of {row['system_name']} {' and '.join(said)}."
-        for row in evaluation.scorers.to_dicts()
+        for row in summary["scorers"]
         if (said := _remarks(row))
     ]
     if remarks:

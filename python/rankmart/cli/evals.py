@@ -12,7 +12,7 @@ import click
 from rankmart.cli.exit_codes import FAILED
 from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
 from rankmart.cli.report import output_option
-from rankmart.cli.score import print_results
+from rankmart.cli.score import print_results, summary_and_notes
 
 RUN_OPTIONS = [
     click.option(
@@ -75,9 +75,10 @@ def run(
         finished = run_with_progress(collect(paths), job, options)
         print_errors(finished.trials)
         print_spend(finished)
-        evaluation = score(job, finished)
-    print_evals(evaluation)
-    code = print_results(evaluation, output, arguments)
+        summary, notes = score(job, finished, summary_and_notes)
+    summary["is_complete"] &= finished.is_complete
+    print_evals(summary)
+    code = print_results(summary, notes, output, arguments)
     has_errors = any(trial.errors for trial in finished.trials)
     raise click.exceptions.Exit(FAILED if fail_on_error and has_errors else code)
 

@@ -73,7 +73,9 @@ LOCATION = [
     click.option("--profiles-dir", metavar="DIR", help="The folder of its profiles.yml."),
     click.option("--target", metavar="NAME", help="Its dbt target."),
     click.option("--vars", metavar="YAML", help="Vars for it, as dbt takes them."),
-    click.option("--verbose", "-v", is_flag=True, default=None, help="Show dbt's log."),
+    click.option(
+        "--verbose", "-v", is_flag=True, default=None, help="Log each model as it is built."
+    ),
 ]
 
 

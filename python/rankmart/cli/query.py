@@ -18,7 +18,7 @@ def sql(query: str, form: str, **location: Any) -> None:
     """
     from rankmart.cli.tables import print_rows
     from rankmart.warehouse.location import find_target
-    from rankmart.warehouse.results import checked_query
+    from rankmart.warehouse.queries import checked_query
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")

@@ -1,7 +1,8 @@
 """The commands that load and score."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,12 +12,19 @@ from rankmart.cli.gate import gate_exit_code, print_gate
 from rankmart.cli.options import AUDIT, INPUTS, LOCATION, setting_options, with_options
 from rankmart.cli.report import DEFAULT_FOLDER, output_option
 
+if TYPE_CHECKING:
+    from rankmart.operations.loading import Loaded
+    from rankmart.report.summary import Summary
+    from rankmart.warehouse.results import Results
+
 
 @click.command()
 @with_options(setting_options(), output_option(DEFAULT_FOLDER), LOCATION)
 def demo(output: Path, **arguments: Any) -> None:
     """Compare three systems on the bundled demo collection, and write the report."""
-    _report(rankmart.demo(**arguments), output, arguments)
+    from rankmart.operations import scoring
+
+    _print_and_exit(*scoring.demo(arguments, summary_and_notes), output, arguments)
 
 
 @click.command()
@@ -26,7 +34,9 @@ def evaluate(output: Path | None = None, **arguments: Any) -> None:
 
     It scores exactly the files named. Earlier loads stay stored, and do not count.
     """
-    _report(rankmart.evaluate(**arguments), output, arguments)
+    from rankmart.operations import scoring
+
+    _print_and_exit(*scoring.evaluate(arguments, summary_and_notes), output, arguments)
 
 
 @click.command()
@@ -44,24 +54,34 @@ def load(**arguments: Any) -> None:
 @with_options(AUDIT, setting_options(), output_option(), LOCATION)
 def build(output: Path | None = None, **arguments: Any) -> None:
     """Score the current inputs and print the comparison. An audit is added to them first."""
-    _report(rankmart.build(**arguments), output, arguments)
+    from rankmart.operations import scoring
+
+    _print_and_exit(*scoring.build(arguments, summary_and_notes), output, arguments)
 
 
-def _report(
-    evaluation: "rankmart.Evaluation", output: Path | None, arguments: dict[str, Any]
+def _print_and_exit(
+    summary: "Summary", notes: Sequence[str], output: Path | None, arguments: dict[str, Any]
 ) -> None:
-    raise click.exceptions.Exit(print_results(evaluation, output, arguments))
+    raise click.exceptions.Exit(print_results(summary, notes, output, arguments))
+
+
+def summary_and_notes(
+    results: "Results", loaded: Sequence["Loaded"]
+) -> tuple["Summary", list[str]]:
+    from rankmart.report.summary import read_summary
+
+    return read_summary(results), [note for each in loaded for note in each.notes]
 
 
 def print_results(
-    evaluation: "rankmart.Evaluation", output: Path | None, arguments: dict[str, Any]
+    summary: "Summary", notes: Sequence[str], output: Path | None, arguments: dict[str, Any]
 ) -> int:
     """Returns the exit code."""
     from rankmart.cli.comparison import print_evaluation
     from rankmart.warehouse.location import split_location
 
-    print_evaluation(evaluation)
-    verdicts = evaluation.gate.to_dicts()
+    print_evaluation(summary, notes)
+    verdicts = summary["gate"]["rules"] if summary["gate"] else []
     if verdicts:
         click.echo()
         print_gate(verdicts)
@@ -69,7 +89,7 @@ def print_results(
         location, _ = split_location(arguments)
         click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
     code = gate_exit_code(verdicts)
-    if not code and not evaluation.is_complete:
+    if not code and not summary["is_complete"]:
         alone = " `rankmart gate` exits by the verdict alone." if verdicts else ""
         click.echo(
             f"Exit code {INCOMPLETE}: some answers are missing, as said above.{alone}", err=True

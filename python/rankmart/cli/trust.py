@@ -4,13 +4,13 @@ import click
 
 from rankmart.cli.tables import print_table
 from rankmart.common.formatting import interval, number
-from rankmart.operations.evaluation import Evaluation
-from rankmart.report.outline import best_judges_first
+from rankmart.report import outline
+from rankmart.report.summary import Summary
 
 
-def print_scorecard(evaluation: Evaluation) -> None:
-    judges = evaluation.judge_scorecard
-    if not judges["is_validated"].any():
+def print_scorecard(summary: Summary) -> None:
+    judges = outline.judges(summary)
+    if not any(row["is_validated"] for row in judges):
         return
     rows = [
         [
@@ -23,7 +23,7 @@ def print_scorecard(evaluation: Evaluation) -> None:
             number(row["mean_bias"], signed=True, digits=2),
             *(number(row[name]) for name in ("kendall_tau", "spearman_rho")),
         ]
-        for row in best_judges_first(judges.to_dicts())
+        for row in judges
     ]
     header = ["judge against gold", "pairs", "exact", "kappa", "95% interval", "quadratic"]
     click.echo()
@@ -33,13 +33,10 @@ def print_scorecard(evaluation: Evaluation) -> None:
     )
 
 
-def print_corrections(evaluation: Evaluation) -> None:
-    metric = evaluation.primary_metric
-    means = evaluation.corrected_metrics.filter(metric=metric).to_dicts()
-    deltas = {
-        row["system_name"]: row
-        for row in evaluation.corrected_comparisons.filter(metric=metric).to_dicts()
-    }
+def print_corrections(summary: Summary) -> None:
+    metric = summary["evaluation"]["primary_metric"]
+    means = outline.by_system(summary["corrected_metrics"], metric).values()
+    deltas = outline.by_system(summary["corrected_comparisons"], metric)
     rows = []
     for mean in means:
         against = ["baseline", ""]

@@ -3,46 +3,66 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from functools import cache
+from typing import Any
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
+# Quicker work shows no bar, and so need not import rich.
+_SECONDS_BEFORE_A_BAR = 0.5
 _SECONDS_BETWEEN_LINES = 10
-# Shared, so that a judge's bar can lie under that of its build.
-_CONSOLE = Console(stderr=True)
 
 
 class ProgressBar:
-    def __init__(self, progress: Progress, label: str, total: int) -> None:
-        self._progress = progress
-        self._id = progress.add_task(label, total=total, detail="")
-        self._last_line = time.monotonic()
+    def __init__(self, label: str, total: int, stack: ExitStack) -> None:
+        self._label, self._total, self._stack = label, total, stack
+        self._n_done = 0
+        self._start = self._last_line = time.monotonic()
+        self._bar: Any = None
 
     def advance(self, steps: int = 1, detail: str = "") -> None:
-        self._progress.update(self._id, advance=steps, detail=detail)
-        if self._progress.disable and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
-            self._last_line = time.monotonic()
-            task = self._progress.tasks[0]
-            left = task.time_remaining
-            parts = [f"{task.description} {task.completed:.0f}/{task.total:.0f}", detail]
-            parts.append(f"{timedelta(seconds=left)} left" if left else "")
+        self._n_done += steps
+        now = time.monotonic()
+        if now - self._start < _SECONDS_BEFORE_A_BAR:
+            return
+        if _console().is_terminal:
+            self._draw(detail)
+        elif now - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            left = self._n_done and (now - self._start) * (self._total / self._n_done - 1)
+            parts = [f"{self._label} {self._n_done}/{self._total}", detail]
+            parts.append(f"{timedelta(seconds=round(left))} left" if left >= 1 else "")
             print(", ".join(filter(None, parts)), file=sys.stderr, flush=True)
+
+    def _draw(self, detail: str) -> None:
+        if self._bar is None:
+            from rich import progress
+
+            bar = progress.Progress(
+                progress.TextColumn("{task.description}"),
+                progress.BarColumn(bar_width=16),
+                progress.MofNCompleteColumn(),
+                progress.TextColumn("{task.fields[detail]}", markup=False),
+                progress.TimeRemainingColumn(),
+                progress.TextColumn("left"),
+                console=_console(),
+                transient=True,
+                redirect_stdout=False,
+            )
+            bar.add_task(self._label, total=self._total, detail="")
+            self._bar = self._stack.enter_context(bar)
+        self._bar.update(self._bar.task_ids[0], completed=self._n_done, detail=detail)
 
 
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[ProgressBar]:
-    with Progress(
-        TextColumn("{task.description}"),
-        BarColumn(bar_width=16),
-        MofNCompleteColumn(),
-        TextColumn("{task.fields[detail]}", markup=False),
-        TimeRemainingColumn(),
-        TextColumn("left"),
-        console=_CONSOLE,
-        transient=True,
-        redirect_stdout=False,
-        disable=not _CONSOLE.is_terminal,
-    ) as progress:
-        yield ProgressBar(progress, label, total)
+    with ExitStack() as stack:
+        yield ProgressBar(label, total, stack)
+
+
+@cache
+def _console() -> Any:
+    """Shared, so that a judge's bar can lie under that of its build."""
+    from rich.console import Console
+
+    return Console(stderr=True)

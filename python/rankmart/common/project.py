@@ -13,7 +13,7 @@ PROJECT_DIR = _PACKAGE / "_dbt" if (_PACKAGE / "_dbt").is_dir() else _PACKAGE.pa
 
 @cache
 def macro_constant(file: str, macro: str) -> Any:
-    """The literal that a macro returns. A bare `dbt build` cannot ask Python, so it lives there."""
+    """The literal that a macro returns, read without Jinja, so that `--help` stays quick."""
     source = (PROJECT_DIR / "macros" / file).read_text(encoding="utf-8")
     pattern = rf"{{% macro {macro}\(\) %}}\s*{{{{ return\((.*?)\) }}}}\s*{{% endmacro %}}"
     found = re.search(pattern, source, re.DOTALL)
@@ -24,7 +24,3 @@ def macro_constant(file: str, macro: str) -> Any:
 
 def input_kinds() -> Any:
     return macro_constant("inputs/input_sources.sql", "input_kinds")
-
-
-def result_tables() -> list[str]:
-    return sorted(file.stem for file in (PROJECT_DIR / "models" / "marts").rglob("rankmart__*"))

@@ -268,10 +268,10 @@ def open_buyer(
     job: Job, n_workers: int, uses_cache: bool, stopping: threading.Event | None = None
 ) -> Iterator[Buyer]:
     """The database is opened before and after, and never in between."""
-    settings = {name: job.setting(name) for name in _SETTINGS.split()}
+    settings = {name: job.settings[name] for name in _SETTINGS.split()}
     place = settings["ledger_schema"], settings["ledger"]
     with open_ledger(job.target.connect, *place, stopping) as ledger:
-        ledger.level(will_call=False)
+        ledger.sync(will_call=False)
         buyer = Buyer(settings, ledger, n_workers, uses_cache)
         try:
             yield buyer

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +67,7 @@ def evaluate(
 
     from rankmart.evals._pipeline import run_with_progress, score
     from rankmart.evals._runner import RunOptions
+    from rankmart.operations.evaluation import read_evaluation
     from rankmart.operations.job import Job
 
     arguments: dict[str, Any] = dict(settings or {})
@@ -75,4 +77,6 @@ def evaluate(
         human_scores=sheets if isinstance(sheets, list | tuple) else [sheets],
     )
     job = Job(arguments)
-    return score(job, run_with_progress([definition], job, options))
+    run = run_with_progress([definition], job, options)
+    evaluation = score(job, run, read_evaluation)
+    return replace(evaluation, is_complete=evaluation.is_complete and run.is_complete)

@@ -1,13 +1,12 @@
 """From declared evals to result tables."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rankmart.common.progress import progress_bar
 from rankmart.evals._definition import Eval
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import Run, RunOptions, count_trials, run_evals, select
-from rankmart.operations.evaluation import Evaluation, read_evaluation
+from rankmart.operations import scoring
 from rankmart.operations.job import Job
 
 
@@ -24,10 +23,6 @@ def run_with_progress(evals: Sequence[Eval], job: Job, options: RunOptions) -> R
         return run_evals(chosen, job, options, show)
 
 
-def score(job: Job, run: Run) -> Evaluation:
+def score(job: Job, run: Run, read: scoring.Reader[scoring.T]) -> scoring.T:
     with job.target.exclusive():
-        loaded = job.use_evals(run.evals, run.limits_left)
-        job.build()
-        with job.target.connect(read_only=True) as connection:
-            evaluation = read_evaluation(connection, tuple(loaded))
-    return replace(evaluation, is_complete=evaluation.is_complete and run.is_complete)
+        return scoring.score(job, job.use_evals(run.evals, run.limits_left), read)

@@ -79,13 +79,13 @@ def select(evals: Sequence[Eval], job: Job, options: RunOptions) -> list[Eval]:
             )
         }
         # Time for one call to use up its retries.
-        usual_timeout = job.setting("timeout") * (job.setting("retries") + 1)
+        usual_timeout = job.settings["timeout"] * (job.settings["retries"] + 1)
         flag = job.request["flags"].get("concurrency")
         settled = replace(
             definition,
             cases=cases,
             repeats=options.repeats or definition.repeats,
-            concurrency=flag or definition.concurrency or job.setting("concurrency"),
+            concurrency=flag or definition.concurrency or job.settings["concurrency"],
             timeout=options.case_timeout or definition.timeout or usual_timeout,
         )
         chosen += [settled] if cases else []
@@ -109,7 +109,7 @@ def run_evals(
     SIGINT or SIGTERM raises KeyboardInterrupt, once the replies in flight are in the ledger.
     """
     human_scores = read_human_scores(options.human_scores)
-    n_workers = max(job.setting("concurrency"), *(each.concurrency or 1 for each in evals))
+    n_workers = max(job.settings["concurrency"], *(each.concurrency or 1 for each in evals))
     runs, trials = [], []
     with (
         active(),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rankmart.errors import InputError, WarehouseError
 from rankmart.inputs.table import listing
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import last_settings
+from rankmart.warehouse.results import Results
 
 Row = dict[str, Any]
 
@@ -26,15 +26,15 @@ class StoredTrial(NamedTuple):
 
 def read_trials(connection: Connection, name: str | None, case: str | None) -> list[StoredTrial]:
     """Of one case, one eval or all of them. Only one case comes with more than its top spans."""
-    last_settings(connection)
+    results = Results(connection)
     conditions = ["1 = 1"]
 
     def read(table: str, columns: str = "*", condition: str = "1 = 1") -> list[Row]:
         where = " and ".join([*conditions, condition])
-        source = connection.ref(f"rankmart__{table}")
+        source = results.ref(f"rankmart__{table}")
         return connection.rows(f"select {columns} from {source} where {where}").records()
 
-    if not (connection.exists(connection.table("rankmart__evals")) and read("evals")):
+    if not read("evals"):
         raise WarehouseError("The last evaluation holds no Python eval. Use `rankmart run` first.")
     for noun, column, wanted in (("eval", "system_name", name), ("case", "query_id", case)):
         if wanted is not None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rankmart.inputs.dataset import Kind
 from rankmart.inputs.table import Table, listing
@@ -113,13 +113,19 @@ class Vocabulary:
                 found[role] = matches
         # A text that serves as the id is still the text.
         taken = {name for role in found if role != "query_id" for name in found[role]}
+        all_keys = set(map(name_key, names))
         for role, aliases in ROLES[self.kind].items():
-            if role in found or role == "raters":
+            if (
+                role in found
+                or role == "raters"
+                or all(map(all_keys.isdisjoint, _tiers(role, aliases)))
+            ):
                 continue
             as_id = [] if role == "query_text" else found.get("query_id", [])
             free = [name for name in names if name not in taken and name not in as_id]
-            tiers = (_matches(free, tier.split()) for tier in [role, *aliases.split("|")])
-            if matches := next(filter(None, tiers), []):
+            keys = set(map(name_key, free))
+            best = next((tier for tier in _tiers(role, aliases) if tier & keys), set())
+            if matches := [name for name in free if name_key(name) in best]:
                 found[role] = matches
                 taken.update(matches)
         self._add_by_context([name for name in names if name not in taken], found)
@@ -219,6 +225,12 @@ def _check_grade_column(table: Table, name: str, used: list[str]) -> None:
 
 def _is_grade(name: str) -> bool:
     return re.search(f"{_VOTE}$", name_key(name)) is not None
+
+
+@cache
+def _tiers(role: str, aliases: str) -> list[set[str]]:
+    """The keys of a role's names, best first."""
+    return [set(map(name_key, tier.split())) for tier in [role, *aliases.split("|")]]
 
 
 def _matches(names: Iterable[str], wanted: Iterable[str]) -> list[str]:

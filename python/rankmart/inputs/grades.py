@@ -1,5 +1,6 @@
 """From labels as written to whole grades."""
 
+import math
 import shlex
 from collections.abc import Mapping
 
@@ -7,10 +8,11 @@ import polars as pl
 
 from rankmart.inputs.numbers import to_floats
 from rankmart.inputs.options import label_key
+from rankmart.inputs.rules import as_numbers
 from rankmart.inputs.table import Table, counted, first_where, listing, pair_text, shown
 
 _WRITTEN = pl.col("grade")
-_VALUE = pl.col("value")
+_NUMBER = pl.col("number")
 # Only for suggestions: what a label is worth is the user's decision.
 _USUAL_GRADES = {
     label.replace("_", " "): grade
@@ -28,17 +30,14 @@ _USUAL_GRADES = {
 
 def gold_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int]) -> pl.Series:
     """The grades of votes that all have a label. A map, if there is one, must cover them all."""
-    votes = _with_values(table, votes)
-    if grade_map:
-        grades = _mapped(votes, grade_map)
-        if row := first_where(votes, grades.is_null()):
+    votes = _with_numbers(table, votes, grade_map, is_gold=True)
+    if row := first_where(votes, _NUMBER.is_null()):
+        if grade_map:
             raise table.error(
-                f"--grade-map lacks {listing(_labels(votes.filter(grades.is_null())))}. "
+                f"--grade-map lacks {listing(_labels(votes.filter(_NUMBER.is_null())))}. "
                 f"Add a grade for each label in the file: {listing(_labels(votes))}.",
                 row,
             )
-        return grades
-    if row := first_where(votes, _VALUE.is_null()):
         raise table.error(
             f"the grade {shown(row['grade'])} of {pair_text(row)} is not a number. Correct it, "
             f"leave it blank for no label, or give each label a grade with {_suggestion(votes)}",
@@ -49,9 +48,8 @@ def gold_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int])
 
 def judge_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int]) -> pl.Series:
     """Numbers as they are, other labels by the map, and null for a failed vote."""
-    votes = _with_values(table, votes)
+    votes = _with_numbers(table, votes, grade_map, is_gold=False)
     grades = _whole(table, votes, "A judge's grades are 0, 1, 2 or 3: round them yourself.")
-    grades = grades.fill_null(_mapped(votes, grade_map))
     if not grades.count():
         way_out = "Check that this is the right file and column."
         if _labels(votes):
@@ -66,34 +64,31 @@ def judge_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int]
     return grades
 
 
-def _with_values(table: Table, votes: pl.DataFrame) -> pl.DataFrame:
-    votes = votes.with_columns(value=to_floats(table, votes, "grade"))
-    return votes.with_columns(pl.when(_VALUE.is_finite()).then(_VALUE))
+def _with_numbers(
+    table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int], is_gold: bool
+) -> pl.DataFrame:
+    """Labels and the map's keys are first put into one spelling: 2,0 and ۲ are both 2."""
+    values = votes.select("grade", value=to_floats(table, votes, "grade"))
+    distinct = values.drop_nulls("grade").unique()
+    spelt = [
+        label_key(repr(value) if value is not None and math.isfinite(value) else written)
+        for written, value in distinct.iter_rows()
+    ]
+    labels = distinct.select("grade", label=pl.Series(spelt, dtype=pl.String))
+    by_key = {label_key(label): grade for label, grade in grade_map.items()}
+    numbers = as_numbers(labels, by_key, is_gold).with_columns(
+        pl.when(_NUMBER.is_finite()).then(_NUMBER)
+    )
+    return votes.join(numbers, on="grade", how="left", maintain_order="left")
 
 
 def _whole(table: Table, votes: pl.DataFrame, way_out: str) -> pl.Series:
-    for wrong, problem in [
-        (_VALUE.floor() != _VALUE, f"is not a whole number. {way_out}"),
-        (_VALUE.abs() >= 2**31, "is too large for a grade. Check the order of the columns."),
-    ]:
-        if row := first_where(votes, wrong):
-            raise table.error(f"the grade {shown(row['grade'])} of {pair_text(row)} {problem}", row)
-    return votes["value"].cast(pl.Int32).alias("grade")
-
-
-def _mapped(votes: pl.DataFrame, grade_map: Mapping[str, int]) -> pl.Series:
-    by_key = {label_key(label): grade for label, grade in grade_map.items()}
-    distinct = votes.select("grade", "value").drop_nulls("grade").unique()
-    grades = {
-        written: by_key.get(label_key(written if value is None else repr(value)))
-        for written, value in distinct.iter_rows()
-    }
-    lookup = pl.DataFrame(
-        {"grade": list(grades), "mapped": list(grades.values())},
-        {"grade": pl.String, "mapped": pl.Int32},
-    )
-    joined = votes.select("grade").join(lookup, on="grade", how="left", maintain_order="left")
-    return joined["mapped"].alias("grade")
+    if row := first_where(votes, _NUMBER.is_not_null() & ~pl.col("is_whole")):
+        problem = f"is not a whole number. {way_out}"
+        if row["number"].is_integer():
+            problem = "is too large for a grade. Check the order of the columns."
+        raise table.error(f"the grade {shown(row['grade'])} of {pair_text(row)} {problem}", row)
+    return votes["number"].cast(pl.Int32).alias("grade")
 
 
 def _labels(votes: pl.DataFrame) -> list[str]:

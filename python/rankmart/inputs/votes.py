@@ -9,6 +9,7 @@ from rankmart.inputs.cells import as_text, by_role, require, split_by
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.dataset import VOTES, Dataset
 from rankmart.inputs.grades import gold_grades, judge_grades
+from rankmart.inputs.rules import conflicting_votes
 from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
 from rankmart.inputs.texts import carried_texts
 
@@ -126,7 +127,10 @@ def _check_final_is_a_grade(table: Table, votes: pl.DataFrame, name: str) -> Non
 def _check_one_grade_each(table: Table, votes: pl.DataFrame) -> None:
     # A pair has one final grade, whoever gave it.
     rater = pl.when(~pl.col("is_final")).then("rater")
-    votes = votes.with_columns(rater).unique([*_VOTER, "grade"], keep="first", maintain_order=True)
+    votes = votes.with_columns(rater)
+    conflicts = conflicting_votes(votes.select(*_VOTER, "grade"))
+    votes = votes.join(conflicts, _VOTER, "semi", nulls_equal=True, maintain_order="left")
+    votes = votes.unique([*_VOTER, "grade"], keep="first", maintain_order=True)
     if row := first_where(votes, ~pl.struct(_VOTER).is_first_distinct()):
         same_voter = [pl.col(name).eq_missing(row[name]) for name in _VOTER]
         earlier = votes.filter(*same_voter).row(0, named=True)

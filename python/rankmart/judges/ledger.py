@@ -73,8 +73,8 @@ class Ledger:
         if self._writer is not None:
             self._writer.sync()
 
-    def level(self, will_call: bool) -> None:
-        """Brings the journal and the table level. Both are proven writable before any call."""
+    def sync(self, will_call: bool) -> None:
+        """Gives the journal and the table the same calls, and proves both writable."""
         if will_call or self._unjournalled:
             self.open_journal()
         with self._connect() as connection:
@@ -83,7 +83,7 @@ class Ledger:
 
     @contextmanager
     def writing(self, will_call: bool) -> Iterator[None]:
-        self.level(will_call)
+        self.sync(will_call)
         try:
             yield
         finally:

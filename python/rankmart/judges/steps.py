@@ -1,17 +1,20 @@
 """The judging Python model: what is to be asked goes in, and each judge's answers come out."""
 
 import json
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import polars as pl
 
+from rankmart.common.interrupts import wake_on_interrupt
+from rankmart.errors import WarehouseError
 from rankmart.judges.budget import NO_LIMITS
 from rankmart.judges.dispatch import Dispatcher, Skipped
 from rankmart.judges.ledger import Ledger, open_ledger
 from rankmart.judges.plan import Plan, Question
-from rankmart.warehouse.model_session import connection_in_model, interruptible
+from rankmart.warehouse.python_models import connection_in_model
 
 _COLUMNS = (
     "purpose judge_spec judge_name judge_kind query_id subject_id shown_as content_hash status"
@@ -28,12 +31,14 @@ def live_answers(
     matchups: pl.DataFrame,
     listed_docs: pl.DataFrame,
     session: Any,
+    stopping: threading.Event,
 ) -> pl.DataFrame:
     chosen, request = (json.loads(settings[column][0]) for column in ("settings", "request"))
     if not (chosen["judge"] or chosen["pairwise_judge"]):
         return _ANSWERS.to_frame()
 
-    with interruptible() as stopping, connection_in_model(session, request) as connection:
+    wake_on_interrupt()
+    with connection_in_model(session, request) as connection:
         plan = Plan(chosen)
         questions = plan.questions(pairs, matchups, listed_docs)
         with open_ledger(connection, chosen["ledger_schema"], chosen["ledger"], stopping) as ledger:
@@ -45,6 +50,8 @@ def live_answers(
             dispatcher = Dispatcher(plan, ledger, settings["invocation_id"][0], stopping)
             with _ready_to_call(plan, to_ask, ledger):
                 dispatcher.run(to_ask, n_cached)
+    if stopping.is_set():
+        raise WarehouseError("Judging was interrupted. The replies that had arrived are kept.")
 
     asked = {q.cache_key for q in to_ask}
     skipped = {q.cache_key: Skipped("no_budget") for q in unanswered if q.cache_key not in asked}

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings
 from rankmart.errors import SettingsError
 from rankmart.operations.history import Record, find_evaluation, kept_scorers
@@ -24,6 +25,7 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
     location, given = split_location(arguments)
     flags, target = checked_settings(given), find_target(**location)
     target.refuse_if_missing()
+    Macros(target.variables).require_feature("reference", "`rankmart compare`")
     with target.exclusive():
         with target.connect() as connection:
             earlier, later = (
@@ -40,7 +42,7 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
         settings["metric"] = ranking_metrics or json.loads(later["settings"])["metric"]
         request = {"flags": settings, "demo": False, "compared_evaluation": later["evaluation_id"]}
 
-        with target.draft(request, "reference") as connection:
+        with target.draft(request, "tag:rankmart_reference") as connection:
             comparisons = connection.rows(
                 f"select * from {connection.ref('rankmart__reference_comparisons')}"
                 " order by metric_order, system_name"

@@ -1,13 +1,13 @@
 """The result tables of an evaluation, read back as frames."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
 from rankmart.operations.loading import Loaded
-from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import GATE_ORDER, last_settings
+from rankmart.warehouse.results import GATE_ORDER, Results
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,9 +40,9 @@ class Evaluation:
     loaded: tuple[Loaded, ...] = field(default=(), repr=False)
 
 
-def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> Evaluation:
+def read_evaluation(results: Results, loaded: Sequence[Loaded]) -> Evaluation:
     def table(name: str) -> pl.DataFrame:
-        return connection.frame(f"select * from {connection.ref(f'rankmart__{name}')}")
+        return results.connection.frame(f"select * from {results.ref(f'rankmart__{name}')}")
 
     order = {
         "system_name": pl.Enum(table("systems").sort("system_order")["system_name"]),
@@ -53,13 +53,7 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         """Systems and metrics in the order in which they were named."""
         return table(name).sort(pl.col(key).cast(order.get(key, pl.String)) for key in keys)
 
-    settings = last_settings(connection)
-    missing_votes = connection.rows(
-        f"select count(*) from {connection.ref('rankmart__votes')}"
-        " where judge_kind <> 'recorded' and status <> 'ok' union all"
-        f" select count(*) from {connection.ref('rankmart__pairwise_verdicts')}"
-        " where status <> 'ok'"
-    )
+    settings = results.settings
     return Evaluation(
         settings=settings["settings"]
         | {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
@@ -82,6 +76,6 @@ def read_evaluation(connection: Connection, loaded: tuple[Loaded, ...] = ()) -> 
         ),
         judge_costs=ordered("judge_costs", "judge_name", "purpose").filter("is_last_evaluation"),
         gate=table("gate").sort(GATE_ORDER),
-        is_complete=not any(count for (count,) in missing_votes.values),
-        loaded=loaded,
+        is_complete=results.is_complete(),
+        loaded=tuple(loaded),
     )

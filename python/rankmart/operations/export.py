@@ -7,20 +7,20 @@ from pathlib import Path
 import polars as pl
 
 from rankmart.common.files import UNFIT_FOR_TREC, replacing, write_spreadsheet_csv
-from rankmart.common.project import result_tables
 from rankmart.errors import InputError, SettingsError
 from rankmart.operations.history_transfer import standalone
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_file import open_file
+from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.format_version import EXPORT_MARK, FORMAT_VERSION
-from rankmart.warehouse.results import last_settings
+from rankmart.warehouse.results import Results
 
 
 def export_tables(
     connection: Connection, output: Path, form: str, names: Sequence[str], judge: str | None
 ) -> list[Path]:
-    tables = _chosen_tables(names)
-    last_settings(connection)
+    results = Results(connection)
+    tables = _chosen_tables(names, results)
     if judge and form != "qrels":
         raise SettingsError("--judge picks whose grades go into qrels. Add --format qrels.")
 
@@ -32,6 +32,7 @@ def export_tables(
         if judge is None:
             grades = read("rankmart__labels")
         else:
+            results.require("rankmart__votes", "--judge")
             grades = read("rankmart__panel" if judge == "panel" else "rankmart__votes")
             if judge != "panel":
                 grades = _votes_of(judge, grades)
@@ -79,13 +80,14 @@ def count_ungraded(connection: Connection, judge: str) -> int:
     return int(count)
 
 
-def _chosen_tables(names: Sequence[str]) -> list[str]:
-    known = result_tables()
+def _chosen_tables(names: Sequence[str], results: Results) -> list[str]:
+    known = [name for name, model in MODELS.items() if model.is_public]
     tables = ["rankmart__" + name.lower().removeprefix("rankmart__") for name in names]
     for table in tables:
         if table not in known:
             raise SettingsError(f"There is no result table {table}. They are: {', '.join(known)}.")
-    return list(dict.fromkeys(tables)) or known
+        results.require(table, table)
+    return list(dict.fromkeys(tables)) or list(filter(results.has, known))
 
 
 def _votes_of(judge: str, votes: pl.DataFrame) -> pl.DataFrame:

@@ -8,8 +8,9 @@ from typing import Any
 from rankmart.connectors import run_files
 from rankmart.connectors.journal import Journal
 from rankmart.connectors.queries import Query
-from rankmart.inputs import ReadOptions, Source
+from rankmart.inputs import Kind, ReadOptions, Source
 from rankmart.operations.loading import store_sources
+from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.location import find_target
 from rankmart.warehouse.store import Store
 
@@ -81,11 +82,11 @@ class StoredRun:
             file = Path(folder, "run.jsonl")
             run_files.write_jsonl(file, queries, journal, failures)
             run = Source(self.name, True, self._origin, file)
-            with self._target.exclusive(), self._target.connect() as connection:
-                _, loaded = store_sources(
-                    connection,
-                    [("runs", run), *(("queries", source) for source in self._query_files)],
-                    self._options,
-                    is_adding=True,
-                )
+            sources: list[tuple[Kind, Source]] = [("queries", file) for file in self._query_files]
+            with (
+                ReadAhead([("runs", run), *sources], self._options, is_on=False) as files,
+                self._target.exclusive(),
+                self._target.connect() as connection,
+            ):
+                _, loaded = store_sources(connection, files, is_adding=True)
         return [note for entry in loaded for note in entry.notes]

@@ -78,6 +78,8 @@ def _copy_evaluation(source: Connection, target: Connection, id_: str, number: i
     apart = "select * replace ('imported ' || fingerprint as fingerprint)"
     with target.transaction():
         for name in _CONTENTS:
+            if not source.exists(source.table(name)):
+                continue
             rows = source.frame(
                 f"{apart} from ({standalone(source, name, id_)})"
                 f" where fingerprint in (select fingerprint from {source.ref(_INPUTS)} {own})"

@@ -1,20 +1,14 @@
-"""One command's work on a target: its settings, its files, and what it asks of dbt."""
+"""One command's work on a target: its settings, its files, and what it asks of the models."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from rankmart.common.settings import (
-    DEFINITIONS,
-    RULE_SETTINGS,
-    checked_settings,
-    given_settings,
-    read_settings_file,
-    size_in_bytes,
-)
+from rankmart.common.macros import Macros
+from rankmart.common.settings import checked_settings, read_settings_file, size_in_bytes
 from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import Kind, ReadOptions, Source, parse_columns, parse_grade_map
 from rankmart.operations.git import git_state
@@ -28,13 +22,12 @@ from rankmart.operations.loading import (
     store_evals,
     store_sources,
 )
+from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.file_target import FileTarget
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Selected, Store
-
-_SLOW_TO_READ_BYTES = 100_000_000
 
 
 class Job:
@@ -45,39 +38,37 @@ class Job:
         self.has_inputs = any(item is not None for item in self.inputs.values())
         columns = given.pop("columns", None) or ()
         self.names_a_target = any(value for name, value in location.items() if name != "verbose")
-        self._flags = checked_settings(given)
+        flags = checked_settings(given)
         self.target = find_target(**location)
-        self._file = read_settings_file(self.target.folder)
-
-        if limit := self.setting("memory_limit"):
-            self.target.memory_limit = size_in_bytes(limit)
-        self.read_options = ReadOptions(
-            parse_columns(columns), parse_grade_map(self.setting("grade_map"))
-        )
         self.request: dict[str, Any] = {
-            "flags": self._in_dialect(self._flags),
-            "file": self._in_dialect(self._file),
+            "flags": self._in_dialect(flags),
+            "file": self._in_dialect(read_settings_file(self.target.folder)),
             "demo": False,
         }
-        # What is scored, and what is current afterwards. None leaves the current inputs be.
-        self._scored: list[Selected] | None = None
+        # For the few that act before a model runs, or without one.
+        self.settings: dict[str, Any] = self._macros().settings(may_be_demo=False)
+        if limit := self.settings["memory_limit"]:
+            self.target.memory_limit = size_in_bytes(limit)
+        self.read_options = ReadOptions(
+            parse_columns(columns), parse_grade_map(self.settings["grade_map"])
+        )
+        # What is current after a build. None leaves the current inputs be.
         self._selection: list[Selected] | None = None
 
-    def setting(self, name: str) -> Any:
-        """For the few settings that act before dbt runs, or without it."""
-        given = given_settings([name], self._flags, self.target.var, self._file)
-        return given.get(name, DEFINITIONS[name]["default"])
+    def require(self, feature: str, asker: str) -> None:
+        self._macros().require_feature(feature, asker)
+
+    def _macros(self) -> Macros:
+        return Macros(self.target.variables, self.request)
 
     def add_inputs(self) -> list[Loaded]:
-        with self.target.connect() as connection:
-            return self._store_sources(connection, is_adding=True)[1]
+        with self._files() as files, self.target.connect() as connection:
+            return store_sources(connection, files, is_adding=True)[1]
 
     def use_only_inputs(self) -> list[Loaded]:
         """Stores the files named, and asks for exactly those to be scored."""
-        if sum(source.n_bytes for _, source in self._sources) > _SLOW_TO_READ_BYTES:
-            self.target.warm_up()
-        with self.target.connect() as connection:
-            self._selection, loaded = self._store_sources(connection, is_adding=False)
+        with self._files() as files, self.target.connect() as connection:
+            self._selection, loaded = store_sources(connection, files, is_adding=False)
         self._score_only(self._selection, {entry.kind for entry in self._selection})
         return loaded
 
@@ -87,7 +78,9 @@ class Job:
         Judges get what the evals have left of each limit, by its setting's name.
         """
         self.request["flags"] |= limits_left
-        if any(map(self.setting, ("stratify", "segment", "weight", "sample_by", "sample_weight"))):
+        if any(
+            map(self.settings.get, ("stratify", "segment", "weight", "sample_by", "sample_weight"))
+        ):
             refuse_shared_ids(evals)
         with self.target.connect() as connection:
             others, loaded = self._inputs_beside_evals(connection)
@@ -104,7 +97,7 @@ class Job:
         with self.target.exclusive():
             with self.target.connect() as connection:
                 self._score_only(self._inputs_beside_evals(connection)[0], self._named_kinds())
-            with self._drafted("rankmart__queries") as connection:
+            with self.target.draft(self.request, "+rankmart__queries") as connection:
                 queries = scored_queries(connection)
         if queries.is_empty():
             raise InputError("The warehouse has no queries. Name them with --queries FILE.")
@@ -115,18 +108,16 @@ class Job:
         """Found once, since standard input can be read only once."""
         return all_sources(self.inputs)
 
-    def _store_sources(
-        self, connection: Connection, is_adding: bool
-    ) -> tuple[list[Selected], list[Loaded]]:
-        reads_ahead = self.target.memory_limit is None
-        return store_sources(connection, self._sources, self.read_options, is_adding, reads_ahead)
+    def _files(self) -> ReadAhead:
+        return ReadAhead(self._sources, self.read_options, is_on=self.target.memory_limit is None)
 
     def _named_kinds(self) -> list[str]:
         return [kind for kind, given in self.inputs.items() if given is not None]
 
     def _inputs_beside_evals(self, connection: Connection) -> tuple[list[Selected], list[Loaded]]:
         """The files named take the place of the current inputs of their kind."""
-        named, loaded = self._store_sources(connection, is_adding=False)
+        with self._files() as files:
+            named, loaded = store_sources(connection, files, is_adding=False)
         store = Store(connection)
         current = [entry for entry in store.current() if entry.kind not in self._named_kinds()]
         evals = store.evals(entry.load_id for entry in current)
@@ -134,7 +125,6 @@ class Job:
 
     def _score_only(self, inputs: list[Selected], replaced_kinds: Iterable[str]) -> None:
         """A project's relations still count, except those of the kinds replaced."""
-        self._scored = inputs
         self.request["file_kinds"] = sorted(replaced_kinds)
         self.request["inputs"] = [
             {
@@ -151,58 +141,30 @@ class Job:
         """The settings file describes the user's own data, so the demo leaves it aside."""
         if not isinstance(self.target, FileTarget):
             raise SettingsError("The demo stays out of your own project. Run it with --db PATH.")
-        self._file = {}
         self.request.update(demo=True, seed_demo=True, file={})
+        self.settings = self._macros().settings(may_be_demo=False)
 
     def build(self) -> None:
+        def make_current(connection: Connection) -> None:
+            if self._selection is not None:
+                Store(connection).select(self._selection)
+
+        # Connecting also refuses a newer format, before anything is built.
         with self.target.connect() as connection:
-            self._note_idle_features(connection)
-            if reference := self.setting("reference"):
+            if reference := self.settings["reference"]:
+                self.require("reference", "--reference")
                 self.request["flags"]["reference"] = import_reference(connection, reference)
         self.request["git"] = git_state(self.target.folder)
-        self.target.build(self.request)
-        if self._selection is not None:
-            with self.target.connect() as connection:
-                Store(connection).select(self._selection)
-        self.target.build_dependants(self.request)
+        self.target.build(self.request, then=make_current)
 
     @contextmanager
-    def draft(self, *models: str) -> Iterator[Connection]:
+    def draft(self, *selectors: str) -> Iterator[Connection]:
         """Builds some models aside, on the files named or else the current inputs."""
         with self.target.exclusive():
             if self.has_inputs:
                 self.use_only_inputs()
-            with self._drafted(*models) as connection:
+            with self.target.draft(self.request, *selectors) as connection:
                 yield connection
-
-    def _drafted(self, *models: str) -> AbstractContextManager[Connection]:
-        with self.target.connect() as connection:
-            self._note_idle_features(connection)
-        return self.target.draft(self.request, *models)
-
-    def _note_idle_features(self, connection: Connection) -> None:
-        if isinstance(self.target, FileTarget):
-            self.request["idle_features"] = self._idle_features(Store(connection))
-
-    def _idle_features(self, store: Store) -> list[str]:
-        """The folders of models that have nothing to do. Only where no var can feed them."""
-        inputs = store.current() if self._scored is None else self._scored
-        n_raters = store.count_raters(entry.load_id for entry in inputs if entry.kind != "audit")
-        kinds = {entry.kind for entry in inputs}
-        is_live = self.request["demo"] or self.setting("judge") or self.setting("pairwise_judge")
-        has_judges = is_live or "judgments" in kinds
-        in_use = {
-            "live": is_live,
-            "pairwise": self.setting("pairwise_judge"),
-            "panel": has_judges,
-            "calibration": self.setting("aggregate") == "calibrated",
-            "agreement": has_judges or n_raters > 1,
-            "evals": store.evals(entry.load_id for entry in inputs),
-            "audit": "audit" in kinds,
-            "reference": self.setting("reference"),
-            "gate": any(map(self.setting, RULE_SETTINGS)),
-        }
-        return [feature for feature, is_used in in_use.items() if not is_used]
 
     def _in_dialect(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         if "segment" not in settings:

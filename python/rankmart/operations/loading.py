@@ -10,8 +10,9 @@ import polars as pl
 from rankmart.common.progress import progress_bar
 from rankmart.common.project import input_kinds
 from rankmart.errors import InputError
-from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources
-from rankmart.operations.read_ahead import digests_and_datasets
+from rankmart.inputs import Dataset, Kind, Source, find_sources
+from rankmart.inputs.rules import conflicting_votes
+from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import Selected, Store
 
@@ -51,13 +52,10 @@ def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
 
 
 def store_sources(
-    connection: Connection,
-    sources: Sequence[tuple[Kind, Source]],
-    options: ReadOptions,
-    is_adding: bool,
-    reads_ahead: bool = False,
+    connection: Connection, files: ReadAhead, is_adding: bool
 ) -> tuple[list[Selected], list[Loaded]]:
     """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
+    sources, options = files.sources, files.options
     if not sources:
         return [], []
     with connection.loading(), progress_bar("Loading", len(sources)) as progress:
@@ -72,7 +70,7 @@ def store_sources(
             n_stored += n_rows
             progress.advance(0, f"{n_stored:,} rows stored")
 
-        contents = digests_and_datasets(sources, options, store.find, reads_ahead)
+        contents = files.contents(store.find)
         for (kind, source), (content, datasets) in zip(sources, contents, strict=True):
             loads = store.find(content)
             is_new = not loads
@@ -174,19 +172,20 @@ def _refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kin
     files = {entry.load_id: entry.source_file for entry in selection if entry.kind in kinds}
     if len(files) < 2:
         return
+    votes = store.read("votes", files)
+    keys = ["query_id", "doc_id", "rater", "is_final"]
     conflicts = (
-        store.read("votes", files)
-        .group_by("query_id", "doc_id", "rater", "is_final")
+        votes.join(conflicting_votes(votes), keys, "semi", maintain_order="left")
+        .group_by(keys)
         .agg("grade", "load_id")
-        .filter(pl.col("grade").list.n_unique() > 1)
-        .sort("query_id", "doc_id")
+        .sort(keys)
     )
     if conflicts.height:
         first = conflicts.row(0, named=True)
-        votes = zip(first["grade"], first["load_id"], strict=True)
+        grades = zip(first["grade"], first["load_id"], strict=True)
         raise InputError(
             f"Query {first['query_id']}, document {first['doc_id']} has the grade "
-            + " and ".join(f"{grade} in {files[load_id]}" for grade, load_id in votes)
+            + " and ".join(f"{grade} in {files[load_id]}" for grade, load_id in grades)
             + f" ({conflicts.height} such pairs). Keep one grade, name the raters in a rater"
             " column, or use `rankmart evaluate`, which scores only the files that it is given."
         )

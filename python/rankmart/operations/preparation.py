@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from rankmart.common.macros import Macros
 from rankmart.errors import InputError, SettingsError
 from rankmart.inputs import read
 from rankmart.judges.estimate import JudgeEstimate, estimate_calls
@@ -15,17 +16,16 @@ from rankmart.judges.ledger import open_ledger
 from rankmart.judges.plan import Plan
 from rankmart.operations.job import Job
 from rankmart.operations.loading import all_sources, input_name
-from rankmart.operations.validation import Finding, Named, findings
+from rankmart.operations.trial_build import Named
+from rankmart.operations.validation import Finding, findings
 from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Store
-
-_DEFAULT_DEPTH = 10
 
 
 def validate(arguments: Mapping[str, Any]) -> list[Finding]:
     """Checks the files named, or else the current inputs. A refused file does not stop the rest."""
     job = Job(arguments)
-    depth = _pool_depth(job)
+    depth = Macros().pool_depth(job.settings)
     refusals: list[Finding] = []
 
     def from_files() -> Iterator[Named]:
@@ -45,17 +45,8 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
                 yield Named(entry.kind, entry.name, store.dataset(entry.load_id, depth))
 
     inputs = from_files() if job.has_inputs else from_store()
-    found = list(findings(inputs, depth, job.setting("min_coverage")))
+    found = list(findings(inputs, depth, job.settings))
     return refusals + found
-
-
-def _pool_depth(job: Job) -> int:
-    """As the macro pool_depth has it. Asking that would mean starting dbt."""
-    metrics = [name.lower().partition("@") for name in job.setting("metric")]
-    cutoffs = [k for family, _, k in metrics if family == "ndcg"] or [k for *_, k in metrics[:1]]
-    deepest = max(map(int, cutoffs)) if cutoffs and all(map(str.isdecimal, cutoffs)) else None
-    wanted: int = job.setting("pool_depth") or deepest or _DEFAULT_DEPTH
-    return min(wanted, job.setting("depth") or wanted)
 
 
 def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
@@ -64,15 +55,15 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
         job = Job(arguments)
         if job.has_inputs and not job.names_a_target:
             job = Job({**arguments, "db": Path(scratch, "sample.duckdb")})
-        if not job.setting("sample"):
+        if not job.settings["sample"]:
             raise SettingsError("Say how many queries to draw, as in --sample 200 or --sample 10%.")
-        with job.draft("rankmart__queries") as connection:
+        with job.draft("+rankmart__queries") as connection:
             population = connection.ref("int_rankmart__population")
             size = connection.rows(f"select count(*) from {population}").values[0][0]
             drawn = scored_queries(connection)
     if not size:
         raise InputError("There are no queries to draw from. Name them with --queries FILE.")
-    if job.setting("sample_weight"):
+    if job.settings["sample_weight"]:
         # The models see this column, and do not weight the sample again.
         drawn = drawn.with_columns(sampled_by_traffic=True)
     return drawn, size
@@ -81,7 +72,9 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
 def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str]]:
     job = Job(arguments)
     inputs = ("pairs_to_judge", "matchups", "listed_docs")
-    with job.draft(*(f"int_rankmart__{name}" for name in inputs)) as connection:
+    with job.draft(
+        "+rankmart__settings", *(f"+int_rankmart__{name}" for name in inputs)
+    ) as connection:
         found = connection.rows(f"select settings from {connection.ref('rankmart__settings')}")
         settings = json.loads(found.values[0][0])
         plan = Plan(settings)

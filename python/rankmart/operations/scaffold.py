@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from rankmart.common.files import replacing
+from rankmart.common.macros import Macros
 from rankmart.common.project import PROJECT_DIR
 from rankmart.common.settings import DEFINITIONS, SETTINGS_FILE
 from rankmart.errors import SettingsError
@@ -36,8 +37,10 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
     if "packages" not in _load(packages):
         packages = folder / "packages.yml"
     name = _load(project).get("name", "my_project")
+    # A project that has the package already may rely on any feature.
+    is_new = not _has_package(packages, entry)
     yield _add_package(packages, entry)
-    yield _add_vars(project, name)
+    yield _add_vars(project, name, is_new)
     if Path(entry.get("local", "")).is_absolute():
         yield f"That path is this machine's. For CI, put a git URL and a revision in {packages}."
     elif "git" in entry and "revision" not in entry:
@@ -69,24 +72,25 @@ def _write_settings_file(file: Path) -> str:
     return f"Wrote {file}."
 
 
+def _has_package(file: Path, entry: dict[str, str]) -> bool:
+    listed = _load(file).get("packages") or []
+    return entry in listed or "rankmart" in str(listed).lower()
+
+
 def _add_package(file: Path, entry: dict[str, str]) -> str:
     before = _load(file)
     listed = before.get("packages") or []
-    if entry in listed or "rankmart" in str(listed).lower():
+    if _has_package(file, entry):
         return f"{file} has rankmart already, and is left as it is."
     lines = yaml.safe_dump([entry], sort_keys=False, allow_unicode=True, width=1000).splitlines()
     text = _under_key(_read(file), "packages", lines, is_commented=False)
-    try:
-        is_sound = yaml.safe_load(text) == before | {"packages": [entry, *listed]}
-    except yaml.YAMLError:
-        is_sound = False
-    if not is_sound:
+    if not _reads_as(text, before | {"packages": [entry, *listed]}):
         raise SettingsError(f"{file} is left as it is. Add this to its packages yourself: {entry}")
     _write(file, text)
     return f"Added rankmart to {file}."
 
 
-def _add_vars(file: Path, project_name: str) -> str:
+def _add_vars(file: Path, project_name: str, limits_features: bool) -> str:
     text = _read(file)
     if "rankmart_runs" in text:
         return f"{file} has rankmart's vars already, and is left as it is."
@@ -96,8 +100,27 @@ def _add_vars(file: Path, project_name: str) -> str:
     ]
     lines += ["# rankmart_baseline: production", "# rankmart_metric: [ndcg@10, mrr]"]
     lines += ["# rankmart_max_drop: 0.01  # a larger drop from the baseline fails the build"]
-    _write(file, _under_key(text, "vars", lines, is_commented=True))
+    others = ", ".join(name for name in Macros().feature_definitions() if name != "gate")
+    features = f"rankmart_features: [gate]  # also: {others}"
+    before = _load(file)
+    limited = _under_key(text, "vars", [features, *lines], is_commented=False)
+    variables = {"rankmart_features": ["gate"]} | (before.get("vars") or {})
+    if (
+        limits_features
+        and "rankmart_" not in text
+        and _reads_as(limited, before | {"vars": variables})
+    ):
+        _write(file, limited)
+        return f"Added rankmart_features: [gate], and commented vars, to {file}."
+    _write(file, _under_key(text, "vars", [f"# {features}", *lines], is_commented=True))
     return f"Added commented vars to {file}."
+
+
+def _reads_as(text: str, content: dict[str, Any]) -> bool:
+    try:
+        return bool(yaml.safe_load(text) == content)
+    except yaml.YAMLError:
+        return False
 
 
 def _under_key(text: str, key: str, lines: list[str], is_commented: bool) -> str:

@@ -1,6 +1,5 @@
 """Sheets for people to grade. They show no system, rank or judge's grade, which would sway them."""
 
-import hashlib
 import io
 import json
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from rankmart.common.files import FORMULA_START, replacing, write_spreadsheet_csv
+from rankmart.common.macros import Macros
 from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import last_settings
+from rankmart.warehouse.results import Results
 
 # What a spreadsheet rewrites when it opens a CSV: leading zeros, long numbers, 1e5, dates.
 _ALTERED_ID = r"^(0\d+|\d{12,}|[\d.]+[eE]\d+|\d+\.\d*0|\d{1,4}[-/]\d{1,2}([-/]\d+)?)$"
@@ -18,26 +18,26 @@ _ALTERED_ID = r"^(0\d+|\d{12,}|[\d.]+[eE]\d+|\d+\.\d*0|\d{1,4}[-/]\d{1,2}([-/]\d
 
 def audit_sheet(connection: Connection, size: int, seed: int | None) -> pl.DataFrame:
     """Every pooled pair of a random sample of the scored queries. A larger size adds to it."""
-    stored_seed = last_settings(connection)["settings"]["seed"]
-    seed = stored_seed if seed is None else seed
-
-    def lot(*keys: str) -> str:
-        """The order of rankmart__audit_queries, which can then tell that the draw was ours."""
-        return hashlib.md5(":".join(["audit", str(seed), *keys]).encode()).hexdigest()
-
-    queries = connection.frame(f"select query_id from {connection.ref('rankmart__queries')}")
-    if size > queries.height:
-        raise SettingsError(f"--size {size} is more than the {queries.height} scored queries.")
-    drawn = sorted(queries["query_id"], key=lot)[:size]
+    results = Results(connection)
+    results.require("rankmart__audit_queries", "`rankmart audit`")
+    seed = results.settings["settings"]["seed"] if seed is None else seed
+    queries = connection.ref("rankmart__queries")
+    ((n_queries,),) = connection.rows(f"select count(*) from {queries}").values
+    if size > n_queries:
+        raise SettingsError(f"--size {size} is more than the {n_queries} scored queries.")
+    draw = Macros(adapter_type=connection.adapter_type).audit_draw
+    of_query, of_result = draw(seed, "query_id"), draw(seed, "query_id || ':' || doc_id")
+    drawn = f"select query_id from {queries} order by {of_query} limit {size}"
     pairs = connection.frame(
-        f"select distinct query_id, doc_id from {connection.ref('rankmart__results')}"
-    ).filter(pl.col("query_id").is_in(drawn))
-    shuffled = sorted(pairs.rows(), key=lambda pair: (lot(pair[0]), lot(*pair)))
-    return _with_texts(connection, pl.DataFrame(shuffled, pairs.schema, orient="row"))
+        "select * from (select distinct query_id, doc_id"
+        f" from {connection.ref('rankmart__results')} where query_id in ({drawn})) as pairs"
+        f" order by {of_query}, {of_result}"
+    )
+    return _with_texts(connection, pairs)
 
 
 def queue_sheet(connection: Connection, size: int) -> pl.DataFrame:
-    last_settings(connection)
+    Results(connection).require("rankmart__labelling_queue", "`rankmart queue`")
     pairs = connection.frame(
         f"select query_id, doc_id from {connection.ref('rankmart__labelling_queue')}"
         f" where priority <= {size} order by priority"

@@ -1,22 +1,18 @@
-"""Looks for inputs that load, but do not fit together. It builds nothing and stores nothing."""
+"""Looks for inputs that load, but do not fit together. It stores nothing and asks no judge."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 import polars as pl
 
+from rankmart.common.formatting import percent
 from rankmart.common.text import normalise
 from rankmart.inputs import Dataset, Kind
 from rankmart.inputs.runs import MISRANKED
+from rankmart.operations.trial_build import Coverage, Named, trial_build
 
 _EXAMPLES = 3
-
-
-class Named(NamedTuple):
-    kind: Kind
-    name: str
-    dataset: Dataset
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Finding:
     message: str
 
 
-def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterator[Finding]:
+def findings(inputs: Iterable[Named], depth: int, settings: Mapping[str, Any]) -> Iterator[Finding]:
     # Only the top of each run is kept, so that large runs fit in memory together.
     kept = [Named(kind, name, _top(data, depth)) for kind, name, data in inputs]
 
@@ -46,7 +42,10 @@ def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterat
     )
     listed = _ids(frames("queries", "queries"), "query_id")
     labelled = _ids(labels, "query_id")
-    query_set = listed or labelled or _ids(frames("lists"), "query_id")
+    has_runs = any(named.kind == "runs" for named in kept)
+    query_set, coverage, refusal = trial_build(kept, settings, has_runs and bool(labelled))
+    if refusal:
+        yield Finding("warning", "not_scorable", "evaluation", refusal)
     catalogue = _ids(frames("docs", "docs"), "doc_id")
 
     for kind, name, data in kept:
@@ -57,8 +56,8 @@ def findings(inputs: Iterable[Named], depth: int, min_coverage: float) -> Iterat
             yield from _check_order(name, data.lists)
             yield from _check_run_queries(name, data.lists, query_set, labelled)
             top = data.results.filter(pl.col("query_id").is_in(query_set))
-            if labelled and top.height:
-                yield _coverage(name, top, labels, depth, min_coverage)
+            if name in coverage and coverage[name].n_results:
+                yield _coverage(name, coverage[name], top, labels, depth, settings["min_coverage"])
         elif kind in ("qrels", "judgments", "audit"):
             yield _grades(kind, name, data.votes)
             outside = _ids(data.votes, "query_id") - query_set
@@ -126,17 +125,22 @@ def _check_run_queries(
 
 
 def _coverage(
-    name: str, top: pl.DataFrame, labels: pl.DataFrame, depth: int, minimum: float
+    name: str, counted: Coverage, top: pl.DataFrame, voted: pl.DataFrame, depth: int, floor: float
 ) -> Finding:
-    n_labelled = top.join(labels, on=["query_id", "doc_id"], how="semi").height
     message = (
-        f"{n_labelled:,} of {top.height:,} results in the top {depth} have a label"
-        f" ({100 * n_labelled // top.height}%)."
+        f"{counted.n_labelled:,} of {counted.n_results:,} results in the top {depth} have a label"
+        f" ({percent(counted.share)})."
     )
-    if n_labelled / top.height >= minimum:
+    if counted.share >= floor:
         return Finding("note", "coverage", name, message)
-    hint = "" if n_labelled else _near_miss(_ids(top, "doc_id"), _ids(labels, "doc_id"))
-    return Finding("warning", "low_coverage", name, f"{message} That is too low to trust.{hint}")
+    message += " That is too low to trust."
+    if not counted.n_labelled:
+        has_votes = top.join(voted, on=["query_id", "doc_id"], how="semi").height
+        near_miss = _near_miss(_ids(top, "doc_id"), _ids(voted, "doc_id"))
+        message += (
+            " Its results have too few usable votes: see --min-votes." if has_votes else near_miss
+        )
+    return Finding("warning", "low_coverage", name, message)
 
 
 def _grades(kind: Kind, name: str, votes: pl.DataFrame) -> Finding:

@@ -9,6 +9,7 @@ from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
 from rankmart.report.wording import caution_lines
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import Results
 
 _SHORTENED = "_Shortened to fit. `rankmart report` writes all of it._"
 _FEWEST_ROWS = 3
@@ -35,7 +36,7 @@ class _Section:
 
 def markdown_report(connection: Connection, max_chars: int | None = None) -> str:
     """The last evaluation. To fit max_chars it loses rows, then sections from the end."""
-    return as_markdown(read_summary(connection), max_chars)
+    return as_markdown(read_summary(Results(connection)), max_chars)
 
 
 def as_markdown(summary: Summary, max_chars: int | None = None) -> str:

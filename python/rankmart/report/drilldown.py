@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from rankmart.report.summary import Record, Summary
-from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.results import Results
 
 # Together these hold the page under 15 MB.
 MAX_VALUES = 250_000
@@ -32,7 +32,7 @@ def _size(value: Any) -> int:
     return len(embedded(value).encode())
 
 
-def read_drilldown(connection: Connection, summary: Summary) -> Record | None:
+def read_drilldown(results: Results, summary: Summary) -> Record | None:
     """Arrays go by metric, system and query, in that order. `details` covers the first queries."""
     systems = [row["system_name"] for row in summary["systems"]]
     metrics = [row["metric"] for row in summary["metrics"]]
@@ -40,7 +40,7 @@ def read_drilldown(connection: Connection, summary: Summary) -> Record | None:
         return None
 
     def table(name: str, columns: str) -> pl.DataFrame:
-        return connection.frame(f"select {columns} from {connection.ref(f'rankmart__{name}')}")
+        return results.connection.frame(f"select {columns} from {results.ref(f'rankmart__{name}')}")
 
     values = table("query_metrics", "metric, system_name, query_id, value")
     deltas = table("query_deltas", "metric, system_name, query_id, delta, outcome")
@@ -85,7 +85,7 @@ def read_drilldown(connection: Connection, summary: Summary) -> Record | None:
             for of_metric in grid(deltas, outcome)
         ],
     }
-    details = _Details(connection, systems, summary["evaluation"]["pool_depth"])
+    details = _Details(results, systems, summary["evaluation"]["pool_depth"])
     return packed | details.within(queries["query_id"].to_list(), MAX_BYTES - _size(packed))
 
 
@@ -117,8 +117,9 @@ def _shortened(text: str | None, length: int) -> str | None:
 class _Details:
     """Fetches results a batch of queries at a time, and stops when the page is full."""
 
-    def __init__(self, connection: Connection, systems: list[str], depth: int) -> None:
-        self._connection = connection
+    def __init__(self, results: Results, systems: list[str], depth: int) -> None:
+        self._connection = results.connection
+        self._ref = results.ref
         self._systems = systems
         self._batch = max(1, min(_QUERIES_A_FETCH, _ROWS_A_FETCH // (len(systems) * depth)))
 
@@ -139,12 +140,12 @@ class _Details:
             yield from self._fetch(query_ids[start : start + self._batch])
 
     def _fetch(self, query_ids: list[str]) -> Iterator[tuple[Record, dict[str, list[Any]]]]:
-        ref, rows = self._connection.ref, self._connection.rows
+        ref, rows = self._ref, self._connection.rows
         chosen = f"query_id in ({', '.join(map(self._connection.literal, query_ids))})"
 
         def by_query(table: str, columns: str, also: str = "") -> dict[str, list[Any]]:
             found = defaultdict(list)
-            source = f"{ref(f'rankmart__{table}')} t where {chosen} {also}"
+            source = f"{ref(f'rankmart__{table}', 't')} where {chosen} {also}"
             for query_id, *row in rows(f"select query_id, {columns} from {source}").values:
                 found[query_id].append(row)
             return found
@@ -165,7 +166,7 @@ class _Details:
             doc_id: [doc_id, _shortened(title, _TEXT_CHARS), _shortened(text, _TEXT_CHARS)]
             for doc_id, title, text in rows(
                 f"select doc_id, title, substr(t.text, 1, {_TEXT_CHARS + 1})"
-                f" from {ref('rankmart__docs')} t where doc_id in ({shown} where {chosen})"
+                f" from {ref('rankmart__docs', 't')} where doc_id in ({shown} where {chosen})"
             ).values
         }
         for query_id in query_ids:

@@ -7,17 +7,18 @@ from rankmart.common.files import replacing
 from rankmart.report.document import as_markdown
 from rankmart.report.drilldown import read_drilldown
 from rankmart.report.page import as_html
-from rankmart.report.summary import read_summary
-from rankmart.warehouse.connection import Connection
+from rankmart.report.summary import published, read_summary
+from rankmart.warehouse.results import Results
 
 
-def write_report(connection: Connection, folder: Path) -> list[Path]:
+def write_report(results: Results, folder: Path) -> list[Path]:
     """Returns the paths, with the one to open first."""
-    summary = read_summary(connection)
+    summary = read_summary(results)
     contents = {
-        "report.html": as_html(summary, read_drilldown(connection, summary)),
+        "report.html": as_html(summary, read_drilldown(results, summary)),
         "report.md": as_markdown(summary),
-        "report.json": json.dumps(summary, ensure_ascii=False, indent=2, allow_nan=False) + "\n",
+        "report.json": json.dumps(published(summary), ensure_ascii=False, indent=2, allow_nan=False)
+        + "\n",
     }
     for name, content in contents.items():
         with replacing(folder / name) as draft:

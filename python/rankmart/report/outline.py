@@ -1,10 +1,10 @@
-"""What the Markdown and the page both say, picked out of the summary."""
+"""What the terminal, the Markdown and the page all say, picked out of the summary."""
 
 from collections.abc import Iterable
 
 from rankmart.common.formatting import count, number
 from rankmart.report.summary import Record, Summary
-from rankmart.report.wording import ABOUT_METRICS, FINDINGS
+from rankmart.report.wording import ABOUT_METRICS, CAVEATS, FINDINGS
 
 _GATE_ORDER = ("fail", "inconclusive", "pass")
 
@@ -13,12 +13,12 @@ def has_metrics(summary: Summary) -> bool:
     return any(row["mean"] is not None for row in summary["system_metrics"])
 
 
-def _is_pairwise_only(summary: Summary) -> bool:
+def is_pairwise_only(summary: Summary) -> bool:
     return bool(summary["pairwise"]) and not has_metrics(summary)
 
 
 def cautions(summary: Summary) -> list[Record]:
-    moot = ABOUT_METRICS if _is_pairwise_only(summary) else ()
+    moot = ABOUT_METRICS if is_pairwise_only(summary) else ()
     return [row for row in summary["cautions"] if row["code"] not in moot]
 
 
@@ -38,7 +38,7 @@ def by_system(rows: Iterable[Record], metric: str) -> dict[str, Record]:
 
 def verdicts(summary: Summary) -> list[Record]:
     """With their comparisons. Regressions come first, and the largest change within each kind."""
-    if _is_pairwise_only(summary):
+    if is_pairwise_only(summary):
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
     rows = [row | compared[row["system_name"]] for row in summary["verdicts"]]
@@ -54,7 +54,7 @@ def findings(summary: Summary) -> list[str]:
     baseline, metric = (summary["evaluation"][k] for k in ("baseline_name", "primary_metric"))
     if found := verdicts(summary):
         is_thin = any(row["code"] == "low_coverage" for row in summary["cautions"])
-        return _clauses(found, baseline) + ["but coverage is too low to trust"] * is_thin
+        return _clauses(found, baseline) + [f"but {CAVEATS['low_coverage']['clause']}"] * is_thin
     if summary["pairwise"]:
         return [f"Pairwise preferences against {baseline}"]
     if baseline is None:
@@ -118,13 +118,9 @@ def segments(summary: Summary, metric: str) -> dict[str, dict[str, dict[str, Rec
 
 
 def judges(summary: Summary) -> list[Record]:
-    return best_judges_first(summary["judge_scorecard"])
-
-
-def best_judges_first(scorecard: Iterable[Record]) -> list[Record]:
-    """The panel comes last."""
+    """The best first, and the panel last."""
     return sorted(
-        scorecard,
+        summary["judge_scorecard"],
         key=lambda row: (row["is_panel"], row["kappa"] is None, -(row["kappa"] or 0)),
     )
 

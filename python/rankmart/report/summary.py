@@ -1,6 +1,7 @@
-"""The content of report.json, from which the Markdown and the page are written too.
+"""The summary of an evaluation, which the terminal, watch mode and the reports all show.
 
-It is a public format, so every column is named here: one added to a table does not slip in.
+As report.json it is a public format, so every column is named here: one added to a table does not
+slip in.
 """
 
 import math
@@ -13,7 +14,7 @@ from rankmart.common.formatting import json_value
 from rankmart.report.gate import overall
 from rankmart.report.wording import verdict
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.results import last_settings, read_verdicts
+from rankmart.warehouse.results import Results
 
 Record = dict[str, Any]
 Summary = dict[str, Any]
@@ -65,6 +66,12 @@ _COSTS = (
     "model prompt_version n_calls n_failed input_tokens output_tokens cost_usd known_cost_usd"
     " price_source"
 )
+_EVALS = (
+    "is_ranking n_cases n_repeats n_failed_trials n_calls n_cached_calls input_tokens"
+    " output_tokens cost_usd mean_latency_ms"
+)
+_SCORERS = "scorer n_cases n_scored is_validated n_human human_mean_error human_correlation"
+_NOT_IN_JSON = ("evals", "scorers", "is_complete")
 _SEVERITIES = {"warning": 0, "note": 1}
 
 
@@ -83,13 +90,14 @@ def _plain(value: Any) -> Any:
 class _Reader:
     """Sorts in Python, since warehouses disagree on the order of text."""
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, results: Results) -> None:
+        self.connection = results.connection
+        self.ref = results.ref
         self.places: dict[str, Mapping[str, int]] = {"severity": _SEVERITIES}
 
     def read(self, table: str, keys: str, others: str = "", where: str = "") -> list[Record]:
         columns = ", ".join(f"{keys} {others}".split())
-        source = self.connection.ref(f"rankmart__{table}")
+        source = self.ref(f"rankmart__{table}")
         query = f"select distinct {columns} from {source}" + (f" where {where}" if where else "")
         return sorted(
             records(self.connection, query),
@@ -106,9 +114,9 @@ class _Reader:
         return value is not None, self.places.get(column, {}).get(value, math.inf), value
 
 
-def read_summary(connection: Connection) -> Summary:
-    settings = last_settings(connection)
-    reader = _Reader(connection)
+def read_summary(results: Results) -> Summary:
+    connection, settings = results.connection, results.settings
+    reader = _Reader(results)
     this = f"evaluation_id = {connection.literal(settings['invocation_id'])}"
     facts = "evaluated_at git_commit git_branch git_dirty baseline_name primary_metric n_queries"
     evaluation = reader.read("evaluations", "evaluation_id evaluation_number", facts, this)[0]
@@ -119,7 +127,7 @@ def read_summary(connection: Connection) -> Summary:
         "metrics": reader.named("metrics", "metric_order", "metric", "higher_is_better"),
     }
     tables |= {name: reader.read(name, *columns) for name, columns in _TABLES.items()}
-    rules = [{k: _plain(row[k]) for k in _GATE.split()} for row in read_verdicts(connection)]
+    rules = [{k: _plain(row[k]) for k in _GATE.split()} for row in results.verdicts()]
     return {
         "format": "rankmart-report",
         "format_version": FORMAT_VERSION,
@@ -137,7 +145,14 @@ def read_summary(connection: Connection) -> Summary:
         "inputs": reader.read(
             "history_inputs", "input_kind input_name fingerprint", "source_file", this
         ),
+        "evals": reader.read("evals", "system_name", _EVALS),
+        "scorers": reader.read("scorers", "system_name scorer_order", _SCORERS),
+        "is_complete": results.is_complete(),
     }
+
+
+def published(summary: Summary) -> Summary:
+    return {key: value for key, value in summary.items() if key not in _NOT_IN_JSON}
 
 
 def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
@@ -146,7 +161,7 @@ def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
         {
             "system_name": row["system_name"],
             "verdict": row["verdict"],
-            "text": verdict(row, unknowns[row["system_name"]], tables["cautions"]),
+            "text": verdict(row, unknowns.get(row["system_name"], {}), tables["cautions"]),
         }
         for row in tables["comparisons"]
         if row["metric"] == metric
@@ -155,7 +170,7 @@ def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
 
 def _history(reader: _Reader, evaluation: Record) -> list[Record]:
     """The primary metric of today's systems, over the latest evaluations."""
-    ref = reader.connection.ref
+    ref = reader.ref
     rows = records(
         reader.connection,
         "select e.evaluation_number, e.evaluated_at, e.git_commit, h.system_name, h.metric, h.mean,"
@@ -176,7 +191,7 @@ def _prompts(reader: _Reader, settings: Record) -> list[Record]:
     """From the whole ledger, since an evaluation that reuses every reply makes no call."""
     if not (settings["judge"] or settings["pairwise_judge"]):
         return []
-    ref = reader.connection.ref
+    ref = reader.ref
     current = " or ".join(
         f"(purpose = '{purpose}' and judge_name in (select judge_name from {ref(table)}))"
         for purpose, table in [("pointwise", "rankmart__votes"), ("pairwise", "rankmart__pairwise")]

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from rankmart.common.formatting import Row, count, dollars, milliseconds, number
+from rankmart.common.project import macro_constant
 
 # For one system and for several, with regressions first.
 FINDINGS = {
@@ -18,16 +19,7 @@ _SHOWN_OF_A_KIND = 3
 # The cautions that say nothing to one who has only a pairwise judge.
 ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_queries")
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
-_CAVEATS = {
-    "no_query_overlap": "a run shares no query with the labels",
-    "low_coverage": "coverage is too low to trust",
-    "shallow_pool": "coverage was measured only above the metric's cutoff",
-    "too_few_queries": "there are too few queries to tell",
-    "unvalidated_judge": "it rests on an unvalidated judge",
-    "chance_judge": "a judge may be no better than chance",
-    "unvalidated_scorer": "a scorer is unvalidated",
-    "mock_judge": "mock labels are no signal of quality",
-}
+CAVEATS = macro_constant("history/caveats.sql", "caveats")
 
 
 def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
@@ -40,11 +32,10 @@ def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
         )
     verb, _, finding = FINDINGS[comparison["verdict"]]
     is_open = comparison["verdict"] == "no detectable difference"
-    detectable = unknowns["min_detectable_delta"]
+    detectable = unknowns.get("min_detectable_delta")
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
-    if "mock_judge" in codes:
-        codes -= {"unvalidated_judge", "chance_judge"}
-    caveats = [caveat for code, caveat in _CAVEATS.items() if code in codes]
+    codes -= {other for code in codes for other in CAVEATS.get(code, {}).get("covers", [])}
+    caveats = [caveat["clause"] for code, caveat in CAVEATS.items() if code in codes]
     return (
         f"{system} {verb} {finding} {baseline} on {metric}:"
         f" {number(comparison['delta'], signed=True)},"

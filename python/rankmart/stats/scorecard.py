@@ -54,13 +54,13 @@ def agreement_table(
     gold: pl.DataFrame,
     raters: pl.DataFrame,
     queries: pl.DataFrame,
-    orders: pl.DataFrame,
+    rankings: pl.DataFrame,
     seed: int,
 ) -> pl.DataFrame:
     """A row for each statistic. One that is undefined is null, with the reason."""
     rows: list[_Row] = []
     if votes.height:
-        rows += _gold_rows(votes, gold, queries, orders, seed)
+        rows += _gold_rows(votes, gold, queries, rankings, seed)
         rows += _group_rows("judges", votes.filter(~pl.col("is_panel")), "judge_name", gold)
         rows += (
             _Row("gold_delta", judge, other, ALL, "kappa", value, low, high, n_pairs, _ONE_GRADE)
@@ -82,7 +82,11 @@ def agreement_table(
 
 
 def _gold_rows(
-    votes: pl.DataFrame, gold: pl.DataFrame, queries: pl.DataFrame, orders: pl.DataFrame, seed: int
+    votes: pl.DataFrame,
+    gold: pl.DataFrame,
+    queries: pl.DataFrame,
+    rankings: pl.DataFrame,
+    seed: int,
 ) -> Iterator[_Row]:
     confusions = _confusions(votes, gold, queries)
     intervals = _intervals(confusions, seed)
@@ -96,7 +100,7 @@ def _gold_rows(
             key = ("gold", judge, "gold", language, statistic)
             yield _Row(*key, float(value), low, high, n_pairs, reason)
         if language == ALL:
-            yield from _order_rows(judge, orders, n_pairs)
+            yield from _ranking_rows(judge, rankings, n_pairs)
 
 
 def _confusions(
@@ -148,10 +152,10 @@ def _intervals(
     return intervals
 
 
-def _order_rows(judge: str, orders: pl.DataFrame, n_pairs: int) -> Iterator[_Row]:
+def _ranking_rows(judge: str, rankings: pl.DataFrame, n_pairs: int) -> Iterator[_Row]:
     means = np.empty((0, 2))
-    if orders.height and n_pairs:
-        own = orders.filter(pl.col("judge_name") == judge).select("gold_mean", "judge_mean")
+    if rankings.height and n_pairs:
+        own = rankings.filter(pl.col("judge_name") == judge).select("gold_mean", "judge_mean")
         means = own.cast(pl.Float64).drop_nulls().to_numpy()
     if not n_pairs:
         reason = _NO_GOLD

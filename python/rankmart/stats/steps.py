@@ -1,6 +1,6 @@
 """The Python model of intervals and tests: frames in, a frame out."""
 
-import json
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,8 @@ import polars as pl
 from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
 from rankmart.stats.resampling import Floats, bootstrap_intervals, holm, sign_flip_p_values
 
-_KEY = ["statistic", "system_name", "metric"]
+# Holm's correction runs over these keys of a sample. The others tell its families apart.
+_CORRECTED_OVER = ("system_name", "segment")
 _FIGURES = [
     "ci_low",
     "ci_high",
@@ -20,18 +21,24 @@ _FIGURES = [
 ]
 
 
-def resampled(samples: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
-    """An interval for each mean and delta, and a test for each delta."""
-    settings = json.loads(fingerprint["settings"][0])
-    seed = settings["seed"]
+def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+    """An interval for each sample, and a test for each but those whose statistic is mean."""
+    settings = samples.head(1).to_dicts()[0] if samples.height else {}
     has_weight = pl.col("weight_share") > 0
     groups = (
-        samples.sort(*_KEY, "query_id")
-        .group_by(_KEY, maintain_order=True)
-        .agg(pl.col("value", "weight_share").filter(has_weight))
+        samples.select(*keys, "query_id", "value", "weight_share", "smallest_p_value", "input_hash")
+        .sort(*keys, "query_id")
+        .group_by(keys, maintain_order=True)
+        .agg(
+            pl.col("value", "weight_share").filter(has_weight),
+            pl.col("smallest_p_value", "input_hash").first(),
+        )
     )
+    seed = int(settings.get("seed", 0))
     sizes = groups["value"].list.len().to_numpy()
-    is_delta = (groups["statistic"] == "delta").to_numpy()
+    is_delta = np.full(groups.height, True)
+    if "statistic" in keys:
+        is_delta = (groups["statistic"] == "delta").to_numpy()
     figures = np.full((len(_FIGURES), groups.height), np.nan)
     low, high, p_value, p_adjusted, detectable, needed, critical = figures
     errors = np.full(groups.height, np.nan)
@@ -48,31 +55,28 @@ def resampled(samples: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
                 values[:, tested], weights[:, tested], seed
             )
 
-    metrics = groups["metric"].to_numpy()
-    for metric in np.unique(metrics):
-        family = (metrics == metric) & ~np.isnan(p_value)
+    smallest_p = groups["smallest_p_value"].to_numpy()
+    tested_groups = groups.with_row_index().filter(pl.Series(~np.isnan(p_value)))
+    for part in tested_groups.partition_by([key for key in keys if key not in _CORRECTED_OVER]):
+        family = part["index"].to_numpy()
+        alpha, target_delta = float(settings["alpha"]), float(settings["target_delta"])
+        spread = errors[family], sizes[family]
         p_adjusted[family] = holm(p_value[family])
-        if family.any():
-            critical[family] = critical_deltas(
-                errors[family], sizes[family], p_adjusted[family], settings["alpha"]
-            )
-            # Holm's first step is its strictest.
-            alpha = settings["alpha"] / family.sum()
-            detectable[family] = detectable_deltas(errors[family], sizes[family], alpha)
-            needed[family] = queries_needed(
-                errors[family], sizes[family], alpha, settings["target_delta"]
-            )
+        critical[family] = critical_deltas(*spread, smallest_p[family], p_adjusted[family], alpha)
+        # Holm's first step is its strictest.
+        detectable[family] = detectable_deltas(*spread, smallest_p[family], alpha / len(family))
+        needed[family] = queries_needed(*spread, alpha / len(family), target_delta)
 
     # A matrix product's last digits vary with the thread count. Adding 0 clears a -0.0.
     figures[:2] = figures[:2].round(12) + 0.0
     return (
-        groups.select(_KEY)
+        groups.select(keys)
         .with_columns(
             *(
                 pl.Series(name, figure, nan_to_null=True)
                 for name, figure in zip(_FIGURES, figures, strict=True)
             ),
-            fingerprint=pl.lit(fingerprint["fingerprint"][0], pl.String),
+            input_hash=groups["input_hash"].cast(pl.Int64),
         )
         .cast({"queries_needed": pl.Int64})
     )

@@ -1,7 +1,5 @@
 """The Python models that measure judges and correct for them: frames in, a frame out."""
 
-import json
-
 import polars as pl
 
 from rankmart.stats.ballots import PAIR
@@ -10,38 +8,39 @@ from rankmart.stats.correction import corrected
 from rankmart.stats.scorecard import agreement_table
 
 
-def calibrated(votes: pl.DataFrame, gold: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
+def calibrated(grades: pl.DataFrame) -> pl.DataFrame:
     """A model has one table, so the methods follow the grades as rows with no pair."""
-    result = calibrate(votes, gold, _seed(fingerprint))
-    return _stamped(pl.concat([result.grades, result.methods], how="diagonal"), fingerprint)
+    votes = grades.filter(~pl.col("is_gold")).select("judge_name", *PAIR, "grade", "majority_grade")
+    result = calibrate(votes, grades.filter("is_gold").select(*PAIR, "grade"), _seed(grades))
+    return _with_input_hash(pl.concat([result.grades, result.methods], how="diagonal"), grades)
 
 
-def agreement(
-    ballots: pl.DataFrame, orders: pl.DataFrame, fingerprint: pl.DataFrame
-) -> pl.DataFrame:
-    def cast_as(*roles: str) -> pl.DataFrame:
-        return ballots.filter(pl.col("ballot").is_in(roles))
+def agreement(ratings: pl.DataFrame, rankings: pl.DataFrame) -> pl.DataFrame:
+    def by(*kinds: str) -> pl.DataFrame:
+        return ratings.filter(pl.col("rater_kind").is_in(kinds))
 
-    is_panel = pl.col("ballot") == "panel"
+    is_panel = pl.col("rater_kind") == "panel"
     table = agreement_table(
-        votes=cast_as("judge", "panel").select("judge_name", *PAIR, "grade", is_panel=is_panel),
-        repeats=cast_as("repeat").select("judge_name", *PAIR, "grade"),
-        gold=cast_as("gold").select(*PAIR, "grade"),
-        raters=cast_as("rater").select(pl.col("judge_name").alias("rater"), *PAIR, "grade"),
-        queries=ballots.select("query_id", "language").unique(),
-        orders=orders,
-        seed=_seed(fingerprint),
+        votes=by("judge", "panel").select("judge_name", *PAIR, "grade", is_panel=is_panel),
+        repeats=by("repeat").select("judge_name", *PAIR, "grade"),
+        gold=by("gold").select(*PAIR, "grade"),
+        raters=by("rater").select(pl.col("judge_name").alias("rater"), *PAIR, "grade"),
+        queries=ratings.select("query_id", "language").unique(),
+        rankings=rankings,
+        seed=_seed(ratings),
     )
-    return _stamped(table, fingerprint)
+    return _with_input_hash(table, ratings, rankings)
 
 
-def corrections(values: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
-    return _stamped(corrected(values), fingerprint)
+def corrections(values: pl.DataFrame) -> pl.DataFrame:
+    return _with_input_hash(corrected(values), values)
 
 
-def _seed(fingerprint: pl.DataFrame) -> int:
-    return int(json.loads(fingerprint["settings"][0])["seed"])
+def _seed(rows: pl.DataFrame) -> int:
+    return int(rows["seed"][0]) if rows.height else 0
 
 
-def _stamped(table: pl.DataFrame, fingerprint: pl.DataFrame) -> pl.DataFrame:
-    return table.with_columns(fingerprint=pl.lit(fingerprint["fingerprint"][0], pl.String))
+def _with_input_hash(table: pl.DataFrame, *inputs: pl.DataFrame) -> pl.DataFrame:
+    """As the macro current_rows reads it."""
+    total = sum(rows["input_hash"][0] for rows in inputs if rows.height)
+    return table.with_columns(input_hash=pl.lit(total, pl.Int64))

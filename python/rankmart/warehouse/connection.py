@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     import polars as pl
+
+Submit = Callable[[Sequence[str]], "Future[None]"]
 
 
 class Table(NamedTuple):
@@ -31,6 +35,8 @@ class Rows(NamedTuple):
 class Connection(ABC):
     # As sqlglot names it.
     dialect: str
+    # As dbt names it.
+    adapter_type: str
     # How many rows to append before reporting progress: a few seconds' worth.
     rows_at_once = 1_000_000
 
@@ -74,8 +80,20 @@ class Connection(ABC):
     @abstractmethod
     def rows(self, sql: str) -> Rows: ...
 
+    def column_names(self, sql: str) -> list[str]:
+        """In the database's own case."""
+        return self.rows(sql).columns
+
     @abstractmethod
     def frame(self, sql: str) -> pl.DataFrame: ...
+
+    def read(self, table: Table) -> pl.DataFrame:
+        """The whole of one of our own tables."""
+        return self.frame(f"select * from {self.render(table)}")
+
+    @abstractmethod
+    def create_schema(self, table: Table) -> None:
+        """Creates a table's schema, if it is missing."""
 
     @abstractmethod
     def append(self, table: Table, frame: pl.DataFrame) -> None:
@@ -96,6 +114,20 @@ class Connection(ABC):
         with self.transaction():
             self.drop([table])
             self.append(table, frame)
+
+    @contextmanager
+    def workers(self) -> Iterator[Submit]:
+        """Yields a function that starts some statements. Here they have ended when it returns."""
+        from concurrent.futures import Future
+
+        def submit(statements: Sequence[str]) -> Future[None]:
+            for sql in statements:
+                self.execute(sql)
+            ended = Future[None]()
+            ended.set_result(None)
+            return ended
+
+        yield submit
 
     def loading(self) -> AbstractContextManager[None]:
         """A transaction that appends many rows."""

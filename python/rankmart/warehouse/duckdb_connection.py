@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from rankmart.common.frames import ArrowStream
+from rankmart.common.interrupts import wake_on_interrupt
 from rankmart.errors import WarehouseError
-from rankmart.warehouse.connection import Connection, Rows, Table
+from rankmart.warehouse.connection import Connection, Rows, Submit, Table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,23 +28,11 @@ _PIVOT = re.compile(r"\s*(with\b.*\b)?pivot\b", re.IGNORECASE | re.DOTALL)
 _TYPES = {"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"}
 
 
-class _ArrowStream:
-    """Given the frame itself, DuckDB would have PyArrow copy its text first."""
-
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self._frame = frame
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._frame.__arrow_c_stream__()
-
-    def release(self) -> None:
-        """DuckDB holds on to this object until its transaction ends."""
-        self._frame = self._frame.clear()
-
-
 class DuckDBConnection(Connection):
-    dialect = "duckdb"
+    dialect = adapter_type = "duckdb"
     rows_at_once = 10_000_000
+    # How many statements `workers` runs at once. A small one spends its time on one core, planning.
+    n_workers = 0
 
     def __init__(
         self, client: Any, database: str, schema: str, models: Mapping[str, Table] | None = None
@@ -55,13 +45,18 @@ class DuckDBConnection(Connection):
         return ".".join('"' + part.replace('"', '""') + '"' for part in table if part)
 
     def exists(self, table: Table) -> bool:
-        database, schema, name = (text_literal(part or "") for part in table)
-        return bool(
-            self.rows(
-                f"select 1 from duckdb_tables() where database_name = {database}"
-                f" and lower(schema_name) = lower({schema}) and table_name = {name}"
-            ).values
-        )
+        try:
+            self._client.table(self.render(table))
+        except (duckdb.CatalogException, duckdb.BinderException):
+            return False
+        return True
+
+    @contextmanager
+    def another(self) -> Iterator[DuckDBConnection]:
+        """A connection to the same open database, for any thread."""
+        with closing(self._client.cursor()) as client:
+            client.execute(f"use {self.render(Table(self.database, self.schema, ''))}")
+            yield DuckDBConnection(client, self.database or "", self.schema)
 
     def file(self) -> Path | None:
         """The database's file, unless it is in memory or remote."""
@@ -100,6 +95,40 @@ class DuckDBConnection(Connection):
             frame: pl.DataFrame = self._client.sql(sql).pl()
         return frame
 
+    def read(self, table: Table) -> pl.DataFrame:
+        """As a stream, which spares the import of PyArrow. Only plain types are safe that way."""
+        import polars as pl
+
+        with _explained():
+            return pl.DataFrame(self._client.sql(f"select * from {self.render(table)}"))
+
+    @contextmanager
+    def workers(self) -> Iterator[Submit]:
+        if not self.n_workers:
+            with super().workers() as submit:
+                yield submit
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        cursors: set[Any] = set()
+
+        def execute(statements: Sequence[str]) -> None:
+            with _explained(), closing(self._client.cursor()) as cursor:
+                cursors.add(cursor)
+                for sql in statements:
+                    cursor.execute(sql)
+
+        wake_on_interrupt()
+        pool = ThreadPoolExecutor(self.n_workers)
+        try:
+            yield lambda statements: pool.submit(execute, statements)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for cursor in list(cursors):
+                with suppress(duckdb.Error):
+                    cursor.interrupt()
+            pool.shutdown()
+
     @contextmanager
     def loading(self) -> Iterator[None]:
         """DuckDB would keep every new row in memory, up to its limit."""
@@ -127,18 +156,21 @@ class DuckDBConnection(Connection):
         )
         self.execute(f"create table {self.render(table)} ({columns})")
 
+    def create_schema(self, table: Table) -> None:
+        self.execute(f"create schema if not exists {self.render(table._replace(name=''))}")
+
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         name = self.render(table)
         texts = (column for column in frame.iter_columns() if str(column.dtype) == "String")
         if self._usual_memory and any((t.str.len_bytes() > _LONG_TEXT_BYTES).any() for t in texts):
             self._restore_memory()
-        stream = _ArrowStream(frame)
+        stream = ArrowStream(frame)
         self._client.register("rankmart_new_rows", stream)
         try:
             if self.exists(table):
                 self.execute(f"insert into {name} by name select * from rankmart_new_rows")
             else:
-                self.execute(f"create schema if not exists {self.render(table._replace(name=''))}")
+                self.create_schema(table)
                 self.execute(f"create table {name} as select * from rankmart_new_rows")
         finally:
             stream.release()

@@ -12,7 +12,7 @@ from rankmart.errors import WarehouseError
 from rankmart.warehouse.duckdb_connection import DuckDBConnection, text_literal
 from rankmart.warehouse.file_faults import FileFault, explaining_faults, is_lock_conflict, locked
 
-# The file is attached under one name, so that dbt's parse serves every file, however it is named.
+# The file is attached under one name, however it is called.
 CATALOG = "rankmart"
 LOCK_WAIT_SECONDS = 5.0
 
@@ -21,12 +21,11 @@ T = TypeVar("T")
 
 @contextmanager
 def open_file(
-    path: Path, read_only: bool, instance: str = ":memory:", settings: Mapping[str, str] = {}
+    path: Path, read_only: bool, settings: Mapping[str, str] = {}
 ) -> Iterator[DuckDBConnection]:
-    """Connections that name one instance, as :memory:NAME, share the open file and its cache."""
     if read_only and not path.exists():
         raise no_database(path)
-    with closing(duckdb.connect(instance, config={**client_settings(path), **settings})) as client:
+    with closing(duckdb.connect(config={**client_settings(path), **settings})) as client:
         _attach(client, path, read_only)
         client.execute(f"use {CATALOG}")
         if read_only:
@@ -65,7 +64,7 @@ def once_unlocked(database: object, attempt: Callable[[], T]) -> T:
 
 def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
     options = "type duckdb, read_only" if read_only else "type duckdb"
-    attach = f"attach if not exists {text_literal(str(path))} as {CATALOG} ({options})"
+    attach = f"attach {text_literal(str(path))} as {CATALOG} ({options})"
     is_new = False
     try:
         with explaining_faults(path):

@@ -20,7 +20,7 @@ _FOR_READING = {"memory_limit": "400MB"}
 
 
 @contextmanager
-def open_checked(path: Path, instance: str = ":memory:") -> Iterator[DuckDBConnection]:
+def open_checked(path: Path) -> Iterator[DuckDBConnection]:
     note = cache_file("databases", str(path.resolve()))
     state = _state(path)
     if state and state != _noted(note):
@@ -33,7 +33,7 @@ def open_checked(path: Path, instance: str = ":memory:") -> Iterator[DuckDBConne
             _read_through(path, {})
     is_sound = False
     try:
-        with open_file(path, False, instance) as connection:
+        with open_file(path, False) as connection:
             is_sound = True
             yield connection
     except FileFault:

@@ -1,20 +1,25 @@
-"""rankmart's own DuckDB file, on which the bundled dbt project runs."""
+"""rankmart's own DuckDB file, on which the engine runs the models."""
 
 from __future__ import annotations
 
-import os
-import threading
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from importlib import import_module
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.duckdb_connection import limit_memory
+from rankmart.errors import WarehouseError
+from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.duckdb_connection import DuckDBConnection, limit_memory
 from rankmart.warehouse.duckdb_file import no_database, open_file
 from rankmart.warehouse.file_check import open_checked
-from rankmart.warehouse.target import Target
+from rankmart.warehouse.file_faults import explaining_faults
+from rankmart.warehouse.target import Action, Target
+
+# Results are replaced by the next build, and nothing reads them in their stored order.
+_FOR_RESULTS = "set force_compression = 'uncompressed'; set preserve_insertion_order = false"
+_AFTER_RESULTS = "reset force_compression; reset preserve_insertion_order"
+# What a bare dbt build or an earlier release leaves in the file, and no command reads.
+_PRIVATE_TABLES = "(draft_.*|stg_|int_)rankmart__.*"
 
 
 class FileTarget(Target):
@@ -25,10 +30,10 @@ class FileTarget(Target):
         self.name = str(path.resolve())
         self._path = path
         self._verbose = verbose
-        # While the target is held, all connections and dbt share one open file. Closing it between
-        # them would write it out and empty its cache each time.
+        # While the target is held, all connections share one open file. Closing it between them
+        # would write it out and empty its cache each time.
         self._held: ExitStack | None = None
-        self._instance: str | None = None
+        self._shared: DuckDBConnection | None = None
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -36,43 +41,70 @@ class FileTarget(Target):
             try:
                 yield
             finally:
-                self._held = self._instance = None
+                self._held = self._shared = None
 
-    def _connect(self, read_only: bool) -> AbstractContextManager[Connection]:
-        if read_only and self._instance is None:
-            return open_file(self._path, read_only)
-        if self._held is None:
-            return open_checked(self._path)
-        return open_file(Path(self.name), False, self._shared_instance(self._held))
+    @contextmanager
+    def _connect(self, read_only: bool) -> Iterator[Connection]:
+        opened: AbstractContextManager[Connection]
+        if read_only and self._shared is None:
+            opened = open_file(self._path, read_only)
+        elif self._held is None:
+            opened = open_checked(self._path)
+        else:
+            opened = self._open_shared(self._held).another()
+        with explaining_faults(Path(self.name)), opened as connection:
+            yield connection
 
     def refuse_if_missing(self) -> None:
         if not self._path.exists():
             raise no_database(self._path)
 
-    def warm_up(self) -> None:
-        # Under a limit, the readers need that memory first.
-        if self.memory_limit is None:
-            threading.Thread(target=import_module, args=[f"{__package__}.bundled_project"]).start()
-
-    def _shared_instance(self, held: ExitStack) -> str:
-        if self._instance is None:
-            instance = f":memory:rankmart-{os.urandom(8).hex()}"
-            connection = held.enter_context(open_checked(Path(self.name), instance))
+    def _open_shared(self, held: ExitStack) -> DuckDBConnection:
+        if self._shared is None:
+            self._shared = held.enter_context(open_checked(Path(self.name)))
             if self.memory_limit:
-                limit_memory(connection, self.memory_limit)
-            self._instance = instance
-        return self._instance
+                limit_memory(self._shared, self.memory_limit)
+        return self._shared
 
-    def build(self, request: Mapping[str, Any], *models: str) -> None:
-        """Publishes all tables at once, so a build that fails leaves the last results whole."""
-        with self.draft(request, *models) as connection, connection.transaction():
-            for name, table in connection.models.items():
-                connection.drop([table._replace(name=name)])
-                connection.execute(f"alter table {connection.render(table)} rename to {name}")
+    def build(
+        self, request: Mapping[str, Any], *selectors: str, then: Action | None = None
+    ) -> None:
+        """One transaction publishes all, so a build that fails leaves the file as it was."""
+        from rankmart.warehouse.engine.runner import publish
 
-    def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
-        from rankmart.warehouse.bundled_project import drafted
+        with self._drafted(request, *selectors) as (connection, drafts), connection.transaction():
+            publish(connection, drafts, is_whole=not selectors)
+            private = connection.rows(
+                "select database_name, schema_name, table_name from duckdb_tables() where"
+                f" database_name = current_database() and table_name similar to '{_PRIVATE_TABLES}'"
+            )
+            connection.drop(Table(*table) for table in private.values)
+            if then:
+                then(connection)
 
-        assert self._held is not None, "Only the holder of the target may build."
-        instance = self._shared_instance(self._held)
-        return drafted(Path(self.name), instance, request, models, self._verbose)
+    @contextmanager
+    def draft(self, request: Mapping[str, Any], *selectors: str) -> Iterator[Connection]:
+        with self._drafted(request, *selectors) as (connection, _):
+            yield connection
+
+    @contextmanager
+    def _drafted(
+        self, request: Mapping[str, Any], *selectors: str
+    ) -> Iterator[tuple[Connection, dict[str, Table]]]:
+        from rankmart.warehouse.engine.runner import drafted, in_memory, load_seeds
+
+        with self.connect() as connection, ExitStack() as stack:
+            if request.get("seed_demo"):
+                load_seeds(connection)
+            assert isinstance(connection, DuckDBConnection)
+            connection.n_workers = 0 if self.memory_limit else 2
+            connection.execute(_FOR_RESULTS)
+            stack.callback(_reset, connection)
+            variables = {"rankmart_demo": request["demo"]}
+            build = drafted(connection, selectors, request, variables, in_memory, self._verbose)
+            yield connection, stack.enter_context(build)
+
+
+def _reset(connection: Connection) -> None:
+    with suppress(WarehouseError):
+        connection.execute(_AFTER_RESULTS)

@@ -37,6 +37,6 @@ def find_target(
             "--db names rankmart's own database, and a dbt project has its own. Give either --db,"
             " or --project-dir, --profiles-dir, --target and --vars."
         )
-    from rankmart.warehouse.user_project import ProjectTarget
+    from rankmart.warehouse.project.project_target import ProjectTarget
 
     return ProjectTarget(Path(project_dir or "."), profiles_dir, target, vars, verbose)

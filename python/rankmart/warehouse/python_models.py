@@ -1,39 +1,35 @@
-"""Runs our Python models where the adapter cannot, between dbt's runs of the SQL around them."""
+"""Runs a Python model without dbt, and gives any Python model its database."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.duckdb_connection import DuckDBConnection
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
-def stages(nodes: Mapping[str, Any]) -> Iterator[tuple[list[Any], list[Any]]]:
-    """In turn, all the SQL models that can run, and then the Python models that wait for them."""
-    waiting = dict(nodes)
-
-    def take(language: str) -> list[Any]:
-        ready = [
-            node
-            for node in waiting.values()
-            if node.language == language and waiting.keys().isdisjoint(node.depends_on.nodes)
-        ]
-        return [waiting.pop(node.unique_id) for node in ready]
-
-    while waiting:
-        sql_models = []
-        while more := take("sql"):
-            sql_models += more
-        yield sql_models, take("python")
-
-
-def run_python_model(node: Any, connection: Connection) -> None:
+def run_python_model(code: str, path: str, connection: Connection) -> pl.DataFrame:
     """The model's own code, so that there is one way to compute it on every warehouse."""
     module: dict[str, Any] = {}
-    exec(compile(node.raw_code, node.original_file_path, "exec"), module)
-    result = module["model"](_Dbt(connection), connection)
-    connection.replace(connection.table(node.name), result)
+    exec(compile(code, path, "exec"), module)
+    rows: pl.DataFrame = module["model"](_Dbt(connection), connection)
+    return rows
+
+
+@contextmanager
+def connection_in_model(session: Any, request: Mapping[str, Any]) -> Iterator[Connection]:
+    """Outside dbt's transaction, so that what it writes outlives a failed build."""
+    if isinstance(session, Connection):
+        yield session
+    else:
+        with closing(session.cursor()) as client:
+            yield DuckDBConnection(client, request["database"], request["schema"])
 
 
 @dataclass(frozen=True)
@@ -46,8 +42,8 @@ class _Dbt:
     def config(self, **settings: Any) -> None:
         pass
 
-    def ref(self, name: str) -> "_Dbt":
+    def ref(self, name: str) -> _Dbt:
         return _Dbt(self.connection, name)
 
     def pl(self) -> pl.DataFrame:
-        return self.connection.frame(f"select * from {self.connection.ref(self.name)}")
+        return self.connection.read(self.connection.table(self.name))

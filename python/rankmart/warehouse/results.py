@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
+from rankmart.common.macros import Macros
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.engine.graph import MODELS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -33,6 +35,46 @@ def last_settings(connection: Connection) -> dict[str, Any]:
     )
 
 
+class Results:
+    """The last evaluation's tables. One whose feature was off reads as empty."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.settings = last_settings(connection)
+        # An evaluation from before there were switches had every feature.
+        self.features: list[str] | None = self.settings["request"].get("features")
+
+    def has(self, name: str) -> bool:
+        feature = MODELS[name].feature
+        return feature is None or self.features is None or feature in self.features
+
+    def require(self, name: str, asker: str) -> None:
+        if not self.has(name):
+            Macros({"rankmart_features": []}).require_feature(MODELS[name].feature, asker)
+
+    def ref(self, name: str, alias: str | None = None) -> str:
+        """A table as it follows FROM or JOIN."""
+        if self.has(name):
+            return self.connection.ref(name) + (f" as {alias}" if alias else "")
+        macros = Macros(adapter_type=self.connection.adapter_type)
+        return f"({macros.literal_rows(MODELS[name].columns)}) as {alias or name}"
+
+    def verdicts(self) -> list[dict[str, Any]]:
+        if not self.connection.exists(self.connection.table("rankmart__gate")):
+            return []
+        rows = self.connection.rows(f"select * from {self.ref('rankmart__gate')}").records()
+        return sorted(rows, key=lambda row: [row[key] for key in GATE_ORDER])
+
+    def is_complete(self) -> bool:
+        """False when a live judge failed on a pair, or skipped one."""
+        missing = self.connection.rows(
+            f"select count(*) from {self.ref('rankmart__votes')}"
+            " where judge_kind <> 'recorded' and status <> 'ok' union all"
+            f" select count(*) from {self.ref('rankmart__pairwise_verdicts')} where status <> 'ok'"
+        )
+        return not any(count for (count,) in missing.values)
+
+
 def scored_queries(connection: Connection) -> pl.DataFrame:
     """With all of the user's own columns, which rankmart__queries lacks."""
     queries = connection.frame(
@@ -40,20 +82,3 @@ def scored_queries(connection: Connection) -> pl.DataFrame:
         f" (select query_id from {connection.ref('rankmart__queries')})"
     )
     return queries.drop("normalised_text", "rankmart_is_case_only").sort("query_id")
-
-
-def read_verdicts(connection: Connection) -> list[dict[str, Any]]:
-    if not connection.exists(connection.table("rankmart__gate")):
-        return []
-    rows = connection.rows(f"select * from {connection.ref('rankmart__gate')}").records()
-    return sorted(rows, key=lambda row: [row[key] for key in GATE_ORDER])
-
-
-def checked_query(connection: Connection, sql: str) -> str:
-    """A user's query in the database's dialect. Anything that could write is refused."""
-    if connection.is_plain_select(sql):
-        return sql
-    # Importing sqlglot takes longer than most queries.
-    from rankmart.warehouse.user_sql import read_only_query
-
-    return read_only_query(sql, connection)

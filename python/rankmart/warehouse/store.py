@@ -167,13 +167,6 @@ class Store:
         query = f"select distinct load_id from {self._ref('trials')} where load_id in ({ids})"
         return {load_id for (load_id,) in self._connection.rows(query).values}
 
-    def count_raters(self, load_ids: Iterable[int]) -> int:
-        if not self.exists:
-            return 0
-        ids = ", ".join(map(str, load_ids)) or "null"
-        query = f"select count(distinct rater) from {self._ref('votes')} where load_id in ({ids})"
-        return int(self._connection.rows(query).values[0][0])
-
     def _generation(self) -> int:
         latest = self._connection.rows(f"select max(generation) from {self._ref('selections')}")
         return int(latest.values[0][0] or 0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from rankmart.warehouse.duckdb_file import LOCK_WAIT_SECONDS
 from rankmart.warehouse.format_version import refuse_newer_format
 
 PathLike = str | os.PathLike[str]
+Action = Callable[[Connection], None]
 
 
 class Target(ABC):
@@ -41,25 +42,27 @@ class Target(ABC):
     def _connect(self, read_only: bool) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
-    def build(self, request: Mapping[str, Any], *models: str) -> None:
-        """Runs these models or features, else all of ours. No connection may be open."""
+    def build(
+        self, request: Mapping[str, Any], *selectors: str, then: Action | None = None
+    ) -> None:
+        """Builds and publishes the models with these tags, else all. No connection may be open.
+
+        `then` is what must be done if, and only if, that succeeds.
+        """
 
     @abstractmethod
-    def draft(self, request: Mapping[str, Any], *models: str) -> AbstractContextManager[Connection]:
-        """The same, into tables that end with the connection."""
-
-    def build_dependants(self, request: Mapping[str, Any], *models: str) -> None:  # noqa: B027
-        """After `build`, runs what the user has made of those models."""
+    def draft(
+        self, request: Mapping[str, Any], *selectors: str
+    ) -> AbstractContextManager[Connection]:
+        """Builds some models into tables that end with the connection."""
 
     def refuse_if_missing(self) -> None:  # noqa: B027
         """For commands that need earlier work, where connecting would start an empty database."""
 
-    def warm_up(self) -> None:  # noqa: B027
-        """Starts on what a build will need, while files are still being read."""
-
-    def var(self, setting: str) -> Any:
-        """What the project's vars give for a setting, for those that act before dbt runs."""
-        return None
+    @property
+    def variables(self) -> Mapping[str, Any]:
+        """rankmart's vars in the project, as dbt renders them."""
+        return {}
 
     def exclusive(self) -> AbstractContextManager[None]:
         """Held from a command's first write to its last read, so that it reports its own work."""

@@ -5,8 +5,10 @@ import logging
 import sqlglot
 from sqlglot import exp
 
+from rankmart.common.macros import Macros
 from rankmart.errors import SettingsError
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.engine.graph import MODELS
 
 # Users write DuckDB's SQL, which is close to Postgres's, whatever the target.
 _WRITTEN_IN = "duckdb"
@@ -33,6 +35,9 @@ def read_only_query(sql: str, connection: Connection) -> str:
     if connection.dialect == _WRITTEN_IN and not connection.models:
         return sql
     for table in ours:
+        model = MODELS.get(table.name.lower())
+        if model and model.feature and connection.models and model.name not in connection.models:
+            Macros({"rankmart_features": []}).require_feature(model.feature, model.name)
         if not table.alias:
             table.set("alias", exp.TableAlias(this=table.this.copy()))
         located = exp.to_table(connection.ref(table.name.lower()), dialect=connection.dialect)

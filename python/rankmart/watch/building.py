@@ -1,4 +1,4 @@
-"""What a worker does to score. It lives on between rounds, which spares them dbt's start."""
+"""What a worker does to score. It lives on between rounds, which spares them its start."""
 
 import pickle
 import re
@@ -11,10 +11,11 @@ from typing import Any
 
 from rankmart.common.user_code import is_users_code
 from rankmart.errors import WarehouseError
-from rankmart.operations.evaluation import read_evaluation
 from rankmart.operations.job import Job
-from rankmart.report.gate import overall
+from rankmart.report import outline
+from rankmart.report.summary import read_summary
 from rankmart.report.wording import caution_lines
+from rankmart.warehouse import results as tables
 from rankmart.warehouse.connection import Connection
 from rankmart.watch.messages import Key, Results, Row, Touched, Watched, stamp_of
 from rankmart.watch.running import Emit
@@ -29,13 +30,13 @@ def read_earlier(emit: Emit, watched: Watched) -> None:
 
 
 def prepare(emit: Emit) -> None:
-    import_module("rankmart.warehouse.bundled_project")
+    import_module("rankmart.warehouse.engine.runner")
 
 
 def build(emit: Emit, watched: Watched, evals: bytes | None) -> None:
     job = Job(watched.arguments)
     for name in _WITH_FILES:
-        for word in re.split(r"[=,'\[\]]", str(job.setting(name) or "")):
+        for word in re.split(r"[=,'\[\]]", str(job.settings[name] or "")):
             if stamp := Path(word).suffix and stamp_of(Path(word)):
                 emit(Touched(Path(word).resolve(), stamp))
     try:
@@ -48,17 +49,18 @@ def build(emit: Emit, watched: Watched, evals: bytes | None) -> None:
             with job.target.connect(read_only=True) as connection:
                 results = _results(connection)
     finally:
-        _report_own_judges(emit, [*job.setting("judge"), *job.setting("pairwise_judge")])
+        _report_own_judges(emit, [*job.settings["judge"], *job.settings["pairwise_judge"]])
     emit(results)
 
 
 def ranking(emit: Emit, watched: Watched, key: Key) -> None:
     with Job(watched.arguments).target.connect(read_only=True) as connection:
         system, query_id = (connection.literal(text) for text in key[:2])
+        docs = tables.Results(connection).ref("rankmart__docs", "d")
         found = connection.rows(
             "select r.rank, r.doc_id, r.grade, r.label_source, d.title"
             f" from {connection.ref('rankmart__results')} r"
-            f" left join {connection.ref('rankmart__docs')} d on r.doc_id = d.doc_id"
+            f" left join {docs} on r.doc_id = d.doc_id"
             f" where system_name = {system} and query_id = {query_id} order by r.rank"
         )
     emit(found.records())
@@ -72,10 +74,11 @@ def _report_own_judges(emit: Emit, specs: list[str]) -> None:
 
 
 def _results(connection: Connection, is_earlier: bool = False) -> Results:
-    evaluation = read_evaluation(connection)
+    last = tables.Results(connection)
+    summary = read_summary(last)
 
     def read(table: str, columns: str, where: str = "true") -> list[tuple[Any, ...]]:
-        source = connection.ref(f"rankmart__{table}")
+        source = last.ref(f"rankmart__{table}")
         return connection.rows(f"select {columns} from {source} where {where}").values
 
     metrics = sorted(read("metrics", "metric_order, metric, family, higher_is_better, is_primary"))
@@ -86,8 +89,8 @@ def _results(connection: Connection, is_earlier: bool = False) -> Results:
 
     values: dict[Key, dict[str, float | None]] = defaultdict(dict)
     for metric in shown:
-        found = evaluation.query_metrics.filter(metric=metric)
-        for system, query_id, value in found.select("system_name", "query_id", "value").rows():
+        where = f"metric = {connection.literal(metric)}"
+        for system, query_id, value in read("query_metrics", "system_name, query_id, value", where):
             values[Key(system, query_id)][metric] = value
     for *key, scorer, value in read(
         "scores", "system_name, query_id, repeat_number, scorer, value"
@@ -106,24 +109,21 @@ def _results(connection: Connection, is_earlier: bool = False) -> Results:
         for key in sorted(lists.keys() | values.keys())
     ]
 
-    means = evaluation.system_metrics.join(
-        evaluation.comparisons.select("system_name", "metric", "delta", "p_adjusted", "verdict"),
-        on=["system_name", "metric"],
-        how="left",
-        maintain_order="left",
-    )
-    n_asked = dict(evaluation.coverage.select("system_name", "n_queries").rows())
-    verdicts = evaluation.gate.to_dicts()
+    compared = {(row["system_name"], row["metric"]): row for row in summary["comparisons"]}
+    n_asked = {row["system_name"]: row["n_queries"] for row in summary["coverage"]}
+    means = []
+    for mean in summary["system_metrics"]:
+        if mean["metric"] in shown + scorers:
+            comparison = compared.get((mean["system_name"], mean["metric"]), {})
+            against = {name: comparison.get(name) for name in ("delta", "p_adjusted", "verdict")}
+            means.append(mean | against | {"n_asked": n_asked[mean["system_name"]]})
+    gate = summary["gate"]
     return Results(
-        means=[
-            row | {"n_asked": n_asked[row["system_name"]]}
-            for row in means.to_dicts()
-            if row["metric"] in shown + scorers
-        ],
+        means=means,
         rows=rows,
         higher_is_better={metric: is_higher for _, metric, _, is_higher, _ in metrics},
-        notes=[f"Gate: {overall(verdicts)}."] * bool(verdicts)
-        + [row["reason"] for row in verdicts if row["verdict"] != "pass"]
-        + caution_lines(evaluation.cautions.filter(severity="warning").to_dicts()),
+        notes=([f"Gate: {gate['verdict']}."] if gate else [])
+        + [row["reason"] for row in outline.gate_rules(summary) if row["verdict"] != "pass"]
+        + caution_lines(row for row in outline.cautions(summary) if row["severity"] == "warning"),
         is_earlier=is_earlier,
     )

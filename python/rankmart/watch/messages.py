@@ -89,7 +89,6 @@ class Ran:
     evals: bytes
     n_calls: int
     cost_usd: float | None
-    used_dbt: bool
 
 
 @dataclass(frozen=True)

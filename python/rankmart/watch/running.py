@@ -5,7 +5,6 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
@@ -22,27 +21,22 @@ from rankmart.watch.messages import Key, Planned, Ran, Row, Touched, Watched, st
 Emit = Callable[[object], None]
 
 
-def prepare(emit: Emit, needs_dbt: bool) -> None:
-    """Pays for the imports while nobody is waiting."""
-    if needs_dbt:
-        import_module("rankmart.warehouse.bundled_project")
+def prepare(emit: Emit) -> None:
+    """Calling it imports this module, while nobody is waiting."""
 
 
 def run(emit: Emit, watched: Watched) -> None:
     _report_files(emit, [Path.cwd(), *(file.parent for file in find_files(watched.paths))])
     job, options = Job(watched.arguments), RunOptions(**watched.run_options)
-    declared = collect(watched.paths)
-    evals = select(declared, job, options)
+    evals = select(collect(watched.paths), job, options)
     directions = {s.name: s.higher_is_better for each in evals for s in each.scorers}
     emit(Planned(count_trials(evals), directions))
     finished = run_evals(evals, job, options, lambda trial: emit(_as_row(trial)))
-    used_dbt = any(each.cases is None for each in declared)
     emit(
         Ran(
             pickle.dumps((finished.evals, finished.limits_left)),
             finished.spend.n_calls,
             finished.spend.cost_usd,
-            used_dbt,
         )
     )
 

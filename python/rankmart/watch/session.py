@@ -75,11 +75,7 @@ class Session:
             await self._builder.call("building.build", self._watched, evals, on_message=self._built)
         if self._watched.paths:
             await self._runner.stop()
-            await asyncio.shield(
-                self._runner.call(
-                    "running.prepare", bool(ran and ran.used_dbt), on_message=self._heard
-                )
-            )
+            await asyncio.shield(self._runner.call("running.prepare", on_message=self._heard))
 
     async def _end_last_round(self) -> None:
         self._is_ending = True

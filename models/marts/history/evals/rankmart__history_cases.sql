@@ -1,5 +1,7 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 with new_runs as (
-    {{ rankmart.runs_not_kept_yet() }}
+    {{ rankmart.contents_not_kept_yet('rankmart__history_cases', 'runs') }}
 ),
 
 lists as (
@@ -13,4 +15,4 @@ select
     lists.case_digest,
     lists.n_results is not null as is_ranking
 from lists
-inner join new_runs on lists.system_name = new_runs.system_name
+inner join new_runs on lists.system_name = new_runs.input_name

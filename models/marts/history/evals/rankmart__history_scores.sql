@@ -1,5 +1,7 @@
+{{ config(enabled=rankmart.feature_is_on('evals')) }}
+
 with new_runs as (
-    {{ rankmart.runs_not_kept_yet() }}
+    {{ rankmart.contents_not_kept_yet('rankmart__history_scores', 'runs') }}
 ),
 
 scores as (
@@ -13,4 +15,4 @@ select
     scores.value,
     scores.higher_is_better
 from scores
-inner join new_runs on scores.system_name = new_runs.system_name
+inner join new_runs on scores.system_name = new_runs.input_name

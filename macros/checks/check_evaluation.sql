@@ -1,0 +1,51 @@
+{#- Refuses inputs and settings that do not make an evaluation together. Everything that scores
+    or spends comes after this check. Returns the number of judges on the panel. -#}
+{% macro check_evaluation(settings, metrics, systems, gold) %}
+    {% set recorded_votes = ref('stg_rankmart__recorded_votes') if rankmart.feature_is_on('judges') else none %}
+    {% set scorers = rankmart.ordered_scorers() %}
+    {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
+    {% do rankmart.gate_rules(settings) %}
+    {% if not rankmart.is_building() %}
+        {{ return(settings.judge | length) }}
+    {% endif %}
+
+    {% set names = run_query('select system_name from ' ~ systems ~ ' order by system_order').rows | map('first') | list %}
+    {% set top_grade, n_scorers, n_ranking, n_recorded = run_query(
+        'select (select max(grade) from ' ~ gold ~ ') as top_grade, (select count(*) from (' ~ scorers ~ ') as scorers) as n_scorers,'
+        ~ ' (select count(*) from ' ~ systems ~ ' where is_ranking) as n_ranking,'
+        ~ (' (select count(distinct judge_name) from ' ~ recorded_votes ~ ')' if recorded_votes else ' 0') ~ ' as n_recorded'
+    ).rows[0] %}
+    {% set top_grade = none if top_grade is none else top_grade | int %}
+    {% set panel_size = n_recorded | int + settings.judge | length %}
+    {% set is_cli = rankmart.cli_request() %}
+
+    {% if not names and not panel_size %}
+        {{ rankmart.refuse('There are no runs to score. ' ~ (
+            'Name one with --run FILE, or try `rankmart demo`.' if is_cli else 'Point the var rankmart_runs at a model that has rows.'
+        )) }}
+    {% elif top_grade is none and not panel_size and not settings.pairwise_judge and n_ranking and not n_scorers %}
+        {{ rankmart.refuse('There are no labels to score with. Give ' ~ rankmart.option('qrels') ~ ', '
+            ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
+    {% elif settings.pairwise_judge and names | length < 2 %}
+        {{ rankmart.refuse(rankmart.option('pairwise_judge') ~ ' compares systems, and there are not two. Add a run.', 'settings') }}
+    {% elif settings.aggregate == 'calibrated' and panel_size and top_grade is none %}
+        {{ rankmart.refuse(rankmart.option('aggregate', 'calibrated') ~ ' learns from gold labels, and there are none. Give '
+            ~ rankmart.option('qrels') ~ '.', 'settings') }}
+    {% elif settings.baseline and settings.baseline not in names %}
+        {{ rankmart.refuse('The baseline ' ~ settings.baseline ~ ' is not among the systems: ' ~ names | join(', ')
+            ~ '. Set ' ~ rankmart.option('baseline') ~ ' to one of them.', 'settings') }}
+    {% elif panel_size and (settings.min_votes or 0) > panel_size %}
+        {{ rankmart.refuse(rankmart.option('min_votes', settings.min_votes) ~ ' can never be met by a panel of '
+            ~ panel_size ~ '. Lower it, or add judges.', 'settings') }}
+    {% endif %}
+    {% do rankmart.check_grade_scale(settings, metrics if names else [], top_grade, panel_size > 0) %}
+    {{ return(panel_size) }}
+{% endmacro %}
+
+
+{#- Settings are stored and shown in reports, so a spec must hold no secret. -#}
+{% macro check_judge_specs(specs) %}
+    {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|api_key_env=[^,]*(-|[a-z0-9]{20})', spec) %}
+        {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME.', 'settings') }}
+    {% endfor %}
+{% endmacro %}

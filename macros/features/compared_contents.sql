@@ -1,0 +1,35 @@
+{#- The id of the evaluation that is compared with a reference, if it is in the history already, as
+    for `rankmart gate` and `compare`. Else it is the one being built. -#}
+{% macro compared_evaluation() %}
+    {{ return(rankmart.cli_request().get('compared_evaluation')) }}
+{% endmacro %}
+
+
+{#- Selects fingerprint and `columns` for the content of both sides. What is in the history comes
+    from its `table`. `current` selects the same for this build, with a system_name for runs. -#}
+{% macro compared_contents(table, input_kind, columns, current) %}
+    {%- set sides = '(select * from ' ~ ref('int_rankmart__sides') ~ " where input_kind = '" ~ input_kind ~ "') as sides" %}
+    select fingerprint, {{ columns | join(', ') }}
+    from ({{ rankmart.kept_rows(table) }}) as kept
+    where fingerprint in (select fingerprint from {{ sides }} where is_kept)
+    {%- if not rankmart.compared_evaluation() %}
+
+    union all
+
+    select sides.fingerprint, built.{{ columns | join(', built.') }}
+    from ({{ current }}) as built
+    cross join {{ sides }}
+    where not sides.is_kept {{ 'and built.system_name = sides.input_name' if input_kind == 'runs' }}
+    {%- endif %}
+{% endmacro %}
+
+
+{#- Selects fingerprint, query_id, metric, value and higher_is_better for the scorers of both sides. -#}
+{% macro compared_scores() %}
+    {%- set columns = {'query_id': 'string', 'metric': 'string', 'value': 'double', 'higher_is_better': 'boolean'} %}
+    {%- if rankmart.feature_is_on('evals') %}
+    {{ rankmart.compared_contents('rankmart__history_scores', 'runs', columns, 'select * from ' ~ ref('int_rankmart__case_scores')) }}
+    {%- else %}
+    {{ rankmart.literal_rows(dict({'fingerprint': 'string'}, **columns)) }}
+    {%- endif %}
+{% endmacro %}

@@ -1,0 +1,43 @@
+{#- The cautions that qualify a verdict, gravest first. The CLI reads this list too. A clause is added
+    to the verdict on a system. The first sentence goes with the evaluation into the history and the gate. -#}
+{% macro caveats() %}
+{{ return({
+    'mock_judge': {
+        'clause': 'mock labels are no signal of quality',
+        'sentence': 'The mock judge was used, which is no signal of quality.',
+        'covers': ['unvalidated_judge', 'chance_judge'],
+    },
+    'unvalidated_judge': {
+        'clause': 'it rests on an unvalidated judge',
+        'sentence': 'Some labels come from an unvalidated judge.',
+    },
+    'chance_judge': {
+        'clause': 'a judge may be no better than chance',
+        'sentence': 'Some labels come from a judge that may be no better than chance.',
+    },
+    'unvalidated_scorer': {
+        'clause': 'a scorer is unvalidated',
+        'sentence': 'Some scores come from an unvalidated scorer.',
+    },
+    'no_query_overlap': {'clause': 'a run shares no query with the labels'},
+    'low_coverage': {'clause': 'coverage is too low to trust'},
+    'shallow_pool': {
+        'clause': "coverage was measured only above the metric's cutoff",
+        'sentence': 'Coverage was measured only above the cutoff of the primary metric.',
+    },
+    'too_few_queries': {'clause': 'there are too few queries to tell'},
+}) }}
+{% endmacro %}
+
+
+{#- Selects one row with the caveat of the last evaluation, and whether it has its statistics. -#}
+{% macro evaluation_caveat() %}
+    select
+        case
+            {%- for code, caveat in rankmart.caveats().items() if 'sentence' in caveat %}
+            when {{ rankmart.count_where("code = '" ~ code ~ "'") }} > 0 then '{{ caveat.sentence }}'
+            {%- endfor %}
+        end as caveat,
+        {{ rankmart.count_where("code = 'stale_statistics'") }} = 0 as has_statistics
+    from {{ ref('rankmart__cautions') }}
+{% endmacro %}

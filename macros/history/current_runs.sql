@@ -1,0 +1,44 @@
+{#- Selects input_name, fingerprint, source_file and load_id for each run of this build. -#}
+{% macro run_fingerprints() %}
+    {%- set depth = rankmart.history_depth(rankmart.settings()) %}
+    {#- A file's digest stands for its rows, which need not be hashed again. #}
+    select input_name, {{ rankmart.md5(rankmart.joined(['digest', 'part', depth])) }} as fingerprint, source_file, load_id
+    from {{ ref('rankmart__inputs') }}
+    where input_kind = 'runs' and load_id is not null
+
+    union all
+
+    select
+        system_name as input_name,
+        {{ rankmart.fingerprint(['query_id', 'doc_id', 'rank', depth]) }} as fingerprint,
+        {{ rankmart.as_text('null') }} as source_file,
+        cast(null as bigint) as load_id
+    from {{ ref('stg_rankmart__relation_results') }}
+    where is_failed or rank <= {{ depth }}
+    group by system_name
+{% endmacro %}
+
+
+{#- Selects system_name, query_id, repeat_number, rank and doc_id, to the history depth. It leaves
+    out a loaded file's results, which are in the store for good. A failed query has rank 0. -#}
+{% macro rankings_to_keep() %}
+    {%- set depth = rankmart.history_depth(rankmart.settings()) %}
+    select system_name, query_id, 1 as repeat_number, rank, doc_id
+    from {{ ref('stg_rankmart__relation_results') }}
+    where rank <= {{ depth }}
+
+    union all
+
+    select system_name, query_id, 1 as repeat_number, 0 as rank, {{ rankmart.as_text('null') }} as doc_id
+    from {{ ref('stg_rankmart__lists') }}
+    where is_failed
+
+    {%- if rankmart.feature_is_on('evals') %}
+
+    union all
+
+    select system_name, query_id, repeat_number, rank, doc_id
+    from {{ ref('int_rankmart__later_repeats') }}
+    where rank <= {{ depth }}
+    {%- endif %}
+{% endmacro %}

@@ -1,0 +1,61 @@
+{#- Selects the evaluation that a name means: previous, a number, a branch, or the start of a commit
+    or an id. It reads these CTEs:
+      evaluations  and kept_inputs, the history
+      later        one row with evaluation_id and has_statistics: the evaluation to look back from
+      later_runs   its runs, as input_name and fingerprint -#}
+{% macro named_evaluation(name) %}
+    select * from (
+        select
+            evaluations.*,
+            row_number() over (
+                order by
+                    {%- if name != 'previous' %}
+                    {#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
+                    case when git_dirty then 1 else 0 end,
+                    {%- endif %}
+                    evaluation_number desc
+            ) as preference
+        from evaluations
+        where evaluation_id not in (select evaluation_id from later) and {{ rankmart.is_evaluation(name) }}
+    ) as named
+    where preference = 1
+{% endmacro %}
+
+
+{% macro is_evaluation(name) %}
+    {%- set all_runs = rankmart.fingerprint(['input_name', 'fingerprint']) %}
+    {%- if name == 'previous' %}
+        not is_imported
+        and evaluation_number < (
+            select coalesce(max(evaluation_number), 2147483647) from evaluations where evaluation_id in (select evaluation_id from later)
+        )
+        {#- The later evaluation only completes a bare dbt build of the very same runs. #}
+        and (
+            has_statistics
+            or not (select has_statistics from later)
+            or evaluation_id not in (
+                select evaluation_id
+                from (select evaluation_id, {{ all_runs }} as runs from kept_inputs where input_kind = 'runs' group by evaluation_id) as kept_runs
+                where runs = (select {{ all_runs }} from later_runs)
+            )
+        )
+    {%- elif name == 'last' %}
+        evaluation_number = (select max(evaluation_number) from evaluations where not is_imported)
+    {%- elif modules.re.fullmatch('[0-9]{1,6}', name) %}
+        evaluation_number = {{ name }}
+    {%- elif modules.re.fullmatch('[0-9a-f-]{7,}', name | lower) %}
+        (git_commit like '{{ name | lower }}%' or evaluation_id like '{{ name | lower }}%')
+    {%- else %}
+        git_branch = {{ rankmart.literal(name) }}
+    {%- endif %}
+{% endmacro %}
+
+
+{#- The same as a query of its own, for `rankmart compare`. There previous is the one before the last. -#}
+{% macro find_evaluation(name) %}
+    with evaluations as ({{ rankmart.kept_rows('rankmart__evaluations') }}),
+    kept_inputs as ({{ rankmart.kept_rows('rankmart__history_inputs') }}),
+    later as (select * from evaluations where {{ rankmart.is_evaluation('last') }} and {{ rankmart.literal(name == 'previous') }}),
+    later_runs as (select * from kept_inputs where input_kind = 'runs' and evaluation_id in (select evaluation_id from later))
+    {{ rankmart.named_evaluation(name) }}
+{% endmacro %}

@@ -1,0 +1,26 @@
+{#- Selects system_name, query_id, doc_id, rank and score for every result of the current runs.
+    It is no model, as loaded runs are large and ranked already. -#}
+{% macro all_results() %}
+    {%- set stored_results = source('rankmart', 'results') %}
+    {%- set stored_lists = rankmart.stored_rows(source('rankmart', 'lists')) %}
+    select system_name, query_id, doc_id, rank, score
+    from {{ ref('stg_rankmart__relation_results') }}
+    where not is_failed
+
+    {%- if rankmart.has_store() %}
+    union all
+    select loaded_lists.input_name as system_name, loaded_lists.query_id, loaded.doc_id, loaded.rank, loaded.score
+    from (select * from {{ stored_results }}) as loaded
+    inner join ({{ stored_lists }}) as loaded_lists
+        on loaded.load_id = loaded_lists.load_id and loaded.list_number = loaded_lists.list_number
+    {%- endif %}
+{% endmacro %}
+
+
+{#- Those of them that lie within the pool depth of a scored query. -#}
+{% macro top_results() %}
+    select * from ({{ rankmart.all_results() }}) as all_results
+    where
+        rank <= {{ rankmart.pool_depth(rankmart.settings()) }}
+        and query_id in (select query_id from {{ ref('rankmart__queries') }})
+{% endmacro %}

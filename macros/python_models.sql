@@ -1,0 +1,63 @@
+{#- Whether dbt itself can run our Python models on this target. -#}
+{% macro runs_python() %}
+    {{ return(adapter.dispatch('rankmart_runs_python', 'rankmart')()) }}
+{% endmacro %}
+
+{% macro default__rankmart_runs_python() %}
+    {{ return(false) }}
+{% endmacro %}
+
+{% macro duckdb__rankmart_runs_python() %}
+    {{ return(var('rankmart_python_models', true) | string | lower != 'false') }}
+{% endmacro %}
+
+
+{#- Selects the CTE `rows` for a Python model. Each row gains the settings that the model needs, as
+    text, and input_hash, which changes with those and with any row. The model copies the hash to
+    its output, so that readers can tell when that is stale. -#}
+{% macro python_input(rows, columns, settings={}) %}
+select
+    {{ rows }}.*,
+    {%- for name, value in settings.items() %}
+    {{ rankmart.as_text(rankmart.literal(value | string)) }} as {{ name }},
+    {%- endfor %}
+    hashed.input_hash
+from {{ rows }}
+cross join (
+    select {{ rankmart.hash_number(rankmart.fingerprint(columns) ~ ' || ' ~ rankmart.literal(tojson(settings))) }} as input_hash
+    from {{ rows }}
+) as hashed
+{% endmacro %}
+
+
+{#- Selects a Python model's rows, unless its input tables have changed since it ran. -#}
+{% macro current_rows(output, inputs) %}
+    select * from {{ output }}
+    where input_hash = 0 {%- for input in inputs %} + (select coalesce(max(input_hash), 0) from {{ input }}){% endfor %}
+{% endmacro %}
+
+
+{#- Whether a Python model's figures belong to today's inputs. `matched` is any of its columns after
+    an outer join on its current rows, and `output` is its table. -#}
+{% macro statistics_status(matched, output) %}
+    case
+        when {{ matched }} is not null then 'current'
+        when (select count(*) from {{ output }}) > 0 then 'stale: run rankmart build'
+        else 'missing: run rankmart build'
+    end
+{% endmacro %}
+
+
+{#- An info line, not a warning: this is the normal state after a bare build on such a target. -#}
+{% macro log_python_work_due() %}
+    {% set means = ref('rankmart__system_metrics') %}
+    {% set votes = ref('rankmart__votes') if rankmart.feature_is_on('judges') else none %}
+    {% if rankmart.is_building() and not rankmart.runs_python() %}
+        {% set n_means = run_query('select count(*) from ' ~ means ~ " where statistics_status <> 'current'").rows[0][0] %}
+        {% set n_votes = run_query('select count(*) from ' ~ votes ~ " where status = 'pending'").rows[0][0] if votes else 0 %}
+        {% if n_means or n_votes %}
+            {% do log('rankmart: intervals and p-values are NULL' ~ (', and ' ~ n_votes ~ ' votes are pending,' if n_votes else '')
+                ~ ' until you run `rankmart build --project-dir . --target ' ~ target.name ~ '`.', info=true) %}
+        {% endif %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,138 @@
+{#- The optional features. Each has its models in the folders of its name. The CLI reads this too.
+      brings    features that it switches on with it
+      settings  and inputs that need it
+      always    whether it has work even when nothing asks for it -#}
+{% macro feature_definitions() %}
+{{ return({
+    'gate': {
+        'help': 'Rules that pass or block a change',
+        'settings': ['min', 'max_drop', 'max_relative_drop', 'min_kappa', 'min_win_rate'],
+    },
+    'reference': {
+        'help': 'Comparing with an earlier evaluation',
+        'brings': ['archive'], 'settings': ['reference'],
+    },
+    'archive': {
+        'help': 'Keeping the rankings, labels and queries of each evaluation, so that it can be a reference later',
+        'always': True,
+    },
+    'judges': {
+        'help': 'Live, recorded and pairwise judges, and their panel',
+        'brings': ['agreement', 'costs', 'pool'],
+        'settings': ['judge', 'pairwise_judge', 'min_win_rate'], 'inputs': ['judgments', 'pairs'],
+    },
+    'agreement': {
+        'help': 'How judges and raters agree with gold and with each other',
+        'settings': ['min_kappa'],
+    },
+    'audit': {
+        'help': 'Estimates that are corrected by a human audit',
+        'brings': ['pool'], 'inputs': ['audit'],
+    },
+    'unknowns': {
+        'help': 'What the unlabelled results could change, and what to label next',
+        'brings': ['pool'], 'always': True,
+    },
+    'evals': {
+        'help': 'Python evals, with their cases, scores and traces',
+        'brings': ['costs'],
+    },
+    'pool': {'help': 'The top results that have no gold label, and the texts of documents', 'always': True},
+    'costs': {'help': 'Model calls and what they cost'},
+}) }}
+{% endmacro %}
+
+
+{#- Whether the var rankmart_features asks for a feature. It is searched as text, as the .yml of each
+    Python model has to do, so that a misspelt list cannot break the parse of the user's project. -#}
+{% macro feature_is_switched_on(name) %}
+    {% set listed = var('rankmart_features', none) %}
+    {% if listed in (none, '') or name in listed | string %}
+        {{ return(true) }}
+    {% endif %}
+    {% for other, definition in rankmart.feature_definitions().items() if other in listed | string and name in definition.get('brings', []) %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{#- Whether a feature's models are part of this build. rankmart's own runner also leaves out the idle ones. -#}
+{% macro feature_is_on(name) %}
+    {{ return(rankmart.feature_is_switched_on(name) and name not in rankmart.cli_request().get('idle_features', [])) }}
+{% endmacro %}
+
+
+{% macro switched_on_features() %}
+    {% set names = [] %}
+    {% for name in rankmart.feature_definitions() if rankmart.feature_is_switched_on(name) %}
+        {% do names.append(name) %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{#- The features that these settings and kinds of input ask for, each with what asks. -#}
+{% macro features_for(settings, kinds=[]) %}
+    {% set needed = {} %}
+    {% for name, definition in rankmart.feature_definitions().items() %}
+        {% for setting in definition.get('settings', []) if settings[setting] %}
+            {% do needed.setdefault(name, rankmart.option(setting)) %}
+        {% endfor %}
+        {% for kind in definition.get('inputs', []) if kind in kinds %}
+            {% do needed.setdefault(name, 'the input ' ~ kind) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(needed) }}
+{% endmacro %}
+
+
+{#- The same for this build, whose inputs may also be Python evals. -#}
+{% macro needed_features(inputs) %}
+    {% set kinds = run_query('select distinct input_kind from ' ~ inputs).rows | map('first') | list %}
+    {% set needed = rankmart.features_for(rankmart.settings(), kinds) %}
+    {% set trials = source('rankmart', 'trials') %}
+    {% if rankmart.has_stored(trials) and run_query('select 1 from ' ~ trials ~ ' where load_id in (select load_id from ' ~ inputs ~ ') limit 1').rows %}
+        {% do needed.update({'evals': 'a Python eval'}) %}
+    {% endif %}
+    {{ return(needed) }}
+{% endmacro %}
+
+
+{#- The features whose tables would all come out empty. It holds only where every label is in the store. -#}
+{% macro idle_features() %}
+    {% set inputs = '(' ~ rankmart.current_inputs() ~ ') as inputs' %}
+    {% set busy = rankmart.needed_features(inputs) | list %}
+    {% if 'judges' in busy or rankmart.has_store() and run_query(
+        'select count(distinct rater) from ' ~ source('rankmart', 'votes') ~ ' where load_id in (select load_id from ' ~ inputs ~ ')'
+    ).rows[0][0] > 1 %}
+        {% do busy.append('agreement') %}
+    {% endif %}
+    {% do busy.append('costs') if 'judges' in busy or rankmart.ledger_relation(rankmart.settings()) %}
+    {% set idle = [] %}
+    {% for name, definition in rankmart.feature_definitions().items() if name not in busy and not definition.get('always') %}
+        {% do idle.append(name) %}
+    {% endfor %}
+    {{ return(idle) }}
+{% endmacro %}
+
+
+{% macro require_feature(name, asker) %}
+    {% if not rankmart.feature_is_switched_on(name) %}
+        {{ rankmart.refuse('The feature ' ~ name ~ ' is off, and ' ~ asker ~ ' needs it. Add ' ~ name ~ ' to the var rankmart_features.', 'settings') }}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro check_features(inputs) %}
+    {% set known = rankmart.feature_definitions() | list %}
+    {% set listed = var('rankmart_features', none) %}
+    {% if execute and listed is not none %}
+        {% for name in rankmart.checked_value('The var rankmart_features', {'kind': 'list'}, listed) if name not in known %}
+            {{ rankmart.refuse('The var rankmart_features lists ' ~ name ~ ', which is no feature. Choose from ' ~ known | join(', ') ~ '.', 'settings') }}
+        {% endfor %}
+        {% for name, asker in (rankmart.needed_features(inputs) if rankmart.is_building() else {}).items() %}
+            {% do rankmart.require_feature(name, asker) %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}

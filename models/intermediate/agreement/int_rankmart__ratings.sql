@@ -1,0 +1,52 @@
+{{ config(enabled=rankmart.feature_is_on('agreement')) }}
+{%- set has_judges = rankmart.feature_is_on('judges') %}
+{%- if has_judges %}
+    {%- do rankmart.refuse_rows(
+        'select distinct judge_name from ' ~ ref('rankmart__votes') ~ " where judge_name in ('panel', 'all', 'gold')",
+        'A judge has a name that the scorecard keeps for itself', 'Give it another, as NAME=FILE or with name=NAME.'
+    ) %}
+{%- endif %}
+
+with raters as (
+    select * from {{ ref('stg_rankmart__gold_votes') }}
+    where not is_final
+),
+
+queries as (
+    select * from {{ ref('rankmart__queries') }}
+),
+
+settings as (
+    select * from {{ ref('rankmart__settings') }}
+),
+
+grades as (
+    select 'rater' as rater_kind, coalesce(nullif(rater, ''), '(unnamed)') as judge_name, query_id, doc_id, grade from raters
+    where (select count(distinct rater) from raters) > 1
+    union all
+    select 'gold' as rater_kind, 'gold' as judge_name, query_id, doc_id, greatest(grade, 0) as grade
+    from {{ ref('int_rankmart__gold') }}
+    where (select panel_size from settings) > 0
+    {%- if has_judges %}
+    union all
+    select 'judge' as rater_kind, judge_name, query_id, doc_id, grade from {{ ref('rankmart__votes') }}
+    union all
+    {#- A plain panel of one is that judge again. #}
+    select 'panel' as rater_kind, 'panel' as judge_name, query_id, doc_id, grade from {{ ref('rankmart__panel') }}
+    where (select panel_size from settings) > {{ 0 if rankmart.settings().aggregate == 'calibrated' else 1 }}
+    union all
+    select 'repeat' as rater_kind, judge_name, query_id, doc_id, grade from {{ ref('int_rankmart__votes') }}
+    where judge_name in (select judge_name from {{ ref('rankmart__votes') }} where n_votes > 1)
+    {%- endif %}
+),
+
+ratings as (
+    select grades.*, queries.language
+    from grades
+    inner join queries on grades.query_id = queries.query_id
+    where grades.grade is not null
+)
+
+{{ rankmart.python_input(
+    'ratings', ['rater_kind', 'judge_name', 'query_id', 'doc_id', 'grade', 'language'], {'seed': rankmart.settings().seed}
+) }}

@@ -1,0 +1,71 @@
+{{ config(enabled=rankmart.feature_is_on('agreement')) }}
+{%- set settings = rankmart.settings() %}
+
+with checked as (
+    select * from {{ ref('int_rankmart__checked_votes') }}
+),
+
+labels as (
+    select judge_name, 'gold' as label_source, query_id, doc_id, gold_grade as grade from checked
+    union all
+    select judge_name, 'judge' as label_source, query_id, doc_id, judge_grade as grade from checked
+),
+
+answered as (
+    select * from {{ ref('rankmart__lists') }}
+    where n_results is not null
+),
+
+lists as (
+    select
+        labelled.judge_name,
+        labelled.label_source,
+        answered.system_name,
+        answered.query_id,
+        answered.n_results
+    from answered
+    inner join (select distinct judge_name, label_source, query_id from labels) as labelled
+        on answered.query_id = labelled.query_id
+),
+
+results as (
+    {{ rankmart.all_results() }}
+),
+
+scale as (
+    select threshold, max_grade from {{ ref('rankmart__settings') }}
+),
+
+query_values as (
+    with {{ rankmart.score_lists(
+        [rankmart.primary_metric(rankmart.parse_metrics(settings.metric))],
+        settings.gain, settings.depth, settings.nothing_relevant, label_keys=['judge_name', 'label_source'],
+    ) }}
+),
+
+queries as (
+    select * from {{ ref('rankmart__queries') }}
+),
+
+weighted as (
+    select
+        query_values.judge_name,
+        query_values.system_name,
+        case when query_values.label_source = 'gold' then query_values.value end as under_gold,
+        case when query_values.label_source = 'judge' then query_values.value end as under_judge,
+        queries.weight_share
+    from query_values
+    inner join queries on query_values.query_id = queries.query_id
+),
+
+means as (
+    select
+        judge_name,
+        system_name,
+        {{ rankmart.weighted_mean('under_gold') }} as gold_mean,
+        {{ rankmart.weighted_mean('under_judge') }} as judge_mean
+    from weighted
+    group by judge_name, system_name
+)
+
+{{ rankmart.python_input('means', ['judge_name', 'system_name', 'gold_mean', 'judge_mean']) }}

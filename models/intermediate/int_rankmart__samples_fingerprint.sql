@@ -1,1 +1,0 @@
-{{ rankmart.samples_fingerprint(ref('int_rankmart__samples')) }}

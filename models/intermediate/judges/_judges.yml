@@ -1,0 +1,175 @@
+models:
+  - name: int_rankmart__listed_docs
+    description: >
+      One row per result that a pairwise judge is shown, with its texts. Empty when there is no
+      such judge.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__listed_docs_grain
+          arguments:
+            key: [system_name, query_id, rank]
+
+  - name: int_rankmart__matchups
+    description: >
+      One row per system other than the baseline and query on which neither failed. Empty when
+      there is no pairwise judge.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__matchups_grain
+          arguments:
+            key: [system_name, query_id]
+
+  - name: int_rankmart__calibration_votes
+    description: >
+      One row per judge and pair that has its quorum and is gold or in the pool, and one per gold
+      label on those queries. Empty unless the panel is calibrated.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__calibration_votes_grain
+          arguments:
+            key: [is_gold, judge_name, query_id, doc_id]
+
+  - name: int_rankmart__calibrated
+    description: >
+      One row per pair with its calibrated grade, and one per group of queries with the method
+      that was used.
+    config:
+      enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__calibrated_grain
+          arguments:
+            key: ["coalesce(query_id, applies_to)", "coalesce(doc_id, applies_to)"]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: grade
+        data_type: integer
+        description: The predicted human grade, out of fold for a gold pair.
+      - name: applies_to
+        data_type: string
+        description: "The group of queries. NULL on a pair's row."
+      - name: method
+        data_type: string
+        description: The method that cross-validation chose.
+      - name: n_pairs
+        data_type: bigint
+        description: The gaps in the group.
+      - name: kappa
+        data_type: double
+        description: "The method's cross-validated kappa."
+      - name: kappa_majority
+        data_type: double
+        description: "The majority's kappa on the same pairs."
+      - name: note
+        data_type: string
+        description: What was used and why.
+      - name: input_hash
+        data_type: bigint
+        description: The hash of the input that these rows came from.
+
+  - name: int_rankmart__pairs_to_judge
+    description: >
+      One row per pair that live judges should see, with its texts. Empty when there is no live
+      judge.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__pairs_to_judge_grain
+          arguments:
+            key: [query_id, doc_id]
+
+  - name: int_rankmart__live_answers
+    description: >
+      One row per live judge and question, from the ledger. The model calls judges for what the
+      ledger lacks.
+    config:
+      enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__live_answers_grain
+          arguments:
+            key: [purpose, judge_spec, query_id, subject_id, shown_as]
+    columns:
+      - name: purpose
+        data_type: string
+        description: pointwise or pairwise.
+      - name: judge_spec
+        data_type: string
+        description: The judge as the settings give it.
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: judge_kind
+        data_type: string
+        description: mock or live.
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: subject_id
+        data_type: string
+        description: The document, or the system that meets the baseline.
+      - name: shown_as
+        data_type: string
+        description: "Where that system's list was shown, first or second. only for a document."
+      - name: content_hash
+        data_type: string
+        description: The hash of the texts that were judged.
+      - name: status
+        data_type: string
+        description: ok, or why there is no answer.
+      - name: grade
+        data_type: integer
+        description: The grade as given, which may lie outside 0-3.
+      - name: winner
+        data_type: string
+        description: first, second or tie.
+      - name: reason
+        data_type: string
+        description: "The judge's reason, or the error."
+      - name: model_version
+        data_type: string
+        description: The model that the server said had answered.
+      - name: other_model_version
+        data_type: string
+        description: What model_version should equal. For a new call it is the ledger's last, and for a judge in Python that of its file.
+
+  - name: int_rankmart__votes
+    description: >
+      One row per vote, live or recorded, so a judge's repeated votes repeat. The grade is within
+      0-3 or NULL, and the status says why.
+    data_tests:
+      - not_null:
+          arguments:
+            column_name: status
+
+  - name: int_rankmart__plain_panel
+    description: >
+      One row per pair with a usable vote. The grade is by majority when the panel is calibrated,
+      and NULL without a quorum.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__plain_panel_grain
+          arguments:
+            key: [query_id, doc_id]
+
+  - name: int_rankmart__judge_cautions
+    description: >
+      One row per caution about judges.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__judge_cautions_grain
+          arguments:
+            key: [code, message]
+
+  - name: int_rankmart__win_rate_verdicts
+    description: >
+      One row per rule on the win rate, system and judge, with its verdict and reason.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: int_rankmart__win_rate_verdicts_grain
+          arguments:
+            key: [rule, system_name, judge_name]

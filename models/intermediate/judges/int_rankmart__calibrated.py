@@ -1,0 +1,7 @@
+from rankmart.stats.trust_steps import calibrated
+
+
+def model(dbt, session):
+    dbt.config(materialized="rankmart_python")
+    votes = dbt.ref("int_rankmart__calibration_votes")
+    return calibrated(votes.pl())

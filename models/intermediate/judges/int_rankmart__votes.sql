@@ -1,0 +1,71 @@
+{{ config(enabled=rankmart.feature_is_on('judges')) }}
+{%- set settings = rankmart.settings() %}
+
+with pairs as (
+    select * from {{ ref('int_rankmart__pairs_to_judge') }}
+),
+
+live as (
+    select * from {{ ref('int_rankmart__live_answers') }}
+    where purpose = 'pointwise'
+),
+
+live_judges as (
+    {{ rankmart.live_judges(settings.judge, 'live') }}
+),
+
+votes as (
+    {#- Where dbt cannot run Python, `live` is as the last `rankmart build` left it. A vote
+        counts only for the judge and the texts that it was given for. #}
+    select
+        live_judges.judge_name,
+        live_judges.judge_kind,
+        pairs.query_id,
+        pairs.doc_id,
+        live.grade,
+        coalesce(live.status, 'pending') as status,
+        live.reason
+    from pairs
+    cross join live_judges
+    left join live
+        on
+            live_judges.judge_spec = live.judge_spec
+            and pairs.query_id = live.query_id
+            and pairs.doc_id = live.subject_id
+            and pairs.content_hash = live.content_hash
+
+    union all
+
+    select
+        judge_name,
+        'recorded' as judge_kind,
+        query_id,
+        doc_id,
+        grade,
+        case when grade is null then 'failed' else 'ok' end as status,
+        {{ rankmart.as_text('null') }} as reason
+    from {{ ref('stg_rankmart__recorded_votes') }}
+),
+
+on_scale as (
+    select
+        votes.*,
+        case
+            when grade between 0 and 3 then grade
+            {%- if settings.clip_grades %}
+            when grade < 0 then 0
+            when grade > 3 then 3
+            {%- endif %}
+        end as usable_grade
+    from votes
+)
+
+select
+    judge_name,
+    judge_kind,
+    query_id,
+    doc_id,
+    usable_grade as grade,
+    case when status = 'ok' and usable_grade is null then 'out_of_range' else status end as status,
+    reason
+from on_scale

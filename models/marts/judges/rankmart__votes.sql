@@ -1,0 +1,60 @@
+{{ config(enabled=rankmart.feature_is_on('judges')) }}
+{%- set votes = ref('int_rankmart__votes') %}
+{%- do rankmart.refuse_rows(
+    'select judge_name from ' ~ votes ~ ' group by judge_name having count(distinct judge_kind) > 1',
+    'A live judge has the name of a recorded one', 'Add name=NAME to its spec.'
+) %}
+
+with votes as (
+    select * from {{ votes }}
+),
+
+usable as (
+    select * from votes
+    where grade is not null
+),
+
+majorities as (
+    {{ rankmart.combined_grades('usable', 'judge_name, query_id, doc_id', 'majority') }}
+),
+
+attempts as (
+    select
+        judge_name,
+        judge_kind,
+        query_id,
+        doc_id,
+        min(status) as status,
+        min(reason) as reason
+    from votes
+    group by judge_name, judge_kind, query_id, doc_id
+),
+
+gold as (
+    select * from {{ ref('int_rankmart__gold') }}
+    where query_id in (select query_id from {{ ref('rankmart__queries') }})
+),
+
+validated as (
+    select distinct usable.judge_name
+    from usable
+    inner join gold on usable.query_id = gold.query_id and usable.doc_id = gold.doc_id
+)
+
+select
+    attempts.judge_name,
+    attempts.query_id,
+    attempts.doc_id,
+    majorities.grade,
+    case when majorities.grade is null then attempts.status else 'ok' end as status,
+    coalesce(majorities.n_votes, 0) as n_votes,
+    attempts.judge_kind,
+    validated.judge_name is not null as is_validated,
+    attempts.reason
+from attempts
+left join validated on attempts.judge_name = validated.judge_name
+left join majorities
+    on
+        attempts.judge_name = majorities.judge_name
+        and attempts.query_id = majorities.query_id
+        and attempts.doc_id = majorities.doc_id

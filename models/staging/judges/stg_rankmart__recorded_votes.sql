@@ -1,0 +1,18 @@
+{{ config(enabled=rankmart.feature_is_on('judges')) }}
+{%- set relation = rankmart.input_relation('judgments') %}
+{%- set stored = rankmart.stored_rows(source('rankmart', 'votes')) %}
+
+{{ rankmart.literal_rows({'judge_name': 'string', 'query_id': 'string', 'doc_id': 'string', 'grade': 'integer'}) }}
+
+{% if relation %}
+union all
+select voter as judge_name, query_id, doc_id, grade
+from ({{ rankmart.checked_votes(relation, 'rankmart_judgments', false, rankmart.settings().grade_map) }}) as own
+{% endif %}
+
+{% if rankmart.has_store() %}
+union all
+select input_name as judge_name, query_id, doc_id, grade
+from ({{ stored }}) as loaded
+where input_kind = 'judgments'
+{% endif %}

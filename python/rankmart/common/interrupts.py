@@ -1,0 +1,33 @@
+"""Lets a model that waits on paid calls stop in good order at Ctrl-C."""
+
+import signal
+import sys
+import threading
+from typing import Any
+
+_CANCEL_EVENTS = ("LogCancelLine", "QueryCancelationUnsupported")
+
+
+def cancellation() -> threading.Event:
+    """An event that is set when dbt cancels this model. Elsewhere Ctrl-C raises as usual.
+
+    dbt runs models in threads that the signal does not reach, but it logs that it cancels them.
+    """
+    stopping = threading.Event()
+
+    def listen(event: Any) -> None:
+        if event.info.name in _CANCEL_EVENTS:
+            stopping.set()
+
+    if threading.current_thread() is not threading.main_thread() and "dbt" in sys.modules:
+        from dbt_common.events.event_manager_client import add_callback_to_manager
+
+        add_callback_to_manager(listen)
+    return stopping
+
+
+def wake_on_interrupt() -> None:
+    """Importing polars makes the system resume a wait that Ctrl-C has broken. A thread that waits
+    for a running model would then see the signal only when that model has ended."""
+    if sys.platform != "win32":
+        signal.siginterrupt(signal.SIGINT, True)

@@ -1,0 +1,46 @@
+"""The commands that score. Each returns what its caller reads of the results."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from rankmart.errors import SettingsError
+from rankmart.operations.job import Job
+from rankmart.operations.loading import Loaded
+from rankmart.warehouse.results import Results
+
+T = TypeVar("T")
+# It is called before the target is let go, so that no other command can get in between.
+Reader = Callable[[Results, Sequence[Loaded]], T]
+
+
+def evaluate(arguments: Mapping[str, Any], read: Reader[T]) -> T:
+    job = Job(arguments)
+    with job.target.exclusive():
+        return score(job, job.use_only_inputs(), read)
+
+
+def build(arguments: Mapping[str, Any], read: Reader[T]) -> T:
+    job = _job_without_inputs(arguments, but="audit")
+    job.target.refuse_if_missing()
+    with job.target.exclusive():
+        return score(job, job.add_inputs(), read)
+
+
+def demo(arguments: Mapping[str, Any], read: Reader[T]) -> T:
+    job = _job_without_inputs(arguments)
+    job.use_demo()
+    with job.target.exclusive():
+        return score(job, [], read)
+
+
+def score(job: Job, loaded: Sequence[Loaded], read: Reader[T]) -> T:
+    job.build()
+    with job.target.connect(read_only=True) as connection:
+        return read(Results(connection), loaded)
+
+
+def _job_without_inputs(arguments: Mapping[str, Any], but: str | None = None) -> Job:
+    job = Job(arguments)
+    if any(given is not None for kind, given in job.inputs.items() if kind != but):
+        raise SettingsError("This function takes no inputs. Pass them to evaluate() or load().")
+    return job

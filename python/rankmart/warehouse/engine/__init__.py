@@ -1,0 +1,1 @@
+"""Renders the models with plain Jinja and runs them, without dbt."""

@@ -1,0 +1,73 @@
+"""The names of dbt's context that reach a database, as far as our macros use them."""
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from types import SimpleNamespace
+from typing import Any
+
+from rankmart.common.macros import Macros
+from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.engine.graph import MODELS, SOURCES
+
+
+@dataclass(frozen=True)
+class Relation:
+    database: str | None
+    schema: str
+    identifier: str
+    sql: str
+
+    def __str__(self) -> str:
+        return self.sql
+
+
+def macros_on(
+    connection: Connection, variables: Mapping[str, Any] = {}, request: Mapping[str, Any] = {}
+) -> Macros:
+    """Macros that can query. `ref` follows the connection to drafts, and `graph` does not."""
+    existing: dict[Relation, bool] = {}
+
+    def relation(database: str | None, schema: str, name: str) -> Relation:
+        return Relation(database, schema, name, connection.render(Table(database, schema, name)))
+
+    def load_relation(wanted: Relation) -> Relation | None:
+        # Like dbt, it does not notice a table that appears during the build.
+        if wanted not in existing:
+            table = Table(wanted.database, wanted.schema, wanted.identifier)
+            existing[wanted] = connection.exists(table)
+        return wanted if existing[wanted] else None
+
+    def run_query(sql: str) -> Any:
+        found = connection.rows(sql)
+        return SimpleNamespace(column_names=found.columns, rows=found.values)
+
+    def columns_in_query(sql: str) -> list[str]:
+        return connection.column_names(f"select * from ({sql}) as probe where 1 = 0")
+
+    def node(name: str) -> dict[str, Any]:
+        database, schema, alias = connection.table(name)
+        columns = {c: {"name": c, "data_type": kind} for c, kind in MODELS[name].columns.items()}
+        place = {"database": database, "schema": schema, "alias": alias}
+        return {**place, "config": {"materialized": MODELS[name].materialized}, "columns": columns}
+
+    context = {
+        "ref": lambda name: relation(*connection.table(name)),
+        "source": lambda source, name: relation(*connection.table(SOURCES[f"{source}.{name}"])),
+        "api": SimpleNamespace(Relation=SimpleNamespace(create=relation)),
+        "graph": {"nodes": {f"model.rankmart.{n}": node(n) for n in MODELS}},
+        "load_relation": load_relation,
+        "run_query": run_query,
+        "get_columns_in_query": columns_in_query,
+        "this": SimpleNamespace(database=connection.database),
+        "target": SimpleNamespace(schema=connection.schema),
+        "flags": SimpleNamespace(WHICH="run", EMPTY=False),
+        "project_name": None,
+        "invocation_args_dict": {},
+        "invocation_id": str(uuid.uuid4()),
+        "run_started_at": datetime.now(UTC),
+        "selected_resources": [f"model.rankmart.{name}" for name in MODELS],
+        "config": lambda **settings: "",
+    }
+    return Macros(variables, request, connection.adapter_type, context)

@@ -1,0 +1,128 @@
+"""Builds models into draft tables, and publishes those in one transaction."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from graphlib import TopologicalSorter
+from typing import Any
+
+from rankmart.common.macros import Macros
+from rankmart.common.progress import progress_bar
+from rankmart.common.project import PROJECT_DIR
+from rankmart.errors import WarehouseError
+from rankmart.warehouse.connection import Connection, Submit, Table
+from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.engine.graph import MODELS, SEEDS, Model, select_models
+from rankmart.warehouse.python_models import run_python_model
+
+
+@contextmanager
+def drafted(
+    connection: Connection,
+    selectors: Sequence[str],
+    request: Mapping[str, Any],
+    variables: Mapping[str, Any],
+    draft_of: Callable[[Table], Table],
+    verbose: bool = False,
+) -> Iterator[dict[str, Table]]:
+    """Builds the models selected. Meanwhile the connection takes their drafts for them."""
+    # Models that are selected by tag work on earlier evaluations, whatever today's inputs are.
+    if not any(selector.startswith("tag:") for selector in selectors):
+        idle = macros_on(connection, variables, request).idle_features()
+        request = {**request, "idle_features": idle}
+    macros = macros_on(connection, variables, request)
+    models = select_models(selectors, macros.feature_is_on)
+    drafts = {name: draft_of(connection.table(name)) for name in models}
+    published, connection.models = connection.models, {**connection.models, **drafts}
+    try:
+        _drop(connection, drafts)
+        with progress_bar("Building", len(models)) as progress, connection.workers() as submit:
+            for name in _build_in_order(models, macros, connection, submit):
+                progress.advance()
+                if verbose:
+                    print(f"{datetime.now():%H:%M:%S.%f} built {name}", file=sys.stderr)
+        yield drafts
+    finally:
+        connection.models = published
+        with suppress(WarehouseError):
+            _drop(connection, drafts)
+
+
+def _build_in_order(
+    models: Mapping[str, Model], macros: Macros, connection: Connection, submit: Submit
+) -> Iterator[str]:
+    """Yields each model when it is built. The next are rendered while the database works."""
+    # No model reads the rows that are to be appended: it only waits for them, as dbt must.
+    read = {name for name, model in models.items() if not model.is_appended}
+    order = TopologicalSorter({n: [p for p in m.parents if p in read] for n, m in models.items()})
+    order.prepare()
+    running: dict[Future[None], str] = {}
+    while order.is_active():
+        # SQL first, so that it runs beside a Python model.
+        for name in sorted(order.get_ready(), key=lambda name: models[name].is_python):
+            with _naming(name):
+                running[submit(_statements(models[name], macros, connection))] = name
+        for ended in wait(running, return_when=FIRST_COMPLETED).done:
+            name = running.pop(ended)
+            with _naming(name):
+                ended.result()
+            order.done(name)
+            yield name
+
+
+def _statements(model: Model, macros: Macros, connection: Connection) -> list[str]:
+    """What builds a model. A Python model is built here and now, and leaves none."""
+    if model.is_python:
+        code = (PROJECT_DIR / model.path).read_text(encoding="utf-8")
+        rows = run_python_model(code, model.path, connection)
+        connection.append(connection.table(model.name), rows)
+        return []
+    table = connection.ref(model.name)
+    create = f"create table {table} as {macros.render_model(model.path)}"
+    return [create, *filter(None, [macros.refresh_planner_statistics(table)])]
+
+
+@contextmanager
+def _naming(model: str) -> Iterator[None]:
+    try:
+        yield
+    except WarehouseError as error:
+        if MODELS[model].is_python:
+            raise
+        raise WarehouseError(f"The model {model} failed: {error}") from error
+
+
+def _drop(connection: Connection, drafts: Mapping[str, Table]) -> None:
+    with connection.transaction():
+        connection.drop(drafts.values())
+
+
+def in_memory(table: Table) -> Table:
+    """A place for a draft on DuckDB that no crash leaves behind. It spills to disk if it must."""
+    return Table("memory", "main", table.name)
+
+
+def publish(connection: Connection, drafts: Mapping[str, Table], is_whole: bool) -> None:
+    """Copies the public drafts into a DuckDB file. After a whole build, idle tables are empty."""
+    for model in MODELS.values():
+        table = connection.render(Table(connection.database, connection.schema, model.name))
+        rows = model.name in drafts and f"select * from {connection.render(drafts[model.name])}"
+        if not model.is_public or not (rows or is_whole):
+            continue
+        columns = ", ".join(f'"{name}" {kind}' for name, kind in model.columns.items())
+        if not model.is_appended:
+            content = f"as {rows}" if rows else f"({columns})"
+            connection.execute(f"create or replace table {table} {content}")
+            continue
+        connection.execute(f"create table if not exists {table} ({columns})")
+        if rows:
+            connection.execute(f"insert into {table} by name {rows}")
+
+
+def load_seeds(connection: Connection) -> None:
+    for name, types in SEEDS.items():
+        file = connection.literal(str(PROJECT_DIR / "seeds" / f"{name}.csv"))
+        rows = f"select * from read_csv({file}, header = true, types = {types})"
+        connection.execute(f"create or replace table {connection.ref(name)} as {rows}")

@@ -1,0 +1,1 @@
+"""The user's own dbt project, on any warehouse, through stock dbt."""

@@ -1,0 +1,251 @@
+"""Any warehouse but DuckDB, through its dbt adapter and so through the user's own profile."""
+
+import io
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from sqlglot import Dialect, exp
+
+from rankmart.errors import SettingsError, WarehouseError
+from rankmart.warehouse.connection import Connection, Rows, Table
+
+_SQL_TYPES = {
+    pl.String: "text",
+    pl.Int32: "int",
+    pl.Int64: "bigint",
+    pl.Float64: "double",
+    pl.Boolean: "boolean",
+    pl.Datetime: "timestamp",
+}
+# Words in a driver's name for a type. They serve only where no value shows the type.
+_TYPE_WORDS = {
+    "bool": pl.Boolean(),
+    "time": pl.Datetime("us"),
+    "int": pl.Int64(),
+    "fixed": pl.Int64(),
+    **dict.fromkeys(("double", "float", "real", "decimal", "numeric"), pl.Float64()),
+}
+# Snowflake, BigQuery and Trino each take about a megabyte of SQL.
+_BYTES_PER_INSERT = 400_000
+_ROWS_PER_COPY = 500_000
+_ROWS_WORTH_ANALYSING = 1_000
+
+
+class AdapterConnection(Connection):
+    # What follows the columns in CREATE TABLE.
+    _table_options = ""
+
+    def __init__(self, adapter: Any, models: Mapping[str, Table], folder: Path) -> None:
+        credentials = adapter.config.credentials
+        super().__init__(credentials.database, credentials.schema, models)
+        self.adapter_type = adapter.type()
+        self.dialect = dialect_of(self.adapter_type)
+        self._adapter = adapter
+        self._folder = folder
+
+    def start(self, read_only: bool) -> None:
+        """Readies a connection that dbt has just opened."""
+
+    def default_journal(self) -> Path:
+        return self._folder / super().default_journal()
+
+    def render(self, table: Table) -> str:
+        return str(self._relation(table).render())
+
+    def exists(self, table: Table) -> bool:
+        with _explained():
+            if not self._has_schema(table):
+                return False
+            schema = self._relation(table).without_identifier()
+            relations = self._adapter.list_relations_without_caching(schema)
+        return any(relation.identifier.lower() == table.name.lower() for relation in relations)
+
+    def execute(self, sql: str) -> None:
+        with _explained():
+            self._adapter.execute(sql)
+
+    def rows(self, sql: str) -> Rows:
+        return self._fetch(sql)[0]
+
+    def column_names(self, sql: str) -> list[str]:
+        with _explained():
+            return list(self._adapter.execute(sql, fetch=True)[1].column_names)
+
+    def frame(self, sql: str) -> pl.DataFrame:
+        rows, type_names = self._fetch(sql)
+        columns = zip(*rows.values, strict=True) if rows.values else [()] * len(rows.columns)
+        return pl.DataFrame(map(_series, rows.columns, columns, type_names))
+
+    def create_schema(self, table: Table) -> None:
+        with _explained():
+            if not self._has_schema(table):
+                self._adapter.create_schema(self._relation(table))
+
+    def append(self, table: Table, frame: pl.DataFrame) -> None:
+        if not self.exists(table):
+            self.create_schema(table)
+            columns = ", ".join(f"{name} {self._type(kind)}" for name, kind in frame.schema.items())
+            self.execute(f"create table {self.render(table)} ({columns}) {self._table_options}")
+        if frame.height:
+            with _explained():
+                self._insert(table, frame)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Most warehouses have none across tables. The store is designed to do without."""
+        yield
+
+    def _insert(self, table: Table, frame: pl.DataFrame) -> None:
+        start = f"insert into {self.render(table)} ({', '.join(frame.columns)}) values "
+        types = [self._type(kind) for kind in frame.dtypes]
+        batch: list[str] = []
+        size = 0
+        for number, row in enumerate(frame.iter_rows(), start=1):
+            batch.append(f"({', '.join(map(self._literal, row, types))})")
+            size += len(batch[-1].encode())
+            if size > _BYTES_PER_INSERT or number == frame.height:
+                self.execute(start + ", ".join(batch))
+                batch, size = [], 0
+
+    def _literal(self, value: Any, sql_type: str) -> str:
+        if value is None:
+            return f"cast(null as {sql_type})"
+        if isinstance(value, bool | int):
+            return str(value)
+        if isinstance(value, float) and math.isinf(value):
+            value = "Infinity" if value > 0 else "-Infinity"
+        text = self.literal(str(value))
+        return text if sql_type == self._type(pl.String()) else f"cast({text} as {sql_type})"
+
+    def _type(self, kind: pl.DataType) -> str:
+        return exp.DataType.build(_SQL_TYPES[type(kind)]).sql(self.dialect)
+
+    def _fetch(self, sql: str) -> tuple[Rows, list[str]]:
+        connections = self._adapter.connections
+        with _explained():
+            if hasattr(connections, "raw_execute"):
+                result = connections.raw_execute(sql)[1]
+                fields = [(field.name, field.field_type) for field in result.schema]
+            else:
+                # Not adapter.execute, whose table turns empty text into NULL.
+                cursor = connections.add_query(sql, auto_begin=False)[1]
+                fields = [
+                    (c[0], connections.data_type_code_to_name(c[1])) for c in cursor.description
+                ]
+                result = cursor.fetchall()
+            values = [tuple(row) for row in result or ()]
+        names = [name.lower() if name.isupper() else name for name, _ in fields]
+        return Rows(names, values), [str(type_name).lower() for _, type_name in fields]
+
+    def _has_schema(self, table: Table) -> bool:
+        schemas = self._adapter.list_schemas(table.database)
+        return table.schema.lower() in map(str.lower, schemas)
+
+    def _relation(self, table: Table) -> Any:
+        return self._adapter.Relation.create(*table, quote_policy=self._adapter.config.quoting)
+
+
+class PostgresConnection(AdapterConnection):
+    transaction = Connection.transaction
+    _grown: set[Table] | None = None
+
+    def start(self, read_only: bool) -> None:
+        with _explained():
+            self._client = self._adapter.connections.get_thread_connection().handle
+            # A role from the profile is set in a transaction that is still open.
+            self._client.commit()
+            self._client.autocommit = True
+        if read_only:
+            self.execute("begin isolation level repeatable read read only")
+
+    def exists(self, table: Table) -> bool:
+        name = self.literal(self.render(table))
+        return self.rows(f"select to_regclass({name})").values[0][0] is not None
+
+    def execute(self, sql: str) -> None:
+        with _explained(), self._client.cursor() as cursor:
+            cursor.execute(sql)
+
+    def create_schema(self, table: Table) -> None:
+        # dbt's own create_schema would commit the transaction that a load runs in.
+        if not self._has_schema(table):
+            self.execute(f"create schema {self._adapter.quote(table.schema)}")
+
+    def _insert(self, table: Table, frame: pl.DataFrame) -> None:
+        copy = f"copy {self.render(table)} ({', '.join(frame.columns)}) from stdin (format csv)"
+        with self._client.cursor() as cursor:
+            for part in frame.iter_slices(_ROWS_PER_COPY):
+                text = part.write_csv(include_header=False, quote_style="non_numeric")
+                cursor.copy_expert(copy, io.StringIO(text))
+        if frame.height > _ROWS_WORTH_ANALYSING:
+            if self._grown is None:
+                self.execute(f"analyze {self.render(table)}")
+            else:
+                self._grown.add(table)
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Each table is analysed once, at the end."""
+        self._grown = set()
+        try:
+            with self.transaction():
+                yield
+                for table in self._grown:
+                    self.execute(f"analyze {self.render(table)}")
+        finally:
+            self._grown = None
+
+
+class SparkConnection(AdapterConnection):
+    # Spark 3 would make a Hive text table, which breaks a row at each newline in a value.
+    _table_options = "using parquet"
+
+    def _insert(self, table: Table, frame: pl.DataFrame) -> None:
+        if self._adapter.config.credentials.method != "session":
+            super()._insert(table, frame)
+            return
+        from pyspark.sql import SparkSession
+
+        rows = SparkSession.builder.getOrCreate().createDataFrame(frame.to_arrow())
+        rows.write.format("parquet").mode("append").saveAsTable(self.render(table))
+
+
+def dialect_of(adapter_type: str) -> str:
+    """sqlglot's name for it, which is mostly dbt's."""
+    name = {"sqlserver": "tsql", "synapse": "tsql"}.get(adapter_type, adapter_type)
+    if Dialect.get(name) is None:
+        raise SettingsError(
+            f"The CLI cannot write SQL for dbt's {adapter_type} adapter. Use a bare dbt build."
+        )
+    return name
+
+
+def connection_class(adapter_type: str) -> type[AdapterConnection]:
+    special = {"postgres": PostgresConnection, "spark": SparkConnection}
+    return special.get(adapter_type, AdapterConnection)
+
+
+def _series(name: str, values: tuple[Any, ...], type_name: str) -> pl.Series:
+    first = next((value for value in values if value is not None), None)
+    if first is None:
+        kind = next((kind for word, kind in _TYPE_WORDS.items() if word in type_name), pl.String())
+        return pl.Series(name, values, kind)
+    if isinstance(first, Decimal):
+        return pl.Series(name, [None if v is None else float(v) for v in values], pl.Float64)
+    return pl.Series(name, list(values), strict=False)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Each driver has exceptions of its own, with no base in common."""
+    try:
+        yield
+    except WarehouseError:
+        raise
+    except Exception as error:
+        raise WarehouseError(str(error).strip()) from error

@@ -1,0 +1,223 @@
+"""The user's own dbt project, which has rankmart among its packages."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+from dbt.adapters.factory import get_adapter_by_type
+
+from rankmart.common.cache import cache_file
+from rankmart.common.macros import Macros
+from rankmart.common.settings import check_var_names
+from rankmart.errors import RankmartError, SettingsError, WarehouseError
+from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.duckdb_connection import DuckDBConnection
+from rankmart.warehouse.duckdb_file import once_unlocked
+from rankmart.warehouse.engine.graph import MODELS
+from rankmart.warehouse.project.adapter_connection import connection_class, dialect_of
+from rankmart.warehouse.project.dbt_runner import Dbt, release_duckdb
+from rankmart.warehouse.project.selection import dependants, stages
+from rankmart.warehouse.python_models import run_python_model
+from rankmart.warehouse.target import Action, PathLike, Target
+
+
+class ProjectTarget(Target):
+    def __init__(
+        self,
+        folder: Path,
+        profiles_dir: PathLike | None,
+        target: str | None,
+        variables: str | None,
+        verbose: bool,
+    ) -> None:
+        if not (folder / "dbt_project.yml").is_file():
+            raise SettingsError(
+                f"{folder} has no dbt_project.yml. Name the project with --project-dir."
+            )
+        self.folder = folder
+        profiles_dir = profiles_dir or os.environ.get("DBT_PROFILES_DIR")
+        if profiles_dir is None and (folder / "profiles.yml").is_file():
+            profiles_dir = folder
+        flags = {
+            "--project-dir": folder.resolve(),
+            "--profiles-dir": profiles_dir and Path(profiles_dir).resolve(),
+            "--target": target,
+            "--vars": variables,
+        }
+        location = [str(part) for flag in flags.items() if flag[1] for part in flag]
+        # dbt's partial parse is kept apart from the user's own, which other flags would void.
+        self._dbt = Dbt(location, verbose, cache_file("projects", f"{folder.resolve()} {target}"))
+        self._verbose = verbose
+
+        self.dialect = dialect_of(self._adapter.type())
+        credentials = self._adapter.config.credentials
+        self.name = _name_of(credentials)
+        self._nodes = [
+            node
+            for node in self._dbt.manifest.nodes.values()
+            if node.package_name == "rankmart" and node.resource_type in ("model", "seed")
+        ]
+        self._tables = {n.name: Table(n.database, n.schema, n.alias) for n in self._nodes}
+        project = _read_yaml(folder / "dbt_project.yml")
+        self._check_package(folder / project.get("packages-install-path", "dbt_packages"))
+        written = project.get("vars") or _read_yaml(folder / "vars.yml").get("vars") or {}
+        given = yaml.safe_load(variables or "") or {}
+        check_var_names(written | given, self._dbt.manifest.metadata.project_name)
+        if self.dialect == "duckdb":
+            self._check_relative_path(credentials.path)
+
+    @property
+    def _adapter(self) -> Any:
+        """Each start of dbt makes a new adapter, and macros work only through the latest."""
+        kind = self._dbt.manifest.metadata.adapter_type
+        return get_adapter_by_type(kind)  # type: ignore[no-untyped-call]
+
+    @cached_property
+    def variables(self) -> Mapping[str, Any]:
+        # dbt connects too, and would not wait for a lock or say why it cannot.
+        with self.connect(read_only=True):
+            pass
+        return self._dbt.variables()
+
+    @contextmanager
+    def _connect(self, read_only: bool) -> Iterator[Connection]:
+        try:
+            with self._adapter.connection_named("rankmart"):
+                yield self._open(read_only)
+        finally:
+            self._adapter.cleanup_connections()
+            release_duckdb()
+
+    def build(
+        self, request: Mapping[str, Any], *selectors: str, then: Action | None = None
+    ) -> None:
+        nodes = [
+            node
+            for node in self._nodes
+            if node.resource_type == "model"
+            and (not selectors or any(f"tag:{tag}" in selectors for tag in node.tags))
+        ]
+        runs_python = Macros(self.variables, adapter_type=self._adapter.type()).runs_python()
+        for dbt_nodes, python_nodes in [(nodes, [])] if runs_python else stages(nodes):
+            self._run(dbt_nodes, request)
+            for node in python_nodes:
+                with self.connect() as connection:
+                    rows = run_python_model(node.raw_code, node.original_file_path, connection)
+                    connection.replace(connection.table(node.name), rows)
+        if then:
+            with self.connect() as connection:
+                then(connection)
+        self._build_dependants(nodes, selectors, request)
+
+    def _run(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
+        if nodes:
+            with _hinting_at_unbuilt_inputs():
+                self._dbt.run(nodes, request)
+
+    def _build_dependants(
+        self, nodes: Sequence[Any], selectors: Sequence[str], request: Mapping[str, Any]
+    ) -> None:
+        """Else they would show old figures, or be gone: Postgres drops a view with its table."""
+        manifest = self._dbt.manifest
+        # A whole build covers what dbt calls package:rankmart+, which starts at our sources.
+        sources = [id_ for id_ in manifest.sources if id_.startswith("source.rankmart.")]
+        starts = [node.unique_id for node in nodes] + ([] if selectors else sources)
+        if theirs := dependants(manifest, starts):
+            try:
+                self._dbt.run(theirs, request)
+            except WarehouseError as error:
+                raise WarehouseError(
+                    f"rankmart's tables are built, but not your models that read them. {error}"
+                ) from error
+
+    @contextmanager
+    def draft(self, request: Mapping[str, Any], *selectors: str) -> Iterator[Connection]:
+        """By the engine, since dbt can only build a model in the place of its published table."""
+        from rankmart.warehouse.engine.runner import drafted
+
+        variables = self.variables
+        with self.connect() as connection, _hinting_at_unbuilt_inputs():
+            connection.create_schema(connection.table("draft"))
+
+            def beside(table: Table) -> Table:
+                return connection.table(f"draft_{table.name}")
+
+            with drafted(connection, selectors, request, variables, beside, self._verbose):
+                yield connection
+
+    def _open(self, read_only: bool) -> Connection:
+        manager = self._adapter.connections
+        try:
+            handle = once_unlocked("The database", lambda: manager.get_thread_connection().handle)
+        except RankmartError:
+            raise
+        except Exception as error:
+            name, cause = self._adapter.config.target_name, str(error).strip()
+            raise WarehouseError(f"The target {name} cannot be reached: {cause}") from error
+        if self.dialect != "duckdb":
+            connection = connection_class(self._adapter.type())(
+                self._adapter, self._tables, self.folder
+            )
+            connection.start(read_only)
+            return connection
+        credentials = self._adapter.config.credentials
+        duck = DuckDBConnection(
+            handle.cursor(), credentials.database, credentials.schema, self._tables
+        )
+        if read_only:
+            duck.execute("begin transaction read only")
+        return duck
+
+    def _check_package(self, packages: Path) -> None:
+        if not self._nodes:
+            raise SettingsError(
+                f"The project in {self.folder} does not have the rankmart package."
+                " Run `rankmart init` there, and then `dbt deps`."
+            )
+        ours = version("rankmart")
+        theirs = str(_read_yaml(packages / "rankmart" / "dbt_project.yml").get("version", ours))
+        names = {node.name for node in self._nodes if node.resource_type == "model"}
+        if theirs.split(".")[:2] != ours.split(".")[:2] or not names <= MODELS.keys():
+            raise SettingsError(
+                f"The project's rankmart package ({theirs}) and this CLI ({ours}) are of different"
+                " releases. Its Python models need the same one: upgrade the older."
+            )
+
+    def _check_relative_path(self, path: str) -> None:
+        """dbt takes a relative path from the working folder, and would start an empty database."""
+        if not Path(path).exists() and (self.folder / path).is_file():
+            raise SettingsError(
+                f"The profile's path {path} is relative, and that file is in {self.folder}."
+                " Run the command from there, or make the path absolute."
+            )
+
+
+def _name_of(credentials: Any) -> str:
+    """It names the lock too, so two databases must not share it."""
+    schema = ".".join(filter(None, [credentials.database, credentials.schema]))
+    if credentials.type != "duckdb":
+        port = getattr(credentials, "port", None)
+        return f"{schema} on {credentials.unique_field}" + (f":{port}" if port else "")
+    is_file = not re.match(r":|\w{2,}:", credentials.path)
+    return str(Path(credentials.path).resolve()) if is_file else schema
+
+
+def _read_yaml(file: Path) -> dict[str, Any]:
+    return (yaml.safe_load(file.read_bytes()) if file.is_file() else None) or {}
+
+
+@contextmanager
+def _hinting_at_unbuilt_inputs() -> Iterator[None]:
+    try:
+        yield
+    except WarehouseError as error:
+        if not any(sign in str(error) for sign in ("does not exist", "NOT_FOUND")):
+            raise
+        hint = "If that is one of your own models, run `dbt build` first."
+        raise WarehouseError(f"{error}\n{hint}") from error

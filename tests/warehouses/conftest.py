@@ -1,8 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def target(request):
-    if request.param == "postgres":
-        request.getfixturevalue("postgres")
-    return request.param
