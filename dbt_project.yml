@@ -12,7 +12,7 @@ flags:
 models:
   rankmart:
     # No views: on DuckDB they hold the file's name, and break when the file is copied.
-    +materialized: table
+    +materialized: rankmart_private
     +post-hook: "{{ rankmart.refresh_planner_statistics(this) }}"
     # `rankmart gate` runs the models with the tag rankmart_rules again, and `compare` those of the reference.
     intermediate:
@@ -21,6 +21,7 @@ models:
       reference:
         +tags: [rankmart_rules, rankmart_reference]
     marts:
+      +materialized: table
       +contract:
         enforced: true
       gate:

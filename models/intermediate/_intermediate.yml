@@ -3,39 +3,27 @@ models:
     description: >
       One row per pair with a gold label. Several raters combine by the median, unless there is a
       final grade.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__gold_grain
-          arguments:
-            key: [query_id, doc_id]
+    config:
+      meta: {key: [query_id, doc_id]}
 
   - name: int_rankmart__population
     description: >
       One row per query of the query set before sampling, with its language and the user's
       columns. The set is the queries given, else those with a label, else those of the runs.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__population_grain
-          arguments:
-            key: [query_id]
+    config:
+      meta: {key: [query_id]}
 
   - name: int_rankmart__samples
     description: >
       One row per value that enters a mean or a mean difference, with its query's weight.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__samples_grain
-          arguments:
-            key: [statistic, system_name, metric, query_id]
+    config:
+      meta: {key: [statistic, system_name, metric, query_id]}
 
   - name: int_rankmart__resampled
     description: >
       One row per mean and mean difference, with its bootstrap interval and its sign-flip test.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__resampled_grain
-          arguments:
-            key: [statistic, system_name, metric]
+    config:
+      meta: {key: [statistic, system_name, metric]}
     columns:
       - name: statistic
         data_type: string

@@ -3,47 +3,32 @@ models:
     description: >
       The rankmart_runs relation, checked and ranked. One row per system, query and rank, and one
       with no rank for a failed query.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__relation_results_grain
-          arguments:
-            key: [system_name, query_id, "coalesce(rank, 0)"]
+    config:
+      meta: {key: [system_name, query_id, "coalesce(rank, 0)"]}
 
   - name: stg_rankmart__lists
     description: >
       One row per system and query that its run mentions, with the list's length and whether it
       failed.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__lists_grain
-          arguments:
-            key: [system_name, query_id]
+    config:
+      meta: {key: [system_name, query_id]}
 
   - name: stg_rankmart__gold_votes
     description: >
       One row per pair and human rater. is_final marks a grade that overrules the raters.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__gold_votes_grain
-          arguments:
-            key: [query_id, doc_id, rater, is_final]
+    config:
+      meta: {key: [query_id, doc_id, rater, is_final]}
 
   - name: stg_rankmart__queries
     description: >
       One row per query that any input describes, with all of the user's columns.
       rankmart_is_listed is false for one that only a run or labels describe.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__queries_grain
-          arguments:
-            key: [query_id]
+    config:
+      meta: {key: [query_id]}
 
   - name: stg_rankmart__inputs
     description: >
       One row per relation or loaded file that this build scores, as rankmart__inputs describes
       them.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__inputs_grain
-          arguments:
-            key: [input_kind, input_name]
+    config:
+      meta: {key: [input_kind, input_name]}

@@ -43,6 +43,21 @@ def as_flags(value):
     return re.sub(r"the var rankmart_(\w+):?", lambda m: "--" + m[1].replace("_", "-"), value)
 
 
+def assert_private_tables_keep_their_grain():
+    """These checks are not dbt tests, which would cost every consumer time at each build."""
+    nodes = json.loads(Path("dbt/target/manifest.json").read_text())["nodes"]
+    with duckdb.connect("dbt/rankmart.duckdb", read_only=True) as client:
+        for name in MODELS.keys() - set(PUBLIC):
+            meta = nodes[f"model.rankmart.{name}"]["config"]["meta"]
+            if "not_null" in meta:
+                faults = f"select * from {name} where {meta['not_null']} is null"
+            else:
+                key = ", ".join(meta["key"]) or "()"
+                nulls = "".join(f" or {column} is null" for column in meta["key"])
+                faults = f"select count(*) from {name} group by {key} having count(*) > 1{nulls}"
+            assert client.execute(faults).fetchall() == [], name
+
+
 def build_both(command, settings, code=0):
     """In two copies of the folder `start`. Returns the tables that have rows."""
     Path("start").mkdir(exist_ok=True)
@@ -55,6 +70,7 @@ def build_both(command, settings, code=0):
         variables = {f"rankmart_{name}": value for name, value in settings.items()}
         dbt("build", "--warn-error", variables=variables, ok=code == 0)
 
+    assert_private_tables_keep_their_grain()
     ours, theirs = public_tables("runner"), public_tables("dbt")
     for name in PUBLIC:
         assert ours[name] == theirs[name], name
@@ -72,8 +88,8 @@ def test_on_relations_and_the_graph_is_that_of_dbt():
     tested = {node["attached_node"] for node in nodes if node["resource_type"] == "test"}
     for model in (node for node in nodes if node["resource_type"] == "model"):
         assert model["description"], model["name"]
-        assert model["unique_id"] in tested, model["name"]
         if model["name"] in PUBLIC:
+            assert model["unique_id"] in tested, model["name"]
             assert model["contract"]["enforced"]
             assert all(column["description"] for column in model["columns"].values())
 
@@ -87,7 +103,7 @@ def test_on_a_released_store_and_history_with_every_feature():
         "aggregate": "calibrated",
         "min_votes": 1,
         "stratify": "shelf",
-        "segment": {"short": "length(query_text) < 9"},
+        "segment": {"short": "LENGTH(query_text) < 9"},
         "reference": "previous",
         "min": 0.99,
         "max_drop": ["0.01", "0.01,by=shelf"],

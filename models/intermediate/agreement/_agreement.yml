@@ -2,22 +2,15 @@ models:
   - name: int_rankmart__checked_votes
     description: >
       One row per judge, or the panel, and gold pair that it voted on.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__checked_votes_grain
-          arguments:
-            key: [judge_name, query_id, doc_id]
+    config:
+      meta: {key: [judge_name, query_id, doc_id]}
 
   - name: int_rankmart__agreement
     description: >
       One row per agreement statistic, as rankmart__agreement describes them.
     config:
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'agreement' in var('rankmart_features') | string or 'judges' in var('rankmart_features') | string }}"
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__agreement_grain
-          arguments:
-            key: [comparison, judge_name, other_name, language, statistic]
+      meta: {key: [comparison, judge_name, other_name, language, statistic]}
     columns:
       - name: comparison
         data_type: string
@@ -57,35 +50,24 @@ models:
     description: >
       One row per grade that agreement is measured on, for the scored queries. rater_kind is
       judge, panel, repeat (one of a judge's repeated votes, so rows can repeat), gold or rater.
-    data_tests:
-      - not_null:
-          arguments:
-            column_name: grade
+    config:
+      meta: {not_null: grade}
 
   - name: int_rankmart__system_rankings
     description: >
       One row per judge and system, with the primary metric's mean under gold alone and under that
       judge alone, on the pairs that both graded.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__system_rankings_grain
-          arguments:
-            key: [judge_name, system_name]
+    config:
+      meta: {key: [judge_name, system_name]}
 
   - name: int_rankmart__agreement_cautions
     description: >
       One row per caution about the agreement of judges with gold.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__agreement_cautions_grain
-          arguments:
-            key: [code, message]
+    config:
+      meta: {key: [code, message]}
 
   - name: int_rankmart__kappa_verdicts
     description: >
       One row per rule on kappa and judge, with its verdict and reason.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__kappa_verdicts_grain
-          arguments:
-            key: [rule, judge_name]
+    config:
+      meta: {key: [rule, judge_name]}

@@ -2,39 +2,29 @@ models:
   - name: int_rankmart__audit_labels
     description: >
       One row per human grade on an audited query, from the audit or else from gold.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__audit_labels_grain
-          arguments:
-            key: [query_id, doc_id]
+    config:
+      meta: {key: [query_id, doc_id]}
 
   - name: int_rankmart__audit_summary
     description: >
       One row on whether the audit is whole, random and apart from gold. Empty when there is no
       audit.
-    data_tests:
-      - rankmart.rankmart_one_row
+    config:
+      meta: {key: []}
 
   - name: int_rankmart__audit_values
     description: >
       One row per mean or delta and scored query, with its value under the labels and, if audited,
       under human grades. Empty when there is no audit.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__audit_values_grain
-          arguments:
-            key: [statistic, system_name, metric, query_id]
+    config:
+      meta: {key: [statistic, system_name, metric, query_id]}
 
   - name: int_rankmart__corrections
     description: >
       One row per corrected mean and delta, as rankmart__corrected_metrics describes them.
     config:
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'audit' in var('rankmart_features') | string }}"
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__corrections_grain
-          arguments:
-            key: [statistic, system_name, metric]
+      meta: {key: [statistic, system_name, metric]}
     columns:
       - name: statistic
         data_type: string
@@ -82,8 +72,5 @@ models:
   - name: int_rankmart__audit_cautions
     description: >
       One row per caution about the audit.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__audit_cautions_grain
-          arguments:
-            key: [code, message]
+    config:
+      meta: {key: [code, message]}

@@ -2,27 +2,18 @@ models:
   - name: int_rankmart__case_scores
     description: >
       One row per eval, case and scorer, with the mean over the repeats that have a score.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__case_scores_grain
-          arguments:
-            key: [system_name, query_id, metric]
+    config:
+      meta: {key: [system_name, query_id, metric]}
 
   - name: int_rankmart__later_repeats
     description: >
       One row per result of each repeat of a ranking after the first that did not fail. An empty
       ranking has one row, with rank 0.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__later_repeats_grain
-          arguments:
-            key: [system_name, query_id, repeat_number, rank]
+    config:
+      meta: {key: [system_name, query_id, repeat_number, rank]}
 
   - name: int_rankmart__eval_cautions
     description: >
       One row per caution about Python evals.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__eval_cautions_grain
-          arguments:
-            key: [code, message]
+    config:
+      meta: {key: [code, message]}

@@ -5,11 +5,7 @@ models:
       Its figures are those of int_rankmart__resampled.
     config:
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'gate' in var('rankmart_features') | string }}"
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__gate_tests_grain
-          arguments:
-            key: [system_name, metric, dimension, segment]
+      meta: {key: [system_name, metric, dimension, segment]}
     columns:
       - {name: system_name, data_type: string}
       - {name: metric, data_type: string}
@@ -28,35 +24,23 @@ models:
     description: >
       One row per system and segment, for floors and for drops, with the share of its queries that
       are known and the label coverage of both sides.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__gate_coverage_grain
-          arguments:
-            key: [is_drop, system_name, dimension, segment]
+    config:
+      meta: {key: [is_drop, system_name, dimension, segment]}
 
   - name: int_rankmart__gate_evidence
     description: >
       One row per rule on a metric, system and segment, with all that its verdict rests on.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__gate_evidence_grain
-          arguments:
-            key: [rule, system_name, segment]
+    config:
+      meta: {key: [rule, system_name, segment]}
 
   - name: int_rankmart__gate_deltas
     description: >
       One row per difference that a rule on drops looks at, from the baseline or from the reference.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__gate_deltas_grain
-          arguments:
-            key: [system_name, metric, dimension, segment, query_id]
+    config:
+      meta: {key: [system_name, metric, dimension, segment, query_id]}
 
   - name: int_rankmart__metric_verdicts
     description: >
       One row per rule on a metric, system and segment, with its verdict and reason.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__metric_verdicts_grain
-          arguments:
-            key: [rule, system_name, segment]
+    config:
+      meta: {key: [rule, system_name, segment]}

@@ -3,8 +3,5 @@ models:
     description: >
       One row per run and loaded file of this evaluation, with a fingerprint of its content. For the
       archive, the merged labels and the scored queries have one each.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__contents_grain
-          arguments:
-            key: [input_kind, input_name]
+    config:
+      meta: {key: [input_kind, input_name]}

@@ -3,31 +3,22 @@ models:
     description: >
       One row per result that a pairwise judge is shown, with its texts. Empty when there is no
       such judge.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__listed_docs_grain
-          arguments:
-            key: [system_name, query_id, rank]
+    config:
+      meta: {key: [system_name, query_id, rank]}
 
   - name: int_rankmart__matchups
     description: >
       One row per system other than the baseline and query on which neither failed. Empty when
       there is no pairwise judge.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__matchups_grain
-          arguments:
-            key: [system_name, query_id]
+    config:
+      meta: {key: [system_name, query_id]}
 
   - name: int_rankmart__calibration_votes
     description: >
       One row per judge and pair that has its quorum and is gold or in the pool, and one per gold
       label on those queries. Empty unless the panel is calibrated.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__calibration_votes_grain
-          arguments:
-            key: [is_gold, judge_name, query_id, doc_id]
+    config:
+      meta: {key: [is_gold, judge_name, query_id, doc_id]}
 
   - name: int_rankmart__calibrated
     description: >
@@ -35,11 +26,7 @@ models:
       that was used.
     config:
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__calibrated_grain
-          arguments:
-            key: ["coalesce(query_id, applies_to)", "coalesce(doc_id, applies_to)"]
+      meta: {key: ["coalesce(query_id, applies_to)", "coalesce(doc_id, applies_to)"]}
     columns:
       - name: query_id
         data_type: string
@@ -76,11 +63,8 @@ models:
     description: >
       One row per pair that live judges should see, with its texts. Empty when there is no live
       judge.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__pairs_to_judge_grain
-          arguments:
-            key: [query_id, doc_id]
+    config:
+      meta: {key: [query_id, doc_id]}
 
   - name: int_rankmart__live_answers
     description: >
@@ -88,11 +72,7 @@ models:
       ledger lacks.
     config:
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__live_answers_grain
-          arguments:
-            key: [purpose, judge_spec, query_id, subject_id, shown_as]
+      meta: {key: [purpose, judge_spec, query_id, subject_id, shown_as]}
     columns:
       - name: purpose
         data_type: string
@@ -141,35 +121,24 @@ models:
     description: >
       One row per vote, live or recorded, so a judge's repeated votes repeat. The grade is within
       0-3 or NULL, and the status says why.
-    data_tests:
-      - not_null:
-          arguments:
-            column_name: status
+    config:
+      meta: {not_null: status}
 
   - name: int_rankmart__plain_panel
     description: >
       One row per pair with a usable vote. The grade is by majority when the panel is calibrated,
       and NULL without a quorum.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__plain_panel_grain
-          arguments:
-            key: [query_id, doc_id]
+    config:
+      meta: {key: [query_id, doc_id]}
 
   - name: int_rankmart__judge_cautions
     description: >
       One row per caution about judges.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__judge_cautions_grain
-          arguments:
-            key: [code, message]
+    config:
+      meta: {key: [code, message]}
 
   - name: int_rankmart__win_rate_verdicts
     description: >
       One row per rule on the win rate, system and judge, with its verdict and reason.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__win_rate_verdicts_grain
-          arguments:
-            key: [rule, system_name, judge_name]
+    config:
+      meta: {key: [rule, system_name, judge_name]}

@@ -3,69 +3,47 @@ models:
     description: >
       One row per kept content of the two evaluations that are compared, before and after. Empty
       without a reference.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__sides_grain
-          arguments:
-            key: [side, input_kind, input_name]
+    config:
+      meta: {key: [side, input_kind, input_name]}
 
   - name: int_rankmart__side_labels
     description: >
       One row per label of each side, and of their pool. In the pool gold beats a judge, and then
       the later side beats the earlier.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__side_labels_grain
-          arguments:
-            key: [label_set, query_id, doc_id]
+    config:
+      meta: {key: [label_set, query_id, doc_id]}
 
   - name: int_rankmart__side_results
     description: >
       One row per kept result of either side, to the depth that both reach.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__side_results_grain
-          arguments:
-            key: [fingerprint, query_id, repeat_number, rank]
+    config:
+      meta: {key: [fingerprint, query_id, repeat_number, rank]}
 
   - name: int_rankmart__side_lists
     description: >
       One row per side, system and scored query, with its length and its coverage in the pool.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__side_lists_grain
-          arguments:
-            key: [side, system_name, query_id]
+    config:
+      meta: {key: [side, system_name, query_id]}
 
   - name: int_rankmart__reference_lists
     description: >
       One row per system and query of the later side, with its counterpart's list. is_paired is
       false where either failed, or the reference lacks the query or has another case under its id.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__reference_lists_grain
-          arguments:
-            key: [system_name, query_id]
+    config:
+      meta: {key: [system_name, query_id]}
 
   - name: int_rankmart__reference_samples
     description: >
       One row per difference from the reference, in the form that resampling takes.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__reference_samples_grain
-          arguments:
-            key: [system_name, metric, query_id]
+    config:
+      meta: {key: [system_name, metric, query_id]}
 
   - name: int_rankmart__reference_tests
     description: >
       One row per comparison with the reference. Its figures are those of int_rankmart__resampled.
     config:
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'reference' in var('rankmart_features') | string }}"
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: int_rankmart__reference_tests_grain
-          arguments:
-            key: [system_name, metric]
+      meta: {key: [system_name, metric]}
     columns:
       - {name: system_name, data_type: string}
       - {name: metric, data_type: string}

@@ -3,16 +3,11 @@ models:
     description: >
       One row per vote that a judge cast outside rankmart. A judge may vote on a pair many times,
       so rows can repeat. The grade is as given, and NULL where it was unreadable.
-    data_tests:
-      - not_null:
-          arguments:
-            column_name: judge_name
+    config:
+      meta: {not_null: judge_name}
 
   - name: stg_rankmart__pairs
     description: >
       One row per pair that the user has asked live judges to grade.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: stg_rankmart__pairs_grain
-          arguments:
-            key: [query_id, doc_id]
+    config:
+      meta: {key: [query_id, doc_id]}

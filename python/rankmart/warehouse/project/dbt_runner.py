@@ -48,7 +48,8 @@ class Dbt:
 
     def run(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
         """Exactly these models and snapshots of the manifest, without their tests."""
-        arguments = ["run", "--fail-fast", "--select", *map(_selector_of, nodes)]
+        arguments = ["run", "--fail-fast", "--indirect-selection", "empty"]
+        arguments += ["--select", *map(_selector_of, nodes)]
         if any(node.resource_type == "snapshot" for node in nodes):
             arguments[:1] = ["build", "--resource-type", "model", "--resource-type", "snapshot"]
         wake_on_interrupt()
@@ -98,6 +99,8 @@ class Dbt:
 
 def _selector_of(node: Any) -> str:
     """A name alone would select a folder of that name too, and dbt splits a path at a space."""
+    if node.package_name == "rankmart":
+        return str(node.name)
     name = re.sub(r"[^\w./-]", "?", Path(node.original_file_path).name)
     return f"package:{node.package_name},file:{name},fqn:{node.name}"
 
