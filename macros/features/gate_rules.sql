@@ -10,32 +10,33 @@
     }.items() %}
         {% for text in settings[kind] %}
             {% set parts = modules.re.split(' *, *(?=(?:system|by|judge) *=)', text | trim) %}
-            {% set head = modules.re.fullmatch('(?:([^=,]+?) *= *)?(-?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE]-?[0-9]+)?)(%?)', parts[0]) %}
+            {% set head = modules.re.findall('^(?:([^=,]+?) *= *)?(-?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE]-?[0-9]+)?)(%?)$', parts[0]) %}
+            {% set named_metric, number, percent = head[0] if head else ('', '', '') %}
             {% set options = rankmart.parse_mapping(parts[1:], true) %}
             {% set takes_metric = 'by' in allowed %}
-            {% set limit = head.group(2) | float / (100 if head.group(3) else 1) if head else none %}
-            {% set metric = (head.group(1) or primary) | lower if head and takes_metric else none %}
+            {% set limit = number | float / (100 if percent else 1) if head else none %}
+            {% set metric = (named_metric or primary) | lower if head and takes_metric else none %}
             {% set entry = rankmart.metric_registry().get((metric or '').split('@')[0]) %}
             {% set ends_at_one = kind != 'min' and (kind != 'max_drop' or (entry and not entry.get('is_unbounded'))) %}
-            {% if not head or (head.group(1) and not takes_metric) or options | reject('in', allowed) | list or options | length < parts | length - 1 %}
+            {% if not head or (named_metric and not takes_metric) or options | reject('in', allowed) | list or options | length < parts | length - 1 %}
                 {% if execute %}
                     {{ rankmart.refuse(rankmart.option(kind, text) ~ ' is not a rule. Write ' ~ ('[METRIC=]' if takes_metric else '')
                         ~ 'NUMBER[,' ~ allowed | join('=NAME][,') ~ '=NAME].', 'settings') }}
                 {% endif %}
-            {% elif execute and (limit | abs > 1e18 or ('drop' in kind and limit < 0) or (ends_at_one and limit > 1 and not (head.group(3) and kind == 'max_drop'))) %}
+            {% elif execute and (limit | abs > 1e18 or ('drop' in kind and limit < 0) or (ends_at_one and limit > 1 and not (percent and kind == 'max_drop'))) %}
                 {{ rankmart.refuse(rankmart.option(kind, text) ~ ' is out of range. A drop is written as a positive number, two points as 0.02,'
                     ~ ' and a share as 0.05 or 5%.', 'settings') }}
-            {% elif execute and head.group(3) and kind == 'max_drop' %}
+            {% elif execute and percent and kind == 'max_drop' %}
                 {{ rankmart.refuse(rankmart.option(kind, text) ~ ' could mean points or a share. Write points as a plain number, or use '
                     ~ rankmart.option('max_relative_drop') ~ '.', 'settings') }}
             {% else %}
-                {% set rule = [kind | replace('_', '-') ~ ' ' ~ (metric ~ '=' if metric else '') ~ head.group(2) ~ head.group(3)] + parts[1:] %}
+                {% set rule = [kind | replace('_', '-') ~ ' ' ~ (metric ~ '=' if metric else '') ~ number ~ percent] + parts[1:] %}
                 {% do rules.setdefault(rule | join(','), {
                     'rule': rule | join(','),
                     'rule_order': rules | length + 1,
                     'kind': kind,
                     'metric': metric,
-                    'names_metric': head.group(1) is not none,
+                    'names_metric': named_metric != '',
                     'limit_value': limit,
                     'only_system': options.get('system'),
                     'only_judge': options.get('judge'),

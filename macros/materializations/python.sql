@@ -1,6 +1,7 @@
 {#- Gives every adapter the same graph. Where dbt cannot run the model, and under --empty, which
     would show a judge an empty ledger, the table is only made to exist: `rankmart build` fills
-    it, and its readers match its rows to their current inputs. -#}
+    it, and its readers match its rows to their current inputs. dbt 2 allows no such thing, so
+    there the .yml files name `table`, only so that the user's project still parses. -#}
 {% materialization rankmart_python, default, supported_languages=['python'] %}
     {% set table = this.incorporate(type='table') %}
     {% set existing = load_cached_relation(this) %}

@@ -37,10 +37,10 @@
     {% set registry = rankmart.metric_registry() %}
     {% set parsed = {} %}
     {% for name in names %}
-        {% set match = modules.re.fullmatch('([a-z0-9_]+)(?:@([1-9][0-9]{0,8}))?', name | lower) %}
-        {% if match and match.group(1) in registry %}
-            {% set k = match.group(2) | int if match.group(2) else none %}
-            {% for family in [match.group(1), registry[match.group(1)].get('companion')] | select %}
+        {% set parts = (name | lower).split('@') %}
+        {% if parts[0] in registry and modules.re.fullmatch('[^@]+(@[1-9][0-9]{0,8})?', name) %}
+            {% set k = parts[1] | int if parts | length > 1 else none %}
+            {% for family in [parts[0], registry[parts[0]].get('companion')] | select %}
                 {% set metric = family ~ ('@' ~ k if k else '') %}
                 {% do parsed.setdefault(metric, dict(registry[family], metric=metric, family=family, k=k)) %}
             {% endfor %}

@@ -104,9 +104,9 @@
 {#- The number to draw, as SQL in which {population} stands for the number of queries. -#}
 {% macro sample_size(sample) %}
     {% set match = modules.re.fullmatch('([0-9]+|[0-9]*[.][0-9]+) *(%?)', sample) %}
-    {% set number = match.group(1) | float if match else 0 %}
-    {% set is_count = match and match.group(0).isdigit() %}
-    {% set fraction = number / 100 if match and match.group(2) else number %}
+    {% set number = sample | replace('%', '') | trim | float if match else 0 %}
+    {% set is_count = modules.re.fullmatch('[0-9]+', sample) %}
+    {% set fraction = number / 100 if '%' in sample else number %}
     {% if execute and (number == 0 or (not is_count and fraction > 1)) %}
         {{ rankmart.refuse(rankmart.option('sample', sample) ~ ' is not a sample size. Give a count (200), a fraction up to 1.0 (0.1) or a percentage (10%).', 'settings') }}
     {% endif %}

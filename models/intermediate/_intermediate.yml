@@ -23,6 +23,7 @@ models:
     description: >
       One row per mean and mean difference, with its bootstrap interval and its sign-flip test.
     config:
+      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
       meta: {key: [statistic, system_name, metric]}
     columns:
       - name: statistic

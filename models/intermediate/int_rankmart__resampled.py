@@ -2,6 +2,5 @@ from rankmart.stats.steps import resampled
 
 
 def model(dbt, session):
-    dbt.config(materialized="rankmart_python")
     samples = dbt.ref("int_rankmart__samples")
     return resampled(samples.pl(), ["statistic", "system_name", "metric"])

@@ -23,6 +23,7 @@ models:
     description: >
       One row per corrected mean and delta, as rankmart__corrected_metrics describes them.
     config:
+      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'audit' in var('rankmart_features') | string }}"
       meta: {key: [statistic, system_name, metric]}
     columns:

@@ -2,6 +2,5 @@ from rankmart.stats.trust_steps import corrections
 
 
 def model(dbt, session):
-    dbt.config(materialized="rankmart_python")
     values = dbt.ref("int_rankmart__audit_values")
     return corrections(values.pl())

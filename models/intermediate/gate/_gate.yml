@@ -4,6 +4,7 @@ models:
       Under significant_only, one row per system, metric and segment that a rule on drops looks at.
       Its figures are those of int_rankmart__resampled.
     config:
+      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'gate' in var('rankmart_features') | string }}"
       meta: {key: [system_name, metric, dimension, segment]}
     columns:

@@ -2,7 +2,6 @@ from rankmart.stats.steps import resampled
 
 
 def model(dbt, session):
-    dbt.config(materialized="rankmart_python")
     deltas = dbt.ref("int_rankmart__gate_deltas")
     tested = deltas.pl().filter("is_tested")
     return resampled(tested, ["system_name", "metric", "dimension", "segment"])

@@ -2,6 +2,5 @@ from rankmart.stats.trust_steps import calibrated
 
 
 def model(dbt, session):
-    dbt.config(materialized="rankmart_python")
     votes = dbt.ref("int_rankmart__calibration_votes")
     return calibrated(votes.pl())

@@ -2,7 +2,6 @@ from rankmart.common.interrupts import cancellation
 
 
 def model(dbt, session):
-    dbt.config(materialized="rankmart_python")
     stopping = cancellation()
     # Only now, so that a Ctrl-C during this slow import is not missed.
     from rankmart.judges.steps import live_answers

@@ -42,6 +42,7 @@ models:
     description: >
       One row per comparison with the reference. Its figures are those of int_rankmart__resampled.
     config:
+      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'reference' in var('rankmart_features') | string }}"
       meta: {key: [system_name, metric]}
     columns:

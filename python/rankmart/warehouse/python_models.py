@@ -39,9 +39,6 @@ class _Dbt:
     connection: Connection
     name: str = ""
 
-    def config(self, **settings: Any) -> None:
-        pass
-
     def ref(self, name: str) -> _Dbt:
         return _Dbt(self.connection, name)
 
