@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-wheel test-install test-spark test-snowflake bench bench-postgres bench-spark lint format reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-dbt test-wheel test-install test-spark test-snowflake bench bench-postgres bench-spark lint format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -13,6 +13,7 @@ $(INSTALLED): requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m compileall -q python
 	touch $@
 
 # Apart, so that the demo does not wait for the test oracles and linters.
@@ -26,9 +27,13 @@ demo: install
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-# The checks that only repeat on a further warehouse, which would take CI past 25 minutes.
+# The checks that only repeat on a further warehouse.
 test-slow: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
+
+# llama.cpp, OpenSearch and Meilisearch, which it installs through micromamba.
+test-servers: $(DEV_INSTALLED)
+	RANKMART_INSTALL_SERVERS=1 $(BIN)/pytest -m server
 
 test-wheel: $(DEV_INSTALLED)
 	$(BIN)/pytest -m wheel tests/install
@@ -40,6 +45,7 @@ test-install: $(DEV_INSTALLED)
 # Each has an environment of its own, as their adapters are large. Spark needs Java 17.
 .venv-spark/.installed: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
 .venv-snowflake/.installed: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
+.venv-dbt/.installed: ADAPTER := 'dbt-core~=1.12.0' dbt-postgres
 .venv-%/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv-$*
 	.venv-$*/bin/python -m pip install --quiet --editable . pytest $(ADAPTER)
@@ -47,6 +53,16 @@ test-install: $(DEV_INSTALLED)
 
 test-spark test-snowflake: test-%: .venv-%/.installed
 	.venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
+
+# The lock has dbt-core 1.11. This runs the tests of both hosts on 1.12, and parses with dbt 2.
+test-dbt: .venv-dbt/.installed .venv-dbt2/.installed
+	.venv-dbt/bin/pytest tests/hosts tests/warehouses/test_consumer.py tests/judges/test_interruptions.py
+	DO_NOT_TRACK=1 .venv-dbt2/bin/dbt parse --profiles-dir .
+
+.venv-dbt2/.installed:
+	$(PYTHON) -m venv .venv-dbt2
+	.venv-dbt2/bin/python -m pip install --quiet --only-binary :all: dbt-core==2.0.0a4
+	touch $@
 
 # The peers have environments of their own. trec_eval comes from conda-forge, through micromamba.
 BENCH_DIR ?= .bench
@@ -81,7 +97,11 @@ format: $(DEV_INSTALLED)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-reference: install
+# After any change to a model, a source or a seed.
+graph: install
+	$(BIN)/python scripts/write_graph.py
+
+reference: graph
 	$(BIN)/python scripts/write_reference.py
 	$(BIN)/python scripts/write_surface.py
 
@@ -90,7 +110,8 @@ store-archive: install
 	$(BIN)/python scripts/write_store.py --archive tests/promises/stores
 
 # Needs uv. Add UV_FLAGS=--upgrade to move the versions forward.
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	--no-emit-package dbt-core-experimental-parser
 lock:
 	$(COMPILE) $(UV_FLAGS) --group build --group dev pyproject.toml --output-file requirements-dev.lock
 	$(COMPILE) --upgrade --constraint requirements-dev.lock --group build pyproject.toml --output-file requirements.lock

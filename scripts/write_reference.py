@@ -1,6 +1,7 @@
 """Writes the pages of docs/ that only list what the dbt project and the CLI define."""
 
 import inspect
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,9 +9,15 @@ import click
 import yaml
 
 from rankmart.cli import main, options
+from rankmart.common.macros import Macros
 from rankmart.common.project import PROJECT_DIR
 from rankmart.common.settings import DEFINITIONS, flag_name
+from rankmart.warehouse.engine.graph import MODELS
 
+_MAIN_TABLES = (
+    "comparisons system_metrics segment_metrics query_metrics query_deltas gate cautions coverage"
+    " results labels queries history evaluations"
+)
 MARK = "<!-- The rest is written by `make reference`. -->\n"
 
 
@@ -25,13 +32,36 @@ def settings_table() -> Iterator[str]:
 
 
 def result_tables() -> Iterator[str]:
-    yield "| Table | What it holds | Columns |\n|---|---|---|"
-    models: list[dict[str, Any]] = []
-    for file in sorted((PROJECT_DIR / "models" / "marts").rglob("*.yml")):
-        models += yaml.safe_load(file.read_text(encoding="utf-8")).get("models", [])
-    for model in sorted(models, key=lambda model: model["name"]):
-        columns = ", ".join(column["name"] for column in model["columns"])
-        yield f"| `{model['name']}` | {model['description'].strip()} | {columns} |"
+    described: dict[str, Any] = {}
+    for file in (PROJECT_DIR / "models" / "marts").rglob("*.yml"):
+        models = yaml.safe_load(file.read_text(encoding="utf-8")).get("models", [])
+        described |= {model["name"]: model["description"].strip() for model in models}
+
+    def section(title: str, names: Iterable[str], introduction: str = "") -> Iterator[str]:
+        yield f"## {title}\n" + (f"\n{introduction}\n" if introduction else "")
+        yield "| Table | What it holds | Columns |\n|---|---|---|"
+        for name in names:
+            yield f"| `{name}` | {described[name]} | {', '.join(MODELS[name].columns)} |"
+
+    main_tables = [f"rankmart__{name}" for name in _MAIN_TABLES.split()]
+    others = sorted(described.keys() - set(main_tables))
+    yield from section("The main tables", main_tables, "Only the gate's belongs to a feature.")
+    yield ""
+    yield from section("The rest of the core", (n for n in others if not MODELS[n].feature))
+    for feature, definition in Macros().feature_definitions().items():
+        if names := [name for name in others if MODELS[name].feature == feature]:
+            yield ""
+            yield from section(f"Feature: {feature}", names, f"{definition['help']}.")
+
+
+def features_table() -> Iterator[str]:
+    yield "| Feature | Adds | Models | Switches on too |\n|---|---|---|---|"
+    counts = Counter(model.feature for model in MODELS.values())
+    core = "Labels, metrics, segments, comparisons, cautions and history"
+    yield f"| The core | {core} | {counts[None]} | |"
+    for name, definition in Macros().feature_definitions().items():
+        others = ", ".join(definition.get("brings", []))
+        yield f"| `{name}` | {definition['help']} | {counts[name]} | {others} |"
 
 
 def commands() -> Iterator[str]:
@@ -102,6 +132,7 @@ def _flag_table(flags: Iterable[click.Option]) -> Iterator[str]:
 def pages() -> Iterator[tuple[str, str]]:
     for name, table in {
         "settings.md": settings_table,
+        "features.md": features_table,
         "tables.md": result_tables,
         "cli.md": commands,
     }.items():

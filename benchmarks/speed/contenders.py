@@ -33,7 +33,7 @@ class Bench:
         return result._replace(output=self.means())
 
     def forget(self) -> None:
-        """The parse of the dbt project stays cached, as ranx's compiled code does."""
+        """The compiled templates stay cached, as ranx's compiled code does."""
         (self.folder / "rankmart.duckdb").unlink(missing_ok=True)
         shutil.rmtree(self.folder / "cache" / "rankmart" / "hashes", ignore_errors=True)
 

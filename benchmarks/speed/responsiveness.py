@@ -1,6 +1,7 @@
-"""The targets for what a person waits on: the quick commands, and a rebuild in watch mode."""
+"""The targets for what a person waits on: a small evaluation, the quick commands, and a rebuild."""
 
 import asyncio
+import os
 import shutil
 import sys
 import time
@@ -24,6 +25,36 @@ _QUICK = {
 }
 # They are short, and so noisy.
 _QUICK_ROUNDS = 5
+
+
+def small_evaluation(bench: Bench) -> Iterator[Line]:
+    data = Path(os.environ.get("RANKMART_SHARED", _SEEDS.parents[1] / "shared"), "data", "dl2019")
+    arguments = ["evaluate", "--qrels", str(data.resolve() / "qrels.txt")]
+    for name in ("bm25base_p", "idst_bert_p1"):
+        arguments += ["--run", str(data.resolve() / "runs" / f"{name}.run")]
+
+    def evaluate(is_first: bool) -> Timed:
+        bench.forget()
+        if is_first:
+            shutil.rmtree(bench.folder / "cache", ignore_errors=True)
+        return timed([RANKMART, *arguments], bench.folder)
+
+    imports = [sys.executable, "-c", "import duckdb, polars, numpy"]
+    first, later, floor = medians(
+        {
+            "first": partial(evaluate, is_first=True),
+            "later": partial(evaluate, is_first=False),
+            "imports": partial(timed, imports, bench.folder),
+        },
+        bench.n_rounds * _QUICK_ROUNDS,
+    ).values()
+    ratio, has_dbt = later.seconds / floor.seconds, _imports_dbt(bench, arguments)
+    measured = f"{later.seconds:.2f} s; {ratio:.1f}x `import duckdb, polars, numpy`"
+    measured += ", with dbt" if has_dbt else ", no dbt"
+    yield Line("Two DL 2019 runs", measured, "at most 3x, no dbt", ratio <= 3 and not has_dbt)
+    ratio = first.seconds / later.seconds
+    measured = f"{first.seconds:.2f} s; {ratio:.1f}x a later one"
+    yield Line("The same as the first command after an install", measured, "at most 2x", ratio <= 2)
 
 
 def quick_commands(bench: Bench) -> Iterator[Line]:

@@ -34,6 +34,7 @@ def stored_lists(name):
     return lists
 
 
+@pytest.mark.server
 def test_opensearch():
     def request(text):
         return {"query": {"multi_match": {"query": text, "fields": ["title^3", "text"]}}}
@@ -123,6 +124,7 @@ def _check_faults_of_opensearch(server, url):
     assert len(ids("q1")) == 2
 
 
+@pytest.mark.server
 def test_meilisearch(monkeypatch):
     with running_meilisearch() as server:
         url = str(server.base_url.join("/indexes/shop"))

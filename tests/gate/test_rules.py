@@ -32,7 +32,7 @@ def test_dl2019_under_the_cli_and_under_dbt(dl2019, qrels, baseline, system, ver
         # tests/docs follows the page on CI to a bare build that passes.
         return
     rules = {"rankmart_max_drop": 0.01, "rankmart_significant_only": True}
-    output = dbt("build", variables=rules, ok=False)
+    output = dbt("build", variables=rules | {"rankmart_features": ["gate"]}, ok=False)
     assert values(VERDICTS) == [(system, verdict)]
     assert f"rankmart gate: {verdict}" in output
     assert values("select count(*) from rankmart__evaluations") == [(2,)]

@@ -4,6 +4,9 @@ import duckdb
 import pytest
 from scipy.stats import binomtest
 
+from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.engine.graph import MODELS
+from rankmart.warehouse.location import find_target
 from support.commands import cli, dbt, rows, values
 from support.llm_server import failure
 
@@ -14,7 +17,10 @@ JUDGING = ("--exclude-resource-type", "test", "--select", "+int_rankmart__live_a
 def test_dbt_pays_only_under_a_budget_and_never_twice(shop, server, monkeypatch):
     monkeypatch.setenv("JUDGE_KEY", KEY)
     cli("load", *shop(2, old="a b c"))
-    unlimited = {"rankmart_judge": server.spec(api_key_env="JUDGE_KEY")}
+    unlimited = {
+        "rankmart_judge": server.spec(api_key_env="JUDGE_KEY"),
+        "rankmart_features": ["judges"],
+    }
     budgeted = unlimited | {"rankmart_max_judgments": 100}
 
     dbt("build", "--exclude-resource-type", "test", variables=unlimited)
@@ -63,7 +69,9 @@ def test_the_wilson_interval_and_the_sign_test_agree_with_scipy():
             ('stopped', 'new', 'old', 'q2', false, null)
             """
         )
-    dbt("run", "--select", "rankmart__pairwise")
+    with find_target().connect() as connection:
+        model = macros_on(connection).render_model(MODELS["rankmart__pairwise"].path)
+        connection.execute(f"create table rankmart__pairwise as {model}")
 
     found = {(row["wins"], row["losses"]): row for row in rows("select * from rankmart__pairwise")}
     assert found[0, 0]["p_value"] is None

@@ -6,6 +6,7 @@ from support.commands import cli, rows, values, write
 from support.llama import MODEL, llama_server
 
 
+@pytest.mark.server
 def test_a_real_server_pointwise_and_pairwise(dl2019, tmp_path):
     queries = dict(line.split("\t") for line in (dl2019 / "queries.tsv").read_text().splitlines())
     labels = [line.split() for line in (dl2019 / "qrels.txt").read_text().splitlines()[:2]]

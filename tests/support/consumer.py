@@ -5,13 +5,17 @@ from pathlib import Path
 
 import yaml
 
-from support.commands import ROOT, dbt, values, write
+from rankmart.common.formatting import json_value
+from rankmart.warehouse.location import find_target
+from rankmart.warehouse.queries import checked_query
+from support.commands import ROOT, dbt, write
 
 
 class Consumer:
     def __init__(self, target, package=None, bare=False):
         self.folder = Path.cwd() / "shop"
         self.target = target
+        self._target = None
         self.location = ("--project-dir", self.folder, "--target", target)
         self.keywords = {"project_dir": self.folder, "target": target}
         shutil.copytree(ROOT / "tests" / "consumer", self.folder)
@@ -42,4 +46,8 @@ class Consumer:
         return dbt(*arguments, "--target", self.target, project=self.folder, **keywords)
 
     def values(self, query):
-        return values(query, *self.location)
+        """As `rankmart sql` gives them, without parsing the project each time."""
+        self._target = self._target or find_target(**self.keywords)
+        with self._target.connect(read_only=True) as connection:
+            rows = connection.rows(checked_query(connection, query)).values
+        return [tuple(map(json_value, row)) for row in rows]

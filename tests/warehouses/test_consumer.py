@@ -86,6 +86,7 @@ def test_on_duckdb_a_bare_build_does_everything():
 
 def test_on_postgres_statistics_are_current_or_null(postgres):
     shop = Consumer("postgres", {"local": str(ROOT)})
+    shop.add_vars(rankmart_features=["gate", "reference"])
     output = shop.dbt("build", "--warn-error")
     assert "until you run `rankmart build" in output
     assert "no rules are set" in output
@@ -144,6 +145,7 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
 @pytest.mark.parametrize("target", ["postgres", slow("duckdb")], indirect=True)
 def test_the_commands_work_in_a_project(target):
     shop = Consumer(target)
+    shop.add_vars(rankmart_features=["gate", "judges"])
     assert "run `dbt build` first" in refusal("build", *shop.location)
     shop.dbt("build", "--select", "package:shop", "--exclude", "quality_dashboard")
     run = write("trial.run", "1 Q0 10 1 1 x\n2 Q0 12 1 1 x")
@@ -245,7 +247,7 @@ def test_bad_rows_are_named_before_any_number_is_published(target, request):
                 client.execute(sql)
 
     shop = Consumer(target, bare=True)
-    shop.set_vars(**{f"rankmart_{kind}": f"own_{kind}" for kind in GOOD})
+    shop.set_vars(**{f"rankmart_{kind}": f"own_{kind}" for kind in GOOD}, rankmart_features=[])
     for kind, rows, words in BAD_ROWS:
         for name, sql in (GOOD | {kind: rows}).items():
             execute(f"drop table if exists own_{name}; create table own_{name} as {sql}")
@@ -258,6 +260,7 @@ def test_bad_rows_are_named_before_any_number_is_published(target, request):
 
 def test_a_live_judge_on_postgres_is_paid_once(postgres):
     shop = Consumer("postgres")
+    shop.add_vars(rankmart_features=["judges"])
     judged = "select count(*) from rankmart__labels where label_source = 'judge'"
     with LLMServer() as server:
         variables = {"rankmart_judge": server.spec(), "rankmart_max_judgments": 10}

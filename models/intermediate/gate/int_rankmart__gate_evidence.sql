@@ -161,7 +161,7 @@ select
     deltas.n_tests,
     tests.p_adjusted,
     tests.min_detectable_delta as detectable,
-    case when subjects.kind = 'max_relative_drop' then subjects.limit_value * abs(deltas.baseline_mean) else subjects.limit_value end as allowed
+    subjects.limit_value * case when subjects.kind = 'max_relative_drop' then abs(deltas.baseline_mean) else 1 end as allowed
 from subjects
 left join metrics on subjects.metric = metrics.metric
 {%- for name, keys in [

@@ -81,7 +81,8 @@ select
         when 'empty_segment' then 'No query is in this segment. Check its predicate.'
         when 'nothing_to_compare'
             {%- if settings.reference %}
-            then 'The history has no such earlier evaluation, and the last cannot be its own reference. `rankmart history` lists them.'
+            then 'The history has no such earlier evaluation, and the last cannot be its own reference.'
+            || ' `rankmart history` lists them.'
             {%- else %}
             then system_name || ' has nothing to be compared with. Add a run, or set {{ option("reference") }}.'
             {%- endif %}

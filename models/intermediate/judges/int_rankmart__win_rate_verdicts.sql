@@ -73,7 +73,8 @@ select
     limit_value,
     case when finding in ('all_tie', 'meets_floor') then 'pass' when finding = 'under_floor' then 'fail' else 'inconclusive' end as verdict,
     case finding
-        when 'no_result' then 'There is no such pairwise result. Evaluate with {{ rankmart.option("pairwise_judge") }}, or correct the rule.'
+        when 'no_result'
+            then 'There is no such pairwise result. Evaluate with {{ rankmart.option("pairwise_judge") }}, or correct the rule.'
         when 'few_judged'
             then 'Only ' || {{ percent('judged_share') }}
             || ' of the queries were judged. Run the failed ones again, with a budget that covers them all.'

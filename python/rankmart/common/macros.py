@@ -70,8 +70,8 @@ class Macros:
         setattr(self, name, call)
         return call
 
-    def render_model(self, path: str, **names: Any) -> str:
-        return _environment().get_template(path).render(self._context, **names)
+    def render_model(self, path: str) -> str:
+        return _environment().get_template(path).render(self._context)
 
 
 def find_refusal(message: str) -> RankmartError | None:

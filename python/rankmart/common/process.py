@@ -18,8 +18,8 @@ _ENVIRONMENT = {
 
 
 def tune_process() -> None:
-    """Call it before polars, NumPy or dbt is imported."""
-    # dbt's import makes a million objects that stay, and each collection looks through them all.
+    """Call it before polars or NumPy is imported."""
+    # Imports make many objects that stay, and each collection looks through them all.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     for name, value in _ENVIRONMENT.items():

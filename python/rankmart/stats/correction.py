@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rankmart.stats.resampling import Floats
+from rankmart.stats.student import t_quantile
 
 MIN_AUDITED = 5
 SCHEMA = pl.Schema(
@@ -90,9 +91,6 @@ def corrected(values: pl.DataFrame) -> pl.DataFrame:
 def _figures(
     predicted: Floats, human: Floats, weights: Floats, is_audited: NDArray[np.bool_], floor: float
 ) -> tuple[float, ...]:
-    # Imported here so that an evaluation with no audit does not pay for it.
-    from scipy.special import stdtrit
-
     human, guessed = human[is_audited], predicted[is_audited]
     audit = _Mean.of(human, weights[is_audited])
     sample, whole = _Mean.of(guessed, weights[is_audited]), _Mean.of(predicted, weights)
@@ -110,7 +108,7 @@ def _figures(
 
     def interval(centre: float, variance: float, n_fitted: int, unseen: float) -> list[float]:
         centre = min(max(centre, limits[0]), limits[1])
-        margin = stdtrit(max(audit.size - n_fitted, 1), 0.975) * np.sqrt(variance)
+        margin = t_quantile(max(audit.size - n_fitted, 1), 0.975) * np.sqrt(variance)
         down, up = (centre - lowest, ceiling - centre) if is_flat else (unseen, unseen)
         low, high = centre - np.hypot(margin, missed * down), centre + np.hypot(margin, missed * up)
         return [centre, float(max(low, limits[0])), float(min(high, limits[1]))]

@@ -52,7 +52,8 @@ class ProjectTarget(Target):
         }
         location = [str(part) for flag in flags.items() if flag[1] for part in flag]
         # dbt's partial parse is kept apart from the user's own, which other flags would void.
-        self._dbt = Dbt(location, verbose, cache_file("projects", f"{folder.resolve()} {target}"))
+        partial_parse = cache_file("projects", f"{folder.resolve()} {target} {bool(variables)}")
+        self._dbt = Dbt(location, verbose, partial_parse)
         self._verbose = verbose
 
         self.dialect = dialect_of(self._adapter.type())
