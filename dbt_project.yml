@@ -1,6 +1,6 @@
 name: rankmart
 version: 0.1.0
-require-dbt-version: [">=1.10.8", "<2.0.0"]
+require-dbt-version: [">=1.10.8", "<3.0.0"]
 profile: rankmart
 
 # Everything under test-paths runs in a consumer's build, so pytest's files stay outside it.
@@ -27,6 +27,6 @@ models:
       gate:
         +tags: [rankmart_rules]
       reference:
-        +tags: [rankmart_rules, rankmart_reference]
+        +tags: [rankmart_rules]
       history:
         +materialized: rankmart_append

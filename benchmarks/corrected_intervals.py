@@ -44,6 +44,8 @@ def simulate(
     frame = pl.DataFrame(
         {
             "statistic": statistic,
+            "dimension": "all",
+            "segment": "all",
             "system_name": np.repeat([f"{i:03}" for i in range(n_systems)], N_QUERIES),
             "metric": "ndcg@10",
             "query_id": places.astype(str),

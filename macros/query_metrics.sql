@@ -33,11 +33,11 @@ labels as (
 
 results as (
     select * from ranked
-    where not is_failed
+    where rank is not null
 ),
 
 answered as (
-    select system_name, query_id, count(rank) as n_results
+    select system_name, query_id, count(rank) as n_results, {{ rankmart.count_where('is_failed') }} > 0 as is_failed
     from ranked
     group by system_name, query_id
 ),
@@ -50,8 +50,7 @@ lists as (
     from (select distinct system_name from answered) as systems
     cross join (select distinct query_id from labels) as queries
     left join answered on systems.system_name = answered.system_name and queries.query_id = answered.query_id
-    {#- Only a failed query has a row and no rank. #}
-    where coalesce(answered.n_results, 1) > 0
+    where not coalesce(answered.is_failed, {{ rankmart.literal(settings.shared_queries) }})
 ),
 
 scale as (

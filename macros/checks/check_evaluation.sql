@@ -4,9 +4,12 @@
     {% set recorded_votes = ref('stg_rankmart__recorded_votes') if rankmart.feature_is_on('judges') else none %}
     {% set scorers = rankmart.ordered_scorers() %}
     {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
-    {% do rankmart.gate_rules(settings) %}
+    {% set rules = rankmart.gate_rules(settings) %}
     {% if not rankmart.is_building() %}
         {{ return(settings.judge | length) }}
+    {% elif settings.require_rules and not rules %}
+        {{ rankmart.refuse('No rule is set, and ' ~ rankmart.option('require_rules') ~ ' asks for one. Give one, such as '
+            ~ rankmart.option('max_drop', 0.01) ~ ', or check its spelling and that it lies directly under vars.', 'settings') }}
     {% endif %}
 
     {% set names = run_query('select system_name from ' ~ systems ~ ' order by system_order').rows | map('first') | list %}
@@ -31,6 +34,10 @@
     {% elif settings.aggregate == 'calibrated' and panel_size and top_grade is none %}
         {{ rankmart.refuse(rankmart.option('aggregate', 'calibrated') ~ ' learns from gold labels, and there are none. Give '
             ~ rankmart.option('qrels') ~ '.', 'settings') }}
+    {% elif var('rankmart_baseline', none) is number and 'baseline' not in rankmart.cli_request().get('flags', {})
+        and names | map('float', none) | select('eq', settings.baseline | float) | list | length > (settings.baseline in names) | int %}
+        {{ rankmart.refuse('The var rankmart_baseline was read as the number ' ~ settings.baseline ~ ', which several names can spell. The systems are: '
+            ~ names | join(', ') ~ '. Put the name in quotes.', 'settings') }}
     {% elif settings.baseline and settings.baseline not in names %}
         {{ rankmart.refuse('The baseline ' ~ settings.baseline ~ ' is not among the systems: ' ~ names | join(', ')
             ~ '. Set ' ~ rankmart.option('baseline') ~ ' to one of them.', 'settings') }}

@@ -61,16 +61,3 @@
         rankmart.gate_rules(settings, primary) | selectattr('kind', 'in', kinds) | list,
     ) }}
 {% endmacro %}
-
-
-{#- Selects query_id, dimension and segment for the dimensions that rules look at. The whole query
-    set is the dimension all. -#}
-{% macro gated_segments() %}
-    {%- set dimensions = rankmart.gate_rules(rankmart.settings()) | map(attribute='dimension') | unique %}
-    select * from (
-        select query_id, dimension, segment from {{ ref('rankmart__query_segments') }}
-        union all
-        select query_id, 'all' as dimension, 'all' as segment from {{ ref('rankmart__queries') }}
-    ) as every_segment
-    where dimension in ({% for dimension in dimensions %}{{ rankmart.literal(dimension) }}, {% endfor %}'')
-{% endmacro %}

@@ -1,5 +1,7 @@
-{#- The cautions that qualify a verdict, gravest first. The CLI reads this list too. A clause is added
-    to the verdict on a system. The first sentence goes with the evaluation into the history and the gate. -#}
+{#- The cautions that qualify a verdict, gravest first. The CLI reads this list too.
+      clause    is added to the verdict on a system, unless that comes from an audit and audit_corrects is set
+      sentence  the first goes with the evaluation into the history and the gate
+      in_headline  the clause is in a report's title too -#}
 {% macro caveats() %}
 {{ return({
     'mock_judge': {
@@ -14,13 +16,20 @@
     'chance_judge': {
         'clause': 'a judge may be no better than chance',
         'sentence': 'Some labels come from a judge that may be no better than chance.',
+        'audit_corrects': True,
     },
     'unvalidated_scorer': {
         'clause': 'a scorer is unvalidated',
         'sentence': 'Some scores come from an unvalidated scorer.',
     },
+    'audit_small': {'clause': 'the audit is too small to lean on', 'sentence': 'The audit is too small to lean on.'},
+    'audit_partial': {'clause': 'the audit is partial'},
+    'audit_leaked': {'clause': 'the audit has leaked into the gold labels'},
     'no_query_overlap': {'clause': 'a run shares no query with the labels'},
-    'low_coverage': {'clause': 'coverage is too low to trust'},
+    'unstated_scale': {'clause': 'gold and the judges may grade on different scales', 'in_headline': True},
+    'low_coverage': {'clause': 'coverage is too low to trust', 'in_headline': True},
+    'missing_could_decide': {'clause': 'absent or failed queries could decide it', 'in_headline': True},
+    'few_queries_compared': {'clause': 'too few of the queries were compared', 'in_headline': True},
     'shallow_pool': {
         'clause': "coverage was measured only above the metric's cutoff",
         'sentence': 'Coverage was measured only above the cutoff of the primary metric.',

@@ -10,17 +10,18 @@
 
     select
         system_name as input_name,
-        {{ rankmart.fingerprint(['query_id', 'doc_id', 'rank', depth]) }} as fingerprint,
+        {{ rankmart.fingerprint(['query_id', 'doc_id', 'case when not is_failed then coalesce(rank, -1) end', depth]) }} as fingerprint,
         {{ rankmart.as_text('null') }} as source_file,
         cast(null as bigint) as load_id
     from {{ ref('stg_rankmart__relation_results') }}
-    where is_failed or rank <= {{ depth }}
+    where coalesce(rank, 0) <= {{ depth }}
     group by system_name
 {% endmacro %}
 
 
 {#- Selects system_name, query_id, repeat_number, rank and doc_id, to the history depth. It leaves
-    out a loaded file's results, which are in the store for good. A failed query has rank 0. -#}
+    out a loaded file's results, which are in the store for good. A failed query has rank 0,
+    and one with no results -1. -#}
 {% macro rankings_to_keep() %}
     {%- set depth = rankmart.history_depth(rankmart.settings()) %}
     select system_name, query_id, 1 as repeat_number, rank, doc_id
@@ -29,9 +30,9 @@
 
     union all
 
-    select system_name, query_id, 1 as repeat_number, 0 as rank, {{ rankmart.as_text('null') }} as doc_id
+    select system_name, query_id, 1 as repeat_number, case when is_failed then 0 else -1 end as rank, {{ rankmart.as_text('null') }} as doc_id
     from {{ ref('stg_rankmart__lists') }}
-    where is_failed
+    where is_failed or n_results = 0
 
     {%- if rankmart.feature_is_on('evals') %}
 

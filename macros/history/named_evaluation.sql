@@ -2,20 +2,18 @@
     or an id. It reads these CTEs:
       evaluations  and kept_inputs, the history
       later        one row with evaluation_id and has_statistics: the evaluation to look back from
-      later_runs   its runs, as input_name and fingerprint -#}
-{% macro named_evaluation(name) %}
+      later_runs   its runs, as input_name and fingerprint
+    `candidates` are the evaluations to choose from, and those for which `last_resort` holds come last. -#}
+{% macro named_evaluation(name, candidates='evaluations', last_resort=none) %}
+    {#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
+    {%- set comes_last = last_resort if name == 'previous' else 'git_dirty' %}
     select * from (
         select
-            evaluations.*,
+            {{ candidates }}.*,
             row_number() over (
-                order by
-                    {%- if name != 'previous' %}
-                    {#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
-                    case when git_dirty then 1 else 0 end,
-                    {%- endif %}
-                    evaluation_number desc
+                order by {{ 'case when ' ~ comes_last ~ ' then 1 else 0 end,' if comes_last }} evaluation_number desc
             ) as preference
-        from evaluations
+        from {{ candidates }}
         where evaluation_id not in (select evaluation_id from later) and {{ rankmart.is_evaluation(name) }}
     ) as named
     where preference = 1

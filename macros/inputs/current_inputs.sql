@@ -9,7 +9,7 @@
 {%- for kind in rankmart.input_kinds() %}
     {%- set relation = rankmart.input_relation(kind) %}
     {%- if relation %}
-        {%- do relations.append({'input_kind': kind, 'input_name': relation | string, 'input_position': 0, 'read_at': read_at}) %}
+        {%- do relations.append({'input_kind': kind, 'input_name': relation | string, 'input_position': 0, 'is_from_folder': false, 'read_at': read_at}) %}
     {%- endif %}
 {%- endfor %}
 
@@ -23,6 +23,7 @@
     'part': 'string',
     'grade_map': 'string',
     'read_at': 'timestamp',
+    'is_from_folder': 'boolean',
 }, relations) }}
 
 {% if rankmart.has_store() and not rankmart.is_demo() %}
@@ -37,7 +38,8 @@ select
     loads.digest,
     loads.part,
     loads.grade_map,
-    cast('{{ read_at }}' as timestamp) as read_at
+    cast('{{ read_at }}' as timestamp) as read_at,
+    selections.selected_by like '% folder' as is_from_folder
 from (
     {%- if 'inputs' in request %}
     {#- The CLI makes these current only once they have been scored. #}
@@ -47,12 +49,13 @@ from (
         'input_position': 'integer',
         'load_id': 'bigint',
         'source_file': 'string',
+        'selected_by': 'string',
     }, request.inputs) }}
     {%- else %}
     select * from {{ selections }}
     where generation = (select max(generation) from {{ selections }})
     {#- Beside relations, what `evaluate` named counted for that one evaluation. #}
-    {{ "and selected_by = 'load'" if relations }}
+    {{ "and selected_by like 'load%'" if relations }}
     {%- endif %}
 ) as selections
 inner join (select * from {{ loads }}) as loads on selections.load_id = loads.load_id

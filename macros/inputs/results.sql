@@ -5,7 +5,7 @@
     {%- set stored_lists = rankmart.stored_rows(source('rankmart', 'lists')) %}
     select system_name, query_id, doc_id, rank, score
     from {{ ref('stg_rankmart__relation_results') }}
-    where not is_failed
+    where rank is not null
 
     {%- if rankmart.has_store() %}
     union all

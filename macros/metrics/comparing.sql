@@ -26,13 +26,29 @@
 
 
 {#- Continues a WITH clause, and selects its CTE `samples` as the input of resampling. That has the
-    `keys` of each sample, query_id, value and weight_share. -#}
+    `keys` of each sample, query_id, value and weight_share. Ties add nothing to a sign-flip test, so
+    effective_size counts the others, by Kish's formula where they have weights. -#}
 {% macro resampling_input(keys) %}
 {%- set settings = rankmart.settings() %}
-{%- set size = rankmart.count_where('weight_share > 0') ~ ' over (partition by ' ~ keys | join(', ') ~ ')' %}
+{%- set by_sample = 'over (partition by ' ~ keys | join(', ') ~ ')' %}
+{%- set weight = 'case when value <> 0 then weight_share end' %}
+counted as (
+    select
+        samples.*,
+        {%- if settings.weight %}
+        coalesce(
+            power({{ rankmart.exact_sum(weight, by_sample) }}, 2)
+            / nullif({{ rankmart.exact_sum('power(' ~ weight ~ ', 2)', by_sample) }}, 0),
+            0
+        ) as effective_size
+        {%- else %}
+        {{ rankmart.as_double('count(' ~ weight ~ ') ' ~ by_sample) }} as effective_size
+        {%- endif %}
+    from samples
+),
+
 sized as (
-    select counted.*, {{ rankmart.smallest_p_value('sample_size') }} as smallest_p_value
-    from (select samples.*, {{ size }} as sample_size from samples) as counted
+    select counted.*, {{ rankmart.smallest_p_value('effective_size') }} as smallest_p_value from counted
 )
 
 {{ rankmart.python_input(
@@ -52,6 +68,19 @@ sized as (
 {#- Holm's correction multiplies the smallest p-value by the number of comparisons. -#}
 {% macro cannot_reach_alpha(n_pairs, n_comparisons, alpha) %}
     {{ return(n_comparisons ~ ' * ' ~ rankmart.smallest_p_value(n_pairs) ~ ' > ' ~ rankmart.as_double(alpha)) }}
+{% endmacro %}
+
+
+{#- Selects the CTE `rows` with p_adjusted: its p_value after Holm's correction within each family. -#}
+{% macro with_holm(rows, family) %}
+    select
+        stepped.*,
+        case
+            when p_value is not null then max(case when step > 1 then 1 else step end) over (partition by {{ family }} order by p_value)
+        end as p_adjusted
+    from (
+        select {{ rows }}.*, p_value * count(p_value) over (partition by {{ family }} order by p_value desc) as step from {{ rows }}
+    ) as stepped
 {% endmacro %}
 
 

@@ -23,11 +23,23 @@
 {% endmacro %}
 
 
+{#- A query's weight in the means, or NULL. Queries that were drawn by traffic are not weighted again,
+    and `rankmart sample` marks its files of those with a column. -#}
+{% macro query_weight(settings, columns) %}
+    {% set is_drawn_by_traffic = (settings.sample and settings.sample_weight) or 'sampled_by_traffic' in columns %}
+    {% if not settings.weight or is_drawn_by_traffic %}
+        {{ return(rankmart.as_double('null')) }}
+    {% endif %}
+    {{ return(rankmart.traffic(columns, settings.weight, 'weight')) }}
+{% endmacro %}
+
+
 {#- A column of traffic as a double, once every query is known to have some. -#}
 {% macro traffic(columns, field, setting) %}
     {% set column = rankmart.query_column(columns, field, setting) %}
     {% set number = rankmart.try_double(rankmart.as_text(column)) %}
     {% set population = ref('int_rankmart__population') %}
+    {% do rankmart.check_thousands(column, rankmart.option(setting, field)) %}
     {{ rankmart.refuse_rows(
         'select query_id, ' ~ column ~ ' from ' ~ population ~ ' where not coalesce(' ~ number ~ ' between 0 and 1e300, false)',
         rankmart.option(setting, field) ~ ' needs a number of 0 or more for every query', 'Fill it in, or remove these queries.'
@@ -37,4 +49,20 @@
         rankmart.option(setting, field) ~ ' is 0 for every query', 'Name a column that holds traffic.'
     ) }}
     {{ return(number) }}
+{% endmacro %}
+
+
+{#- In a column of text, 50.000 may be fifty or fifty thousand, unless another value shows a decimal point. -#}
+{% macro check_thousands(column, asker) %}
+    {% set text = 'trim(' ~ rankmart.as_text(column) ~ ')' %}
+    {% set is_unclear = rankmart.matches(text, '^[1-9][0-9]{0,2}([.][0-9]{3})+$') %}
+    {% set population = ref('int_rankmart__population') %}
+    {% set found = run_query(
+        'select min(case when ' ~ is_unclear ~ ' then ' ~ column ~ ' end) from ' ~ population
+        ~ ' having ' ~ rankmart.count_where(text ~ " like '%.%' and not " ~ is_unclear) ~ ' = 0'
+    ).rows if rankmart.is_building() else [] %}
+    {% if found and found[0][0] is string %}
+        {{ rankmart.refuse(asker ~ ' has the value ' ~ found[0][0] ~ ', whose point may mark thousands or decimals.'
+            ~ ' Write the column without thousands separators, or with a fourth decimal.') }}
+    {% endif %}
 {% endmacro %}

@@ -24,7 +24,7 @@
         {% set found.value = rankmart.parse_mapping(value if value is mapping else items, definition.get('commas')) %}
     {% elif kind == 'boolean' %}
         {% set found.wanted = 'true or false' %}
-        {% if text | lower in ('true', 't', 'yes', 'y', 'on', '1', '1.0') %}
+        {% if text | lower in rankmart.true_words() %}
             {% set found.value = true %}
         {% elif text | lower in ('false', 'f', 'no', 'n', 'off', '0', '0.0') %}
             {% set found.value = false %}
@@ -53,6 +53,11 @@
         {{ rankmart.refuse(what ~ ' is ' ~ (items | join(', ') if items else text) ~ '. Set it to ' ~ found.wanted ~ '.', 'settings') }}
     {% endif %}
     {{ return(definition.default if found.value is none else found.value) }}
+{% endmacro %}
+
+
+{% macro true_words() %}
+    {{ return(['true', 't', 'yes', 'y', 'on', '1', '1.0']) }}
 {% endmacro %}
 
 

@@ -6,7 +6,7 @@
 {{ return({
     'gate': {
         'help': 'Rules that pass or block a change',
-        'settings': ['min', 'max_drop', 'max_relative_drop', 'min_kappa', 'min_win_rate'],
+        'settings': ['min', 'max_drop', 'max_relative_drop', 'min_kappa', 'min_win_rate', 'require_rules'],
     },
     'reference': {
         'help': 'Comparing with an earlier evaluation',

@@ -88,6 +88,18 @@
         'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1, 'gate': True,
         'help': 'The labelled share of top results under which scores are not to be trusted.',
     },
+    'min_answered': {
+        'kind': 'number', 'default': None, 'min': 0, 'max': 1, 'gate': True,
+        'help': 'The share of the queries that must not have failed. Default: 0.8, or min_coverage if higher.',
+    },
+    'min_present': {
+        'kind': 'number', 'default': None, 'min': 0, 'max': 1, 'gate': True,
+        'help': 'The share of the queries that must be in the runs. Default: 0.8, or min_coverage if higher.',
+    },
+    'shared_queries': {
+        'kind': 'boolean', 'default': False,
+        'help': 'Leave out the queries that a run lacks, and judge by those that both sides answered.',
+    },
     'judge': {
         'kind': 'list', 'default': [], 'commas': True,
         'help': 'A judge that fills label gaps: openai=MODEL[,OPTION=VALUE...], mock or module:Class.',
@@ -176,6 +188,14 @@
     'min_win_rate': {
         'kind': 'rules', 'default': [], 'gate': True,
         'help': 'Fail under this pairwise win rate: V[,system=NAME][,judge=NAME].',
+    },
+    'require_rules': {
+        'kind': 'boolean', 'default': False,
+        'help': 'Stop if no rule is set, as when the var of a rule is misspelt.',
+    },
+    'warn_only': {
+        'kind': 'boolean', 'default': False, 'gate': True,
+        'help': 'Report a gate that does not pass, without failing the command or the dbt build.',
     },
     'reference': {
         'kind': 'text', 'default': None, 'gate': True,

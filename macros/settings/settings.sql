@@ -39,6 +39,13 @@
 {% endmacro %}
 
 
+{#- The floor min_answered or min_present. A lower min_coverage relaxes neither. -#}
+{% macro query_floor(name) %}
+    {% set settings = rankmart.settings() %}
+    {{ return(rankmart.as_double([0.8, settings.min_coverage] | max if settings[name] is none else settings[name])) }}
+{% endmacro %}
+
+
 {#- A setting as this user would write it, for messages. -#}
 {% macro option(name, value=none) %}
     {% if rankmart.cli_request() %}

@@ -19,7 +19,7 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: n_results
         data_type: integer
-        description: "The list's length, at most the depth setting. NULL when the query failed, or an eval returned no ranking."
+        description: "The list's length, at most the depth setting. NULL when the query failed, is absent under shared_queries, or an eval returned no ranking."
       - name: is_failed
         data_type: boolean
         description: Whether the engine broke on this query, which leaves its result unknown.
@@ -29,6 +29,9 @@ models:
       - name: case_digest
         data_type: string
         description: As in rankmart__cases. NULL for a run.
+      - name: is_absent
+        data_type: boolean
+        description: Whether the run does not mention this query at all.
 
   - name: rankmart__inputs
     description: >

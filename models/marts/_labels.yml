@@ -113,3 +113,6 @@ models:
       - name: coverage
         data_type: *double
         description: The labelled share. NULL when there are no results.
+      - name: n_absent_queries
+        data_type: bigint
+        description: The queries that the run does not mention. They count as zero-result queries too, except under shared_queries.

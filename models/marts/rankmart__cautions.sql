@@ -23,6 +23,47 @@ primary_metric as (
     where is_primary
 ),
 
+evidence as (
+    select evidence.*, {{ rankmart.evidence_conditions() }}
+    from (select * from {{ ref('rankmart__evidence') }}) as evidence
+    where dimension = 'all' and metric in (select metric from primary_metric)
+),
+
+test_sizes as (
+    select
+        system_name,
+        {{ rankmart.count_where('weight_share > 0') }} as n_paired,
+        {{ rankmart.count_where('weight_share > 0 and value <> 0') }} as n_differing,
+        max(effective_size) as effective_size,
+        count(*) over () as n_tests
+    from {{ ref('int_rankmart__samples') }}
+    where statistic = 'delta' and metric in (select metric from primary_metric)
+    group by system_name
+),
+
+{#- The first system is the baseline unless one is named. In a folder or a relation, the alphabet decides which that is. #}
+by_alphabet as (
+    select
+        systems.system_name,
+        systems.is_baseline,
+        coalesce(inputs.is_from_folder, count(*) over () - count(inputs.input_name) over () > 1) as is_sorted,
+        {{ rankmart.baseline_likeness('systems.system_name') }} as likeness
+    from (select * from {{ ref('rankmart__systems') }}) as systems
+    left join (select * from {{ ref('stg_rankmart__inputs') }} where input_kind = 'runs') as inputs
+        on systems.system_name = inputs.input_name
+    where {{ rankmart.literal(not given.baseline) }}
+),
+
+rivals as (
+    select
+        chosen.system_name,
+        min(case when other.likeness >= greatest(chosen.likeness, 1) then other.system_name end) as rival_name
+    from by_alphabet as chosen
+    cross join by_alphabet as other
+    where chosen.is_baseline and chosen.is_sorted and not other.is_baseline
+    group by chosen.system_name
+),
+
 labelled as (
     select distinct query_id from {{ ref('rankmart__labels') }}
 ),
@@ -56,20 +97,26 @@ left_out as (
 of_systems as (
     select
         'low_coverage' as code, 'warning' as severity, system_name,
-        'Coverage is too low to trust: only ' || {{ percent('coverage.coverage') }} || ' of the top ' || {{ text('pool_depth') }}
+        'Coverage is too low to trust: only ' || {{ percent('lowest') }} || ' of the top ' || {{ text('pool_depth') }}
         || ' results of ' || system_name || ' have a label, and the rest count as not relevant. '
         || '{{ rankmart.how_to_fill_gaps() }}.' as message
-    from coverage
+    from (
+        select
+            coverage.system_name,
+            case when evidence.coverage < coverage.coverage then evidence.coverage else coverage.coverage end as lowest
+        from coverage
+        left join evidence on coverage.system_name = evidence.system_name and evidence.statistic = 'mean'
+    ) as shares
     cross join settings
-    where coverage.coverage < {{ rankmart.as_double(given.min_coverage) }}
+    where lowest < {{ rankmart.as_double(given.min_coverage) }}
 
     union all
     select
         'no_query_overlap', 'warning', system_name,
-        system_name || ' has no results for any of the ' || {{ text('n_queries') }} || ' scored queries, so it scores 0 on each.'
-        || ' Check that the run and the labels use the same query ids.'
+        system_name || ' has no results for any of the ' || {{ text('n_queries') }} || ' scored queries'
+        || '{{ ", so it scores 0 on each" if not given.shared_queries }}. Check that the run and the labels use the same query ids.'
     from coverage
-    where n_results = 0 and n_zero_result_queries > 0
+    where n_results = 0 and n_zero_result_queries + n_absent_queries > 0
 
     union all
     select
@@ -78,6 +125,40 @@ of_systems as (
         || ' queries. They are left out of its means and comparisons.'
     from coverage
     where n_failed_queries > 0
+
+    union all
+    select
+        'absent_queries', 'note', system_name,
+        system_name || ' does not mention ' || {{ text('n_absent_queries') }} || ' of ' || {{ text('n_queries') }} || ' queries. They '
+        || '{{ "are left out of its means and comparisons" if given.shared_queries else "score 0 where they have labels" }}.'
+    from coverage
+    where n_absent_queries > 0 and n_results > 0
+
+    union all
+    select
+        'few_queries_compared', 'warning', system_name,
+        'Only ' || {{ text('n_compared') }} || ' of ' || {{ text('n_intended') }} || ' queries compare ' || system_name || ' with '
+        || baseline_name || ': ' || {{ text('n_failed') }} || ' failed, ' || {{ text('n_absent') }} || ' are absent from a run, and '
+        || {{ text('n_not_sampled') }} || ' were not sampled. rankmart__evidence accounts for them all, and for their weight.'
+    from evidence
+    where statistic = 'delta' and n_compared > 0 and not (has_the_traffic and has_enough_answers and has_enough_present)
+
+    union all
+    select
+        'missing_could_decide', 'warning', system_name,
+        {{ text('n_absent + n_failed') }} || ' absent or failed queries could decide the verdict on ' || system_name
+        || ': its ' || metric || ' delta could lie from ' || {{ rankmart.decimal_text('value_min') }} || ' to '
+        || {{ rankmart.decimal_text('value_max') }}
+        || '. Run them, give those with no results as empty, or set {{ option("shared_queries") }}.'
+    from evidence
+    where statistic = 'delta' and n_compared > 0 and value_min < value_max and value_min * value_max < 1e-12
+
+    union all
+    select
+        'baseline_by_alphabet', case when rival_name is null then 'note' else 'warning' end, system_name,
+        system_name || ' is the baseline only because it comes first in the alphabet'
+        || coalesce(', and ' || rival_name || ' sounds like one', '') || '. Name it with {{ option("baseline") }}.'
+    from rivals
 
     union all
     select
@@ -90,11 +171,15 @@ of_systems as (
     union all
     select
         'too_few_queries', 'warning', system_name,
-        'With ' || {{ text('n_queries') }} || ' paired queries, no difference between ' || system_name
+        'With ' || {{ text('n_paired') }} || ' paired queries, of which ' || {{ text('n_differing') }} || ' differ,'
+        || '{{ " and these weights," if given.weight }} no difference between ' || system_name
         || ' and the baseline can reach significance. Add queries.'
-    from comparisons
-    inner join primary_metric on comparisons.metric = primary_metric.metric
-    where {{ rankmart.cannot_reach_alpha('n_queries', '(select count(distinct system_name) from comparisons)', given.alpha) }}
+    from test_sizes
+    where
+        {{ rankmart.cannot_reach_alpha('case when n_differing = 0 then n_paired else effective_size end', 'n_tests', given.alpha) }}
+        and system_name not in (
+            select system_name from comparisons where verdict in ('better', 'worse') and metric in (select metric from primary_metric)
+        )
 ),
 
 of_the_evaluation as (

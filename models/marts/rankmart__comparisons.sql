@@ -9,6 +9,11 @@ tests as (
     {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'delta'
 ),
 
+corrected as (
+    select * from ({{ rankmart.corrected_rows() }}) as audited
+    where statistic = 'delta' and dimension = 'all' and estimate is not null
+),
+
 outcomes as (
     select
         system_name,
@@ -57,10 +62,13 @@ select
     coalesce(outcomes.ties, 0) as ties,
     coalesce(outcomes.losses, 0) as losses,
     coalesce(deltas.n_queries, 0) as n_queries,
-    {{ rankmart.verdict('deltas.delta', 'tests.p_adjusted', 'metrics.higher_is_better') }} as verdict,
+    {{ rankmart.verdict(
+        'coalesce(corrected.estimate, deltas.delta)', 'coalesce(corrected.p_adjusted, tests.p_adjusted)', 'metrics.higher_is_better'
+    ) }} as verdict,
     {{ rankmart.statistics_status(
         'case when deltas.n_queries is null then metrics.metric else tests.metric end', ref('int_rankmart__resampled')
-    ) }} as statistics_status
+    ) }} as statistics_status,
+    {{ rankmart.as_text("case when corrected.estimate is null then 'labels' else 'audit' end") }} as verdict_basis
 from candidates
 cross join metrics
 cross join settings
@@ -68,4 +76,5 @@ inner join measured as own on candidates.system_name = own.system_name and metri
 inner join measured as theirs on settings.baseline_name = theirs.system_name and metrics.metric = theirs.metric
 left join deltas on candidates.system_name = deltas.system_name and metrics.metric = deltas.metric
 left join tests on candidates.system_name = tests.system_name and metrics.metric = tests.metric
+left join corrected on candidates.system_name = corrected.system_name and metrics.metric = corrected.metric
 left join outcomes on candidates.system_name = outcomes.system_name and metrics.metric = outcomes.metric

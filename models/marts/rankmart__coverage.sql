@@ -8,6 +8,7 @@ lists as (
         count(*) as n_queries,
         {{ rankmart.count_where('is_failed') }} as n_failed_queries,
         {{ rankmart.count_where('n_results = 0') }} as n_zero_result_queries,
+        {{ rankmart.count_where('is_absent') }} as n_absent_queries,
         count(n_results) as n_known
     from {{ ref('rankmart__lists') }}
     group by system_name
@@ -56,7 +57,8 @@ select
     {{ rankmart.share('results.n_gold', 'results.n_results') }} as gold_share,
     {{ rankmart.share('results.n_judge', 'results.n_results') }} as judge_share,
     {{ rankmart.share('results.n_unlabelled', 'results.n_results') }} as unlabelled_share,
-    {{ rankmart.share('results.n_gold + results.n_judge', 'results.n_results') }} as coverage
+    {{ rankmart.share('results.n_gold + results.n_judge', 'results.n_results') }} as coverage,
+    coalesce(lists.n_absent_queries, 0) as n_absent_queries
 from systems
 left join lists on systems.system_name = lists.system_name
 left join unscored on systems.system_name = unscored.system_name

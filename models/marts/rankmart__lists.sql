@@ -1,4 +1,5 @@
-{%- set depth = rankmart.settings().depth %}
+{%- set settings = rankmart.settings() %}
+{%- set depth = settings.depth %}
 -- depends_on: {{ ref('rankmart__settings') }}
 
 with systems as (
@@ -19,11 +20,15 @@ select
     queries.query_id,
     case
         when answered.is_failed or (systems.is_eval and answered.n_results is null) then null
+        {%- if settings.shared_queries %}
+        when answered.query_id is null then null
+        {%- endif %}
         else {{ 'least(coalesce(answered.n_results, 0), ' ~ depth ~ ')' if depth else 'coalesce(answered.n_results, 0)' }}
     end as n_results,
     coalesce(answered.is_failed, false) as is_failed,
     answered.latency_ms,
-    answered.case_digest
+    answered.case_digest,
+    answered.query_id is null as is_absent
 from systems
 cross join queries
 left join answered

@@ -1,8 +1,5 @@
 {%- set settings = rankmart.settings() %}
 {%- set columns = rankmart.population_columns() %}
-{#- `rankmart sample` marks the files that it draws by traffic with that column. #}
-{%- set is_drawn_by_traffic = (settings.sample and settings.sample_weight) or 'sampled_by_traffic' in columns %}
-{%- set is_weighted = settings.weight and not is_drawn_by_traffic %}
 {%- if execute and not settings.sample and (settings.sample_by or settings.sample_weight) %}
     {%- do rankmart.refuse('A sample needs a size. Add ' ~ rankmart.option('sample', '200') ~ '.', 'settings') %}
 {%- endif %}
@@ -17,7 +14,7 @@ scored as (
         query_text,
         normalised_text,
         language,
-        {{ rankmart.traffic(columns, settings.weight, 'weight') if is_weighted else rankmart.as_double('null') }} as weight
+        {{ rankmart.query_weight(settings, columns) }} as weight
     from population
     {%- if settings.sample %}
     where query_id in (select query_id from ({{ rankmart.sampled_queries(settings, columns) }}) as sampled)

@@ -22,7 +22,7 @@ with chosen as (
             'request': 'string',
         },
         [{
-            'invocation_id': invocation_id,
+            'invocation_id': rankmart.compared_evaluation() or invocation_id,
             'evaluated_at': rankmart.started_at(),
             'primary_metric': rankmart.primary_metric(metrics).get('metric'),
             'pool_depth': rankmart.pool_depth(settings),
@@ -32,6 +32,7 @@ with chosen as (
             'settings': tojson(settings),
             'request': tojson({
                 'is_cli': rankmart.cli_request() | length > 0,
+                'given': rankmart.given_settings() | list,
                 'demo': rankmart.is_demo(),
                 'features': rankmart.switched_on_features(),
                 'database': this.database,

@@ -37,7 +37,10 @@ select
     intervals.ci_low,
     intervals.ci_high,
     case
-        when scorers.metric is null then coverage.n_queries - coverage.n_failed_queries - coalesce(means.n_queries, 0) else 0
+        when scorers.metric is not null then 0
+        else
+            coverage.n_queries - coverage.n_failed_queries - coalesce(means.n_queries, 0)
+            {{- ' - coverage.n_absent_queries' if rankmart.settings().shared_queries }}
     end as n_nothing_relevant,
     coverage.n_failed_queries,
     {{ rankmart.statistics_status(

@@ -21,7 +21,7 @@ select
     system_name,
     query_id,
     cast(count(rank) as integer) as n_results,
-    count(rank) = 0 as is_failed,
+    {{ rankmart.count_where('is_failed') }} > 0 as is_failed,
     {{ rankmart.as_double('null') }} as latency_ms,
     0 as input_position,
     {{ rankmart.as_text('null') }} as case_digest

@@ -65,6 +65,9 @@ class Settings(LoadSettings, total=False):
     target_delta: float | None
     seed: int | None
     min_coverage: float | None
+    min_answered: float | None
+    min_present: float | None
+    shared_queries: bool | None
     judge: Names
     pairwise_judge: Names
     calibrate: bool | None
@@ -85,6 +88,8 @@ class Settings(LoadSettings, total=False):
     max_drop: Rules
     max_relative_drop: Rules
     significant_only: bool | None
+    require_rules: bool | None
+    warn_only: bool | None
     min_kappa: Rules
     min_win_rate: Rules
     reference: PathLike | int | None

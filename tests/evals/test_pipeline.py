@@ -173,7 +173,7 @@ def test_the_gate_does_not_pass_on_lost_repeats_dropped_cases_or_another_scorer(
     assert "flaky failed on 10 of its 15 repeats" in cli("run", "--min", "0.9", code=3).stderr
     flaky, other, steady = values(verdicts)
     assert (flaky[1], other[1], steady[1]) == ("inconclusive", "inconclusive", "pass")
-    assert flaky[2].startswith("Only 33% of the repeats")
+    assert flaky[2].startswith("10 of 15 repeats failed")
     assert other[2].startswith("other is not scored on exact")
 
     cli("run", "-k", "steady/c1", "--max-drop", "0", "--reference", "previous", code=3)

@@ -122,7 +122,7 @@ def test_floors_and_drops():
 
 def test_significance_by_segment_and_at_another_alpha():
     gate = evaluate(
-        {"base": run(), "new": run(*range(9), 10, 11)},
+        {"base": run(10, 11, 12), "new": run(*range(9), *range(13, 18))},
         max_drop=["0.01,by=band", "0.01"],
         significant_only=True,
     )
@@ -135,7 +135,7 @@ def test_significance_by_segment_and_at_another_alpha():
     # Nine losses in ten: p = 2 / 2^9, times three segments.
     assert "adjusted p = 0.0117" in reasons["head"]
     assert "passes only because it is not significant" in reasons["tail"]
-    assert "smallest drop that could have been detected is about 0.2" in reasons["tail"]
+    assert "smallest drop that could have been detected is about 0.4" in reasons["tail"]
     assert "can never reach alpha" in reasons["rare"]
     assert verdicts(gate, "max-drop mrr=0.01") == {"new": "fail"}
 
@@ -204,7 +204,7 @@ def test_identical_lists_do_not_stand_in_for_a_pairwise_judge():
     )
     [row] = gate.values()
     assert (row["verdict"], row["value"]) == ("inconclusive", 1)
-    assert "of the lists that differ were judged" in row["reason"]
+    assert "Only 1 of the 4 lists that differ were judged" in row["reason"]
 
 
 def test_a_query_that_nobody_answers_is_not_lost_beside_judges():
@@ -216,7 +216,7 @@ def test_a_query_that_nobody_answers_is_not_lost_beside_judges():
     )
     [(verdict, reason)] = evaluation.gate.select("verdict", "reason").rows()
     assert verdict == "inconclusive"
-    assert "has no results for 50" in reason
+    assert "2 absent or failed queries could decide: it could lie from 0.5000 to 1.0000" in reason
     [message] = evaluation.cautions.filter(code="empty_lists_left_out")["message"]
     assert "no results for 2 queries" in message
 

@@ -20,6 +20,8 @@ MEETING_POINTS = {
     "rankmart__labels": {"judges", "pool"},
     "rankmart__query_metrics": {"evals"},
     "rankmart__system_metrics": {"evals"},
+    "rankmart__comparisons": {"audit"},
+    "rankmart__evidence": {"audit"},
     "rankmart__cautions": {"judges", "agreement", "audit", "unknowns", "evals"},
     "int_rankmart__contents": set(Macros().feature_definitions()) - {"archive"},
     "rankmart__history_inputs": {"archive", "evals"},

@@ -97,6 +97,8 @@ def test_on_relations_and_the_graph_is_that_of_dbt():
 def test_on_a_released_store_and_history_with_every_feature():
     shutil.unpack_archive(ROOT / "tests" / "promises" / "stores" / "format-1.tar.xz", "start")
     Path("start/rankmart.yml").unlink()
+    with chdir("start"):
+        cli("run", "--max-judgments", 0)
     settings = {
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",
@@ -115,7 +117,7 @@ def test_on_a_released_store_and_history_with_every_feature():
     }
     assert sorted(set(PUBLIC) - build_both("build", settings, code=1)) == []
     assert values("select count(*) from rankmart__evaluations", "--db", "dbt/rankmart.duckdb") == [
-        (4,)
+        (5,)
     ]
 
 

@@ -17,6 +17,8 @@ from support.commands import ROOT, cli, values
 
 STORES = Path(__file__).with_name("stores")
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "write_store.py"))
+# Wording may change and settings be added, and an audit now validates a judge.
+MAY_CHANGE = {"rankmart__gate": ("reason", "settings"), "rankmart__labels": ("is_unvalidated",)}
 ONLY_THE_LEDGER = ("--max-judgments", 0)
 
 
@@ -28,7 +30,8 @@ def unpacked(version, folder):
 def lacking(expected):
     """The expected rows that the tables do not have. A later release may add rows and columns."""
     missing = []
-    for table, rows in expected.items():
+    for table, whole in expected.items():
+        rows = [{k: v for k, v in r.items() if k not in MAY_CHANGE.get(table, ())} for r in whole]
         found = json.loads(rankmart.sql(f"select {', '.join(rows[0])} from {table}").write_json())
         missing += [(table, row) for row in rows if pytest.approx(row, abs=1e-12) not in found]
     return missing
@@ -64,3 +67,14 @@ def test_the_script_fills_each_kept_table_in_the_layout_of_the_newest_archive(tm
     assert [table for table, rows in kept.items() if not rows] == []
     unpacked(FORMAT_VERSION, released)
     assert layout(today) == layout(released), "A new layout needs a migration: CONTRIBUTING.md."
+
+
+def test_the_gate_takes_new_rules_on_a_released_evaluation(tmp_path):
+    expected = unpacked(1, tmp_path)
+    cli("gate")
+    cli("gate", "--min", "mrr=0.99", code=1)
+    assert (
+        lacking(expected["kept"] | {"rankmart__labels": expected["results"]["rankmart__labels"]})
+        == []
+    )
+    assert values("select count(*) from rankmart__evaluations") == [(3,)]

@@ -79,7 +79,7 @@ def test_shortened_markdown_keeps_the_failure(trec, limit):
     short = as_markdown(summary(trec), limit)
     assert len(short) <= limit
     assert short.startswith("## Gate: fail.")
-    assert r"| fail | max-drop ndcg@10=0.02 | UNH\_exDL\_bm25 |" in short
+    assert r"| fail | max-drop ndcg@10=0.02 | UNH\_bm25 |" in short
     assert "Shortened to fit" in short
     assert short.count("<details>") == short.count("</details>")
 

@@ -11,6 +11,8 @@ def frame(predicted, human, n_audited=30, weights=1.0, statistic="mean", system=
     is_audited = np.arange(len(human)) < n_audited
     columns = {
         "statistic": statistic,
+        "dimension": "all",
+        "segment": "all",
         "system_name": system,
         "metric": "m",
         "query_id": np.arange(len(human)).astype(str),

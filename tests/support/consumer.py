@@ -42,6 +42,14 @@ class Consumer:
         project = yaml.safe_load((self.folder / "dbt_project.yml").read_text())
         self.set_vars(**project["vars"] | variables)
 
+    def add_tables(self, **frames):
+        """In the target's schema, without the seconds that `dbt seed` takes."""
+        self._target = self._target or find_target(**self.keywords)
+        with self._target.connect() as connection:
+            for name, frame in frames.items():
+                connection.create_schema(connection.table(name))
+                connection.replace(connection.table(name), frame)
+
     def dbt(self, *arguments, **keywords):
         return dbt(*arguments, "--target", self.target, project=self.folder, **keywords)
 

@@ -12,6 +12,7 @@ TABLES = (
     "queries query_segments labels votes panel pool results coverage query_metrics system_metrics"
     " segment_metrics comparisons pairwise unknowns labelling_queue agreement confusion"
     " judge_scorecard corrected_metrics corrected_comparisons reference_deltas gate"
+    " evidence reference_evidence"
 )
 
 

@@ -74,14 +74,13 @@ def test_power_agrees_with_statsmodels():
     )
     solve = TTestPower().solve_power
     detectable = spread * solve(nobs=50, alpha=0.01, power=0.8)
-    assert detectable_deltas(errors, sizes, 1e-4, 0.01) == pytest.approx([detectable], rel=0.005)
+    assert detectable_deltas(errors, sizes, 0.01) == pytest.approx([detectable], rel=0.005)
     needed = solve(effect_size=0.05 / spread, alpha=0.01, power=0.8)
     assert queries_needed(errors, sizes, 0.01, 0.05) == pytest.approx([needed], abs=1.1)
-    assert np.isnan(detectable_deltas(errors, np.array([5]), 2 / 2**5, 0.05)).all()
 
 
 def test_a_verdict_turns_at_holms_level_for_its_place():
-    critical = critical_deltas(np.ones(3), np.full(3, 41), 1e-4, np.array([0.01, 0.2, 0.9]), 0.05)
+    critical = critical_deltas(np.ones(3), np.full(3, 41), np.array([0.01, 0.2, 0.9]), 0.05)
     assert critical == pytest.approx(stats.t.isf([0.05 / 6, 0.05 / 4, 0.05 / 4], 40))
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from rankmart import SettingsError
+from rankmart import InputError, SettingsError
 from rankmart.common.settings import check_var_names
 from rankmart.warehouse.location import find_target
 from support.commands import ROOT, cli, refusal, write
 from support.consumer import Consumer
 from support.llm_server import LLMServer
+from support.relations import built_on
 
 COMPARISON = (
     "select delta, p_value, statistics_status from rankmart__comparisons where metric = 'mrr'"
@@ -237,8 +238,22 @@ BAD_ROWS = [
 ]
 
 
-@pytest.mark.parametrize("target", ["duckdb", slow("postgres")], indirect=True)
-def test_bad_rows_are_named_before_any_number_is_published(target, request):
+@pytest.mark.parametrize(("kind", "rows", "words"), BAD_ROWS)
+def test_bad_rows_are_named(kind, rows, words):
+    with pytest.raises(InputError) as refused, built_on(GOOD | {kind: rows}):
+        pass
+    assert all(word in str(refused.value) for word in [f"rankmart_{kind}", *words])
+
+
+@pytest.mark.parametrize(
+    ("target", "cases"),
+    [
+        ("duckdb", BAD_ROWS[1:2]),
+        *(pytest.param(t, BAD_ROWS, marks=pytest.mark.slow) for t in ("duckdb", "postgres")),
+    ],
+    indirect=["target"],
+)
+def test_bad_rows_stop_dbt_before_any_number_is_published(target, cases, request):
     def execute(sql):
         if target == "postgres":
             request.getfixturevalue("postgres").cursor().execute(sql)
@@ -248,7 +263,7 @@ def test_bad_rows_are_named_before_any_number_is_published(target, request):
 
     shop = Consumer(target, bare=True)
     shop.set_vars(**{f"rankmart_{kind}": f"own_{kind}" for kind in GOOD}, rankmart_features=[])
-    for kind, rows, words in BAD_ROWS:
+    for kind, rows, words in cases:
         for name, sql in (GOOD | {kind: rows}).items():
             execute(f"drop table if exists own_{name}; create table own_{name} as {sql}")
         message = refusal("build", *shop.location)

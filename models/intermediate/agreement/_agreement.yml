@@ -1,7 +1,7 @@
 models:
   - name: int_rankmart__checked_votes
     description: >
-      One row per judge, or the panel, and gold pair that it voted on.
+      One row per judge, or the panel, and gold or audited pair that it voted on.
     config:
       meta: {key: [judge_name, query_id, doc_id]}
 

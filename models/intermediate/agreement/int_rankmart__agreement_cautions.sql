@@ -8,7 +8,9 @@ with judges as (
 cautions as (
     select
         'chance_judge' as code, 'warning' as severity,
-        'The judge ' || judge_name || ' has not been shown to beat chance: its kappa with gold is '
+        'The judge ' || judge_name || ' has not been shown to beat chance: its kappa with '
+        || case checked_on when 'audit' then 'the audit' else 'gold' end
+        || ' is '
         || {{ rankmart.decimal_text('kappa') }} || ' on ' || {{ text('n_pairs') }} || ' pairs, and its labels count.'
         || ' Check it on more gold, or use another.' as message
     from judges
@@ -17,15 +19,16 @@ cautions as (
     union all
     select
         'few_checked_queries', 'warning',
-        'The judges were checked on gold from only ' || {{ text('count(distinct query_id)') }}
-        || ' queries, so the intervals of their scorecard are too narrow. Add gold on more.'
+        'The judges were checked on human grades from only ' || {{ text('count(distinct query_id)') }}
+        || ' queries, so the intervals of their scorecard are too narrow. Add grades on more.'
     from {{ ref('int_rankmart__checked_votes') }}
+    where is_preferred
     having count(distinct query_id) between 1 and 19
 
     union all
     select
         'uneven_scorecard', 'note',
-        'The judge ' || judge_name || ' was checked on ' || {{ text('n_pairs') }} || ' gold pairs and another on ' || {{ text('n_most') }}
+        'The judge ' || judge_name || ' was checked on ' || {{ text('n_pairs') }} || ' pairs and another on ' || {{ text('n_most') }}
         || ', so their rows are not comparable. rankmart__agreement compares them on the pairs that they share.'
     from judges
     where not is_panel and n_pairs between 1 and 0.8 * n_most

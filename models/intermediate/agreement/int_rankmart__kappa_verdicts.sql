@@ -30,11 +30,16 @@ judges as (
     where is_panel
 ),
 
-gold_votes as (
-    select judge_name, {{ rankmart.share('count(votes.grade)', 'count(*)') }} as answered_share
+{#- The votes that the kappa could have rested on: those on gold pairs, or for an audit those on the gaps. #}
+answers as (
+    select
+        judge_name,
+        case when gold.doc_id is null then 'audit' else 'gold' end as checked_on,
+        count(*) as n_asked,
+        count(votes.grade) as n_answered
     from votes
-    inner join gold on votes.query_id = gold.query_id and votes.doc_id = gold.doc_id
-    group by judge_name
+    left join gold on votes.query_id = gold.query_id and votes.doc_id = gold.doc_id
+    group by judge_name, case when gold.doc_id is null then 'audit' else 'gold' end
 ),
 
 findings as (
@@ -44,21 +49,23 @@ findings as (
         scorecard.kappa,
         scorecard.n_pairs,
         scorecard.statistics_status,
-        gold_votes.answered_share,
+        case scorecard.checked_on when 'audit' then ' audited pairs' else ' gold pairs' end as pairs_text,
+        answers.n_asked,
+        answers.n_answered,
         case
             when judges.judge_name is null then 'no_judge'
             when scorecard.judge_name is null then 'no_votes'
             when not scorecard.is_validated then 'no_gold_votes'
-            when gold_votes.answered_share < {{ rankmart.as_double(settings.min_coverage) }} then 'few_gold_votes'
+            when {{ rankmart.share('n_answered', 'n_asked') }} < {{ rankmart.as_double(settings.min_coverage) }} then 'few_gold_votes'
             when scorecard.statistics_status <> 'current' then 'not_current'
             when scorecard.kappa is null then 'undefined'
-            when scorecard.kappa < rules.limit_value then 'under_floor'
-            else 'meets_floor'
+            when scorecard.kappa >= rules.limit_value then 'meets_floor'
+            else 'under_floor'
         end as finding
     from rules
     left join judges on coalesce(rules.only_judge, judges.judge_name) = judges.judge_name
     left join scorecard on judges.judge_name = scorecard.judge_name
-    left join gold_votes on judges.judge_name = gold_votes.judge_name
+    left join answers on judges.judge_name = answers.judge_name and scorecard.checked_on = answers.checked_on
 )
 
 select
@@ -79,12 +86,12 @@ select
             then judge_name || ' voted on no gold pair. Evaluate with gold labels and {{ option("calibrate") }},'
             || ' under a budget that reaches them: they are asked last.'
         when 'few_gold_votes'
-            then judge_name || ' gave a usable vote on only ' || {{ rankmart.percent_text('answered_share') }}
-            || ' of the gold pairs put to it. The cautions say why. To ask about fewer, set {{ option("calibration_sample") }}.'
+            then judge_name || ' gave a usable vote on only ' || {{ text('n_answered') }} || ' of the ' || {{ text('n_asked') }}
+            || ' pairs put to it. The cautions say why. To ask about fewer, set {{ option("calibration_sample") }}.'
         when 'not_current' then 'The scorecard is ' || statistics_status || '.'
         when 'undefined' then 'The kappa of ' || judge_name || ' is undefined. Add gold pairs of different grades.'
         else
-            'The kappa of ' || judge_name || ' is ' || {{ decimal('kappa') }} || ' on ' || {{ text('n_pairs') }} || ' pairs, '
+            'The kappa of ' || judge_name || ' is ' || {{ decimal('kappa') }} || ' on ' || {{ text('n_pairs') }} || pairs_text || ', '
             || case when finding = 'under_floor' then 'under the floor of ' else 'and the floor is ' end
             || {{ decimal('limit_value') }} || '.'
     end as reason

@@ -27,6 +27,13 @@ grades as (
     select 'gold' as rater_kind, 'gold' as judge_name, query_id, doc_id, greatest(grade, 0) as grade
     from {{ ref('int_rankmart__gold') }}
     where (select panel_size from settings) > 0
+    {%- if has_judges and rankmart.feature_is_on('audit') %}
+    union all
+    {#- Only the gaps, since no other vote becomes a label. #}
+    select 'audit' as rater_kind, 'audit' as judge_name, audited.query_id, audited.doc_id, greatest(audited.grade, 0) as grade
+    from (select * from {{ ref('int_rankmart__audit_labels') }}) as audited
+    inner join (select * from {{ ref('rankmart__pool') }}) as gaps on audited.query_id = gaps.query_id and audited.doc_id = gaps.doc_id
+    {%- endif %}
     {%- if has_judges %}
     union all
     select 'judge' as rater_kind, judge_name, query_id, doc_id, grade from {{ ref('rankmart__votes') }}

@@ -3,6 +3,7 @@
 
 with checked as (
     select * from {{ ref('int_rankmart__checked_votes') }}
+    where checked_on = 'gold'
 ),
 
 labels as (

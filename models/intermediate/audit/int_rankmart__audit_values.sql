@@ -95,8 +95,15 @@ means_and_deltas as (
             scale.baseline_name = baseline.system_name
             and candidate.metric = baseline.metric
             and candidate.query_id = baseline.query_id
+),
+
+by_segment as (
+    select means_and_deltas.*, members.dimension, members.segment
+    from means_and_deltas
+    inner join ({{ rankmart.scored_segments() }}) as members on means_and_deltas.query_id = members.query_id
 )
 
 {{ rankmart.python_input(
-    'means_and_deltas', ['statistic', 'system_name', 'metric', 'query_id', 'weight_share', 'is_audited', 'predicted', 'human']
+    'by_segment',
+    ['statistic', 'system_name', 'metric', 'dimension', 'segment', 'query_id', 'weight_share', 'is_audited', 'predicted', 'human'],
 ) }}

@@ -1,16 +1,15 @@
 models:
   - name: int_rankmart__gate_tests
     description: >
-      Under significant_only, one row per system, metric and segment that a rule on drops looks at.
+      Under significant_only, one row per rule on drops, system and segment.
       Its figures are those of int_rankmart__resampled.
     config:
       materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'gate' in var('rankmart_features') | string }}"
-      meta: {key: [system_name, metric, dimension, segment]}
+      meta: {key: [rule, system_name, segment]}
     columns:
+      - {name: rule, data_type: string}
       - {name: system_name, data_type: string}
-      - {name: metric, data_type: string}
-      - {name: dimension, data_type: string}
       - {name: segment, data_type: string}
       - {name: ci_low, data_type: double}
       - {name: ci_high, data_type: double}
@@ -21,13 +20,6 @@ models:
       - {name: critical_delta, data_type: double}
       - {name: input_hash, data_type: bigint}
 
-  - name: int_rankmart__gate_coverage
-    description: >
-      One row per system and segment, for floors and for drops, with the share of its queries that
-      are known and the label coverage of both sides.
-    config:
-      meta: {key: [is_drop, system_name, dimension, segment]}
-
   - name: int_rankmart__gate_evidence
     description: >
       One row per rule on a metric, system and segment, with all that its verdict rests on.
@@ -36,9 +28,9 @@ models:
 
   - name: int_rankmart__gate_deltas
     description: >
-      One row per difference that a rule on drops looks at, from the baseline or from the reference.
+      Under significant_only, one row per difference that a rule on drops tests.
     config:
-      meta: {key: [system_name, metric, dimension, segment, query_id]}
+      meta: {key: [rule, system_name, segment, query_id]}
 
   - name: int_rankmart__metric_verdicts
     description: >

@@ -8,12 +8,11 @@ with rules as (
 ),
 
 deltas as (
-    select system_name, metric, query_id, delta, {{ 'reference_value' if settings.reference else 'baseline_value' }} as baseline_value
-    from {{ against_reference if settings.reference and against_reference else against_baseline }}
+    select * from {{ against_reference if settings.reference and against_reference else against_baseline }}
 ),
 
 members as (
-    {{ rankmart.gated_segments() }}
+    {{ rankmart.scored_segments() }}
 ),
 
 queries as (
@@ -21,21 +20,12 @@ queries as (
 ),
 
 samples as (
-    select
-        deltas.system_name,
-        deltas.metric,
-        members.dimension,
-        members.segment,
-        deltas.query_id,
-        deltas.delta as value,
-        deltas.baseline_value,
-        queries.weight_share,
-        {{ rankmart.literal(settings.significant_only) }} as is_tested
-    from deltas
-    inner join members on deltas.query_id = members.query_id
+    select rules.rule, deltas.system_name, members.segment, deltas.query_id, deltas.delta as value, queries.weight_share
+    from rules
+    inner join deltas on rules.metric = deltas.metric and coalesce(rules.only_system, deltas.system_name) = deltas.system_name
+    inner join members on deltas.query_id = members.query_id and rules.dimension = members.dimension
     inner join queries on deltas.query_id = queries.query_id
-    inner join (select distinct metric, dimension from rules) as wanted
-        on deltas.metric = wanted.metric and members.dimension = wanted.dimension
+    where {{ rankmart.literal(settings.significant_only) }}
 ),
 
-{{ rankmart.resampling_input(['system_name', 'metric', 'dimension', 'segment']) }}
+{{ rankmart.resampling_input(['rule', 'system_name', 'segment']) }}

@@ -3,7 +3,7 @@
 -- depends_on: {{ ref('rankmart__segment_metrics') }}
 {%- for feature, names in {
     'gate': ['int_rankmart__metric_verdicts'],
-    'reference': ['rankmart__reference_comparisons'],
+    'reference': ['rankmart__reference_evidence'],
     'judges': ['int_rankmart__win_rate_verdicts'],
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion'],
     'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],

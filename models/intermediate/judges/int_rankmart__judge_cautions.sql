@@ -1,6 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
 {%- set given = rankmart.settings() %}
 {%- set text, option = rankmart.as_text, rankmart.option %}
+-- depends_on: {{ ref('rankmart__inputs') }}
 
 with settings as (
     select * from {{ ref('rankmart__settings') }}
@@ -53,8 +54,17 @@ short_of_votes as (
     where panel.n_votes < (select min_votes from settings)
 ),
 
+{#- Judges label only what some system returns, so such a query leaves the means because it went badly. #}
 unanswered as (
-    {{ rankmart.unanswered_lists('(select * from ' ~ ref('rankmart__lists') ~ ')', 'labels') }}
+    select lists.system_name
+    from (select * from {{ ref('rankmart__lists') }}) as lists
+    left join (select distinct query_id from labels) as labelled on lists.query_id = labelled.query_id
+    where lists.n_results = 0 and labelled.query_id is null and (select count(*) from labels where label_source = 'judge') > 0
+),
+
+{#- Live judges are asked for 0 to 3. Recorded ones show their scale only by their votes. #}
+judges_scale as (
+    select max(case when judge_kind = 'recorded' then grade else 3 end) as top_grade, count(grade) as n_votes from votes
 ),
 
 of_the_evaluation as (
@@ -132,6 +142,24 @@ of_the_evaluation as (
     union all
     select 'calibration', 'note', 'Calibrated panel, ' || applies_to || ': ' || note
     from {{ ref('rankmart__calibration') }}
+
+    {%- if rankmart.is_building() and not rankmart.gold_is_mapped(given) %}
+
+    union all
+    select
+        'unstated_scale', 'warning',
+        'The highest gold grade is ' || {{ text('top_gold_grade') }} || ', and the highest of the judges is ' || {{ text('top_grade') }}
+        || '. On two scales, equally good results would score apart. Say what the gold grades mean, as with '
+        || case
+            when top_gold_grade = 2 then '{{ option("grade_map", "0=0,1=1,2=3") }} (or 0=0,1=1,2=2'
+            else '{{ option("grade_map", "0=0,1=1,2=1,3=2") }} (or 0=0,1=1,2=2,3=3'
+        end || ' if the scale is the same).'
+    from settings
+    cross join judges_scale
+    where
+        (select count(*) from labels where label_source = 'judge') > 0
+        and ((top_gold_grade = 2 and top_grade = 3) or (top_gold_grade > top_grade and n_votes >= 100))
+    {%- endif %}
 
     {%- if given.aggregate == 'calibrated' %}
 

@@ -1,6 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('judges'), tags=['rankmart_rules']) }}
 {%- set settings = rankmart.settings() %}
-{%- set text, percent, decimal = rankmart.as_text, rankmart.percent_text, rankmart.decimal_text %}
+{%- set text, decimal = rankmart.as_text, rankmart.decimal_text %}
 {%- set floor = rankmart.as_double(settings.min_coverage) %}
 
 with rules as (
@@ -11,17 +11,44 @@ pairwise as (
     select * from {{ ref('rankmart__pairwise') }}
 ),
 
+lists as (
+    select * from {{ ref('rankmart__lists') }}
+),
+
+pairs as (
+    select
+        own.system_name,
+        own.query_id,
+        own.is_failed or theirs.is_failed as is_failed,
+        (own.is_absent or theirs.is_absent) and not (own.is_failed or theirs.is_failed) as is_absent
+    from lists as own
+    inner join (select * from {{ ref('rankmart__settings') }}) as settings on own.system_name <> settings.baseline_name
+    inner join lists as theirs on settings.baseline_name = theirs.system_name and own.query_id = theirs.query_id
+),
+
 candidates as (
-    select system_name, n_queries from {{ ref('rankmart__coverage') }}
-    where system_name in (select system_name from {{ ref('rankmart__systems') }} where not is_baseline)
+    select
+        system_name,
+        count(*) as n_queries,
+        {{ rankmart.count_where('is_failed') }} as n_failed,
+        {{ rankmart.count_where('is_absent') }} as n_absent
+    from pairs
+    group by system_name
 ),
 
 {#- Identical lists tie without a judge, so they are no evidence of one. #}
 differing_lists as (
-    select judge_name, system_name, {{ rankmart.share('count(outcome)', 'count(*)') }} as answered_share
-    from {{ ref('rankmart__pairwise_verdicts') }}
+    select
+        verdicts.judge_name,
+        verdicts.system_name,
+        count(*) as n_differing,
+        count(outcome) as n_judged,
+        {{ rankmart.count_where("outcome = 'win' and not pairs.is_absent") }} as sure_wins,
+        {{ rankmart.count_where("outcome = 'loss' and not pairs.is_absent") }} as sure_losses
+    from (select * from {{ ref('rankmart__pairwise_verdicts') }}) as verdicts
+    inner join pairs on verdicts.system_name = pairs.system_name and verdicts.query_id = pairs.query_id
     where not is_identical
-    group by judge_name, system_name
+    group by verdicts.judge_name, verdicts.system_name
 ),
 
 evidence as (
@@ -37,8 +64,13 @@ evidence as (
         pairwise.n_unjudged,
         pairwise.inconsistency_rate,
         pairwise.win_rate,
-        {{ rankmart.share('wins + ties + losses + inconsistent', 'candidates.n_queries') }} as judged_share,
-        differing_lists.answered_share
+        candidates.n_queries,
+        candidates.n_failed,
+        candidates.n_absent,
+        {{ '0' if settings.shared_queries else 'candidates.n_failed + candidates.n_absent' }} as n_unknown,
+        {%- for column in ['n_differing', 'n_judged', 'sure_wins', 'sure_losses'] %}
+        coalesce(differing_lists.{{ column }}, 0) as {{ column }}{{ ',' if not loop.last }}
+        {%- endfor %}
     from rules
     left join candidates on coalesce(rules.only_system, candidates.system_name) = candidates.system_name
     left join pairwise
@@ -46,19 +78,29 @@ evidence as (
     left join differing_lists on pairwise.judge_name = differing_lists.judge_name and pairwise.system_name = differing_lists.system_name
 ),
 
+ranges as (
+    select
+        *,
+        {{ rankmart.share('sure_wins', 'sure_wins + sure_losses + n_unknown') }} as lowest_rate,
+        {{ rankmart.share('sure_wins + n_unknown', 'sure_wins + sure_losses + n_unknown') }} as highest_rate
+    from evidence
+),
+
 findings as (
     select
         *,
         case
             when not has_result then 'no_result'
-            when (n_unjudged > 0 and win_rate is null) or judged_share < {{ floor }} then 'few_judged'
-            when answered_share < {{ floor }} then 'few_differing_judged'
+            when n_queries - n_failed < {{ rankmart.query_floor('min_answered') }} * n_queries - 1e-9 then 'many_failed'
+            when (n_unjudged > 0 and win_rate is null) or n_judged < {{ floor }} * n_differing - 1e-9 then 'few_judged'
             when inconsistency_rate > 0.5 or (win_rate is null and inconsistent > 0) then 'inconsistent'
-            when win_rate is null then 'all_tie'
-            when win_rate < limit_value then 'under_floor'
-            else 'meets_floor'
+            when highest_rate < limit_value then 'under_floor'
+            when n_queries - n_absent < {{ rankmart.query_floor('min_present') }} * n_queries - 1e-9 then 'many_absent'
+            when lowest_rate >= limit_value and win_rate is not null then 'meets_floor'
+            when coalesce(lowest_rate >= limit_value, n_unknown = 0) and ties > 0 then 'all_tie'
+            else 'missing_could_decide'
         end as finding
-    from evidence
+    from ranges
 )
 
 select
@@ -75,12 +117,18 @@ select
     case finding
         when 'no_result'
             then 'There is no such pairwise result. Evaluate with {{ rankmart.option("pairwise_judge") }}, or correct the rule.'
+        when 'many_failed'
+            then {{ text('n_failed') }} || ' of ' || {{ text('n_queries') }}
+            || ' queries failed. Run them again, or lower {{ rankmart.option("min_answered") }}.'
         when 'few_judged'
-            then 'Only ' || {{ percent('judged_share') }}
-            || ' of the queries were judged. Run the failed ones again, with a budget that covers them all.'
-        when 'few_differing_judged'
-            then 'Only ' || {{ percent('answered_share') }}
-            || ' of the lists that differ were judged. Run again, with a budget that covers them all.'
+            then 'Only ' || {{ text('n_judged') }} || ' of the ' || {{ text('n_differing') }}
+            || ' lists that differ were judged. Run again, with a budget that covers them all.'
+        when 'many_absent'
+            then {{ text('n_absent') }} || ' of ' || {{ text('n_queries') }} || ' queries are absent from a run.'
+            || ' Check the query ids, give those with no results as empty, or lower {{ rankmart.option("min_present") }}.'
+        when 'missing_could_decide'
+            then {{ text('n_absent + n_failed') }} || ' absent or failed queries could decide the win rate.'
+            || ' Run them, give those with no results as empty, or evaluate with {{ rankmart.option("shared_queries") }}.'
         when 'inconsistent' then 'Too few verdicts held in both orders. Try a stronger judge.'
         when 'all_tie' then 'All ' || {{ text('ties') }} || ' queries tie.'
         else

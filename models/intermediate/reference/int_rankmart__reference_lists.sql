@@ -29,7 +29,15 @@ select
     later.query_text,
     later.weight_share,
     not later.is_failed and coalesce(not earlier.is_failed, false)
+    {%- if rankmart.settings().shared_queries %}
+    and not later.is_absent and not earlier.is_absent
+    {%- endif %}
     and {{ rankmart.is_same_case('later.case_digest', 'earlier.case_digest') }} as is_paired,
+    earlier.query_id is not null and {{ rankmart.is_same_case('later.case_digest', 'earlier.case_digest') }} as is_shared,
+    later.is_failed,
+    later.is_absent,
+    coalesce(earlier.is_failed, false) as reference_is_failed,
+    coalesce(earlier.is_absent, false) as reference_is_absent,
     later.list_hash <> earlier.list_hash as is_changed,
     later.fingerprint,
     later.n_top,

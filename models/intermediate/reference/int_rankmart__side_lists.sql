@@ -55,10 +55,11 @@ select
     queries.query_text,
     queries.weight_share,
     coalesce(lists.is_failed, false) as is_failed,
+    lists.query_id is null and cases.query_id is null as is_absent,
     case when coalesce(cases.is_ranking, true) then coalesce(lists.n_results, 0) end as n_results,
     coalesce(lists.n_top, 0) as n_top,
     coalesce(lists.n_labelled, 0) as n_labelled,
-    coalesce(lists.list_hash, 'empty') as list_hash,
+    case when lists.n_results > 0 or lists.is_failed then lists.list_hash else 'empty' end as list_hash,
     cases.case_digest
 from sides as runs
 inner join sides as query_set on runs.side = query_set.side and query_set.input_kind = 'scored queries'

@@ -1,6 +1,9 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set settings = rankmart.settings() %}
 {%- set compared_id = rankmart.compared_evaluation() %}
+{%- set name = settings.reference or 'previous' %}
+{%- set all_runs = rankmart.fingerprint(['input_name', 'fingerprint']) %}
+{%- set had_no_reference = "replace(settings, ' ', '') like '%\"reference\":null%'" %}
 
 with evaluations as (
     {{ rankmart.kept_rows('rankmart__evaluations') }}
@@ -10,10 +13,20 @@ kept_inputs as (
     {{ rankmart.kept_rows('rankmart__history_inputs') }}
 ),
 
+kept_means as (
+    select evaluation_id, system_name, metric, mean from ({{ rankmart.kept_rows('rankmart__history') }}) as kept
+    where dimension = 'all' and {{ rankmart.literal(settings.reference == 'previous') }}
+),
+
 {%- if compared_id %}
 
 later as (
-    select * from evaluations
+    select *, {{ had_no_reference }} as has_no_reference from evaluations
+    where evaluation_id = {{ rankmart.literal(compared_id) }}
+),
+
+later_means as (
+    select system_name, metric, mean from kept_means
     where evaluation_id = {{ rankmart.literal(compared_id) }}
 ),
 
@@ -33,9 +46,14 @@ later as (
         settings.pool_depth,
         cast({{ rankmart.history_depth(settings) }} as integer) as history_depth,
         caveats.caveat,
-        caveats.has_statistics
+        caveats.has_statistics,
+        false as has_no_reference
     from (select * from {{ ref('rankmart__settings') }}) as settings
     cross join ({{ rankmart.evaluation_caveat() }}) as caveats
+),
+
+later_means as (
+    select system_name, metric, mean from {{ ref('rankmart__system_metrics') }}
 ),
 
 later_inputs as (
@@ -53,8 +71,37 @@ later_runs as (
     where input_kind = 'runs'
 ),
 
+same_runs as (
+    select evaluation_id
+    from (select evaluation_id, {{ all_runs }} as runs from kept_inputs where input_kind = 'runs' group by evaluation_id) as kept_runs
+    where runs = (select {{ all_runs }} from later_runs)
+),
+
+same_means as (
+    select kept_means.evaluation_id
+    from kept_means
+    inner join later_means on kept_means.system_name = later_means.system_name and kept_means.metric = later_means.metric
+    cross join (select count(distinct system_name) as n_systems from later_means) as own
+    group by kept_means.evaluation_id, own.n_systems
+    having max(abs(kept_means.mean - later_means.mean)) < 1e-12 and count(distinct kept_means.system_name) = own.n_systems
+),
+
+{#- A retry has the same runs, or the same means, since a run that is fetched again differs in its bytes.
+    An attempt that had a reference is never previous. One that had none may have been made as a starting
+    point, unless both are gated only afterwards. #}
+candidates as (
+    select evaluations.*, later.has_no_reference and same_means.evaluation_id is not null as may_be_retry
+    from evaluations
+    cross join (select has_no_reference from later) as later
+    left join same_means on evaluations.evaluation_id = same_means.evaluation_id
+    {%- if name == 'previous' %}
+    left join same_runs on evaluations.evaluation_id = same_runs.evaluation_id
+    where {{ had_no_reference }} or coalesce(same_runs.evaluation_id, same_means.evaluation_id) is null
+    {%- endif %}
+),
+
 earlier as (
-    {{ rankmart.named_evaluation(settings.reference or 'previous') }}
+    {{ rankmart.named_evaluation(name, 'candidates', 'may_be_retry') }}
 ),
 
 sides as (

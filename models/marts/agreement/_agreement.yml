@@ -5,7 +5,7 @@ models:
   - name: rankmart__judge_scorecard
     description: >
       One row per judge with a usable vote, and one named panel when there are several or they are
-      calibrated. All figures are against gold.
+      calibrated. Its figures are on the pairs that checked_on names, and tau and rho always on gold.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__judge_scorecard_grain
@@ -17,7 +17,7 @@ models:
         description: "{{ doc('rankmart_judge_name') }}"
       - name: n_pairs
         data_type: bigint
-        description: The gold pairs that it voted on.
+        description: Those pairs that it voted on.
       - name: kappa
         data_type: *double
         description: "Cohen's kappa."
@@ -56,7 +56,7 @@ models:
         description: "The same by Spearman's rho."
       - name: is_validated
         data_type: boolean
-        description: Whether it voted on any gold pair.
+        description: Whether it voted on any gold or audited pair.
       - name: is_panel
         data_type: boolean
         description: "Whether this is the panel's row."
@@ -66,6 +66,9 @@ models:
       - name: statistics_status
         data_type: string
         description: "{{ doc('rankmart_statistics_status') }}"
+      - name: checked_on
+        data_type: string
+        description: gold, or audit for the audited pairs that have no gold label. NULL for an unvalidated judge.
 
   - name: rankmart__agreement
     description: >
@@ -80,14 +83,14 @@ models:
       - name: comparison
         data_type: string
         description: >
-          gold (a judge against gold), gold_delta (its kappa with gold less another judge's), judges,
+          gold (a judge against gold), audit (against the audit, where gold has gaps), gold_delta (its kappa with gold less another judge's), judges,
           raters (human ones), or self (a judge's repeated votes).
       - name: judge_name
         data_type: string
         description: The judge or rater, panel, or all for the whole group.
       - name: other_name
         data_type: string
-        description: gold, the second of two, or all.
+        description: gold, audit, the second of two, or all.
       - name: language
         data_type: string
         description: "The queries' language, or all."
@@ -112,7 +115,7 @@ models:
 
   - name: rankmart__confusion
     description: >
-      One row per judge, language, and combination of grades that occurs.
+      One row per judge, language, and combination of grades that occurs in the pairs of the scorecard.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__confusion_grain
@@ -127,7 +130,7 @@ models:
         description: "The queries' language."
       - name: gold_grade
         data_type: integer
-        description: The gold grade, with a negative one as 0.
+        description: The human grade, with a negative one as 0.
       - name: judge_grade
         data_type: integer
         description: "The judge's grade."

@@ -2,6 +2,7 @@
 
 with checked as (
     select * from {{ ref('int_rankmart__checked_votes') }}
+    where is_preferred
 ),
 
 queries as (

@@ -6,14 +6,19 @@ with judges as (
 ),
 
 checked as (
-    select judge_name, count(*) as n_pairs
+    select judge_name, checked_on, count(*) as n_pairs
     from {{ ref('int_rankmart__checked_votes') }}
-    group by judge_name
+    where is_preferred
+    group by judge_name, checked_on
 ),
 
 agreement as (
-    select * from {{ ref('rankmart__agreement') }}
-    where comparison = 'gold' and language = 'all'
+    select every_row.*
+    from (select * from {{ ref('rankmart__agreement') }}) as every_row
+    left join checked on every_row.judge_name = checked.judge_name
+    where
+        language = 'all'
+        and comparison = case when statistic in ('kendall_tau', 'spearman_rho') then 'gold' else coalesce(checked_on, 'gold') end
 ),
 
 computed as (
@@ -61,7 +66,8 @@ select
     checked.n_pairs is not null as is_validated,
     judges.judge_name = 'panel' as is_panel,
     figures.reason,
-    {{ rankmart.statistics_status('figures.judge_name', 'computed') }} as statistics_status
+    {{ rankmart.statistics_status('figures.judge_name', 'computed') }} as statistics_status,
+    {{ rankmart.as_text('checked.checked_on') }} as checked_on
 from judges
 left join checked on judges.judge_name = checked.judge_name
 left join figures on judges.judge_name = figures.judge_name

@@ -130,3 +130,9 @@ models:
       - name: statistics_status
         data_type: string
         description: "{{ doc('rankmart_statistics_status') }}"
+      - name: p_value
+        data_type: *double
+        description: The smallest alpha at which its interval would leave out 0.
+      - name: p_adjusted
+        data_type: *double
+        description: "After Holm's correction across the systems, within this metric."

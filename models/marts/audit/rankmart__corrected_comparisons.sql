@@ -1,3 +1,21 @@
 {{ config(enabled=rankmart.feature_is_on('audit')) }}
 
-{{ rankmart.corrected_estimates('delta') }}
+select
+    system_name,
+    (select baseline_name from {{ ref('rankmart__settings') }}) as baseline_name,
+    metric,
+    estimate,
+    ci_low,
+    ci_high,
+    audit_estimate,
+    audit_ci_low,
+    audit_ci_high,
+    predicted_weight,
+    n_audited,
+    n_queries,
+    reason,
+    statistics_status,
+    p_value,
+    p_adjusted
+from {{ ref('int_rankmart__corrected') }}
+where statistic = 'delta' and dimension = 'all'

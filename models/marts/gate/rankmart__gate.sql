@@ -27,13 +27,51 @@ caveats as (
     union all
     select caveat from {{ ref('int_rankmart__sides') }}
     {%- endif %}
+),
+
+{#- What holds for the whole evaluation. A doubt leaves the verdicts that rest on it open. #}
+cautions as (
+    select
+        min(case when code = 'unstated_scale' then message end) as scale_doubt,
+        min(case when code = 'baseline_by_alphabet' and severity = 'warning' then message end) as baseline_doubt,
+        min(case when code = 'baseline_by_alphabet' and severity = 'note' then message end) as baseline_note
+    from {{ ref('rankmart__cautions') }}
+),
+
+rules as (
+    {{ rankmart.rule_rows(settings, ['min', 'max_drop', 'max_relative_drop', 'min_kappa', 'min_win_rate']) }}
+),
+
+qualified as (
+    select
+        verdicts.*,
+        cautions.*,
+        coalesce(metrics.family <> 'scorer', false) as rests_on_grades,
+        {#- The baseline is also the system that a floor passes over. #}
+        case rules.kind
+            when 'min_kappa' then false
+            when 'min_win_rate' then true
+            else {{ rankmart.literal(not settings.reference) }} and (rules.kind <> 'min' or rules.only_system is null)
+        end as rests_on_baseline
+    from verdicts
+    cross join cautions
+    inner join rules on verdicts.rule = rules.rule
+    left join (select * from {{ ref('rankmart__metrics') }}) as metrics on verdicts.metric = metrics.metric
+),
+
+doubted as (
+    select
+        *,
+        coalesce(case when rests_on_baseline then baseline_doubt end, case when rests_on_grades then scale_doubt end) as doubt
+    from qualified
 )
 
 select
     system_name,
     rule,
-    {{ rankmart.as_text('verdict') }} as verdict,
-    reason || (select coalesce(' ' || max(caveat), '') from caveats) as reason,
+    {{ rankmart.as_text("case when doubt is null then verdict else 'inconclusive' end") }} as verdict,
+    coalesce(doubt, reason) || coalesce(case when rests_on_baseline then ' ' || baseline_note end, '')
+    || (select coalesce(' ' || max(caveat), '') from caveats) as reason,
     metric,
     dimension,
     segment,
@@ -42,4 +80,4 @@ select
     limit_value,
     rule_order,
     {{ rankmart.as_text(rankmart.literal(tojson(applied))) }} as settings
-from verdicts
+from doubted

@@ -1,4 +1,4 @@
-{{ config(enabled=rankmart.feature_is_on('reference')) }}
+{{ config(enabled=rankmart.feature_is_on('reference'), tags=['rankmart_reference']) }}
 {%- set metrics = [] %}
 {%- for metric in rankmart.parse_metrics(rankmart.settings().metric) %}
     {%- do metrics.append(dict(metric, metric_order=loop.index)) %}

@@ -1,4 +1,4 @@
-{{ config(enabled=rankmart.feature_is_on('reference')) }}
+{{ config(enabled=rankmart.feature_is_on('reference'), tags=['rankmart_reference']) }}
 {%- set settings = rankmart.settings() %}
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 {%- set side_lists = ref('int_rankmart__side_lists') %}

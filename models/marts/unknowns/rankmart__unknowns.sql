@@ -15,6 +15,7 @@ detection as (
 joined as (
     select
         comparisons.*,
+        count(*) over (partition by comparisons.metric) as n_comparisons,
         ranges.delta_min,
         ranges.delta_max,
         ranges.delta_max - ranges.delta_min > 1e-9 as is_open,
@@ -35,8 +36,8 @@ select
     delta_max,
     is_open and delta_min < 0 and delta_max > 0 as sign_could_flip,
     is_open and case
-        when verdict is null then null
-        when critical_delta is null then false
+        when verdict is null or verdict_basis = 'audit' then null
+        when {{ rankmart.cannot_reach_alpha('n_queries', 'n_comparisons', rankmart.settings().alpha) }} then false
         {#- The critical delta is approximate, so it must not contradict the verdict as it stands. #}
         when verdict = 'no detectable difference'
             then greatest(delta_max, -delta_min) > greatest(critical_delta, abs(delta)) + 1e-9
@@ -50,6 +51,6 @@ select
         when n_queries = 0 then 'no query has a value for both systems'
         when delta_min is null then 'a range needs ndcg, dcg, precision, recall, f1, rbp, mrr or success, cut at the pool depth or above'
         when statistics_status <> 'current' then statistics_status
-        when min_detectable_delta is null then 'the queries are too few, or their deltas too alike, to tell what is detectable'
+        when min_detectable_delta is null then 'the queries that differ are too few, or too alike, to tell what is detectable'
     end as reason
 from joined

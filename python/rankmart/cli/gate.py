@@ -1,5 +1,6 @@
 """The command that passes or blocks a change."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -32,27 +33,30 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     if output and not render:
         raise SettingsError("--output needs a --format: json, markdown or junit.")
     verdicts = apply_gate(arguments)
+    warn_only = json.loads(verdicts[0]["settings"]).get("warn_only", False)
     if render and not output:
         click.echo(render(verdicts))
     else:
-        print_gate(verdicts)
+        print_gate(verdicts, warn_only)
     if render and output:
         from rankmart.common.files import replacing
 
         with replacing(output) as file:
             file.write_text(render(verdicts) + "\n", encoding="utf-8")
-    raise click.exceptions.Exit(gate_exit_code(verdicts))
+    raise click.exceptions.Exit(gate_exit_code(verdicts, warn_only))
 
 
-def print_gate(verdicts: Sequence[Mapping[str, Any]]) -> None:
+def print_gate(verdicts: Sequence[Mapping[str, Any]], warn_only: bool) -> None:
     from rankmart.cli.tables import print_table
     from rankmart.report.gate import HEADER, as_rows, overall
 
     print_table([name.lower() for name in HEADER], as_rows(verdicts), left=range(4))
-    click.echo(f"Gate: {overall(verdicts)}.")
+    is_waived = warn_only and overall(verdicts) != "pass"
+    click.echo(f"Gate: {overall(verdicts)}." + " It only warns, as warn_only is set." * is_waived)
 
 
-def gate_exit_code(verdicts: Sequence[Mapping[str, Any]]) -> int:
+def gate_exit_code(verdicts: Sequence[Mapping[str, Any]], warn_only: bool) -> int:
     from rankmart.report.gate import overall
 
-    return {"pass": 0, "fail": FAILED, "inconclusive": INCOMPLETE}[overall(verdicts)]
+    codes = {"pass": 0, "fail": FAILED, "inconclusive": INCOMPLETE}
+    return 0 if warn_only else codes[overall(verdicts)]

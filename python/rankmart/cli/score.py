@@ -82,13 +82,14 @@ def print_results(
 
     print_evaluation(summary, notes)
     verdicts = summary["gate"]["rules"] if summary["gate"] else []
+    warn_only = summary["settings"]["warn_only"]
     if verdicts:
         click.echo()
-        print_gate(verdicts)
+        print_gate(verdicts, warn_only)
     if output:
         location, _ = split_location(arguments)
         click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
-    code = gate_exit_code(verdicts)
+    code = gate_exit_code(verdicts, warn_only)
     if not code and not summary["is_complete"]:
         alone = " `rankmart gate` exits by the verdict alone." if verdicts else ""
         click.echo(

@@ -15,7 +15,7 @@ def print_scorecard(summary: Summary) -> None:
     rows = [
         [
             row["judge_name"],
-            f"{row['n_pairs']:,}" if row["is_validated"] else "unvalidated",
+            outline.checked_pairs(row) if row["is_validated"] else "unvalidated",
             number(row["exact_agreement"], digits=3),
             number(row["kappa"]),
             interval(row, prefix="kappa_"),
@@ -25,12 +25,14 @@ def print_scorecard(summary: Summary) -> None:
         ]
         for row in judges
     ]
-    header = ["judge against gold", "pairs", "exact", "kappa", "95% interval", "quadratic"]
+    header = ["judge against people", "pairs", "exact", "kappa", "95% interval", "quadratic"]
     click.echo()
     print_table([*header, "alpha", "bias", "tau", "rho"], rows)
     click.echo(
         "Kappa and ordinal alpha measure single labels; tau and rho, the order of the systems."
     )
+    if scope := outline.kappa_scope(summary):
+        click.echo(scope)
 
 
 def print_corrections(summary: Summary) -> None:

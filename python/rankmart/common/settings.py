@@ -38,6 +38,8 @@ def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict
         if value == "" or (isinstance(value, list | tuple) and "" in value):
             raise SettingsError(f"{where} is empty. Give it a value, or leave it out.")
         if value not in (None, ()):
+            if name in checked:
+                raise SettingsError(f"{where} gives {name} again. Keep one spelling of it.")
             plain = str(value) if isinstance(value, PathLike) else value
             checked[name] = _macros().checked_value(where, DEFINITIONS[name], plain)
     return checked
@@ -84,11 +86,13 @@ def read_settings_file(folder: Path) -> dict[str, Any]:
     file = folder / SETTINGS_FILE
     if not file.is_file():
         return {}
-    import yaml
+    from yaml import YAMLError
+
+    from rankmart.common.yaml_file import read_yaml
 
     try:
-        content = yaml.safe_load(file.read_bytes())
-    except (yaml.YAMLError, OSError) as error:
+        content = read_yaml(file)
+    except (YAMLError, OSError) as error:
         raise SettingsError(f"{file} cannot be read: {' '.join(str(error).split())}") from error
     if content is not None and not isinstance(content, dict):
         raise SettingsError(f"{file} must hold lines of `setting: value`, such as `gain: linear`.")

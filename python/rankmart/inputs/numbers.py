@@ -56,6 +56,14 @@ def _guess_decimal_comma(text: pl.Series, is_number: pl.Series, semicolons: bool
     raise UnclearNumberError((commas | points).arg_true()[0])
 
 
+def points_may_be_thousands(text: pl.Series, semicolons: bool) -> bool:
+    """Whether a column of counts, such as 50.000 beside 987, may have been grouped by points."""
+    text = text.drop_nulls().str.replace_many(ASCII_FORMS).str.strip_chars()
+    is_grouped = text.str.contains(r"^[1-9][0-9]{0,2}[.][0-9]{3}$")
+    is_short = text.str.contains(r"^[0-9]{1,3}$")
+    return is_grouped.any() and (is_grouped | is_short).all() and (semicolons or is_short.any())
+
+
 def to_floats(table: Table, rows: pl.DataFrame, name: str) -> pl.Series:
     """A column as doubles, null where it is blank or no number."""
     values = rows[name]

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
@@ -35,6 +35,8 @@ class Source:
     # For messages and provenance: the path as given.
     label: str
     content: Path | pl.DataFrame = field(compare=False, repr=False)
+    # One of several in a folder, so only the alphabet gave it its place.
+    is_from_folder: bool = field(default=False, kw_only=True)
     # Holds a pipe's copy, which is deleted with this object.
     spool: tempfile.TemporaryDirectory[str] | None = field(default=None, compare=False, repr=False)
 
@@ -95,7 +97,8 @@ def _sources_in_folder(kind: Kind, folder: Path, label: str, name: str | None) -
             f"{label}: the name {name!r} cannot serve for the {len(names)} files in this folder. "
             "Leave the name out, or name each file."
         )
-    return [source for n in names for source in _sources_at(kind, str(Path(label, n)), name)]
+    sources = [source for n in names for source in _sources_at(kind, str(Path(label, n)), name)]
+    return [replace(source, is_from_folder=len(names) > 1) for source in sources]
 
 
 def _spooled(stream: IO[bytes], name: str, named: bool, label: str) -> Source:

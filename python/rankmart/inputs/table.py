@@ -26,6 +26,8 @@ class Table:
     fixed_columns: bool = False
     # The reader has proved that no id is padded or damaged, which saves passes over large runs.
     plain_ids: bool = False
+    # Its numbers are text as someone's locale wrote them.
+    is_delimited: bool = False
     # Semicolons suggest a locale in which 1.234 may be a thousand and more.
     semicolons: bool = False
     # The documents that the file describes apart from its rows.

@@ -9,7 +9,7 @@ import polars as pl
 from rankmart.inputs.cells import as_text, by_role, require
 from rankmart.inputs.columns import Vocabulary, field_name
 from rankmart.inputs.dataset import DOCS, QUERIES, QUERY_FIELDS, Dataset
-from rankmart.inputs.numbers import UnclearNumberError, plain_numbers
+from rankmart.inputs.numbers import UnclearNumberError, plain_numbers, points_may_be_thousands
 from rankmart.inputs.table import PLACE, Table, counted, first_where, shown
 
 _INTEGER = r"^-?(0|[1-9][0-9]{0,17})$"
@@ -165,17 +165,20 @@ def _fullest(table: Table, texts: pl.DataFrame, what: str) -> pl.DataFrame:
 def _query_fields(table: Table, ids: pl.Series, fields: dict[str, pl.Series]) -> pl.DataFrame:
     parts = [QUERY_FIELDS.to_frame()]
     for name, text in fields.items():
-        values, value_type = _typed(text, table.semicolons)
+        values, value_type = _typed(text, table)
         part = pl.DataFrame({"query_id": ids, "value": values}).drop_nulls()
         part = part.with_columns(field=pl.lit(name), value_type=pl.lit(value_type))
         parts.append(part.select(QUERY_FIELDS.names()))
     return pl.concat(parts).sort("query_id", "field")
 
 
-def _typed(text: pl.Series, semicolons: bool) -> tuple[pl.Series, str]:
+def _typed(text: pl.Series, table: Table) -> tuple[pl.Series, str]:
+    """A column whose numbers are unclear stays text, and is refused only if it is used as one."""
     try:
-        plain = plain_numbers(text, semicolons)
+        plain = plain_numbers(text, table.semicolons)
     except UnclearNumberError:
+        return _clean(text), "text"
+    if table.is_delimited and points_may_be_thousands(text, table.semicolons):
         return _clean(text), "text"
     if not plain.str.contains(_NUMBER).all():
         return _clean(text), "text"

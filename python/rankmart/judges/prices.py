@@ -104,11 +104,13 @@ def _bundled_price(caller: Respondent) -> Price | None:
 def _read_file(file: str | None) -> dict[str, Any]:
     if file is None:
         return {}
-    import yaml
+    from yaml import YAMLError
+
+    from rankmart.common.yaml_file import read_yaml
 
     try:
-        content = yaml.safe_load(Path(file).expanduser().read_bytes())
-    except (OSError, yaml.YAMLError) as error:
+        content = read_yaml(Path(file).expanduser())
+    except (OSError, YAMLError) as error:
         raise SettingsError(f"The price file {file} cannot be read: {error}") from error
     if not isinstance(content, dict):
         raise SettingsError(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rankmart.common.macros import Macros
+from rankmart.common.project import input_kinds
 from rankmart.common.settings import (
     DEFINITIONS,
     GATE_SETTINGS,
@@ -14,8 +15,10 @@ from rankmart.common.settings import (
 )
 from rankmart.errors import SettingsError
 from rankmart.operations.history_transfer import import_reference
+from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import Results
+from rankmart.warehouse.target import Target
 
 
 def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -24,37 +27,66 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
     with target.connect(read_only=True) as connection:
         results = Results(connection)
         last, verdicts = results.settings, results.verdicts()
+        if loaded := results.later_loads():
+            raise SettingsError(
+                f"The last evaluation is out of date: {', '.join(loaded)} has been loaded since."
+                " Run `rankmart build` first."
+            )
     file = {} if last["request"]["demo"] else read_settings_file(target.folder)
     macros = Macros(target.variables, {"file": file})
     macros.require_feature("gate", "`rankmart gate`")
     # Only a flag overrules what the evaluation was given, or the file could loosen its rules.
-    unset = [n for n in GATE_SETTINGS if last["settings"][n] == DEFINITIONS[n]["default"]]
-    fillers = {name: value for name, value in macros.given_settings().items() if name in unset}
-    settings = last["settings"] | fillers | flags
+    own = _given_to(last)
+    fillers = {k: v for k, v in macros.given_settings().items() if k in GATE_SETTINGS}
+    defaults = {name: definition["default"] for name, definition in DEFINITIONS.items()}
+    settings = defaults | last["settings"] | fillers | own | flags
     if not any(settings[name] for name in RULE_SETTINGS):
         raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
     # In a project, a bare dbt build may have left verdicts that only lacked their statistics.
-    is_decided = all(verdict["verdict"] != "inconclusive" for verdict in verdicts)
-    applied = json.loads(verdicts[0]["settings"]) if verdicts else None
-    if is_decided and applied == {name: settings[name] for name in GATE_SETTINGS}:
-        return verdicts
+    if verdicts and all(verdict["verdict"] != "inconclusive" for verdict in verdicts):
+        applied = defaults | json.loads(verdicts[0]["settings"])
+        if all(applied[name] == settings[name] for name in GATE_SETTINGS):
+            return verdicts
 
     for feature, asker in macros.features_for(settings).items():
         macros.require_feature(feature, asker)
     if results.features not in (None, macros.switched_on_features()):
         raise SettingsError("The last evaluation had other rankmart_features. Build again.")
+    request = {"demo": last["request"]["demo"], "compared_evaluation": last["invocation_id"]}
     with target.exclusive():
-        if settings["reference"]:
-            with target.connect() as connection:
+        with target.connect() as connection:
+            _refuse_if_replaced(connection, last)
+            if settings["reference"]:
                 settings["reference"] = import_reference(connection, settings["reference"])
-        request = {
-            "flags": settings,
-            "demo": last["request"]["demo"],
-            "compared_evaluation": last["invocation_id"],
-        }
-        target.build(request, "tag:rankmart_rules")
+        if not results.is_of_this_release:
+            _score_again(target, request | {"flags": own | {"max_judgments": 0}})
+        target.build(request | {"flags": settings}, "tag:rankmart_rules")
         with target.connect(read_only=True) as connection:
-            results = Results(connection)
-            if results.settings != last:
-                raise SettingsError("Another evaluation has just finished. Run the gate again.")
-            return results.verdicts()
+            return _refuse_if_replaced(connection, last).verdicts()
+
+
+def _given_to(evaluation: Mapping[str, Any]) -> dict[str, Any]:
+    """The first release did not record which were given. There it is all that differ."""
+    values = evaluation["settings"]
+    differing = [name for name in values if values[name] != DEFINITIONS[name]["default"]]
+    return {name: values[name] for name in evaluation["request"].get("given", differing)}
+
+
+def _refuse_if_replaced(connection: Connection, last: Mapping[str, Any]) -> Results:
+    results = Results(connection)
+    if results.settings["invocation_id"] != last["invocation_id"]:
+        raise SettingsError("Another evaluation has just finished. Run the gate again.")
+    return results
+
+
+def _score_again(target: Target, request: Mapping[str, Any]) -> None:
+    """The first release kept no evidence. Under its own id, it adds nothing to the history."""
+    with target.connect(read_only=True) as connection:
+        inputs = connection.rows(
+            "select input_kind, input_name, input_position, load_id, source_file"
+            f" from {connection.ref('rankmart__inputs')}"
+        ).records()
+    files = [row | {"selected_by": "load"} for row in inputs if row["load_id"] is not None]
+    relations = {row["input_kind"] for row in inputs if row["load_id"] is None}
+    file_kinds = [kind for kind in input_kinds() if kind not in relations]
+    target.build({**request, "inputs": files, "file_kinds": file_kinds})

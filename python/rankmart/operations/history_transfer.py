@@ -1,5 +1,6 @@
 """Takes evaluations out of one database's history, and into another's."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from rankmart.errors import InputError
@@ -18,7 +19,7 @@ _CONTENTS = [
 
 def import_reference(connection: Connection, name: str) -> str:
     """If `name` is a database file, adds its last evaluation to the history and returns its id."""
-    if not name.endswith((".duckdb", ".db")) and not Path(name).is_file():
+    if not name.endswith((".duckdb", ".db")) and not _is_database(Path(name)):
         return name
     if not Path(name).is_file():
         raise InputError(
@@ -32,6 +33,13 @@ def import_reference(connection: Connection, name: str) -> str:
         raise InputError(
             f"{name} is damaged or is no database ({error.cause}). Fetch or export it again."
         ) from error
+
+
+def _is_database(path: Path) -> bool:
+    """Any other file may just share its name with a branch."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+    return False
 
 
 def _import_last(connection: Connection, name: str) -> str:

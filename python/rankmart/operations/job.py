@@ -133,6 +133,7 @@ class Job:
                 "input_position": position,
                 "load_id": entry.load_id,
                 "source_file": entry.source_file,
+                "selected_by": entry.selected_by,
             }
             for position, entry in enumerate(inputs, start=1)
         ]

@@ -14,7 +14,7 @@ from rankmart.inputs import Dataset, Kind, Source, find_sources
 from rankmart.inputs.rules import conflicting_votes
 from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.store import Selected, Store
+from rankmart.warehouse.store import FROM_FOLDER, Selected, Store
 
 KINDS: list[Kind] = input_kinds()
 _NAMED_KINDS = ("runs", "judgments")
@@ -61,6 +61,7 @@ def store_sources(
     with connection.loading(), progress_bar("Loading", len(sources)) as progress:
         store = Store(connection)
         store.create()
+        earlier = {(e.kind, e.name): e for e in store.current()} if is_adding else {}
         named: dict[tuple[Kind, str], Selected] = {}
         report = []
         n_stored = 0
@@ -76,16 +77,15 @@ def store_sources(
             is_new = not loads
             for load in loads or store.add(kind, content, datasets, options.grade_map, show):
                 name = input_name(source, load.part)
-                entry = Selected(
-                    kind, name, load.load_id, source.label, "load" if is_adding else "evaluate"
-                )
+                # A name that is loaded again keeps its place, so the baseline stays the baseline.
+                place = earlier.get((kind, name), source)
+                by = ("load" if is_adding else "evaluate") + FROM_FOLDER * place.is_from_folder
+                entry = Selected(kind, name, load.load_id, source.label, by)
                 if free := _under_free_name(named, entry):
                     named[kind, free.name] = free
                     report.append(Loaded(kind, free.name, load.n_rows, is_new, load.notes))
             progress.advance(1, f"{n_stored:,} rows stored")
 
-        # A name that is loaded again keeps its place, so that the baseline stays the baseline.
-        earlier = {(e.kind, e.name): e for e in store.current()} if is_adding else {}
         selection = list((earlier | named).values())
         _refuse_conflicting_grades(store, selection, "qrels")
         _refuse_conflicting_grades(store, selection, "audit")

@@ -175,7 +175,7 @@ def _judges(summary: Summary) -> _Section:
     rows = [
         [
             row["judge_name"],
-            count(row["n_pairs"]),
+            outline.checked_pairs(row),
             number(row["kappa"]),
             interval(row, prefix="kappa_"),
             *(number(row[name]) for name in others),
@@ -183,8 +183,8 @@ def _judges(summary: Summary) -> _Section:
         for row in outline.judges(summary)
         if row["is_validated"]
     ]
-    header = ["Judge", "Gold pairs", "Kappa", "95% interval", "Quadratic", "Ordinal alpha", "Tau"]
-    return _Section("Judges against gold", header, rows, is_folded=True)
+    header = ["Judge", "Pairs", "Kappa", "95% interval", "Quadratic", "Ordinal alpha", "Tau"]
+    return _Section("Judges against people", header, rows, is_folded=True)
 
 
 def _costs(summary: Summary) -> _Section:

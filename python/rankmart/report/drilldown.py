@@ -150,12 +150,12 @@ class _Details:
                 found[query_id].append(row)
             return found
 
-        shown = f"select doc_id from {ref('rankmart__results')}"
+        shown = f"select doc_id from {ref('rankmart__results', 'r')}"
         results = by_query("results", "t.rank, system_name, doc_id, grade, label_source")
         votes = by_query(
             "votes",
             "doc_id, judge_name, grade, status, reason",
-            f"and exists ({shown} r where r.query_id = t.query_id and r.doc_id = t.doc_id)",
+            f"and exists ({shown} where r.query_id = t.query_id and r.doc_id = t.doc_id)",
         )
         failures = by_query("lists", "system_name", "and is_failed")
         preferences = by_query(

@@ -41,8 +41,17 @@ def verdicts(summary: Summary) -> list[Record]:
     if is_pairwise_only(summary):
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
-    rows = [row | compared[row["system_name"]] for row in summary["verdicts"]]
+    rows = [row | deciding(summary, compared[row["system_name"]]) for row in summary["verdicts"]]
     return sorted(rows, key=lambda r: (list(FINDINGS).index(r["verdict"]), -abs(r["delta"] or 0)))
+
+
+def deciding(summary: Summary, comparison: Record) -> Record:
+    """A comparison with the delta and p-value that its verdict comes from."""
+    if comparison.get("verdict_basis") != "audit":
+        return comparison
+    of_metric = by_system(summary["corrected_comparisons"], comparison["metric"])
+    corrected = of_metric[comparison["system_name"]]
+    return comparison | {"delta": corrected["estimate"], "p_adjusted": corrected["p_adjusted"]}
 
 
 def headline(summary: Summary) -> str:
@@ -53,8 +62,12 @@ def findings(summary: Summary) -> list[str]:
     """The answer, as one clause for each kind of verdict."""
     baseline, metric = (summary["evaluation"][k] for k in ("baseline_name", "primary_metric"))
     if found := verdicts(summary):
-        is_thin = any(row["code"] == "low_coverage" for row in summary["cautions"])
-        return _clauses(found, baseline) + [f"but {CAVEATS['low_coverage']['clause']}"] * is_thin
+        codes = {row["code"] for row in summary["cautions"]}
+        doubts = [
+            c["clause"] for code, c in CAVEATS.items() if code in codes and "in_headline" in c
+        ]
+        audited = ["by the audit"] * any(row["verdict_basis"] == "audit" for row in found)
+        return _clauses(found, baseline) + audited + [f"but {doubt}" for doubt in doubts[:1]]
     if summary["pairwise"]:
         return [f"Pairwise preferences against {baseline}"]
     if baseline is None:
@@ -123,6 +136,19 @@ def judges(summary: Summary) -> list[Record]:
         summary["judge_scorecard"],
         key=lambda row: (row["is_panel"], row["kappa"] is None, -(row["kappa"] or 0)),
     )
+
+
+def checked_pairs(judge: Record) -> str:
+    """The pairs that a judge's kappa describes."""
+    return f"{count(judge['n_pairs'])} {'audited' if judge['checked_on'] == 'audit' else 'gold'}"
+
+
+def kappa_scope(summary: Summary) -> str:
+    """A caution, where judges fill gaps and are measured on other pairs."""
+    on_gold = any(row["checked_on"] == "gold" for row in summary["judge_scorecard"])
+    if not (on_gold and any(row["n_judge"] for row in summary["coverage"])):
+        return ""
+    return "Gold pairs may be unlike the gaps that the judges fill. An audit measures them there."
 
 
 def paid_costs(summary: Summary) -> list[Record]:

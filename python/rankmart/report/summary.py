@@ -36,14 +36,14 @@ _TABLES = {
     "comparisons": (
         "metric system_name",
         "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
-        " statistics_status",
+        " statistics_status verdict_basis",
     ),
     "unknowns": (
         "metric system_name",
         "delta_min delta_max verdict_could_flip min_detectable_delta target_delta queries_needed",
     ),
     "corrected_metrics": ("metric system_name", _ESTIMATE),
-    "corrected_comparisons": ("metric system_name", f"baseline_name {_ESTIMATE}"),
+    "corrected_comparisons": ("metric system_name", f"baseline_name {_ESTIMATE} p_adjusted"),
     "segment_metrics": ("metric dimension segment system_name", "mean delta n_queries"),
     "reference_comparisons": (
         "metric system_name",
@@ -53,7 +53,7 @@ _TABLES = {
     "judge_scorecard": (
         "judge_name",
         "is_panel is_validated n_pairs exact_agreement kappa kappa_ci_low kappa_ci_high"
-        " kappa_quadratic alpha_ordinal mean_bias kendall_tau spearman_rho reason",
+        " kappa_quadratic alpha_ordinal mean_bias kendall_tau spearman_rho reason checked_on",
     ),
     "confusion": ("judge_name language gold_grade judge_grade", "n_pairs"),
     "pairwise": (
@@ -61,6 +61,10 @@ _TABLES = {
         "baseline_name wins ties losses inconsistent n_unjudged win_rate ci_low ci_high p_value",
     ),
 }
+_EVIDENCE = (
+    "baseline_name n_intended n_compared n_failed n_absent n_unlabelled n_nothing_relevant"
+    " n_not_sampled compared_share value_min value_max"
+)
 _GATE = "verdict rule system_name judge_name metric dimension segment value limit_value reason"
 _COSTS = (
     "model prompt_version n_calls n_failed input_tokens output_tokens cost_usd known_cost_usd"
@@ -127,6 +131,9 @@ def read_summary(results: Results) -> Summary:
         "metrics": reader.named("metrics", "metric_order", "metric", "higher_is_better"),
     }
     tables |= {name: reader.read(name, *columns) for name, columns in _TABLES.items()}
+    tables["evidence"] = reader.read(
+        "evidence", "metric system_name", _EVIDENCE, "statistic = 'delta' and dimension = 'all'"
+    )
     rules = [{k: _plain(row[k]) for k in _GATE.split()} for row in results.verdicts()]
     return {
         "format": "rankmart-report",
@@ -156,16 +163,17 @@ def published(summary: Summary) -> Summary:
 
 
 def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
-    unknowns = {row["system_name"]: row for row in tables["unknowns"] if row["metric"] == metric}
-    return [
-        {
-            "system_name": row["system_name"],
-            "verdict": row["verdict"],
-            "text": verdict(row, unknowns.get(row["system_name"], {}), tables["cautions"]),
-        }
-        for row in tables["comparisons"]
-        if row["metric"] == metric
-    ]
+    def of(table: str, system: str) -> Record:
+        rows = (r for r in tables[table] if (r["system_name"], r["metric"]) == (system, metric))
+        return next(rows, {})
+
+    verdicts = []
+    for row in (row for row in tables["comparisons"] if row["metric"] == metric):
+        system = row["system_name"]
+        others = (of(table, system) for table in ("corrected_comparisons", "unknowns", "evidence"))
+        text = verdict(row, tables["cautions"], *others)
+        verdicts.append({"system_name": system, "verdict": row["verdict"], "text": text})
+    return verdicts
 
 
 def _history(reader: _Reader, evaluation: Record) -> list[Record]:
@@ -174,8 +182,8 @@ def _history(reader: _Reader, evaluation: Record) -> list[Record]:
     rows = records(
         reader.connection,
         "select e.evaluation_number, e.evaluated_at, e.git_commit, h.system_name, h.metric, h.mean,"
-        f" h.ci_low, h.ci_high, h.n_queries from {ref('rankmart__history')} h"
-        f" inner join {ref('rankmart__evaluations')} e on h.evaluation_id = e.evaluation_id"
+        f" h.ci_low, h.ci_high, h.n_queries from {ref('rankmart__history', 'h')}"
+        f" inner join {ref('rankmart__evaluations', 'e')} on h.evaluation_id = e.evaluation_id"
         f" where h.metric = {reader.connection.literal(evaluation['primary_metric'])}"
         " and h.dimension = 'all'"
         f" and e.evaluation_number > {evaluation['evaluation_number'] - _KEPT_EVALUATIONS}"

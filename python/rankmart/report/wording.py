@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from rankmart.common.formatting import Row, count, dollars, milliseconds, number
+from rankmart.common.formatting import Row, count, dollars, interval, milliseconds, number
 from rankmart.common.project import macro_constant
 
 # For one system and for several, with regressions first.
@@ -15,6 +15,14 @@ FINDINGS = {
     "no detectable difference": ("shows", "show", "no detectable difference from"),
     None: ("cannot", "cannot", "be compared with"),
 }
+_STATUSES = {
+    "n_compared": "compared",
+    "n_failed": "failed",
+    "n_absent": "absent from a run",
+    "n_unlabelled": "unlabelled",
+    "n_nothing_relevant": "with nothing relevant",
+    "n_not_sampled": "not sampled",
+}
 _SHOWN_OF_A_KIND = 3
 # The cautions that say nothing to one who has only a pairwise judge.
 ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_queries")
@@ -22,7 +30,9 @@ ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_qu
 CAVEATS = macro_constant("history/caveats.sql", "caveats")
 
 
-def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
+def verdict(
+    comparison: Row, cautions: Iterable[Row], corrected: Row, unknowns: Row, evidence: Row
+) -> str:
     system, baseline, metric = (comparison[k] for k in ("system_name", "baseline_name", "metric"))
     if comparison["verdict"] is None:
         return f"{system} cannot be compared with {baseline} on {metric}: " + (
@@ -31,19 +41,36 @@ def verdict(comparison: Row, unknowns: Row, cautions: Iterable[Row]) -> str:
             else "no query has a value for both."
         )
     verb, _, finding = FINDINGS[comparison["verdict"]]
-    is_open = comparison["verdict"] == "no detectable difference"
-    detectable = unknowns.get("min_detectable_delta")
+    delta = number(comparison["delta"], signed=True)
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
+    if comparison["verdict_basis"] == "audit":
+        figures = (
+            f", corrected by the audit: {number(corrected['estimate'], signed=True)}"
+            f" {interval(corrected, signed=True)}, adjusted p = {number(corrected['p_adjusted'])}."
+            f" The labels alone give {delta}."
+        )
+        codes -= {code for code in codes if CAVEATS.get(code, {}).get("audit_corrects")}
+    else:
+        figures = (
+            f": {delta}, adjusted p = {number(comparison['p_adjusted'])}, wins/ties/losses"
+            f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
+        )
+        detectable = unknowns.get("min_detectable_delta")
+        if detectable and comparison["verdict"] == "no detectable difference":
+            figures += f" It could have detected about {number(detectable)}."
     codes -= {other for code in codes for other in CAVEATS.get(code, {}).get("covers", [])}
     caveats = [caveat["clause"] for code, caveat in CAVEATS.items() if code in codes]
-    return (
-        f"{system} {verb} {finding} {baseline} on {metric}:"
-        f" {number(comparison['delta'], signed=True)},"
-        f" adjusted p = {number(comparison['p_adjusted'])}, wins/ties/losses"
-        f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
-        + (f" It could have detected about {number(detectable)}." if is_open and detectable else "")
-        + (f" But {', and '.join(caveats)}." if caveats else "")
+    return f"{system} {verb} {finding} {baseline} on {metric}{figures}{_account(evidence)}" + (
+        f" But {', and '.join(caveats)}." if caveats else ""
     )
+
+
+def _account(evidence: Row) -> str:
+    """Said only when a query failed or is absent."""
+    if not (evidence.get("n_failed") or evidence.get("n_absent")):
+        return ""
+    counts = (f"{count(evidence[n])} {words}" for n, words in _STATUSES.items() if evidence[n])
+    return f" Of {count(evidence['n_intended'])} queries: {', '.join(counts)}."
 
 
 def caution_lines(cautions: Iterable[Row]) -> list[str]:

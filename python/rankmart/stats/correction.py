@@ -4,14 +4,16 @@ The estimate is the audit's mean, moved by how far the judges' mean over all que
 their mean over the audited ones. Each mean is a ratio over the queries that have a value.
 """
 
+import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from rankmart.stats.resampling import Floats
-from rankmart.stats.student import t_quantile
+from rankmart.stats.resampling import DRAWS, Floats
+from rankmart.stats.student import t_quantile, t_tail
 
 MIN_AUDITED = 5
 SCHEMA = pl.Schema(
@@ -19,9 +21,12 @@ SCHEMA = pl.Schema(
         "statistic": pl.String,
         "system_name": pl.String,
         "metric": pl.String,
+        "dimension": pl.String,
+        "segment": pl.String,
         "estimate": pl.Float64,
         "ci_low": pl.Float64,
         "ci_high": pl.Float64,
+        "p_value": pl.Float64,
         "audit_estimate": pl.Float64,
         "audit_ci_low": pl.Float64,
         "audit_ci_high": pl.Float64,
@@ -32,7 +37,7 @@ SCHEMA = pl.Schema(
     }
 )
 
-_KEY = SCHEMA.names()[:3]
+_KEY = SCHEMA.names()[:5]
 # A spread that rests on fewer queries than this is not trusted by itself.
 _MIN_DIFFERING = 5
 _TOLERANCE = 1e-9
@@ -80,7 +85,7 @@ def corrected(values: pl.DataFrame) -> pl.DataFrame:
         n_audited = int((is_audited[own] & ~np.isnan(human[own])).sum())
         if n_audited < MIN_AUDITED:
             reason = f"needs {MIN_AUDITED} audited queries with a value, and has {n_audited}"
-            rows.append((*key, *[None] * 7, n_audited, n_queries, reason))
+            rows.append((*key, *[None] * 8, n_audited, n_queries, reason))
             continue
         floor = -1.0 if key[0] == "delta" else 0.0
         figures = _figures(predicted[own], human[own], weights[own], is_audited[own], floor)
@@ -102,22 +107,30 @@ def _figures(
     ceiling = max(1.0, largest)
     lowest = ceiling * (-1.0 if seen.min() < 0 else floor)
     limits = (lowest, 1.0) if largest <= 1 + _TOLERANCE else (-np.inf if lowest else 0.0, np.inf)
-    # The largest share of queries that an audit of this size can plausibly miss altogether.
-    missed = 1 - 0.025 ** (1 / audit.size)
     is_flat = _n_differing(seen) < _MIN_DIFFERING
 
     def interval(centre: float, variance: float, n_fitted: int, unseen: float) -> list[float]:
+        """The estimate, the ends of its interval, and its p-value."""
         centre = min(max(centre, limits[0]), limits[1])
-        margin = t_quantile(max(audit.size - n_fitted, 1), 0.975) * np.sqrt(variance)
+        freedom = max(audit.size - n_fitted, 1)
         down, up = (centre - lowest, ceiling - centre) if is_flat else (unseen, unseen)
-        low, high = centre - np.hypot(margin, missed * down), centre + np.hypot(margin, missed * up)
-        return [centre, float(max(low, limits[0])), float(min(high, limits[1]))]
+
+        def margin(t: float, reach: float) -> float:
+            # The largest share of queries that an audit of this size can plausibly miss altogether.
+            missed = 1 - t_tail(freedom, t) ** (1 / audit.size)
+            return math.hypot(t * math.sqrt(variance), missed * reach)
+
+        t = t_quantile(freedom, 0.975)
+        low, high = centre - margin(t, down), centre + margin(t, up)
+        towards_zero = down if centre > 0 else up
+        p_value = _p_value(freedom, lambda t: margin(t, towards_zero) < abs(centre) - _TOLERANCE)
+        return [centre, max(low, limits[0]), min(high, limits[1]), p_value]
 
     alone = interval(audit.value, audit.variance, 1, 0)
     spread = float((sample.pulls**2).sum())
     covariance = float((audit.pulls * sample.pulls).sum())
     if not unaudited or spread < _TOLERANCE**2 or covariance < _TOLERANCE**2:
-        return (*alone, *alone, 0.0)
+        return (*alone, *alone[:3], 0.0)
 
     # PPI++ weighs the unaudited queries' mean, of which the mean of all moves only a part.
     weight = min(covariance / spread * unaudited, 1.0)
@@ -137,7 +150,16 @@ def _figures(
     if _n_differing((human - guessed)[~np.isnan(human - guessed)]) < _MIN_DIFFERING:
         # A miss that the audit did not meet is taken to be as large as a gap between two queries.
         unseen = unaudited * float(np.sqrt(2) * seen.std())
-    return (*interval(audit.value + slope * shift, variance, 2, unseen), *alone, weight)
+    return (*interval(audit.value + slope * shift, variance, 2, unseen), *alone[:3], weight)
+
+
+def _p_value(freedom: float, leaves_out_zero: Callable[[float], bool]) -> float:
+    """The smallest alpha whose interval leaves out 0. Its floor is that of the sign-flip test."""
+    low, high = 0.0, t_quantile(freedom, 1 - 0.5 / (DRAWS + 1))
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if leaves_out_zero(middle) else (low, middle)
+    return 2 * t_tail(freedom, low)
 
 
 def _variance(pulls: Floats, leverage: Floats) -> float:

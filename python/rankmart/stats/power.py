@@ -20,27 +20,22 @@ def standard_errors(values: Floats, weights: Floats) -> Floats:
 
 
 def detectable_deltas(
-    errors: Floats,
-    sizes: NDArray[np.integer],
-    smallest_p: Floats,
-    alpha: float | Floats,
-    power: float = POWER,
+    errors: Floats, sizes: Floats | NDArray[np.integer], alpha: float | Floats, power: float = POWER
 ) -> Floats:
-    """NaN where no difference at all could reach alpha."""
     quantile = np.vectorize(t_quantile, otypes=[float])
     freedom = np.maximum(sizes, 2) - 1.0
-    deltas = errors * (quantile(freedom, 1 - alpha / 2) + quantile(freedom, power))
-    return np.where(smallest_p <= alpha, deltas, np.nan)
+    deltas: Floats = errors * (quantile(freedom, 1 - alpha / 2) + quantile(freedom, power))
+    return deltas
 
 
 def critical_deltas(
-    errors: Floats, sizes: NDArray[np.integer], smallest_p: Floats, p_adjusted: Floats, alpha: float
+    errors: Floats, sizes: NDArray[np.integer], p_adjusted: Floats, alpha: float
 ) -> Floats:
     """The size of delta at which each verdict of a family would turn, if the others stood."""
     is_significant = p_adjusted <= alpha
     n_others_significant = is_significant.sum() - is_significant
     holm_level = alpha / (len(p_adjusted) - n_others_significant)
-    return detectable_deltas(np.nan_to_num(errors), sizes, smallest_p, holm_level, power=0.5)
+    return detectable_deltas(np.nan_to_num(errors), sizes, holm_level, power=0.5)
 
 
 def queries_needed(

@@ -56,11 +56,16 @@ def agreement_table(
     queries: pl.DataFrame,
     rankings: pl.DataFrame,
     seed: int,
+    audit: pl.DataFrame | None = None,
 ) -> pl.DataFrame:
     """A row for each statistic. One that is undefined is null, with the reason."""
     rows: list[_Row] = []
     if votes.height:
-        rows += _gold_rows(votes, gold, queries, rankings, seed)
+        rows += _checked_rows("gold", votes, gold, queries, seed)
+        for row in [row for row in rows if (row.language, row.statistic) == (ALL, "kappa")]:
+            rows += _ranking_rows(row.judge_name, rankings, row.n_pairs)
+        if audit is not None and audit.height:
+            rows += _checked_rows("audit", votes, audit, queries, seed)
         rows += _group_rows("judges", votes.filter(~pl.col("is_panel")), "judge_name", gold)
         rows += (
             _Row("gold_delta", judge, other, ALL, "kappa", value, low, high, n_pairs, _ONE_GRADE)
@@ -81,12 +86,8 @@ def agreement_table(
     )
 
 
-def _gold_rows(
-    votes: pl.DataFrame,
-    gold: pl.DataFrame,
-    queries: pl.DataFrame,
-    rankings: pl.DataFrame,
-    seed: int,
+def _checked_rows(
+    source: str, votes: pl.DataFrame, gold: pl.DataFrame, queries: pl.DataFrame, seed: int
 ) -> Iterator[_Row]:
     confusions = _confusions(votes, gold, queries)
     intervals = _intervals(confusions, seed)
@@ -97,10 +98,8 @@ def _gold_rows(
             if n_pairs and statistic.startswith("kappa_binary"):
                 reason = "every label is on the same side of this cut, so chance alone would agree"
             low, high = intervals.get((judge, language, statistic), (np.nan, np.nan))
-            key = ("gold", judge, "gold", language, statistic)
+            key = (source, judge, source, language, statistic)
             yield _Row(*key, float(value), low, high, n_pairs, reason)
-        if language == ALL:
-            yield from _ranking_rows(judge, rankings, n_pairs)
 
 
 def _confusions(

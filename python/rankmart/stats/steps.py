@@ -10,6 +10,7 @@ from rankmart.stats.resampling import Floats, bootstrap_intervals, holm, sign_fl
 
 # Holm's correction runs over these keys of a sample. The others tell its families apart.
 _CORRECTED_OVER = ("system_name", "segment")
+_OF_A_SAMPLE = ("effective_size", "smallest_p_value", "input_hash")
 _FIGURES = [
     "ci_low",
     "ci_high",
@@ -26,12 +27,12 @@ def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     settings = samples.head(1).to_dicts()[0] if samples.height else {}
     has_weight = pl.col("weight_share") > 0
     groups = (
-        samples.select(*keys, "query_id", "value", "weight_share", "smallest_p_value", "input_hash")
+        samples.select(*keys, "query_id", "value", "weight_share", *_OF_A_SAMPLE)
         .sort(*keys, "query_id")
         .group_by(keys, maintain_order=True)
         .agg(
             pl.col("value", "weight_share").filter(has_weight),
-            pl.col("smallest_p_value", "input_hash").first(),
+            pl.col(_OF_A_SAMPLE).first(),
         )
     )
     seed = int(settings.get("seed", 0))
@@ -56,16 +57,19 @@ def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
             )
 
     smallest_p = groups["smallest_p_value"].to_numpy()
+    effective_sizes = groups["effective_size"].to_numpy()
     tested_groups = groups.with_row_index().filter(pl.Series(~np.isnan(p_value)))
     for part in tested_groups.partition_by([key for key in keys if key not in _CORRECTED_OVER]):
         family = part["index"].to_numpy()
         alpha, target_delta = float(settings["alpha"]), float(settings["target_delta"])
         spread = errors[family], sizes[family]
         p_adjusted[family] = holm(p_value[family])
-        critical[family] = critical_deltas(*spread, smallest_p[family], p_adjusted[family], alpha)
+        critical[family] = critical_deltas(*spread, p_adjusted[family], alpha)
         # Holm's first step is its strictest.
-        detectable[family] = detectable_deltas(*spread, smallest_p[family], alpha / len(family))
-        needed[family] = queries_needed(*spread, alpha / len(family), target_delta)
+        level = alpha / len(family)
+        deltas = detectable_deltas(errors[family], effective_sizes[family], level)
+        detectable[family] = np.where(smallest_p[family] <= level, deltas, np.nan)
+        needed[family] = queries_needed(*spread, level, target_delta)
 
     # A matrix product's last digits vary with the thread count. Adding 0 clears a -0.0.
     figures[:2] = figures[:2].round(12) + 0.0

@@ -11,7 +11,7 @@ def t_quantile(freedom: float, probability: float) -> float:
     # Newton's steps rise from the normal quantile to the root, as the tail is convex.
     t = NormalDist().inv_cdf(probability)
     for _ in range(200):
-        step = (_upper_tail(freedom, t) - (1 - probability)) / _density(freedom, t)
+        step = (t_tail(freedom, t) - (1 - probability)) / _density(freedom, t)
         t += step
         if step <= 1e-14 * t:
             break
@@ -24,8 +24,8 @@ def _density(freedom: float, t: float) -> float:
     return math.exp(log_scale + log_shape) / math.sqrt(freedom * math.pi)
 
 
-def _upper_tail(freedom: float, t: float) -> float:
-    """By the hypergeometric series of the incomplete beta function (DLMF 8.17.8)."""
+def t_tail(freedom: float, t: float) -> float:
+    """The upper tail, by the series of the incomplete beta function (DLMF 8.17.8)."""
     x = t * t / (freedom + t * t)
     if x < 0.5:
         return 0.5 - t * _density(freedom, t) * _series((freedom + 1) / 2, 1.5, x)

@@ -24,6 +24,7 @@ def agreement(ratings: pl.DataFrame, rankings: pl.DataFrame) -> pl.DataFrame:
         votes=by("judge", "panel").select("judge_name", *PAIR, "grade", is_panel=is_panel),
         repeats=by("repeat").select("judge_name", *PAIR, "grade"),
         gold=by("gold").select(*PAIR, "grade"),
+        audit=by("audit").select(*PAIR, "grade"),
         raters=by("rater").select(pl.col("judge_name").alias("rater"), *PAIR, "grade"),
         queries=ratings.select("query_id", "language").unique(),
         rankings=rankings,

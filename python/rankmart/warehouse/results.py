@@ -36,13 +36,14 @@ def last_settings(connection: Connection) -> dict[str, Any]:
 
 
 class Results:
-    """The last evaluation's tables. One whose feature was off reads as empty."""
+    """The last evaluation's tables. One that it lacks reads as empty, and a column as NULL."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.settings = last_settings(connection)
-        # An evaluation from before there were switches had every feature.
+        # The first release had no switches, and lacks some of today's tables and columns.
         self.features: list[str] | None = self.settings["request"].get("features")
+        self.is_of_this_release = self.features is not None
 
     def has(self, name: str) -> bool:
         feature = MODELS[name].feature
@@ -54,10 +55,36 @@ class Results:
 
     def ref(self, name: str, alias: str | None = None) -> str:
         """A table as it follows FROM or JOIN."""
-        if self.has(name):
-            return self.connection.ref(name) + (f" as {alias}" if alias else "")
+        table, columns = self.connection.ref(name), MODELS[name].columns
+        if self.has(name) and self.is_of_this_release:
+            return table + (f" as {alias}" if alias else "")
         macros = Macros(adapter_type=self.connection.adapter_type)
-        return f"({macros.literal_rows(MODELS[name].columns)}) as {alias or name}"
+        if not self.has(name) or not self.connection.exists(self.connection.table(name)):
+            return f"({macros.literal_rows(columns)}) as {alias or name}"
+        kept = {c.lower() for c in self.connection.column_names(f"select * from {table} limit 0")}
+        padded = (
+            column if column in kept else f"cast(null as {macros.type_name(kind)}) as {column}"
+            for column, kind in columns.items()
+        )
+        return f"(select {', '.join(padded)} from {table}) as {alias or name}"
+
+    def later_loads(self) -> list[str]:
+        """The inputs that have become current since, and that this evaluation did not score."""
+        table = self.connection.table("rankmart_store__selections")
+        if not self.connection.exists(table):
+            return []
+        selections = self.connection.render(table)
+        began = f"(select evaluated_at from {self.connection.ref('rankmart__settings')})"
+
+        def inputs(source: str) -> set[tuple[Any, ...]]:
+            query = f"select input_kind, input_name, load_id from {source}"
+            return set(self.connection.rows(query).values)
+
+        latest = f"{selections} where generation = (select max(generation) from {selections}"
+        new = inputs(f"{latest}) and selected_by like 'load%'")
+        new -= inputs(f"{latest} where selected_at <= {began})")
+        new -= inputs(self.ref("rankmart__inputs"))
+        return sorted(name for _, name, _ in new)
 
     def verdicts(self) -> list[dict[str, Any]]:
         if not self.connection.exists(self.connection.table("rankmart__gate")):

@@ -17,6 +17,8 @@ from rankmart.inputs.dataset import Dataset, Kind
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.format_version import FORMAT_VERSION
 
+FROM_FOLDER = " folder"
+
 _DATA_TABLES = ("results", "lists", "votes", "queries", "query_fields", "docs")
 # These are made with the first eval that has rows for them.
 _EVAL_TABLES = ("trials", "scores", "spans", "repeated_results")
@@ -61,7 +63,12 @@ class Selected(NamedTuple):
     name: str
     load_id: int
     source_file: str
+    # load or evaluate, and then FROM_FOLDER if only the alphabet gave it its place.
     selected_by: str
+
+    @property
+    def is_from_folder(self) -> bool:
+        return self.selected_by.endswith(FROM_FOLDER)
 
 
 class Store:

@@ -23,7 +23,7 @@ models:
         description: 1, except for the later repeats of a Python eval.
       - name: rank
         data_type: integer
-        description: From 1. A failed query, or a later repeat with no results, has one row with 0.
+        description: From 1. A failed query, or a later repeat with no results, has one row with 0. A query that the run gives as empty has one with -1.
       - name: doc_id
         data_type: string
         description: "{{ doc('rankmart_doc_id') }}"

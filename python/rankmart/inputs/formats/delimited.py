@@ -47,7 +47,7 @@ def read_with_header(text: TextFile, vocabulary: Vocabulary) -> Table | None:
         text, separator, header.place, header.width, len(header.names), header_is_quoted
     )
     table = header.table(text.label, cells)
-    table.semicolons = separator == ";"
+    table.is_delimited, table.semicolons = True, separator == ";"
     table.plain_ids = text.has_plain_cells(separator)
     return table
 

@@ -1,0 +1,43 @@
+{{ config(enabled=rankmart.feature_is_on('audit')) }}
+{%- set keys = ['statistic', 'system_name', 'metric', 'dimension', 'segment'] %}
+
+with wanted as (
+    select distinct {{ keys | join(', ') }} from {{ ref('int_rankmart__audit_values') }}
+),
+
+computed as (
+    select * from {{ ref('int_rankmart__corrections') }}
+),
+
+corrections as (
+    {{ rankmart.current_rows('computed', [ref('int_rankmart__audit_values')]) }}
+),
+
+audit as (
+    select * from {{ ref('int_rankmart__audit_summary') }}
+),
+
+usable as (
+    select
+        wanted.*,
+        {%- for column in ['estimate', 'ci_low', 'ci_high', 'p_value'] %}
+        case when not audit.is_leaked then corrections.{{ column }} end as {{ column }},
+        {%- endfor %}
+        corrections.audit_estimate,
+        corrections.audit_ci_low,
+        corrections.audit_ci_high,
+        corrections.predicted_weight,
+        corrections.n_audited,
+        corrections.n_queries,
+        case when audit.is_leaked then 'the audit has leaked into the gold labels' else corrections.reason end as reason,
+        {{ rankmart.statistics_status('corrections.input_hash', 'computed') }} as statistics_status
+    from wanted
+    cross join audit
+    left join corrections
+        on
+            {%- for key in keys %}
+            {{ 'and' if not loop.first }} wanted.{{ key }} = corrections.{{ key }}
+            {%- endfor %}
+)
+
+{{ rankmart.with_holm('usable', 'statistic, metric, dimension') }}

@@ -1,0 +1,87 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+
+with members as (
+    {{ rankmart.scored_segments() }}
+),
+
+lists as (
+    select * from {{ ref('int_rankmart__reference_lists') }}
+),
+
+deltas as (
+    select * from {{ ref('rankmart__reference_deltas') }}
+),
+
+compared as (
+    select * from {{ ref('rankmart__reference_comparisons') }}
+),
+
+labelled as (
+    select distinct query_id from {{ ref('int_rankmart__side_labels') }}
+),
+
+max_values as (
+    select metric, greatest(max(value), max(reference_value), 1) as max_value from deltas
+    group by metric
+),
+
+settings as (
+    select * from {{ ref('rankmart__settings') }}
+),
+
+pairs as (
+    select
+        lists.*,
+        compared.metric,
+        compared.reference_number,
+        compared.is_scorer,
+        deltas.value,
+        deltas.reference_value,
+        labelled.query_id is not null as is_labelled,
+        {#- Nothing was lost of a query that is new since the reference. #}
+        lists.is_shared and case
+            when lists.is_failed or lists.reference_is_failed then true
+            when lists.is_absent or lists.reference_is_absent
+                then deltas.value is not null or labelled.query_id is null or settings.panel_size > 0
+            else false
+        end as could_matter,
+        coalesce(max_values.max_value, 1) as max_value
+    from lists
+    cross join settings
+    inner join compared on lists.system_name = compared.system_name
+    left join deltas on lists.system_name = deltas.system_name and compared.metric = deltas.metric and lists.query_id = deltas.query_id
+    left join labelled on lists.query_id = labelled.query_id
+    left join max_values on compared.metric = max_values.metric
+),
+
+intended as (
+    select
+        'delta' as statistic,
+        system_name,
+        reference_name || ' in evaluation ' || {{ rankmart.as_text('reference_number') }} as baseline_name,
+        metric,
+        query_id,
+        case
+            when is_failed or reference_is_failed then 'failed'
+            when is_absent or reference_is_absent or not is_shared then 'absent'
+            when value is not null then 'compared'
+            when is_scorer or not is_labelled then 'unlabelled'
+            else 'nothing_relevant'
+        end as status,
+        value,
+        reference_value as baseline_value,
+        weight_share,
+        false as is_busy,
+        max_value,
+        could_matter and (is_absent or value is null) as is_unknown,
+        could_matter and (reference_is_absent or value is null) as baseline_is_unknown,
+        n_top,
+        n_labelled,
+        coalesce(reference_n_top, 0) as baseline_n_top,
+        coalesce(reference_n_labelled, 0) as baseline_n_labelled
+    from pairs
+),
+
+{{ rankmart.evidence_by_segment() }}
+
+select * from evidence
