@@ -10,6 +10,7 @@ import rankmart
 from rankmart import InputError, SettingsError
 from support.collections import grades, ranked
 from support.commands import cli, refusal, values, write
+from support.consumer import Consumer
 from support.relations import built_on
 
 QUERIES = [f"q{n}" for n in range(8)]
@@ -184,3 +185,15 @@ def test_warn_only_and_require_rules():
     cli("gate", "--no-warn-only", code=1)
     assert "No rule is set" in refusal("build", "--require-rules")
     cli("build", "--require-rules", "--min", 0)
+
+
+@pytest.mark.slow
+def test_warn_only_and_require_rules_under_a_bare_dbt_build():
+    shop = Consumer("duckdb", bare=True)
+    shop.add_tables(own_runs=BAD.with_columns(system_name=pl.lit("s")), own_qrels=QRELS)
+    shop.set_vars(rankmart_runs="own_runs", rankmart_qrels="own_qrels", rankmart_features=["gate"])
+    shop.add_vars(rankmart_require_rules=True, rankmart_max_dorp=0)
+    assert "No rule is set" in shop.dbt("build", ok=False)
+    shop.add_vars(rankmart_min=1, rankmart_warn_only=True)
+    assert "WARN=1 ERROR=0" in shop.dbt("build")
+    assert shop.values("select verdict from rankmart__gate") == [("fail",)]
