@@ -23,6 +23,8 @@ _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
 # The adapters that take another's macros.
 _PARENT_ADAPTERS = {"databricks": "spark", "redshift": "postgres"}
 _BACKTICK_ADAPTERS = ("bigquery", "databricks", "spark")
+# These are called hundreds of times, and give the same throughout a build.
+_CONSTANT_MACROS = ("cli_request", "feature_is_on", "settings", "type_name")
 
 
 class Macros:
@@ -67,8 +69,9 @@ class Macros:
             except _Return as returned:
                 return returned.args[0]
 
-        setattr(self, name, call)
-        return call
+        found = cache(call) if name in _CONSTANT_MACROS else call
+        setattr(self, name, found)
+        return found
 
     def render_model(self, path: str) -> str:
         return _environment().get_template(path).render(self._context)

@@ -21,7 +21,7 @@ class _Loader(yaml.SafeLoader):
 
 # They stay text, since 1.10 is not 1.1, and no is not false, until a setting's type says so.
 for _tag in ("bool", "float", "int", "timestamp"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_yaml_str)
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
 
 def read_yaml(file: Path) -> Any:

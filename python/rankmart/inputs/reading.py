@@ -16,8 +16,8 @@ from rankmart.inputs.sources import Source, unreadable
 from rankmart.inputs.texts import read_docs, read_queries
 from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
 
-# Raise this when the same bytes come to be read differently, so that stores read them again.
-READER_VERSION = 1
+# Raise a kind's from 1 when the same bytes come to be read differently, so stores read them again.
+READER_VERSIONS = {"queries": 2}
 
 
 def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
@@ -49,7 +49,7 @@ def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
     """A SHA-256 of all that decides what `read` yields. The file's name plays no part in that."""
     grade_map = options.grade_map if kind in ("qrels", "judgments", "audit") else {}
     settings = [
-        READER_VERSION,
+        READER_VERSIONS.get(kind, 1),
         kind,
         Vocabulary.of(kind, options.columns).mapped,
         {label_key(label): grade for label, grade in grade_map.items()},

@@ -13,6 +13,10 @@ from rankmart.common.macros import Macros
 
 def as_numbers(labels: pl.DataFrame, grade_map: Mapping[str, int], is_gold: bool) -> pl.DataFrame:
     """Adds number and is_whole to a frame with a column label."""
+    integers = labels["label"].cast(pl.Int32, strict=False)
+    if not grade_map and not integers.has_nulls():
+        # No rule has anything to do, and starting a database would slow a small evaluation.
+        return labels.with_columns(number=integers.cast(pl.Float64), is_whole=True)
     macros = Macros()
     number = macros.mapped_grade("label", grade_map, is_gold)
     numbered = f"select *, cast({number} as double) as number from frame"
@@ -22,6 +26,8 @@ def as_numbers(labels: pl.DataFrame, grade_map: Mapping[str, int], is_gold: bool
 
 
 def conflicting_votes(votes: pl.DataFrame) -> pl.DataFrame:
+    if not votes.select("query_id", "doc_id").is_duplicated().any():
+        return votes.select("query_id", "doc_id", "rater", "is_final").clear()
     return _query(Macros().conflicting_votes("frame"), votes)
 
 

@@ -53,7 +53,12 @@ def bootstrap_intervals(values: Floats, weights: Floats, seed: int) -> Floats:
         counts @ terms / (counts @ weights if is_weighted else len(values))
         for counts in bootstrap_counts(len(values), seed)
     ]
-    return np.quantile(np.concatenate(means), _INTERVAL_ENDS, axis=0)
+    # As np.quantile does, which first imports numpy.ma for as long as all this takes.
+    ordered = np.sort(np.concatenate(means), axis=0)
+    shares, places = np.modf(np.multiply(_INTERVAL_ENDS, DRAWS - 1))
+    below = places.astype(int)
+    ends: Floats = ordered[below] + shares[:, None] * (ordered[below + 1] - ordered[below])
+    return ends
 
 
 def interval_of(draws: Floats) -> tuple[float, float]:

@@ -44,7 +44,7 @@ def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     low, high, p_value, p_adjusted, detectable, needed, critical = figures
     errors = np.full(groups.height, np.nan)
 
-    for size in map(int, np.unique(sizes[sizes > 0])):
+    for size in sorted(set(sizes.tolist()) - {0}):
         members = np.flatnonzero(sizes == size)
         values, weights = (_columns(groups[c][members], size) for c in ("value", "weight_share"))
         # One query says nothing of the spread.

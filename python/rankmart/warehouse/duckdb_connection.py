@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -155,6 +155,9 @@ class DuckDBConnection(Connection):
             for name, kind in frame.schema.items()
         )
         self.execute(f"create table {self.render(table)} ({columns})")
+
+    def drop(self, tables: Iterable[Table]) -> None:
+        self.execute("".join(f"drop table if exists {self.render(table)};" for table in tables))
 
     def create_schema(self, table: Table) -> None:
         self.execute(f"create schema if not exists {self.render(table._replace(name=''))}")

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
 
 from rankmart.inputs.dataset import Dataset, Kind
@@ -196,7 +195,10 @@ def _stored_frames(load_id: int, dataset: Dataset) -> dict[str, pl.DataFrame]:
     numbered = stretches.join(
         frames["lists"], left_on="value", right_on="query_id", how="left", maintain_order="left"
     )
-    numbers = np.repeat(numbered["list_number"].to_numpy(), numbered["len"].to_numpy())
+    # NumPy is slow to import, and an empty store is made while the first run's reader does that.
+    numbers: Any = []
+    if len(numbered):
+        numbers = numbered["list_number"].to_numpy().repeat(numbered["len"])
     frames["results"] = dataset.results.drop("query_id").with_columns(
         list_number=pl.Series(numbers, dtype=pl.Int32)
     )

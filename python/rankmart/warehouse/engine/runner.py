@@ -37,7 +37,9 @@ def drafted(
     drafts = {name: draft_of(connection.table(name)) for name in models}
     published, connection.models = connection.models, {**connection.models, **drafts}
     try:
-        _drop(connection, drafts)
+        # A crash may have left some.
+        if draft_of is not in_memory:
+            _drop(connection, drafts)
         with progress_bar("Building", len(models)) as progress, connection.workers() as submit:
             for name in _build_in_order(models, macros, connection, submit):
                 progress.advance()
