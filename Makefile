@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-servers test-dbt test-wheel test-install test-spark test-snowflake bench bench-postgres bench-spark lint format graph reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-postgres bench-spark lint format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -43,6 +43,9 @@ test-install: $(DEV_INSTALLED)
 	$(BIN)/pytest -m install tests/ci tests/install
 
 # Each has an environment of its own, as their adapters are large. Spark needs Java 17.
+# Trino's server comes through micromamba. BigQuery's SQL is only analysed, by ZetaSQL.
+.venv-trino/.installed: ADAPTER := 'dbt-trino~=1.11.0'
+.venv-bigquery/.installed: ADAPTER := 'zetasql~=0.1.5'
 .venv-spark/.installed: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
 .venv-snowflake/.installed: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
 .venv-dbt/.installed: ADAPTER := 'dbt-core~=1.12.0' dbt-postgres
@@ -51,8 +54,8 @@ test-install: $(DEV_INSTALLED)
 	.venv-$*/bin/python -m pip install --quiet --editable . pytest $(ADAPTER)
 	touch $@
 
-test-spark test-snowflake: test-%: .venv-%/.installed
-	.venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
+test-spark test-trino test-snowflake test-bigquery: test-%: .venv-%/.installed
+	RANKMART_INSTALL_SERVERS=1 .venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
 
 # The lock has dbt-core 1.11. This runs the tests of both hosts on 1.12, and parses with dbt 2.
 test-dbt: .venv-dbt/.installed .venv-dbt2/.installed

@@ -50,14 +50,11 @@ cross join (
 
 {#- An info line, not a warning: this is the normal state after a bare build on such a target. -#}
 {% macro log_python_work_due() %}
-    {% set means = ref('rankmart__system_metrics') %}
     {% set votes = ref('rankmart__votes') if rankmart.feature_is_on('judges') else none %}
-    {% if rankmart.is_building() and not rankmart.runs_python() %}
-        {% set n_means = run_query('select count(*) from ' ~ means ~ " where statistics_status <> 'current'").rows[0][0] %}
-        {% set n_votes = run_query('select count(*) from ' ~ votes ~ " where status = 'pending'").rows[0][0] if votes else 0 %}
-        {% if n_means or n_votes %}
-            {% do log('rankmart: intervals and p-values are NULL' ~ (', and ' ~ n_votes ~ ' votes are pending,' if n_votes else '')
-                ~ ' until you run `rankmart build --project-dir . --target ' ~ target.name ~ '`.', info=true) %}
+    {% if votes and rankmart.is_building() and not rankmart.runs_python() %}
+        {% set n_votes = run_query('select count(*) from ' ~ votes ~ " where status = 'pending'").rows[0][0] %}
+        {% if n_votes %}
+            {% do log('rankmart: ' ~ n_votes ~ ' votes are pending until you run `rankmart build --project-dir . --target ' ~ target.name ~ '`.', info=true) %}
         {% endif %}
     {% endif %}
 {% endmacro %}

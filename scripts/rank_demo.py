@@ -151,6 +151,8 @@ def run_rows(docs: Sequence[Row], queries: Sequence[Row]) -> Iterator[list[str]]
             scores = ranker(query["query_text"])
             # Round first, so that the ranks follow from the scores as they are written.
             hits = sorted(((round(s, 6), doc_id) for doc_id, s in scores.items()), reverse=True)
+            if not hits:
+                yield [name, query["query_id"], "", "", ""]
             for rank, (score, doc_id) in enumerate(hits[:DEPTH], start=1):
                 yield [name, query["query_id"], doc_id, str(rank), f"{score:.6f}"]
 

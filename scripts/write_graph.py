@@ -31,10 +31,8 @@ def parse() -> Any:
 def graph_of(manifest: Any) -> str:
     """As JSON with one line for each model, so that a change reads well in a diff."""
     nodes = sorted(manifest["nodes"].values(), key=lambda node: node["name"])
-    sources = sorted(manifest["sources"].values(), key=lambda source: source["identifier"])
     parts = {
         "models": {n["name"]: _model(n) for n in nodes if n["resource_type"] == "model"},
-        "sources": {f"{s['source_name']}.{s['name']}": s["identifier"] for s in sources},
         "seeds": {
             n["name"]: n["config"]["column_types"] for n in nodes if n["resource_type"] == "seed"
         },

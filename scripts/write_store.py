@@ -92,7 +92,7 @@ def write_store(folder: Path) -> None:
         run("export --db main.duckdb --output export.duckdb")
         (folder / "main.duckdb").unlink()
 
-        run("run shop_eval.py")
+        run("run shop_eval.py --as-of 2026-01-05")
         settings |= {
             "judge": [model],
             "pairwise_judge": [model],

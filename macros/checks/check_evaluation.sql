@@ -34,7 +34,7 @@
     {% elif settings.aggregate == 'calibrated' and panel_size and top_grade is none %}
         {{ rankmart.refuse(rankmart.option('aggregate', 'calibrated') ~ ' learns from gold labels, and there are none. Give '
             ~ rankmart.option('qrels') ~ '.', 'settings') }}
-    {% elif var('rankmart_baseline', none) is number and 'baseline' not in rankmart.cli_request().get('flags', {})
+    {% elif rankmart.suite_var('baseline') is number and 'baseline' not in rankmart.cli_request().get('flags', {})
         and names | map('float', none) | select('eq', settings.baseline | float) | list | length > (settings.baseline in names) | int %}
         {{ rankmart.refuse('The var rankmart_baseline was read as the number ' ~ settings.baseline ~ ', which several names can spell. The systems are: '
             ~ names | join(', ') ~ '. Put the name in quotes.', 'settings') }}

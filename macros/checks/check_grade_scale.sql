@@ -52,7 +52,7 @@
 {#- Spreads the grades in use evenly over 0-3. -#}
 {% macro suggested_grade_map() %}
     {% set grades = run_query(
-        'select distinct grade from ' ~ ref('stg_rankmart__gold_votes') ~ ' order by grade limit 12'
+        'select distinct grade from (' ~ rankmart.human_votes('qrels') ~ ') as votes order by grade limit 12'
     ).rows | map('first') | map('int') | list %}
     {% set positive = grades | select('gt', 0) | list %}
     {% set entries = [] %}

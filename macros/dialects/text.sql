@@ -12,7 +12,14 @@
 {% endmacro %}
 
 {% macro spark__rankmart_text_literal(value) %}
-    {{ return("'" ~ value | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') ~ "'") }}
+    {{ return("'" ~ value | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r') ~ "'") }}
+{% endmacro %}
+
+{#- dbt-trino splits statements itself. It takes -- in a text for a comment, and \' for an escaped quote. -#}
+{% macro trino__rankmart_text_literal(value) %}
+    {% set plain = rankmart.default__rankmart_text_literal(value) %}
+    {% set escaped = plain | replace('\\', '\\005C') | replace('--', '-\\002D') | replace('\r', '\\000D') %}
+    {{ return(plain if escaped == plain else 'U&' ~ escaped) }}
 {% endmacro %}
 
 {% macro snowflake__rankmart_text_literal(value) %}
@@ -59,6 +66,14 @@
 
 {#- A number as text with four decimals. -#}
 {% macro decimal_text(expression) %}
-    {% set exact = 'cast(' ~ expression ~ ' as ' ~ rankmart.type_name('exact') ~ ')' %}
-    {{ return(rankmart.as_text('cast(round(' ~ exact ~ ', 4) as ' ~ rankmart.type_name('four_places') ~ ')')) }}
+    {{ return(adapter.dispatch('rankmart_decimal_text', 'rankmart')('round(cast(' ~ expression ~ ' as ' ~ rankmart.type_name('exact') ~ '), 4)')) }}
+{% endmacro %}
+
+{% macro default__rankmart_decimal_text(rounded) %}
+    {{ return(rankmart.as_text('cast(' ~ rounded ~ ' as decimal(24, 4))')) }}
+{% endmacro %}
+
+{#- Its casts drop the zeros at the end. -#}
+{% macro bigquery__rankmart_decimal_text(rounded) %}
+    {{ return("format('%.4f', " ~ rounded ~ ')') }}
 {% endmacro %}

@@ -1,11 +1,10 @@
-{#- The warehouse's name for one of our kinds: those below, integer, bigint, boolean or timestamp. -#}
+{#- The warehouse's name for one of our kinds: those below, integer, bigint, boolean, date or timestamp. -#}
 {% macro type_name(kind) %}
     {% set names = {
         'string': 'varchar',
         'double': 'double',
         'exact': 'decimal(38, 18)',
         'wide_integer': 'decimal(38, 0)',
-        'four_places': 'decimal(24, 4)',
     } %}
     {{ return(adapter.dispatch('rankmart_type_names', 'rankmart')().get(kind) or names.get(kind, kind)) }}
 {% endmacro %}
@@ -23,14 +22,16 @@
 {% endmacro %}
 
 {% macro bigquery__rankmart_type_names() %}
-    {{ return({
-        'string': 'string', 'double': 'float64', 'exact': 'bignumeric', 'wide_integer': 'bignumeric', 'four_places': 'numeric',
-    }) }}
+    {{ return({'string': 'string', 'double': 'float64', 'exact': 'bignumeric', 'wide_integer': 'bignumeric'}) }}
 {% endmacro %}
 
 
 {% macro as_text(expression) %}
     {{ return('cast(' ~ expression ~ ' as ' ~ rankmart.type_name('string') ~ ')') }}
+{% endmacro %}
+
+{% macro as_date(expression) %}
+    {{ return('cast(' ~ expression ~ ' as date)') }}
 {% endmacro %}
 
 {% macro as_double(expression) %}

@@ -10,7 +10,7 @@
 {% macro compared_contents(table, input_kind, columns, current) %}
     {%- set sides = '(select * from ' ~ ref('int_rankmart__sides') ~ " where input_kind = '" ~ input_kind ~ "') as sides" %}
     select fingerprint, {{ columns | join(', ') }}
-    from ({{ rankmart.kept_rows(table) }}) as kept
+    from ({{ rankmart.reference_rows(table) }}) as kept
     where fingerprint in (select fingerprint from {{ sides }} where is_kept)
     {%- if not rankmart.compared_evaluation() %}
 

@@ -32,7 +32,7 @@
 {% macro check_ranked_cases() %}
     {% set cases = '(select * from ' ~ ref('rankmart__cases') ~ ' where n_results is not null) as cases' %}
     {% set queries = '(select * from ' ~ ref('stg_rankmart__queries') ~ ') as queries' %}
-    {% if rankmart.has_stored(source('rankmart', 'trials')) %}
+    {% if rankmart.has_stored(rankmart.store_table('trials')) %}
         {% do rankmart.refuse_rows(
             'select query_id, min(system_name) as eval_name, max(system_name) as other_eval from ' ~ cases
             ~ ' group by query_id having count(distinct case_digest) > 1',

@@ -23,11 +23,10 @@
 
 {#- The ledger's table, or none while it does not exist. -#}
 {% macro ledger_relation(settings) %}
-    {% set calls = source('rankmart_ledger', 'calls') %}
     {% if not execute %}
         {{ return(none) }}
     {% endif %}
-    {% set ledger = api.Relation.create(calls.database, settings.ledger_schema or calls.schema, calls.identifier) %}
+    {% set ledger = api.Relation.create(target.database, settings.ledger_schema or target.schema, 'rankmart_ledger') %}
     {#- dbt's list of tables predates this build, in which the judging model may have made it. -#}
     {% set was_just_used = rankmart.is_building() and rankmart.runs_python() and (settings.judge or settings.pairwise_judge)
         and 'model.rankmart.int_rankmart__live_answers' in selected_resources %}

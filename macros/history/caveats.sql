@@ -39,7 +39,7 @@
 {% endmacro %}
 
 
-{#- Selects one row with the caveat of the last evaluation, and whether it has its statistics. -#}
+{#- Selects one row with the caveat of the last evaluation, and whether it has the statistics that were asked for. -#}
 {% macro evaluation_caveat() %}
     select
         case
@@ -47,6 +47,6 @@
             when {{ rankmart.count_where("code = '" ~ code ~ "'") }} > 0 then '{{ caveat.sentence }}'
             {%- endfor %}
         end as caveat,
-        {{ rankmart.count_where("code = 'stale_statistics'") }} = 0 as has_statistics
+        {{ rankmart.count_where("code = 'not_resampled'") }} = 0 as has_statistics
     from {{ ref('rankmart__cautions') }}
 {% endmacro %}

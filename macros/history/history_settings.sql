@@ -18,3 +18,24 @@
     {% endfor %}
     {{ return(state) }}
 {% endmacro %}
+
+
+{#- The statements that remove what this build replaces or outlives in an appended table. Only the
+    values per query have such rows: the suite's of this date, and of query_history_days before it. -#}
+{% macro outdated_rows_deletion(table, name) %}
+    {% if name != 'rankmart__history_query_metrics' %}
+        {{ return([]) }}
+    {% endif %}
+    {% set settings = rankmart.settings() %}
+    {% set date = run_query('select ' ~ rankmart.as_text('as_of_date') ~ ' from ' ~ ref('rankmart__settings')).rows[0][0] | string %}
+    {#- A date that is mistyped into the future must not expire everything. #}
+    {% set last_expired = rankmart.days_before([date[:10], rankmart.started_at()[:10]] | min, settings.query_history_days) %}
+    {% set condition = 'suite = ' ~ rankmart.literal(settings.suite) ~ ' and (as_of_date = ' ~ rankmart.as_date(rankmart.literal(date[:10]))
+        ~ ' or as_of_date <= ' ~ rankmart.as_date(rankmart.literal(last_expired)) ~ ')' %}
+    {{ return(rankmart.deletion(table, condition) if run_query('select 1 from ' ~ table ~ ' where ' ~ condition ~ ' limit 1').rows else []) }}
+{% endmacro %}
+
+
+{% macro days_before(date, n_days) %}
+    {{ return((modules.datetime.date.fromisoformat(date) - modules.datetime.timedelta(days=n_days)).isoformat()) }}
+{% endmacro %}

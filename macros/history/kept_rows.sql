@@ -1,6 +1,15 @@
+{#- A history table, or none while it does not exist. `is_productions` asks for that of the state which dbt defers to. -#}
+{% macro history_table(name, is_productions=false) %}
+    {% set node = graph.nodes.get('model.rankmart.' ~ name) %}
+    {% set place = node and (node.get('defer_relation') if is_productions else node) %}
+    {% set table = place and rankmart.kept_table(api.Relation.create(place.database, place.schema, place.alias)) %}
+    {{ return(table if table and load_relation(table) is not none else none) }}
+{% endmacro %}
+
+
 {#- Selects the rows that a history table had before this build. It cannot use ref(), since the
     history is written after the models that read it. -#}
-{% macro kept_rows(name) %}
+{% macro kept_rows(name, is_productions=false) %}
     {% if not execute %}
         {{ return('select 1 as unknown_yet') }}
     {% endif %}
@@ -9,15 +18,53 @@
         {{ rankmart.refuse('Your project makes ' ~ name ~ ' a ' ~ node.config.materialized ~ ', which would erase the history.'
             ~ ' In dbt_project.yml, move that +materialized under the name of your own project.', 'settings') }}
     {% endif %}
-    {% set table = api.Relation.create(node.database, node.schema, node.alias) %}
-    {% if load_relation(table) is not none %}
-        {{ return('select * from ' ~ table) }}
+    {% set table = rankmart.history_table(name, is_productions) %}
+    {% if table %}
+        {{ return(rankmart.rows_in_current_format(table, name)) }}
     {% endif %}
     {% set columns = {} %}
     {% for column in node.columns.values() %}
         {% do columns.update({column.name: column.data_type}) %}
     {% endfor %}
     {{ return(rankmart.literal_rows(columns)) }}
+{% endmacro %}
+
+
+{#- The same with this build's rows. In rankmart's own runner those are still apart, in a draft. -#}
+{% macro rows_so_far(name) %}
+    {% set built = ref(name) %}
+    {% set kept = rankmart.history_table(name) if execute else none %}
+    {% if not kept or kept.identifier == built.identifier and kept.database == built.database %}
+        {{ return('select * from ' ~ built) }}
+    {% endif %}
+    {{ return(rankmart.kept_rows(name) ~ ' union all select * from ' ~ built) }}
+{% endmacro %}
+
+
+{#- Whether dbt defers to another environment, whose history then holds the reference. -#}
+{% macro defers_history() %}
+    {% set node = graph.nodes['model.rankmart.rankmart__evaluations'] if execute else {} %}
+    {% set theirs = node.get('defer_relation') %}
+    {% if not theirs or rankmart.compared_evaluation() or rankmart.cli_request().get('is_reference_imported') %}
+        {{ return(false) }}
+    {% endif %}
+    {{ return([theirs.database, theirs.schema, theirs.alias] != [node.database, node.schema, node.alias]) }}
+{% endmacro %}
+
+
+{#- Selects from the history in which a reference is looked for. -#}
+{% macro reference_rows(name) %}
+    {{ return(rankmart.kept_rows(name, rankmart.settings().reference and rankmart.defers_history())) }}
+{% endmacro %}
+
+
+{#- The database and schema of the store that goes with that history, as its last build recorded them. -#}
+{% macro reference_store() %}
+    {% set settings = rankmart.settings().reference and rankmart.defers_history() and rankmart.history_table('rankmart__settings', true) %}
+    {% for row in (run_query('select request from ' ~ settings).rows if settings else []) %}
+        {{ return(fromjson(row[0])) }}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {#- Selects the evaluation that a name means: previous, a number, a branch, or the start of a commit
     or an id. It reads these CTEs:
-      evaluations  and kept_inputs, the history
-      later        one row with evaluation_id and has_statistics: the evaluation to look back from
+      evaluations  and kept_inputs, the history of one suite
+      later        one row with evaluation_id, as_of_date and has_statistics: the evaluation to look back from
       later_runs   its runs, as input_name and fingerprint
     `candidates` are the evaluations to choose from, and those for which `last_resort` holds come last. -#}
 {% macro named_evaluation(name, candidates='evaluations', last_resort=none) %}
@@ -11,7 +11,8 @@
         select
             {{ candidates }}.*,
             row_number() over (
-                order by {{ 'case when ' ~ comes_last ~ ' then 1 else 0 end,' if comes_last }} evaluation_number desc
+                order by {{ 'case when ' ~ comes_last ~ ' then 1 else 0 end,' if comes_last }}
+                {{ 'as_of_date desc,' if name == 'previous' }} evaluation_number desc
             ) as preference
         from {{ candidates }}
         where evaluation_id not in (select evaluation_id from later) and {{ rankmart.is_evaluation(name) }}
@@ -24,9 +25,8 @@
     {%- set all_runs = rankmart.fingerprint(['input_name', 'fingerprint']) %}
     {%- if name == 'previous' %}
         not is_imported
-        and evaluation_number < (
-            select coalesce(max(evaluation_number), 2147483647) from evaluations where evaluation_id in (select evaluation_id from later)
-        )
+        and as_of_date <= (select as_of_date from later)
+        and evaluation_number < (select coalesce(max(evaluation_number), 2147483647) from later)
         {#- The later evaluation only completes a bare dbt build of the very same runs. #}
         and (
             has_statistics
@@ -50,8 +50,8 @@
 
 
 {#- The same as a query of its own, for `rankmart compare`. There previous is the one before the last. -#}
-{% macro find_evaluation(name) %}
-    with evaluations as ({{ rankmart.kept_rows('rankmart__evaluations') }}),
+{% macro find_evaluation(name, suite) %}
+    with evaluations as (select * from ({{ rankmart.kept_rows('rankmart__evaluations') }}) as kept where suite = {{ rankmart.literal(suite) }}),
     kept_inputs as ({{ rankmart.kept_rows('rankmart__history_inputs') }}),
     later as (select * from evaluations where {{ rankmart.is_evaluation('last') }} and {{ rankmart.literal(name == 'previous') }}),
     later_runs as (select * from kept_inputs where input_kind = 'runs' and evaluation_id in (select evaluation_id from later))

@@ -48,11 +48,11 @@
 {% endmacro %}
 
 
-{#- Columns as the text of one JSON object. Built by hand, as JSON functions differ everywhere. -#}
+{#- Texts as the text of one JSON object. Built by hand, as JSON functions differ everywhere. -#}
 {% macro json_object_text(columns) %}
     {% set members = [] %}
     {% for name, column in columns.items() %}
-        {% set escaped = 'replace(replace(' ~ rankmart.as_text(column) ~ ", chr(92), chr(92) || chr(92)), '\"', chr(92) || '\"')" %}
+        {% set escaped = 'replace(replace(' ~ column ~ ", chr(92), chr(92) || chr(92)), '\"', chr(92) || '\"')" %}
         {% do members.append(rankmart.literal(tojson(name) ~ ': "') ~ ' || coalesce(' ~ escaped ~ ", '') || '\"'") %}
     {% endfor %}
     {{ return("'{' || " ~ members | join(" || ', ' || ") ~ " || '}'" if members else rankmart.as_text('null')) }}
@@ -61,19 +61,33 @@
 
 {#- Selects doc_id, title, text and fields. It is no model, as a catalogue is large and little of it is read. -#}
 {% macro documents() %}
-    {%- set relation = rankmart.input_relation('docs') %}
-    {%- set stored = rankmart.preferred_rows(source('rankmart', 'docs'), 'doc_id', 'docs') %}
+    {%- set relation = rankmart.input_rows('docs') %}
+    {%- set stored = rankmart.preferred_rows(rankmart.store_table('docs'), 'doc_id', 'docs') %}
+    {%- set wanted = rankmart.settings().doc_column | map('lower') | list %}
+    {%- set texts = {} %}
     {%- if relation %}
-    {%- set columns = rankmart.input_columns(relation, ['doc_id'], 'rankmart_docs') %}
+    {%- set columns = rankmart.input_columns(relation, ['doc_id'] + wanted, 'rankmart_docs') %}
     {%- do rankmart.check_unique_ids(relation, columns.doc_id, 'rankmart_docs') %}
+    {%- for name, column in columns.items() if name != 'doc_id' and name in (wanted or columns) %}
+        {%- do texts.update({name: column}) %}
+    {%- endfor %}
+    {%- set texts = rankmart.columns_as_text(relation, texts) %}
     select
-        {{ rankmart.as_text(columns.pop('doc_id')) }} as doc_id,
-        {{ rankmart.as_text(columns.pop('title', 'null')) }} as title,
-        {{ rankmart.as_text(columns.pop('text', 'null')) }} as text,
-        {{ rankmart.json_object_text(columns) }} as fields
+        {{ rankmart.as_text(columns.doc_id) }} as doc_id,
+        {{ texts.pop('title', rankmart.as_text('null')) }} as title,
+        {{ texts.pop('text', rankmart.as_text('null')) }} as text,
+        {{ rankmart.json_object_text(texts) }} as fields
     from {{ relation }}
     {%- elif rankmart.has_store() %}
-    select doc_id, title, text, fields
+    {%- for name in rankmart.settings().doc_column if name | lower not in ('doc_id', 'title', 'text') %}
+        {%- do texts.update({name: rankmart.json_member('fields', name)}) %}
+    {%- endfor %}
+    select
+        doc_id,
+        {%- for name in ['title', 'text'] %}
+        {{ name if not wanted or name in wanted else rankmart.as_text('null') }} as {{ name }},
+        {%- endfor %}
+        {{ rankmart.json_object_text(texts) if wanted else 'fields' }} as fields
     from ({{ stored }}) as loaded
     {%- else %}
     {{ rankmart.literal_rows({'doc_id': 'string', 'title': 'string', 'text': 'string', 'fields': 'string'}) }}

@@ -1,7 +1,6 @@
 {#- Selects what this build scores: the user's relations, and the loaded files that are current. -#}
 {% macro current_inputs() %}
-{%- set selections = source('rankmart', 'selections') %}
-{%- set loads = source('rankmart', 'loads') %}
+{%- set loads = rankmart.store_table('loads') %}
 {%- set request = rankmart.cli_request() %}
 {%- set read_at = rankmart.started_at() %}
 
@@ -52,8 +51,8 @@ from (
         'selected_by': 'string',
     }, request.inputs) }}
     {%- else %}
-    select * from {{ selections }}
-    where generation = (select max(generation) from {{ selections }})
+    select * from ({{ rankmart.current_selections() }}) as current_selections
+    where suite = {{ rankmart.literal(rankmart.suite()) }}
     {#- Beside relations, what `evaluate` named counted for that one evaluation. #}
     {{ "and selected_by like 'load%'" if relations }}
     {%- endif %}

@@ -6,18 +6,6 @@
 {% endmacro %}
 
 
-{#- The store gets some of its tables only with the first rows for them. -#}
-{% macro has_stored(table) %}
-    {{ return(execute and load_relation(table) is not none) }}
-{% endmacro %}
-
-
-{#- The store is written only by the CLI, so a project that never loaded a file has none. -#}
-{% macro has_store() %}
-    {{ return(rankmart.has_stored(source('rankmart', 'selections'))) }}
-{% endmacro %}
-
-
 {% macro demo_is_enabled() %}
     {{ return(var('rankmart_demo', project_name == 'rankmart') | string | lower == 'true') }}
 {% endmacro %}
@@ -25,26 +13,47 @@
 
 {#- The demo is scored when it is asked for, or when there is nothing else to score. -#}
 {% macro is_demo() %}
-    {% set has_store = rankmart.has_store() %}
     {% set request = rankmart.cli_request() %}
     {% if 'demo' in request or not rankmart.demo_is_enabled() %}
         {{ return(request.get('demo', false)) }}
     {% endif %}
-    {% for kind in rankmart.input_kinds() if var('rankmart_' ~ kind, none) %}
+    {% for kind in rankmart.input_kinds() if rankmart.suite_var(kind) %}
         {{ return(false) }}
     {% endfor %}
-    {{ return(not has_store or var('rankmart_demo', false) | string | lower == 'true') }}
+    {{ return(not rankmart.has_store() or var('rankmart_demo', false) | string | lower == 'true') }}
 {% endmacro %}
 
 
 {#- The relation that holds this kind of input, or none. Files named to `evaluate` replace it. -#}
 {% macro input_relation(kind) %}
-    {% set own = var('rankmart_' ~ kind, none) %}
+    {#- The CLI picks the suite after the parse, so the graph has the inputs of them all. #}
+    {% for entries in rankmart.suites().values() if not execute %}
+        {% do rankmart.rendered(entries.get(kind)) %}
+        {% do var('rankmart_' ~ kind, none) %}
+    {% endfor %}
+    {% set own = rankmart.suite_var(kind) %}
     {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind in ('runs', 'qrels', 'queries', 'docs') else none %}
     {% if rankmart.is_demo() %}
         {{ return(seed) }}
     {% endif %}
     {{ return(own if own and kind not in rankmart.cli_request().get('file_kinds', []) else none) }}
+{% endmacro %}
+
+
+{#- The same to select from: with as_of, only that date's rows of a relation that has a data_date. That
+    column is left out, or judges would be shown a new document each day. -#}
+{% macro input_rows(kind) %}
+    {% set relation, as_of = rankmart.input_relation(kind), rankmart.settings().as_of %}
+    {% set columns = rankmart.input_columns(relation, [], 'rankmart_' ~ kind) if relation and as_of else {} %}
+    {% if 'data_date' not in columns %}
+        {{ return(relation) }}
+    {% endif %}
+    {% set dated = relation ~ ' where ' ~ rankmart.as_date(columns.pop('data_date')) ~ ' = ' ~ rankmart.as_date(rankmart.literal(as_of)) %}
+    {% if kind in ('runs', 'qrels', 'queries', 'docs') and rankmart.is_building() and not run_query('select 1 from ' ~ dated ~ ' limit 1').rows %}
+        {{ rankmart.refuse('rankmart_' ~ kind ~ ' has no rows whose data_date is ' ~ as_of ~ '. Build them first, or change '
+            ~ rankmart.option('as_of') ~ '. An input that holds for every date should have no data_date.', 'date') }}
+    {% endif %}
+    {{ return('(select ' ~ columns.values() | join(', ') ~ ' from ' ~ dated ~ ') as dated') }}
 {% endmacro %}
 
 
@@ -77,38 +86,10 @@
 {% macro can_query(relation) %}
     {% if not execute or flags.WHICH in ('run', 'build', 'retry') %}
         {{ return(execute) }}
+    {% elif (relation | string).startswith('(') %}
+        {{ return(false) }}
     {% endif %}
     {% set parts = [target.database, target.schema] + modules.re.sub('["`]', '', relation | string).split('.') %}
     {% set database = parts[-3] if parts | length > 4 else this.database %}
     {{ return(adapter.get_relation(database, parts[-2], parts[-1]) is not none) }}
-{% endmacro %}
-
-
-{#- The rows of a store table that belong to current inputs, with each input's name. -#}
-{% macro stored_rows(table) %}
-    select
-        input_rows.*,
-        inputs.input_kind,
-        inputs.input_name,
-        inputs.input_position
-    from (select * from {{ table }}) as input_rows
-    inner join (select * from {{ ref('stg_rankmart__inputs') }}) as inputs
-        on input_rows.load_id = inputs.load_id
-{% endmacro %}
-
-
-{% macro check_store_version() %}
-    {% set versions = source('rankmart', 'versions') %}
-    {% if rankmart.has_stored(versions) %}
-        {{ rankmart.refuse_rows(
-            'select format_version from ' ~ versions ~ ' where format_version > ' ~ rankmart.store_format_version(),
-            'The inputs and the history were stored by a newer rankmart', 'Upgrade the rankmart package.'
-        ) }}
-    {% endif %}
-{% endmacro %}
-
-
-{#- The CLI reads this number too. -#}
-{% macro store_format_version() %}
-{{ return(1) }}
 {% endmacro %}

@@ -18,6 +18,11 @@
             {{ status }} = 'failed' as is_failed
         from {{ relation }}
     {% endset %}
+    {% do rankmart.refuse_rows(
+        'select ' ~ columns.system_name ~ ', ' ~ columns.query_id ~ ' from ' ~ relation ~ ' group by 1, 2'
+        ~ ' having count(distinct ' ~ rankmart.as_date(columns.data_date) ~ ') > 1',
+        label ~ ' has the results of several dates for one query', 'Choose a data_date with ' ~ rankmart.option('as_of') ~ '.'
+    ) if 'data_date' in columns %}
     {% do rankmart.check_results(typed, label) %}
 
     select

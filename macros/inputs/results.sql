@@ -1,8 +1,8 @@
 {#- Selects system_name, query_id, doc_id, rank and score for every result of the current runs.
     It is no model, as loaded runs are large and ranked already. -#}
 {% macro all_results() %}
-    {%- set stored_results = source('rankmart', 'results') %}
-    {%- set stored_lists = rankmart.stored_rows(source('rankmart', 'lists')) %}
+    {%- set stored_results = rankmart.store_table('results') %}
+    {%- set stored_lists = rankmart.stored_rows(rankmart.store_table('lists')) %}
     select system_name, query_id, doc_id, rank, score
     from {{ ref('stg_rankmart__relation_results') }}
     where rank is not null

@@ -1,7 +1,7 @@
 {#- Selects each rater's grade for each pair, from the inputs of one kind: qrels or audit. -#}
 {% macro human_votes(kind) %}
-{%- set relation = rankmart.input_relation(kind) %}
-{%- set stored = rankmart.stored_rows(source('rankmart', 'votes')) %}
+{%- set relation = rankmart.input_rows(kind) %}
+{%- set stored = rankmart.stored_rows(rankmart.store_table('votes')) %}
 
 with votes as (
     {{ rankmart.literal_rows({
@@ -28,16 +28,15 @@ select
     doc_id,
     rater,
     grade,
-    {%- if kind == 'qrels' %}
     {{ rankmart.count_where('not is_of_case') }} = 0 as is_of_case,
-    {%- endif %}
     is_final
 from votes
 group by query_id, doc_id, rater, grade, is_final
 {% endmacro %}
 
 
-{#- Selects one grade for each pair: the final one, else the raters' median. -#}
+{#- Selects one grade for each pair: the final one, else the raters' median. is_of_case marks a pair
+    that only the cases of a Python eval label. -#}
 {% macro human_labels(votes) %}
 {%- if rankmart.has_store() %}
     {#- Each input was checked alone. This finds the conflicts between a file and a relation. #}
@@ -54,7 +53,11 @@ with votes as (
 
 flagged as (
     select
-        votes.*,
+        query_id,
+        doc_id,
+        grade,
+        is_final,
+        {{ rankmart.count_where('not is_of_case') }} over (partition by query_id, doc_id) = 0 as is_of_case,
         {{ rankmart.count_where('is_final') }} over (partition by query_id, doc_id) > 0 as has_final
     from votes
 ),
@@ -64,5 +67,5 @@ deciding as (
     where is_final or not has_final
 )
 
-{{ rankmart.combined_grades('deciding', 'query_id, doc_id', 'median') }}
+{{ rankmart.combined_grades('deciding', 'query_id, doc_id, is_of_case', 'median') }}
 {% endmacro %}

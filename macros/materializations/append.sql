@@ -1,9 +1,10 @@
 {#- Adds the model's rows to its table. Unlike an incremental model, it takes no notice of
-    --full-refresh, adds nothing under --empty, and needs no strategy that adapters differ on. -#}
+    --full-refresh, changes nothing under --empty, and needs no strategy that adapters differ on. -#}
 {% materialization rankmart_append, default %}
     {% set table = this.incorporate(type='table') %}
+    {% set existing = load_relation(rankmart.kept_table(this)) %}
     {% set rows = 'select * from (' ~ sql ~ ') as new_rows' ~ (' where 1 = 0' if flags.EMPTY else '') %}
-    {% if load_cached_relation(this) is none %}
+    {% if existing is none %}
         {% do get_assert_columns_equivalent(sql) %}
         {% set statement_sql = 'create table ' ~ table ~ ' as ' ~ rows %}
     {% else %}
@@ -11,11 +12,16 @@
     {% endif %}
 
     {{ run_hooks(pre_hooks) }}
+    {% do rankmart.run_statements(rankmart.store_migration()) if model.name == 'rankmart__evaluations' %}
+    {% do rankmart.run_statements(rankmart.before_writing(table, model.name)) %}
+    {% do adapter.cache_dropped(existing) if existing is not none and existing.is_view %}
+    {% do rankmart.run_statements(rankmart.outdated_rows_deletion(table, model.name)) if existing is not none and not flags.EMPTY %}
     {% call statement('main') %}{{ statement_sql }}{% endcall %}
     {{ run_hooks(post_hooks) }}
     {% if config.get('grants') %}
         {% do apply_grants(table, config.get('grants'), should_revoke=true) %}
     {% endif %}
+    {% do persist_docs(table, model) %}
     {% do adapter.commit() %}
     {{ return({'relations': [table]}) }}
 {% endmaterialization %}

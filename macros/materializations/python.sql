@@ -11,7 +11,7 @@
         {% do columns.update({name: column.data_type}) %}
     {% endfor %}
 
-    {% set is_kept = existing is not none and not is_run_here
+    {% set is_kept = existing is not none and not existing.is_view and not is_run_here
         and adapter.get_columns_in_relation(existing) | map(attribute='name') | map('lower') | list == columns | list %}
     {% if existing is not none and not is_kept %}
         {% do adapter.drop_relation(existing) %}

@@ -29,6 +29,12 @@
         {% elif text | lower in ('false', 'f', 'no', 'n', 'off', '0', '0.0') %}
             {% set found.value = false %}
         {% endif %}
+    {% elif kind == 'date' %}
+        {% set found.wanted = 'a date such as 2026-01-31' %}
+        {% if modules.re.fullmatch('[12][0-9]{3}-(0[1-9]|1[0-2])-[0-9]{2}([T ][0-9:.+Z-]+)?', text) %}
+            {#- A day that the month lacks comes out in another month. #}
+            {% set found.value = text[:10] if rankmart.days_before(text[:8] ~ '01', 1 - text[8:10] | int) == text[:10] else none %}
+        {% endif %}
     {% elif kind in ('integer', 'number') %}
         {% set found.wanted = ('a whole number' if kind == 'integer' else 'a number')
             ~ ' from ' ~ definition.min ~ (' to ' ~ definition.max if 'max' in definition else ' up') %}

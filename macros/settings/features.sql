@@ -16,6 +16,7 @@
         'help': 'Keeping the rankings, labels and queries of each evaluation, so that it can be a reference later',
         'always': True,
     },
+    'query_history': {'help': 'Keeping the value of each query, by suite and date', 'always': True},
     'judges': {
         'help': 'Live, recorded and pairwise judges, and their panel',
         'brings': ['agreement', 'costs', 'pool'],
@@ -91,7 +92,7 @@
 {% macro needed_features(inputs) %}
     {% set kinds = run_query('select distinct input_kind from ' ~ inputs).rows | map('first') | list %}
     {% set needed = rankmart.features_for(rankmart.settings(), kinds) %}
-    {% set trials = source('rankmart', 'trials') %}
+    {% set trials = rankmart.store_table('trials') %}
     {% if rankmart.has_stored(trials) and run_query('select 1 from ' ~ trials ~ ' where load_id in (select load_id from ' ~ inputs ~ ') limit 1').rows %}
         {% do needed.update({'evals': 'a Python eval'}) %}
     {% endif %}
@@ -104,7 +105,7 @@
     {% set inputs = '(' ~ rankmart.current_inputs() ~ ') as inputs' %}
     {% set busy = rankmart.needed_features(inputs) | list %}
     {% if 'judges' in busy or rankmart.has_store() and run_query(
-        'select count(distinct rater) from ' ~ source('rankmart', 'votes') ~ ' where load_id in (select load_id from ' ~ inputs ~ ')'
+        'select count(distinct rater) from ' ~ rankmart.store_table('votes') ~ ' where load_id in (select load_id from ' ~ inputs ~ ')'
     ).rows[0][0] > 1 %}
         {% do busy.append('agreement') %}
     {% endif %}

@@ -3,6 +3,14 @@
     `commas` marks values that are not split at commas, and `gate` those that `rankmart gate` takes. -#}
 {% macro setting_definitions() %}
 {{ return({
+    'suite': {
+        'kind': 'text', 'default': None,
+        'help': 'The suite to work on, with its own inputs, settings and history. Default: default, or the first that is defined.',
+    },
+    'as_of': {
+        'kind': 'date', 'default': None,
+        'help': 'The date of the data. An input with a data_date column gives only its rows of that date.',
+    },
     'metric': {
         'kind': 'list',
         'default': ['ndcg@5', 'ndcg@10', 'precision@5', 'recall@10', 'mrr', 'map'],
@@ -71,6 +79,10 @@
     'weight': {
         'kind': 'text', 'default': None,
         'help': 'A query column of traffic weights for means, intervals and tests.',
+    },
+    'test': {
+        'kind': 'text', 'default': 'sign_flip', 'choices': ['sign_flip', 't'],
+        'help': 'The test and its intervals. sign_flip resamples in Python, and t stands in where that has not run.',
     },
     'alpha': {
         'kind': 'number', 'default': 0.05, 'min': 0.0001, 'max': 0.5, 'gate': True,
@@ -204,6 +216,14 @@
     'history_depth': {
         'kind': 'integer', 'default': None, 'min': 1,
         'help': 'How deep rankings are kept for comparing later. Default: 100, or the deepest k.',
+    },
+    'query_history_days': {
+        'kind': 'integer', 'default': 90, 'min': 0, 'max': 36500,
+        'help': 'For how many days of data the value of each query is kept.',
+    },
+    'doc_column': {
+        'kind': 'list', 'default': [],
+        'help': 'A column of the documents that may reach the result tables and the judges, such as title. Default: all.',
     },
     'memory_limit': {
         'kind': 'text', 'default': None,

@@ -5,17 +5,21 @@
 {% endmacro %}
 
 
-{#- The settings that the user has set. A flag beats a var, which beats rankmart.yml. -#}
+{#- The settings that the user has set. A flag beats a var, which beats rankmart.yml. In each of those
+    two, the suite's own value comes first. -#}
 {% macro given_settings() %}
     {% set request = rankmart.cli_request() %}
-    {% set given = dict(request.get('file', {})) %}
+    {% set suite = rankmart.suite() %}
+    {% set own = rankmart.suites().get(suite, {}) %}
+    {% set given = dict(request.get('file', {}), **request.get('file_suites', {}).get(suite, {})) %}
     {% for name, definition in rankmart.setting_definitions().items() %}
-        {% set value = var('rankmart_' ~ name, none) %}
-        {% if value is none and definition.kind == 'list' %}
+        {% set value = rankmart.rendered(own[name]) if name in own else var('rankmart_' ~ name, none) %}
+        {% if value is none and definition.kind == 'list' and name not in own %}
             {% set value = var('rankmart_' ~ name ~ 's', none) %}
         {% endif %}
         {% if value is not none and value != '' %}
-            {% do given.update({name: rankmart.checked_value('The var rankmart_' ~ name, definition, value)}) %}
+            {% set what = name ~ ' of the suite ' ~ suite if name in own else 'The var rankmart_' ~ name %}
+            {% do given.update({name: rankmart.checked_value(what, definition, value)}) %}
         {% endif %}
     {% endfor %}
     {% do given.update(request.get('flags', {})) %}
@@ -24,7 +28,7 @@
 
 
 {#- Every setting's value: as given, else a preset's, else the default.
-    Asking whether this is the demo makes the calling model depend on our store. -#}
+    Asking whether this is the demo needs a database. -#}
 {% macro settings(may_be_demo=true) %}
     {% set given = rankmart.given_settings() %}
     {% set presets = rankmart.setting_presets() %}
@@ -35,6 +39,7 @@
     {% do values.update(presets.demo if may_be_demo and rankmart.is_demo() else {}) %}
     {% do values.update(presets.get(given.get('preset'), {})) %}
     {% do values.update(given) %}
+    {% do values.update({'suite': rankmart.suite()}) %}
     {{ return(values) }}
 {% endmacro %}
 
@@ -80,7 +85,7 @@
 
 {#- The vars that are neither a setting nor an input. -#}
 {% macro other_vars() %}
-    {{ return(['demo', 'features', 'python_models']) }}
+    {{ return(['demo', 'features', 'python_models', 'suites']) }}
 {% endmacro %}
 
 
@@ -106,5 +111,13 @@
     {% for name in rankmart.var_names() %}
         {% do found.update({'rankmart_' ~ name: var('rankmart_' ~ name, none)}) %}
     {% endfor %}
+    {% set suites = {} %}
+    {% for suite, entries in rankmart.suites().items() %}
+        {% do suites.update({suite: {}}) %}
+        {% for name, value in entries.items() %}
+            {% do suites[suite].update({name: rankmart.rendered(value)}) %}
+        {% endfor %}
+    {% endfor %}
+    {% do found.update({'rankmart_suites': suites or none}) %}
     {% do log('[rankmart vars] ' ~ toyaml(found)) %}
 {% endmacro %}

@@ -1,1 +1,1 @@
-{{ rankmart.human_labels(ref('stg_rankmart__gold_votes')) }}
+{{ rankmart.human_labels('(' ~ rankmart.human_votes('qrels') ~ ') as gold_votes') }}

@@ -13,7 +13,7 @@ lists as (
 candidates as (
     select query_id, 1 as priority from described where rankmart_is_listed
     union all
-    select distinct query_id, 2 as priority from {{ ref('stg_rankmart__gold_votes') }} where not is_of_case
+    select distinct query_id, 2 as priority from {{ ref('int_rankmart__gold') }} where not is_of_case
     union all
     {%- if rankmart.feature_is_on('judges') %}
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__recorded_votes') }}

@@ -11,4 +11,4 @@ exposures:
       - ref('rankmart__comparisons')
       - ref('rankmart__coverage')
       - ref('rankmart__cautions')
-      - ref('rankmart__history')
+      - ref('rankmart__trend')

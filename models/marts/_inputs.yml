@@ -115,6 +115,12 @@ models:
       - name: request
         data_type: string
         description: How the build was started. Its form is private.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
 
   - name: rankmart__systems
     description: >

@@ -1,3 +1,6 @@
+anchors:
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+
 models:
   - name: rankmart__cautions
     description: >
@@ -20,3 +23,71 @@ models:
       - name: message
         data_type: string
         description: The caution in words, with what to do.
+
+  - name: rankmart__trend
+    description: >
+      For charts over time. One row per suite, date, system, metric and segment, from the last
+      evaluation of that date.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__trend_grain
+          arguments:
+            key: [suite, as_of_date, system_name, metric, dimension, segment]
+    columns:
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: dimension
+        data_type: string
+        description: all, or as in rankmart__segment_metrics.
+      - name: segment
+        data_type: string
+        description: all, or as in rankmart__segment_metrics.
+      - name: mean
+        data_type: *double
+        description: "The mean under that evaluation's own labels."
+      - name: ci_low
+        data_type: *double
+        description: "{{ doc('rankmart_ci_low') }}"
+      - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: n_queries
+        data_type: bigint
+        description: The queries that the mean covers.
+      - name: baseline_name
+        data_type: string
+        description: "{{ doc('rankmart_baseline_name') }}"
+      - name: delta
+        data_type: *double
+        description: The difference from the baseline.
+      - name: delta_ci_low
+        data_type: *double
+        description: "{{ doc('rankmart_ci_low') }}"
+      - name: delta_ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: p_adjusted
+        data_type: *double
+        description: "The delta's adjusted p-value. NULL for a segment."
+      - name: test_method
+        data_type: string
+        description: "{{ doc('rankmart_test_method') }}"
+      - name: coverage
+        data_type: *double
+        description: "The system's label coverage. NULL for a segment."
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
+      - name: evaluated_at
+        data_type: timestamp
+        description: When that evaluation began, in UTC.

@@ -38,6 +38,9 @@ models:
       - name: statistics_status
         data_type: string
         description: "{{ doc('rankmart_statistics_status') }}"
+      - name: test_method
+        data_type: string
+        description: "{{ doc('rankmart_test_method') }}"
 
   - name: rankmart__comparisons
     description: >
@@ -69,7 +72,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the two-sided paired sign-flip test.
+        description: From the two-sided paired test that test_method names.
       - name: p_adjusted
         data_type: *double
         description: "After Holm's correction across the systems, within this metric."
@@ -94,6 +97,9 @@ models:
       - name: verdict_basis
         data_type: string
         description: labels, or audit when the verdict comes from rankmart__corrected_comparisons.
+      - name: test_method
+        data_type: string
+        description: "{{ doc('rankmart_test_method') }}"
 
   - name: rankmart__evidence
     description: >

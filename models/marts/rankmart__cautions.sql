@@ -1,5 +1,8 @@
 {%- set given = rankmart.settings() %}
 {%- set text, percent, option = rankmart.as_text, rankmart.percent_text, rankmart.option %}
+{%- set left_out_text = 'This is the suite ' ~ given.suite ~ '. Left out: ' ~ rankmart.suites_left_out() | join(', ')
+    ~ '. Build each with ' ~ option('suite') ~ ', or all with `rankmart build --all-suites`.' %}
+{%- do log('rankmart: ' ~ left_out_text, info=true) if rankmart.suites_left_out() and rankmart.is_building() and not rankmart.cli_request() %}
 {%- do rankmart.log_python_work_due() %}
 
 with settings as (
@@ -173,12 +176,13 @@ of_systems as (
         'too_few_queries', 'warning', system_name,
         'With ' || {{ text('n_paired') }} || ' paired queries, of which ' || {{ text('n_differing') }} || ' differ,'
         || '{{ " and these weights," if given.weight }} no difference between ' || system_name
-        || ' and the baseline can reach significance. Add queries.'
+        || ' and the baseline can reach significance by an exact test. Add queries.'
     from test_sizes
     where
         {{ rankmart.cannot_reach_alpha('case when n_differing = 0 then n_paired else effective_size end', 'n_tests', given.alpha) }}
         and system_name not in (
-            select system_name from comparisons where verdict in ('better', 'worse') and metric in (select metric from primary_metric)
+            select system_name from comparisons
+            where verdict in ('better', 'worse') and test_method = 'sign_flip' and metric in (select metric from primary_metric)
         )
 ),
 
@@ -214,9 +218,17 @@ of_the_evaluation as (
     where n_queries > 0
 
     union all
-    select distinct 'stale_statistics', 'warning', 'Intervals and p-values are not shown, as they are ' || statistics_status || '.'
+    select distinct
+        'not_resampled', 'note', 'Intervals and p-values are those of the t-test. `rankmart build` resamples them.'
     from system_metrics
-    where statistics_status <> 'current'
+    where test_method <> '{{ given.test }}'
+
+    {%- if rankmart.suites_left_out() %}
+
+    union all
+    select 'suites_left_out', 'note', {{ rankmart.literal(left_out_text) }}
+    from settings
+    {%- endif %}
 
     union all
     select

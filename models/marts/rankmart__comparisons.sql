@@ -6,7 +6,7 @@ with deltas as (
 ),
 
 tests as (
-    {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'delta'
+    {{ rankmart.results_of_tests(ref('int_rankmart__samples'), ref('int_rankmart__resampled'), 'system_name, metric', 'metric', 'delta') }}
 ),
 
 corrected as (
@@ -65,10 +65,9 @@ select
     {{ rankmart.verdict(
         'coalesce(corrected.estimate, deltas.delta)', 'coalesce(corrected.p_adjusted, tests.p_adjusted)', 'metrics.higher_is_better'
     ) }} as verdict,
-    {{ rankmart.statistics_status(
-        'case when deltas.n_queries is null then metrics.metric else tests.metric end', ref('int_rankmart__resampled')
-    ) }} as statistics_status,
-    {{ rankmart.as_text("case when corrected.estimate is null then 'labels' else 'audit' end") }} as verdict_basis
+    {{ rankmart.as_text("'current'") }} as statistics_status,
+    {{ rankmart.as_text("case when corrected.estimate is null then 'labels' else 'audit' end") }} as verdict_basis,
+    {{ rankmart.method_of_test(ref('int_rankmart__samples'), ref('int_rankmart__resampled')) }} as test_method
 from candidates
 cross join metrics
 cross join settings

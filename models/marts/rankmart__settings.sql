@@ -6,7 +6,6 @@
 {%- do rankmart.check_ranked_cases() if rankmart.feature_is_on('evals') %}
 
 -- depends_on: {{ ref('rankmart__inputs') }}
--- depends_on: {{ ref('stg_rankmart__gold_votes') }}
 
 with chosen as (
     {{ rankmart.literal_rows(
@@ -20,6 +19,8 @@ with chosen as (
             'alpha': 'double',
             'settings': 'string',
             'request': 'string',
+            'suite': 'string',
+            'as_of_date': 'date',
         },
         [{
             'invocation_id': rankmart.compared_evaluation() or invocation_id,
@@ -30,12 +31,15 @@ with chosen as (
             'min_votes': settings.min_votes or panel_size // 2 + 1,
             'alpha': settings.alpha,
             'settings': tojson(settings),
+            'suite': settings.suite,
+            'as_of_date': settings.as_of,
             'request': tojson({
                 'is_cli': rankmart.cli_request() | length > 0,
                 'given': rankmart.given_settings() | list,
                 'demo': rankmart.is_demo(),
                 'features': rankmart.switched_on_features(),
-                'database': this.database,
+                'defers_history': rankmart.defers_history(),
+                'database': target.database,
                 'schema': target.schema,
             }),
         }]
@@ -74,6 +78,8 @@ select
     chosen.min_votes,
     chosen.alpha,
     chosen.settings,
-    chosen.request
+    chosen.request,
+    chosen.suite,
+    coalesce(chosen.as_of_date, {{ rankmart.as_date('chosen.evaluated_at') }}) as as_of_date
 from chosen
 cross join scale

@@ -6,7 +6,7 @@ with means as (
 ),
 
 intervals as (
-    {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'mean'
+    {{ rankmart.results_of_tests(ref('int_rankmart__samples'), ref('int_rankmart__resampled'), 'system_name, metric', statistic='mean') }}
 ),
 
 metrics as (
@@ -43,9 +43,8 @@ select
             {{- ' - coverage.n_absent_queries' if rankmart.settings().shared_queries }}
     end as n_nothing_relevant,
     coverage.n_failed_queries,
-    {{ rankmart.statistics_status(
-        'case when means.n_queries is null then metrics.metric else intervals.metric end', ref('int_rankmart__resampled')
-    ) }} as statistics_status
+    {{ rankmart.as_text("'current'") }} as statistics_status,
+    {{ rankmart.method_of_test(ref('int_rankmart__samples'), ref('int_rankmart__resampled')) }} as test_method
 from coverage
 inner join systems on coverage.system_name = systems.system_name
 cross join metrics

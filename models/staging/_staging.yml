@@ -13,12 +13,6 @@ models:
     config:
       meta: {key: [system_name, query_id]}
 
-  - name: stg_rankmart__gold_votes
-    description: >
-      One row per pair and human rater. is_final marks a grade that overrules the raters.
-    config:
-      meta: {key: [query_id, doc_id, rater, is_final]}
-
   - name: stg_rankmart__queries
     description: >
       One row per query that any input describes, with all of the user's columns.

@@ -1,9 +1,9 @@
 {#- Every other model comes after this one, and so after these checks. #}
+{%- do rankmart.check_warehouse() %}
 {%- do rankmart.settings() %}
 {%- do rankmart.check_var_names() %}
 {%- do rankmart.check_store_version() %}
 {%- set inputs = rankmart.current_inputs() %}
 {%- do rankmart.check_features('(' ~ inputs ~ ') as inputs') %}
--- depends_on: {{ source('rankmart', 'trials') }}
 
 {{ inputs }}

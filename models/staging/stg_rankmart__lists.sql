@@ -1,4 +1,4 @@
-{%- set stored = rankmart.stored_rows(source('rankmart', 'lists')) %}
+{%- set stored = rankmart.stored_rows(rankmart.store_table('lists')) %}
 {%- set relation_results = ref('stg_rankmart__relation_results') %}
 {%- do rankmart.refuse_rows(
     'select input_name as system_name from ' ~ ref('stg_rankmart__inputs')
@@ -8,7 +8,7 @@
 ) %}
 
 with trials as (
-    {{ rankmart.eval_rows(source('rankmart', 'trials'), {'query_id': 'string', 'case_digest': 'string', 'n_results': 'integer'}) }}
+    {{ rankmart.eval_rows(rankmart.store_table('trials'), {'query_id': 'string', 'case_digest': 'string', 'n_results': 'integer'}) }}
 ),
 
 cases as (

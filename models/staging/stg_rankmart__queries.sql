@@ -1,6 +1,6 @@
-{%- set relation = rankmart.input_relation('queries') %}
-{%- set stored_queries = source('rankmart', 'queries') %}
-{%- set stored_fields = source('rankmart', 'query_fields') %}
+{%- set relation = rankmart.input_rows('queries') %}
+{%- set stored_queries = rankmart.store_table('queries') %}
+{%- set stored_fields = rankmart.store_table('query_fields') %}
 -- depends_on: {{ ref('stg_rankmart__inputs') }}
 
 {% if relation %}

@@ -1,5 +1,5 @@
 -- depends_on: {{ ref('stg_rankmart__inputs') }}
-{%- set relation = rankmart.input_relation('runs') %}
+{%- set relation = rankmart.input_rows('runs') %}
 
 {% if relation %}
 {{ rankmart.ranked_results(relation, 'rankmart_runs') }}

@@ -1,6 +1,7 @@
 """The types of the Python API's keyword arguments. A test keeps them in step with the settings."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any, Literal, Protocol, Required, TypedDict
 
 from rankmart.warehouse.target import PathLike
@@ -40,6 +41,8 @@ class Reading(TypedDict, total=False):
 
 
 class LoadSettings(TypedDict, total=False):
+    suite: str | None
+    as_of: date | str | None
     grade_map: Mapping[Any, int] | str | None
     memory_limit: str | None
 
@@ -61,6 +64,7 @@ class Settings(LoadSettings, total=False):
     sample_min: int | None
     sample_weight: str | None
     weight: str | None
+    test: Literal["sign_flip", "t"] | None
     alpha: float | None
     target_delta: float | None
     seed: int | None
@@ -94,6 +98,8 @@ class Settings(LoadSettings, total=False):
     min_win_rate: Rules
     reference: PathLike | int | None
     history_depth: int | None
+    query_history_days: int | None
+    doc_column: Names
     ledger: PathLike | None
     ledger_schema: str | None
 
@@ -126,6 +132,7 @@ class FetchArguments(Location, total=False):
     timeout: float | None
     retries: int | None
     refetch: bool | None
+    suite: str | None
     columns: Mapping[str, str] | Sequence[str] | None
 
 
@@ -135,6 +142,8 @@ class DemoArguments(Location, Settings, total=False):
 
 class BuildArguments(DemoArguments, total=False):
     audit: Inputs
+    defer: bool | None
+    state: PathLike | None
 
 
 class EvaluateArguments(Location, Reading, Settings, total=False):

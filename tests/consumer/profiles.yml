@@ -4,7 +4,7 @@ shop:
     duckdb:
       type: duckdb
       path: shop.duckdb
-    postgres:
+    postgres: &postgres
       type: postgres
       host: 127.0.0.1
       port: "{{ env_var('SHOP_PORT', '0') | int }}"
@@ -12,6 +12,18 @@ shop:
       password: unused
       dbname: "{{ env_var('SHOP_DATABASE', 'shop') }}"
       schema: analytics
+      threads: 2
+    dev:
+      <<: *postgres
+      schema: dev
+    trino:
+      type: trino
+      method: none
+      host: 127.0.0.1
+      port: "{{ env_var('SHOP_PORT', '0') | int }}"
+      user: shop
+      database: memory
+      schema: "{{ env_var('SHOP_DATABASE', 'shop') }}"
       threads: 2
     spark:
       type: spark

@@ -23,7 +23,7 @@ MEETING_POINTS = {
     "rankmart__comparisons": {"audit"},
     "rankmart__evidence": {"audit"},
     "rankmart__cautions": {"judges", "agreement", "audit", "unknowns", "evals"},
-    "int_rankmart__contents": set(Macros().feature_definitions()) - {"archive"},
+    "int_rankmart__contents": set(Macros().feature_definitions()) - {"archive", "query_history"},
     "rankmart__history_inputs": {"archive", "evals"},
 }
 
@@ -48,12 +48,18 @@ def test_the_core_runs_from_inputs_to_publishing():
         assert [other for other in ancestors(name) if stage.get(other, 0) > place] == [], name
 
 
-def test_the_history_comes_after_all_else_and_only_the_gates_table_follows_it():
-    before = MODELS.keys() - HISTORY - {"rankmart__gate"}
+def test_the_history_comes_after_all_else_and_the_gates_table_last():
+    later = {"rankmart__history_query_metrics", "rankmart__trend", "rankmart__gate"}
     for name in HISTORY:
-        assert before <= ancestors(name), name
+        assert MODELS.keys() - HISTORY - later <= ancestors(name), name
     assert ancestors("rankmart__gate") == MODELS.keys() - {"rankmart__gate"}
-    assert HISTORY - {"rankmart__evaluations"} <= ancestors("rankmart__evaluations")
+    assert HISTORY - later - {"rankmart__evaluations"} <= ancestors("rankmart__evaluations")
+
+
+def test_a_changed_input_rebuilds_every_model():
+    """Else slim CI would mix this build's tables with those of production's last suite."""
+    first = "stg_rankmart__inputs"
+    assert [name for name in MODELS if first not in ancestors(name)] == [first]
 
 
 def test_features_meet_the_core_at_named_points():

@@ -8,7 +8,7 @@ import yaml
 from rankmart.common.formatting import json_value
 from rankmart.warehouse.location import find_target
 from rankmart.warehouse.queries import checked_query
-from support.commands import ROOT, dbt, write
+from support.commands import ROOT, dbt, dbt_command, write
 
 
 class Consumer:
@@ -52,6 +52,14 @@ class Consumer:
 
     def dbt(self, *arguments, **keywords):
         return dbt(*arguments, "--target", self.target, project=self.folder, **keywords)
+
+    def dbt_here(self, *arguments):
+        """Stock dbt in this process, where a session of Spark lives."""
+        from dbt.cli.main import dbtRunner
+
+        command = dbt_command(*arguments, "--target", self.target, project=self.folder)
+        outcome = dbtRunner().invoke(list(map(str, command[1:])))
+        assert outcome.success, outcome.exception
 
     def values(self, query):
         """As `rankmart sql` gives them, without parsing the project each time."""

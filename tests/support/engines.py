@@ -12,7 +12,7 @@ TABLES = (
     "queries query_segments labels votes panel pool results coverage query_metrics system_metrics"
     " segment_metrics comparisons pairwise unknowns labelling_queue agreement confusion"
     " judge_scorecard corrected_metrics corrected_comparisons reference_deltas gate"
-    " evidence reference_evidence"
+    " evidence reference_evidence trend history_query_metrics"
 )
 
 
@@ -28,6 +28,7 @@ def dl2019_with_awkward_ids(dl2019):
         "metric": ["ndcg@10", *FAMILIES[1:]],
         "min": 0.5,
         "min_kappa": 0.3,
+        "as_of": "2026-01-05",
     }
 
 
@@ -35,7 +36,7 @@ def shop_with_every_setting():
     runs, qrels = random_collection(12, n_queries=60, n_systems=3)
     qrels = {query: {d: min(g, 3) for d, g in labels.items()} for query, labels in qrels.items()}
     texts = [
-        "Red\\ 'lamp'",
+        "Red\\ 'lamp' -- C:\\';",
         "كفش ورزشي براي دويدن",
         "حذاء للرجال",
         "кроссовки",
@@ -66,6 +67,9 @@ def shop_with_every_setting():
         "weight": "searches",
         "segment": {"odd": "searches > 900 or query_text ilike '%LAMP%'"},
         "depth": 20,
+        "as_of": "2026-01-05",
+        "test": "t",
+        "doc_column": ["title", "brand"],
         "calibration_sample": 150,
         "audit": long_frame(
             {q: dict.fromkeys(docs[:-1], 1) | {docs[-1]: 3} for q in list(qrels)[::3]}, "grade"
@@ -90,8 +94,9 @@ def assert_same_tables(filled=(), **location):
     """After the same evaluation has run in both places."""
     for name, ours, theirs in zip(TABLES.split(), tables(), tables(**location), strict=True):
         assert ours.height or name not in filled, name
-        # The gate's settings name the reference by an id, which differs.
-        ours, theirs = (frame.drop("settings", strict=False) for frame in (ours, theirs))
+        # Ids and times differ, and the gate's settings name the reference by its id.
+        differing = ("settings", "evaluation_id", "evaluated_at")
+        ours, theirs = (frame.drop(differing, strict=False) for frame in (ours, theirs))
         keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
         assert_frame_equal(
             theirs.cast(ours.schema).sort(keys), ours.sort(keys), rel_tol=0, abs_tol=1e-9

@@ -15,5 +15,5 @@ def built_on(relations, **variables):
         variables |= {kind: f"own_{kind}" for kind in relations}
         variables = {f"rankmart_{name}": value for name, value in variables.items()}
         with drafted(connection, [], {"demo": False}, variables, in_memory) as drafts:
-            tables = {name.removeprefix("rankmart__"): connection.ref(name) for name in drafts}
+            tables = {n.removeprefix("rankmart__"): connection.ref(n) for n in drafts.tables}
             yield lambda query: connection.rows(query.format(**tables)).values

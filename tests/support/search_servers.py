@@ -38,7 +38,7 @@ def demo_rows(kind):
 def running_opensearch():
     """Yields a client for the server."""
     conda_program("opensearch", "opensearch", "opensearch=3.5.0")
-    port, transport_port = _free_ports(2)
+    port, transport_port = free_ports(2)
     # OpenSearch refuses to run as root, and another user may be shut out of root's cache.
     user = {"user": "nobody"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory() as name:
@@ -62,7 +62,7 @@ def running_opensearch():
             "OPENSEARCH_TMPDIR": name,
             "OPENSEARCH_JAVA_OPTS": _JAVA_OPTIONS,
         }
-        with _serving(command, folder, port, "/_cluster/health", env=environment, **user) as server:
+        with serving(command, folder, port, "/_cluster/health", env=environment, **user) as server:
             # Several shards, so that ties are broken as in a cluster.
             layout = {"number_of_shards": 2, "number_of_replicas": 0}
             server.put("/shop", json={"settings": layout}).raise_for_status()
@@ -81,11 +81,11 @@ def running_opensearch():
 def running_meilisearch():
     """Yields a client that has the master key."""
     program = conda_program("meilisearch", "meilisearch", "meilisearch=1.5.1")
-    (port,) = _free_ports(1)
+    (port,) = free_ports(1)
     command = [program, "--http-addr", f"127.0.0.1:{port}", "--no-analytics"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        _serving([*command, "--master-key", MASTER_KEY], Path(folder), port, "/health") as server,
+        serving([*command, "--master-key", MASTER_KEY], Path(folder), port, "/health") as server,
     ):
         server.headers["authorization"] = f"Bearer {MASTER_KEY}"
         added = server.post("/indexes/shop/documents?primaryKey=doc_id", json=demo_rows("docs"))
@@ -121,14 +121,14 @@ def _copy_of_opensearch(folder):
     return home
 
 
-def _free_ports(n):
+def free_ports(n):
     with ExitStack() as stack:
         probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(n)]
         return [probe.getsockname()[1] for probe in probes]
 
 
 @contextmanager
-def _serving(command, folder, port, health_path, **options):
+def serving(command, folder, port, health_path, **options):
     log = folder / "output.log"
     with (
         log.open("w") as output,

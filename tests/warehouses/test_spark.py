@@ -5,6 +5,7 @@ import pytest
 from support.consumer import Consumer
 from support.engines import assert_engine_agrees, dl2019_with_awkward_ids, shop_with_every_setting
 from support.eval_engines import assert_evals_agree
+from support.nightly import assert_tables_are_rewritten_safely
 
 pytestmark = pytest.mark.spark
 
@@ -35,6 +36,10 @@ def test_dl2019_with_a_recorded_panel(dl2019):
 
 def test_sampling_languages_weights_and_live_judges():
     assert_engine_agrees(Consumer("spark", bare=True), shop_with_every_setting())
+
+
+def test_a_bare_build_a_migration_and_pruning():
+    assert_tables_are_rewritten_safely(Consumer("spark", bare=True))
 
 
 def test_python_evals():

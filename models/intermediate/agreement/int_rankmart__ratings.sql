@@ -8,7 +8,7 @@
 {%- endif %}
 
 with raters as (
-    select * from {{ ref('stg_rankmart__gold_votes') }}
+    select * from ({{ rankmart.human_votes('qrels') }}) as gold_votes
     where not is_final
 ),
 

@@ -11,7 +11,7 @@ with rankings as (
 ),
 
 results as (
-    {{ rankmart.eval_rows(source('rankmart', 'repeated_results'), {
+    {{ rankmart.eval_rows(rankmart.store_table('repeated_results'), {
         'query_id': 'string', 'repeat_number': 'integer', 'rank': 'integer', 'doc_id': 'string',
     }) }}
 )

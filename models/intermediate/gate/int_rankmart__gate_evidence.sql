@@ -128,7 +128,7 @@ evidence as (
 ),
 
 tests as (
-    {{ rankmart.current_rows(ref('int_rankmart__gate_tests'), [ref('int_rankmart__gate_deltas')]) }}
+    {{ rankmart.results_of_tests(ref('int_rankmart__gate_deltas'), ref('int_rankmart__gate_tests'), 'rule, system_name, segment', 'rule') }}
 ),
 
 test_sizes as (

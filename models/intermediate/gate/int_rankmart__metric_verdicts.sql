@@ -51,7 +51,8 @@ checked as (
                 'no_value': 'loss - allowed is not null',
                 'baseline_has_no_results': 'is_scorer or not is_drop or baseline_coverage is not null',
                 'audit_not_current': "coalesce(audit_status, 'current') = 'current'",
-                'too_few_queries': 'not is_tested or not ' ~ rankmart.cannot_reach_alpha('n_paired', 'n_tests', settings.alpha),
+                'too_few_queries': 'not is_tested or (loss > allowed + 1e-12 and p <= ' ~ alpha ~ ')'
+                    ~ ' or not ' ~ rankmart.cannot_reach_alpha('n_paired', 'n_tests', settings.alpha),
                 'no_p_value': 'not is_tested or loss <= allowed + 1e-12 or p is not null',
             }.items() %}
             when not coalesce({{ condition }}, false) then '{{ name }}'
@@ -171,10 +172,10 @@ select
         when 'audit_not_current' then 'The figures that the audit corrects are ' || audit_status || '.'
         when 'too_few_queries'
             then 'With ' || {{ text('n_paired') }}
-            || ' queries the test can never reach alpha. Add queries, or turn off {{ option("significant_only") }}.'
+            || ' queries an exact test can never reach alpha. Add queries, or turn off {{ option("significant_only") }}.'
         when 'no_p_value'
             then figure_text || ', past the limit of ' || limit_text || case
-                when shift is null then ', and the p-value is missing or stale. Run `rankmart build` with these rules.'
+                when shift is null then ', and no query with a weight can be tested.'
                 else ', and too few of these queries are audited for a test. Audit more.'
             end
         when 'many_absent'
@@ -187,7 +188,7 @@ select
             {%- if settings.weight %}
             || ', worth ' || {{ text('cast(floor(effective_size + 0.5) as integer)') }} || ' of equal weight'
             {%- endif %}
-            || ', so the test can never reach alpha. Add queries, or turn off {{ option("significant_only") }}.'
+            || ', so an exact test can never reach alpha. Add queries, or turn off {{ option("significant_only") }}.'
         when 'missing_could_decide'
             then figure_text || ', but ' || {{ text('n_absent + n_failed') }} || ' absent or failed queries could decide:'
             || case

@@ -1,12 +1,11 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set sides = ref('int_rankmart__sides') %}
-{%- set stored_loads = source('rankmart', 'loads') %}
-{%- set stored_lists = source('rankmart', 'lists') %}
-{%- set stored_results = source('rankmart', 'results') %}
+{%- set theirs = rankmart.reference_store() %}
 {%- if rankmart.settings().reference %}
+    {%- set stored_loads = rankmart.store_table('loads', theirs) %}
     {%- do rankmart.refuse_rows(
-        'select evaluation_number, input_name as run from ' ~ sides ~ ' where load_id is not null'
-        ~ (' and load_id not in (select load_id from ' ~ stored_loads ~ ')' if rankmart.has_store() else ''),
+        'select evaluation_number, input_name as run from ' ~ sides ~ ' where is_kept and load_id is not null'
+        ~ (' and load_id not in (select load_id from ' ~ stored_loads ~ ')' if rankmart.has_stored(stored_loads) else ''),
         'The history names a loaded run that the rankmart_store__ tables of this schema lack',
         'Export that evaluation where it was made, and name the export as the reference.'
     ) %}
@@ -19,9 +18,9 @@
 {%- endif %}
 
 with runs as (
-    select fingerprint, min(load_id) as load_id from {{ sides }}
+    select fingerprint, is_kept, min(load_id) as load_id from {{ sides }}
     where input_kind = 'runs'
-    group by fingerprint
+    group by fingerprint, is_kept
 ),
 
 results as (
@@ -29,16 +28,18 @@ results as (
         'rankmart__history_rankings', 'runs', ['query_id', 'repeat_number', 'rank', 'doc_id'], rankmart.rankings_to_keep()
     ) }}
 
-    {%- if rankmart.has_store() %}
+    {%- for place, condition in ([(theirs, 'runs.is_kept'), (none, 'not runs.is_kept')] if theirs else [(none, 'true')])
+        if rankmart.has_stored(rankmart.store_table('selections', place)) %}
 
     union all
 
     select runs.fingerprint, lists.query_id, 1 as repeat_number, loaded.rank, loaded.doc_id
     from runs
-    inner join (select * from {{ stored_lists }}) as lists on runs.load_id = lists.load_id
-    inner join (select * from {{ stored_results }}) as loaded
+    inner join (select * from {{ rankmart.store_table('lists', place) }}) as lists on runs.load_id = lists.load_id
+    inner join (select * from {{ rankmart.store_table('results', place) }}) as loaded
         on lists.load_id = loaded.load_id and lists.list_number = loaded.list_number
-    {%- endif %}
+    where {{ condition }}
+    {%- endfor %}
 )
 
 select * from results

@@ -6,15 +6,16 @@
 {%- set had_no_reference = "replace(settings, ' ', '') like '%\"reference\":null%'" %}
 
 with evaluations as (
-    {{ rankmart.kept_rows('rankmart__evaluations') }}
+    select * from ({{ rankmart.reference_rows('rankmart__evaluations') }}) as kept
+    where suite = {{ rankmart.literal(settings.suite) }}
 ),
 
 kept_inputs as (
-    {{ rankmart.kept_rows('rankmart__history_inputs') }}
+    {{ rankmart.reference_rows('rankmart__history_inputs') }}
 ),
 
 kept_means as (
-    select evaluation_id, system_name, metric, mean from ({{ rankmart.kept_rows('rankmart__history') }}) as kept
+    select evaluation_id, system_name, metric, mean from ({{ rankmart.reference_rows('rankmart__history') }}) as kept
     where dimension = 'all' and {{ rankmart.literal(settings.reference == 'previous') }}
 ),
 
@@ -41,6 +42,7 @@ later as (
     select
         settings.invocation_id as evaluation_id,
         cast(null as integer) as evaluation_number,
+        settings.as_of_date,
         settings.baseline_name,
         settings.threshold,
         settings.pool_depth,
@@ -88,13 +90,16 @@ same_means as (
 
 {#- A retry has the same runs, or the same means, since a run that is fetched again differs in its bytes.
     An attempt that had a reference is never previous. One that had none may have been made as a starting
-    point, unless both are gated only afterwards. #}
+    point, unless both are gated only afterwards. With a data date, a retry is whatever has that date.
+    Production's history holds no attempt of a build that defers to it. #}
 candidates as (
     select evaluations.*, later.has_no_reference and same_means.evaluation_id is not null as may_be_retry
     from evaluations
     cross join (select has_no_reference from later) as later
     left join same_means on evaluations.evaluation_id = same_means.evaluation_id
-    {%- if name == 'previous' %}
+    {%- if name == 'previous' and settings.as_of and not rankmart.defers_history() %}
+    where evaluations.as_of_date < {{ rankmart.as_date(rankmart.literal(settings.as_of)) }}
+    {%- elif name == 'previous' and not rankmart.defers_history() %}
     left join same_runs on evaluations.evaluation_id = same_runs.evaluation_id
     where {{ had_no_reference }} or coalesce(same_runs.evaluation_id, same_means.evaluation_id) is null
     {%- endif %}

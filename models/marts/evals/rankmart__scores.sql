@@ -1,6 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('evals')) }}
 
-{{ rankmart.eval_rows(source('rankmart', 'scores'), {
+{{ rankmart.eval_rows(rankmart.store_table('scores'), {
     'query_id': 'string',
     'repeat_number': 'integer',
     'scorer': 'string',

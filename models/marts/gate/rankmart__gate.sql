@@ -2,8 +2,12 @@
 
 {#- The verdicts are drawn before the history is written, and published after it. A gate that
     fails stops what follows this table, and its evaluation must be in the history by then. #}
--- depends_on: {{ ref('rankmart__evaluations') }}
+-- depends_on: {{ ref('rankmart__trend') }}
+{%- if rankmart.feature_is_on('query_history') %}
+-- depends_on: {{ ref('rankmart__history_query_metrics') }}
+{%- endif %}
 {%- set settings = rankmart.settings() %}
+{%- do rankmart.check_same_suite(ref('rankmart__settings')) %}
 {%- set applied = {} %}
 {%- for name, definition in rankmart.setting_definitions().items() if definition.get('gate') %}
     {%- do applied.update({name: settings[name]}) %}

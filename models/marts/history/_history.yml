@@ -4,8 +4,7 @@ anchors:
 models:
   - name: rankmart__evaluations
     description: >
-      One row per evaluation that ever finished. Like all history tables it is only appended to,
-      also under --full-refresh.
+      One row per evaluation that ever finished. Like all history tables it survives --full-refresh.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__evaluations_grain
@@ -56,14 +55,20 @@ models:
         description: The gravest limit on trusting it, such as a mock or unvalidated judge.
       - name: has_statistics
         data_type: boolean
-        description: False when a bare dbt build left its intervals and p-values to rankmart build.
+        description: False when a bare dbt build left the resampling to rankmart build, and gave t-tests in its place.
       - name: is_imported
         data_type: boolean
         description: Whether it came from another database, as a reference.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
 
   - name: rankmart__history
     description: >
-      For trend charts. One row per evaluation, system, metric and segment, with all as the
+      One row per evaluation, system, metric and segment, with all as the
       dimension of the whole query set.
     data_tests:
       - rankmart.rankmart_grain:
@@ -100,13 +105,13 @@ models:
         description: "The difference from that evaluation's baseline."
       - name: ci_low
         data_type: *double
-        description: "The lower end of the mean's interval. NULL for a segment."
+        description: "The lower end of the mean's interval."
       - name: ci_high
         data_type: *double
         description: "{{ doc('rankmart_ci_high') }}"
       - name: delta_ci_low
         data_type: *double
-        description: "The lower end of the delta's interval. NULL for a segment."
+        description: "The lower end of the delta's interval."
       - name: delta_ci_high
         data_type: *double
         description: "{{ doc('rankmart_ci_high') }}"
@@ -116,6 +121,15 @@ models:
       - name: coverage
         data_type: *double
         description: "The system's label coverage. NULL for a segment."
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: test_method
+        data_type: string
+        description: "{{ doc('rankmart_test_method') }}"
 
   - name: rankmart__history_inputs
     description: >

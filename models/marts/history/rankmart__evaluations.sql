@@ -33,7 +33,9 @@ select
     settings.settings,
     caveats.caveat,
     caveats.has_statistics,
-    false as is_imported
+    false as is_imported,
+    settings.suite,
+    settings.as_of_date
 from settings
 cross join git
 cross join caveats

@@ -137,6 +137,9 @@ models:
       - name: statistics_status
         data_type: string
         description: "{{ doc('rankmart_statistics_status') }}"
+      - name: test_method
+        data_type: string
+        description: "{{ doc('rankmart_test_method') }}"
 
   - name: rankmart__reference_evidence
     description: >

@@ -60,12 +60,8 @@ means as (
     group by system_name, metric
 ),
 
-computed as (
-    select * from {{ ref('int_rankmart__reference_tests') }}
-),
-
 tests as (
-    {{ rankmart.current_rows('computed', [ref('int_rankmart__reference_samples')]) }}
+    {{ rankmart.results_of_tests(ref('int_rankmart__reference_samples'), ref('int_rankmart__reference_tests'), 'system_name, metric', 'metric') }}
 )
 
 select
@@ -93,9 +89,8 @@ select
     sides.depth,
     metrics.metric_order,
     later_scorers.metric is not null as is_scorer,
-    {{ rankmart.statistics_status(
-        'case when means.n_queries is null then metrics.metric else tests.metric end', 'computed'
-    ) }} as statistics_status
+    {{ rankmart.as_text("'current'") }} as statistics_status,
+    {{ rankmart.method_of_test(ref('int_rankmart__reference_samples'), ref('int_rankmart__reference_tests')) }} as test_method
 from pairs
 cross join metrics
 cross join sides

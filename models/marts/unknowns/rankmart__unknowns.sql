@@ -9,7 +9,7 @@ ranges as (
 ),
 
 detection as (
-    {{ rankmart.current_rows(ref('int_rankmart__resampled'), [ref('int_rankmart__samples')]) }} and statistic = 'delta'
+    {{ rankmart.results_of_tests(ref('int_rankmart__samples'), ref('int_rankmart__resampled'), 'system_name, metric', 'metric', 'delta') }}
 ),
 
 joined as (
@@ -50,7 +50,6 @@ select
     case
         when n_queries = 0 then 'no query has a value for both systems'
         when delta_min is null then 'a range needs ndcg, dcg, precision, recall, f1, rbp, mrr or success, cut at the pool depth or above'
-        when statistics_status <> 'current' then statistics_status
         when min_detectable_delta is null then 'the queries that differ are too few, or too alike, to tell what is detectable'
     end as reason
 from joined

@@ -1,6 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
-{%- set relation = rankmart.input_relation('pairs') %}
-{%- set stored = rankmart.stored_rows(source('rankmart', 'votes')) %}
+{%- set relation = rankmart.input_rows('pairs') %}
+{%- set stored = rankmart.stored_rows(rankmart.store_table('votes')) %}
 
 with pairs as (
     {{ rankmart.literal_rows({'query_id': 'string', 'doc_id': 'string'}) }}

@@ -1,6 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
-{%- set relation = rankmart.input_relation('judgments') %}
-{%- set stored = rankmart.stored_rows(source('rankmart', 'votes')) %}
+{%- set relation = rankmart.input_rows('judgments') %}
+{%- set stored = rankmart.stored_rows(rankmart.store_table('votes')) %}
 
 {{ rankmart.literal_rows({'judge_name': 'string', 'query_id': 'string', 'doc_id': 'string', 'grade': 'integer'}) }}
 

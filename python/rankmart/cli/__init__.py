@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from rankmart.cli import (
+    backfill,
     comment,
     evals,
     exchange,
@@ -16,6 +17,7 @@ from rankmart.cli import (
     judging,
     labelling,
     prepare,
+    prune,
     query,
     report,
     score,
@@ -64,11 +66,11 @@ def main() -> None:
 
 
 for _command in (
-    *(score.demo, score.evaluate, score.load, score.build, query.sql),
+    *(score.demo, score.evaluate, score.load, score.build, backfill.backfill, query.sql),
     *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
     *(fetch.fetch, evals.run, evals.show, watch.watch),
     report.report,
-    *(gate.gate, history.history, history.compare, comment.comment),
+    *(gate.gate, history.history, history.compare, prune.prune, comment.comment),
     *(labelling.audit, labelling.queue),
     *(exchange.export, exchange.init),
 ):

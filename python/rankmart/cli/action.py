@@ -36,7 +36,11 @@ def evaluate(env: Mapping[str, str]) -> None:
     if command not in ("evaluate", "build"):
         raise SettingsError(f"The input `command` cannot be {command!r}. Use evaluate or build.")
     flags = cli.main.commands[command].make_context(command, list(arguments)).params
-    location = {name: flags[name] for name in LOCATION if flags[name]}
+    if flags.get("all_suites"):
+        raise SettingsError(
+            "A step reports on one suite. Give each its own, with --suite and `id`."
+        )
+    location = {name: flags[name] for name in LOCATION if flags.get(name)}
     target = find_target(**location)
 
     # Judges write straight to the cached file, so it is whole however this step ends.
@@ -60,7 +64,11 @@ def evaluate(env: Mapping[str, str]) -> None:
     (folder / "comment.md").write_text(comment, encoding="utf-8")
     if verdicts:
         (report / "gate.xml").write_text(as_junit(verdicts), encoding="utf-8")
-    where = [f"--{k.replace('_', '-')}={v}" for k, v in location.items() if k != "verbose"]
+    where = [
+        f"--{k.replace('_', '-')}={v}"
+        for k, v in location.items()
+        if k not in ("verbose", "defer", "state")
+    ]
     _rankmart("report", "--output", str(report), *where)
     if env["COMPARE_WITH_BASE"] == "true" and not env["PULL_REQUEST"]:
         _rankmart("export", "--output", str(reference), *where)
@@ -79,8 +87,8 @@ def _split(text: str) -> list[str]:
 
 def _own_journal(target: Target, flags: Mapping[str, Any]) -> Path:
     """The one that the command would use outside the Action. It may be committed."""
-    given = {"ledger": flags["ledger"]} if flags["ledger"] else {}
-    request = {"flags": given, "file": read_settings_file(target.folder)}
+    given = {name: flags[name] for name in ("ledger", "suite") if flags[name]}
+    request = {"flags": given, **read_settings_file(target.folder)}
     if journal := Macros(target.variables, request).given_settings().get("ledger"):
         return Path(journal).expanduser()
     with target.connect() as connection:

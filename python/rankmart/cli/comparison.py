@@ -19,6 +19,9 @@ _MAX_SEGMENT_ROWS = 30
 
 def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     """The notes are on how files were read."""
+    evaluation = summary["evaluation"]
+    if evaluation["suite"] != "default" or summary["settings"].get("as_of"):
+        click.echo(printable(f"Suite {evaluation['suite']}, as of {evaluation['as_of_date']}\n"))
     if summary["systems"] and not outline.is_pairwise_only(summary):
         _print_metrics(summary)
         _print_segments(summary)

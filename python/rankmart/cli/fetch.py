@@ -8,7 +8,7 @@ import click
 
 import rankmart
 from rankmart.cli.exit_codes import INCOMPLETE, INTERRUPTED
-from rankmart.cli.options import COLUMNS, LOCATION, QUERIES, Command, with_options
+from rankmart.cli.options import COLUMNS, LOCATION, QUERIES, Command, setting_options, with_options
 from rankmart.connectors.settings import ENGINES, Pace, Search
 
 _Option = Callable[[Command], Command]
@@ -82,7 +82,7 @@ _PACE: list[_Option] = [
 
 @click.command()
 @click.argument("engine", type=click.Choice(ENGINES), metavar="ENGINE")
-@with_options(QUERIES, _REQUEST, _REPLY, _PACE, COLUMNS, LOCATION)
+@with_options(QUERIES, _REQUEST, _REPLY, _PACE, COLUMNS, setting_options("suite"), LOCATION)
 def fetch(engine: str, **arguments: Any) -> None:
     """Send the queries to a running search engine, and keep its results as a run.
 

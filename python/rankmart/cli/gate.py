@@ -12,13 +12,18 @@ from rankmart.cli.options import LOCATION, output_format, setting_options, with_
 from rankmart.common.settings import GATE_SETTINGS
 from rankmart.errors import SettingsError
 
+_SUITE = [click.option("--suite", metavar="NAME", help="Refuse an evaluation of any other.")]
+
 
 @click.command()
 @click.option(
     "--output", "-o", type=Path, metavar="FILE", help="Write the format here; print the table."
 )
 @with_options(
-    setting_options(*GATE_SETTINGS), output_format("table", "json", "markdown", "junit"), LOCATION
+    _SUITE,
+    setting_options(*GATE_SETTINGS),
+    output_format("table", "json", "markdown", "junit"),
+    LOCATION,
 )
 def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     """Apply rules to the last evaluation.

@@ -13,21 +13,28 @@ if TYPE_CHECKING:
     from rankmart.operations.comparing import Compared
 
 _SYSTEMS_SHOWN = 4
+_SUITE = [click.option("--suite", metavar="NAME", help="Default: that of the last evaluation.")]
 
 
 @click.command()
 @click.option(
     "--limit", default=20, type=click.IntRange(1), metavar="N", help="The latest N. Default: 20."
 )
-@with_options(output_format("table", "json"), LOCATION)
-def history(limit: int, form: str, **location: Any) -> None:
-    """List the evaluations so far."""
+@with_options(_SUITE, output_format("table", "json"), LOCATION)
+def history(limit: int, form: str, **arguments: Any) -> None:
+    """List a suite's evaluations so far."""
     from rankmart.cli.tables import print_table
-    from rankmart.operations.history import with_means
-    from rankmart.warehouse.location import find_target
+    from rankmart.operations.history import given_suite, with_means
+    from rankmart.warehouse.location import find_target, split_location
 
-    with find_target(**location).connect(read_only=True) as connection:
-        listed = with_means(connection, limit)
+    location, flags = split_location(arguments)
+    target = find_target(**location)
+    suite = given_suite(target, flags)
+    with target.connect(read_only=True) as connection:
+        listed, others = with_means(connection, limit, suite)
+    if others:
+        note = f"This is the suite {listed[0]['suite']}. --suite shows: {', '.join(others)}."
+        click.echo(f"Note: {note}", err=True)
     if form == "json":
         _print_json([_with_settings(row) for row in listed])
         return
@@ -40,6 +47,7 @@ def history(limit: int, form: str, **location: Any) -> None:
             [
                 str(row["evaluation_number"]),
                 f"{row['evaluated_at']:%Y-%m-%d %H:%M:%S}",
+                str(row["as_of_date"]),
                 _commit(row),
                 str(row["n_queries"]),
                 row["primary_metric"],
@@ -47,7 +55,9 @@ def history(limit: int, form: str, **location: Any) -> None:
             ]
         )
     print_table(
-        ["number", "time (UTC)", "commit", "queries", "metric", "means"], rows, left=(1, 2, 4, 5)
+        ["number", "time (UTC)", "as of", "commit", "queries", "metric", "means"],
+        rows,
+        left=(1, 2, 3, 5, 6),
     )
 
 
@@ -57,7 +67,7 @@ def history(limit: int, form: str, **location: Any) -> None:
 @click.option(
     "--top", default=10, type=click.IntRange(0), metavar="N", help="Queries to list. Default: 10."
 )
-@with_options(setting_options("metric", "alpha"), output_format("table", "json"), LOCATION)
+@with_options(_SUITE, setting_options("metric", "alpha"), output_format("table", "json"), LOCATION)
 def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> None:
     """Compare two evaluations, both re-scored on one pool of labels.
 

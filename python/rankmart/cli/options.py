@@ -9,7 +9,13 @@ import click
 from rankmart.common.settings import DEFINITIONS, flag_name
 
 Command = Callable[..., None]
-_METAVARS = {"integer": "N", "number": "X", "mapping": "NAME=VALUE", "rules": "RULE"}
+_METAVARS = {
+    "integer": "N",
+    "number": "X",
+    "mapping": "NAME=VALUE",
+    "rules": "RULE",
+    "date": "DATE",
+}
 _REPEATABLE = ("list", "mapping", "rules")
 
 
@@ -76,6 +82,17 @@ LOCATION = [
     click.option(
         "--verbose", "-v", is_flag=True, default=None, help="Log each model as it is built."
     ),
+]
+DEFERRAL = [
+    click.option(
+        "--defer/--no-defer",
+        default=None,
+        help="As in dbt. A reference is then looked for in the history of that state.",
+    ),
+    click.option("--state", metavar="DIR", help="The folder with the manifest.json to defer to."),
+]
+ALL_SUITES = [
+    click.option("--all-suites", is_flag=True, default=None, help="Evaluate each suite in turn.")
 ]
 
 

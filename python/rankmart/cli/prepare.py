@@ -17,7 +17,7 @@ _SAMPLING = ("sample", "sample_by", "sample_min", "sample_weight", "seed", "lati
 @click.command()
 @with_options(
     INPUTS,
-    setting_options("grade_map", "metric", "depth", "pool_depth", "min_coverage"),
+    setting_options("suite", "as_of", "grade_map", "metric", "depth", "pool_depth", "min_coverage"),
     output_format("table", "json"),
     LOCATION,
 )
@@ -44,7 +44,7 @@ def validate(form: str, **arguments: Any) -> None:
 
 @click.command()
 @click.option("--output", "-o", metavar="FILE", help="A .csv, .tsv, .jsonl or .parquet file.")
-@with_options(INPUTS, setting_options(*_SAMPLING), LOCATION)
+@with_options(INPUTS, setting_options("suite", "as_of", *_SAMPLING), LOCATION)
 def sample(output: str | None = None, **arguments: Any) -> None:
     """Draw a sample of the queries, as CSV or into a file for --queries.
 

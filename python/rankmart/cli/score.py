@@ -7,10 +7,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import rankmart
-from rankmart.cli.exit_codes import INCOMPLETE
+from rankmart.cli.exit_codes import BAD_INPUT, INCOMPLETE, gravest
 from rankmart.cli.gate import gate_exit_code, print_gate
-from rankmart.cli.options import AUDIT, INPUTS, LOCATION, setting_options, with_options
+from rankmart.cli.options import (
+    ALL_SUITES,
+    AUDIT,
+    DEFERRAL,
+    INPUTS,
+    LOCATION,
+    setting_options,
+    with_options,
+)
 from rankmart.cli.report import DEFAULT_FOLDER, output_option
+from rankmart.errors import RankmartError
 
 if TYPE_CHECKING:
     from rankmart.operations.loading import Loaded
@@ -40,7 +49,7 @@ def evaluate(output: Path | None = None, **arguments: Any) -> None:
 
 
 @click.command()
-@with_options(INPUTS, setting_options("grade_map", "memory_limit"), LOCATION)
+@with_options(INPUTS, setting_options("suite", "as_of", "grade_map", "memory_limit"), LOCATION)
 def load(**arguments: Any) -> None:
     """Add files to the current inputs, without scoring."""
     for loaded in rankmart.load(**arguments):
@@ -51,12 +60,23 @@ def load(**arguments: Any) -> None:
 
 
 @click.command()
-@with_options(AUDIT, setting_options(), output_option(), LOCATION)
-def build(output: Path | None = None, **arguments: Any) -> None:
+@with_options(AUDIT, setting_options(), ALL_SUITES, output_option(), LOCATION, DEFERRAL)
+def build(output: Path | None = None, all_suites: bool = False, **arguments: Any) -> None:
     """Score the current inputs and print the comparison. An audit is added to them first."""
     from rankmart.operations import scoring
+    from rankmart.operations.series import evaluate_each
 
-    _print_and_exit(*scoring.build(arguments, summary_and_notes), output, arguments)
+    if not all_suites:
+        _print_and_exit(*scoring.build(arguments, summary_and_notes), output, arguments)
+    codes = []
+    for suite, _, result in evaluate_each(arguments, True, [None], summary_and_notes):
+        if isinstance(result, RankmartError):
+            click.echo(f"Error in the suite {suite}: {result}", err=True)
+            codes.append(BAD_INPUT)
+        else:
+            codes.append(print_results(*result, output and output / suite, arguments))
+        click.echo()
+    raise click.exceptions.Exit(gravest(codes))
 
 
 def _print_and_exit(

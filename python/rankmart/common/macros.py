@@ -3,6 +3,7 @@
 A template sees only the few names of dbt's context that ours use. Any other is an error.
 """
 
+import datetime
 import json
 import os
 import re
@@ -16,6 +17,7 @@ import jinja2
 from jinja2.bccache import Bucket
 
 from rankmart.common.cache import cache_dir
+from rankmart.common.dates import NoRowsForDateError
 from rankmart.common.project import PROJECT_DIR
 from rankmart.errors import InputError, RankmartError, SettingsError
 
@@ -24,7 +26,7 @@ _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
 _PARENT_ADAPTERS = {"databricks": "spark", "redshift": "postgres"}
 _BACKTICK_ADAPTERS = ("bigquery", "databricks", "spark")
 # These are called hundreds of times, and give the same throughout a build.
-_CONSTANT_MACROS = ("cli_request", "feature_is_on", "settings", "type_name")
+_CONSTANT_MACROS = ("cli_request", "feature_is_on", "settings", "suite", "suites", "type_name")
 
 
 class Macros:
@@ -48,7 +50,8 @@ class Macros:
             "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
             "var": variables.get,
             "env_var": environment.get,
-            "modules": SimpleNamespace(re=re),
+            "modules": SimpleNamespace(re=re, datetime=datetime),
+            "invocation_args_dict": {},
             "tojson": json.dumps,
             "fromjson": json.loads,
             "zip": zip,
@@ -80,7 +83,8 @@ class Macros:
 def find_refusal(message: str) -> RankmartError | None:
     """The error that the macro `refuse` has put into a message."""
     found = _REFUSAL.search(message)
-    return found and (SettingsError if found[1] == "settings" else InputError)(found[2])
+    kinds = {"settings": SettingsError, "input": InputError, "date": NoRowsForDateError}
+    return found and kinds[found[1]](found[2])
 
 
 class _Adapter:

@@ -82,10 +82,10 @@ def _hint(name: str, known: Collection[str]) -> str:
 
 
 def read_settings_file(folder: Path) -> dict[str, Any]:
-    """The settings in the folder's rankmart.yml, which is optional."""
+    """The folder's rankmart.yml, which is optional, as the macros take it in a request."""
     file = folder / SETTINGS_FILE
     if not file.is_file():
-        return {}
+        return {"file": {}, "file_suites": {}}
     from yaml import YAMLError
 
     from rankmart.common.yaml_file import read_yaml
@@ -96,7 +96,13 @@ def read_settings_file(folder: Path) -> dict[str, Any]:
         raise SettingsError(f"{file} cannot be read: {' '.join(str(error).split())}") from error
     if content is not None and not isinstance(content, dict):
         raise SettingsError(f"{file} must hold lines of `setting: value`, such as `gain: linear`.")
-    return checked_settings(content or {}, file)
+    suites = (content or {}).pop("suites", None) or {}
+    if not isinstance(suites, dict) or not all(isinstance(v, dict | None) for v in suites.values()):
+        raise SettingsError(f"suites in {file} must map each name to its settings.")
+    return {
+        "file": checked_settings(content or {}, file),
+        "file_suites": {str(k): checked_settings(v or {}, file) for k, v in suites.items()},
+    }
 
 
 def size_in_bytes(memory_limit: str) -> int:

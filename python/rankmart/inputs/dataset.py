@@ -92,6 +92,8 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     # A label as written to its grade.
     grade_map: Mapping[str, int] = field(default_factory=dict)
+    # The date whose rows count, in a file that has a data_date column.
+    as_of: str | None = None
 
 
 @dataclass(frozen=True)

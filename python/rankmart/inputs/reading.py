@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.data_dates import keep_date
 from rankmart.inputs.dataset import Dataset, Kind, ReadOptions
 from rankmart.inputs.file_hashes import file_hash
 from rankmart.inputs.formats.detect import read_table
@@ -27,6 +28,8 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
         table = read_table(source.content, source.label, vocabulary)
     except OSError as error:
         raise unreadable(source.label, error) from error
+    if not keep_date(table, kind, options.as_of):
+        return
     if kind == "runs":
         yield from read_runs(table, vocabulary)
     elif kind == "judgments":
@@ -53,6 +56,7 @@ def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
         kind,
         Vocabulary.of(kind, options.columns).mapped,
         {label_key(label): grade for label, grade in grade_map.items()},
+        *filter(None, [options.as_of]),
     ]
     sha = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     if not isinstance(source.content, Path):

@@ -4,8 +4,9 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 import polars as pl
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
+from rankmart.common.dates import naive_utc
 from rankmart.common.text import storable
 
 Text = Annotated[
@@ -18,8 +19,7 @@ class Call(BaseModel):
 
     call_id: str
     cache_key: str
-    # In UTC.
-    called_at: datetime
+    called_at: Annotated[datetime, AfterValidator(naive_utc)]
     invocation_id: Text = None
     purpose: str
     judge_name: Text = None

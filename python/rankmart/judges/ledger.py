@@ -13,6 +13,7 @@ from rankmart.judges.calls import SCHEMA, Call, to_frame
 from rankmart.judges.journal import JournalWriter, read_journal
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.locks import exclusive
+from rankmart.warehouse.migration import prepare_tables
 
 TABLE = "rankmart_ledger"
 
@@ -78,6 +79,7 @@ class Ledger:
         if will_call or self._unjournalled:
             self.open_journal()
         with self._connect() as connection:
+            prepare_tables(connection, [(TABLE, self._table)])
             connection.append(self._table, SCHEMA.to_frame())
         self.flush()
 

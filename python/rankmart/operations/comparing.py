@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings
 from rankmart.errors import SettingsError
-from rankmart.operations.history import Record, find_evaluation, kept_scorers
+from rankmart.operations.history import (
+    Record,
+    evaluations,
+    find_evaluation,
+    given_suite,
+    kept_scorers,
+    last_suite,
+)
 from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.location import find_target, split_location
 
@@ -26,16 +33,19 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
     flags, target = checked_settings(given), find_target(**location)
     target.refuse_if_missing()
     Macros(target.variables).require_feature("reference", "`rankmart compare`")
+    named = given_suite(target, flags)
     with target.exclusive():
         with target.connect() as connection:
+            suite = named or last_suite(evaluations(connection))
             earlier, later = (
-                find_evaluation(connection, import_reference(connection, name))
+                find_evaluation(connection, import_reference(connection, name, suite), suite)
                 for name in (before, after)
             )
             scorers = kept_scorers(connection)
         if earlier == later:
             raise SettingsError(f"{before} and {after} are the same evaluation.")
-        settings = json.loads(later["settings"]) | flags | {"reference": earlier["evaluation_id"]}
+        settings = json.loads(later["settings"]) | flags
+        settings |= {"reference": earlier["evaluation_id"], "suite": suite}
         # Scorers are always compared, and are no metrics that could be asked for.
         asked = [name.lower() for name in flags.get("metric", [])]
         ranking_metrics = [name for name in settings["metric"] if name.lower() not in scorers]

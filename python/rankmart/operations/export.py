@@ -25,7 +25,9 @@ def export_tables(
         raise SettingsError("--judge picks whose grades go into qrels. Add --format qrels.")
 
     def read(table: str) -> pl.DataFrame:
-        frame = connection.frame(standalone(connection, table))
+        is_kept = MODELS[table].is_appended and connection.exists(connection.table(table))
+        rows = standalone(connection, table) if is_kept else f"select * from {results.ref(table)}"
+        frame = connection.frame(rows)
         return frame.sort(pl.all())
 
     if form == "qrels":

@@ -3,16 +3,14 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from rankmart.connectors import run_files
 from rankmart.connectors.journal import Journal
 from rankmart.connectors.queries import Query
 from rankmart.inputs import Kind, ReadOptions, Source
+from rankmart.operations.job import Job
 from rankmart.operations.loading import store_sources
 from rankmart.operations.read_ahead import ReadAhead
-from rankmart.warehouse.location import find_target
-from rankmart.warehouse.store import Store
 
 
 class RunFile:
@@ -50,13 +48,14 @@ class StoredRun:
     def __init__(
         self,
         name: str,
-        location: Mapping[str, Any],
+        job: Job,
         origin: str,
         query_files: Sequence[Source],
         options: ReadOptions,
     ) -> None:
         self.name = name
-        self._target = find_target(**location)
+        self._target = job.target
+        self._job = job
         self.label = f"{name} in {self._target.name}"
         self._origin = origin
         self._query_files = query_files
@@ -69,7 +68,7 @@ class StoredRun:
         if n_failed < n_queries:
             return None
         with self._target.exclusive(), self._target.connect() as connection:
-            current = Store(connection).current()
+            current = self._job.store(connection).current()
         if any((entry.kind, entry.name) == ("runs", self.name) for entry in current):
             return f"No query was answered, so the stored run {self.name} is left as it was."
         return None
@@ -88,5 +87,5 @@ class StoredRun:
                 self._target.exclusive(),
                 self._target.connect() as connection,
             ):
-                _, loaded = store_sources(connection, files, is_adding=True)
+                _, loaded = store_sources(self._job.store(connection), files, is_adding=True)
         return [note for entry in loaded for note in entry.notes]

@@ -17,6 +17,7 @@ from rankmart.errors import SettingsError
 from rankmart.inputs import ReadOptions, Source, parse_columns
 from rankmart.operations.fetch_destinations import RunFile, StoredRun
 from rankmart.operations.fetched import Fetched
+from rankmart.operations.job import Job
 from rankmart.operations.loading import all_sources
 from rankmart.warehouse.location import LOCATION
 
@@ -70,7 +71,7 @@ def _destination(
     given: dict[str, Any], origin: str, query_files: Sequence[Source], options: ReadOptions
 ) -> RunFile | StoredRun:
     name = str(given.pop("name", "")).strip()
-    location = _taken(given, LOCATION)
+    location = _taken(given, (*LOCATION, "suite"))
     if "output" in given:
         path = Path(given.pop("output")).expanduser()
         if any(isinstance(s.content, Path) and _is_same(s.content, path) for s in query_files):
@@ -80,7 +81,7 @@ def _destination(
         raise SettingsError("--format is that of a file. Add --output FILE.")
     if not name:
         raise SettingsError("Name the system with --name, or write a file with --output.")
-    return StoredRun(name, location, origin, query_files, options)
+    return StoredRun(name, Job(location), origin, query_files, options)
 
 
 def _is_same(file: Path, other: Path) -> bool:

@@ -32,21 +32,33 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
                 f"The last evaluation is out of date: {', '.join(loaded)} has been loaded since."
                 " Run `rankmart build` first."
             )
+    suite = flags.pop("suite", last["suite"])
+    if suite != last["suite"]:
+        raise SettingsError(
+            f"The last evaluation is of the suite {last['suite']}."
+            f" Run `rankmart build --suite {suite}` first."
+        )
     file = {} if last["request"]["demo"] else read_settings_file(target.folder)
-    macros = Macros(target.variables, {"file": file})
+    macros = Macros(target.variables, {**file, "flags": {"suite": suite}})
     macros.require_feature("gate", "`rankmart gate`")
     # Only a flag overrules what the evaluation was given, or the file could loosen its rules.
-    own = _given_to(last)
+    own = _given_to(last) | {"suite": suite}
     fillers = {k: v for k, v in macros.given_settings().items() if k in GATE_SETTINGS}
     defaults = {name: definition["default"] for name, definition in DEFINITIONS.items()}
     settings = defaults | last["settings"] | fillers | own | flags
     if not any(settings[name] for name in RULE_SETTINGS):
         raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
-    # In a project, a bare dbt build may have left verdicts that only lacked their statistics.
-    if verdicts and all(verdict["verdict"] != "inconclusive" for verdict in verdicts):
+    is_deferred = last["request"].get("defers_history") and settings["reference"]
+    # In a project, a bare dbt build may have left verdicts that only lacked the Python models.
+    if verdicts and (is_deferred or all(v["verdict"] != "inconclusive" for v in verdicts)):
         applied = defaults | json.loads(verdicts[0]["settings"])
         if all(applied[name] == settings[name] for name in GATE_SETTINGS):
             return verdicts
+    if is_deferred:
+        raise SettingsError(
+            "The last evaluation deferred to another environment, whose history `gate` cannot"
+            " reach. Give these rules to the build."
+        )
 
     for feature, asker in macros.features_for(settings).items():
         macros.require_feature(feature, asker)
@@ -57,7 +69,7 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
         with target.connect() as connection:
             _refuse_if_replaced(connection, last)
             if settings["reference"]:
-                settings["reference"] = import_reference(connection, settings["reference"])
+                settings["reference"] = import_reference(connection, settings["reference"], suite)
         if not results.is_of_this_release:
             _score_again(target, request | {"flags": own | {"max_judgments": 0}})
         target.build(request | {"flags": settings}, "tag:rankmart_rules")

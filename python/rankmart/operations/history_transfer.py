@@ -7,6 +7,7 @@ from rankmart.errors import InputError
 from rankmart.operations.history import EVALUATIONS, evaluations
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_file import open_file
+from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.file_faults import Damage
 from rankmart.warehouse.format_version import refuse_newer_format
 
@@ -17,8 +18,8 @@ _CONTENTS = [
 ]
 
 
-def import_reference(connection: Connection, name: str) -> str:
-    """If `name` is a database file, adds its last evaluation to the history and returns its id."""
+def import_reference(connection: Connection, name: str, suite: str) -> str:
+    """If `name` is a database file, imports its last evaluation of the suite and returns its id."""
     if not name.endswith((".duckdb", ".db")) and not _is_database(Path(name)):
         return name
     if not Path(name).is_file():
@@ -26,7 +27,7 @@ def import_reference(connection: Connection, name: str) -> str:
             f"There is no file {name}. Make it with `rankmart export --output {name}`."
         )
     try:
-        return _import_last(connection, name)
+        return _import_last(connection, name, suite)
     except Damage as error:
         if error.path != Path(name):
             raise
@@ -42,13 +43,17 @@ def _is_database(path: Path) -> bool:
     return False
 
 
-def _import_last(connection: Connection, name: str) -> str:
+def _import_last(connection: Connection, name: str, suite: str) -> str:
     with open_file(Path(name), read_only=True) as source:
         refuse_newer_format(source, name)
         theirs = [row for row in evaluations(source) if not row["is_imported"]]
         if not theirs:
             raise InputError(f"{name} holds no history. Export it with all of its tables.")
-        evaluation_id: str = theirs[-1]["evaluation_id"]
+        ids = [row["evaluation_id"] for row in theirs if row["suite"] == suite]
+        if not ids:
+            suites = ", ".join(sorted({row["suite"] for row in theirs}))
+            raise InputError(f"{name} has no evaluation of the suite {suite}. It has: {suites}.")
+        evaluation_id: str = ids[-1]
         ours = evaluations(connection)
         if evaluation_id not in {row["evaluation_id"] for row in ours}:
             number = ours[-1]["evaluation_number"] + 1 if ours else 1
@@ -93,13 +98,14 @@ def _copy_evaluation(source: Connection, target: Connection, id_: str, number: i
                 f" where fingerprint in (select fingerprint from {source.ref(_INPUTS)} {own})"
             )
             if target.exists(target.table(name)):
-                kept = target.frame(f"select distinct fingerprint from {target.ref(name)}")
-                rows = rows.join(kept, on="fingerprint", how="anti")
+                known = target.frame(f"select distinct fingerprint from {target.ref(name)}")
+                rows = rows.join(known, on="fingerprint", how="anti")
             target.append(target.table(name), rows)
         inputs = source.frame(f"{apart} from ({standalone(source, _INPUTS)}) {own}")
         target.append(target.table(_INPUTS), inputs)
+        kept = macros_on(source).rows_in_current_format(source.ref(EVALUATIONS), EVALUATIONS)
         row = source.frame(
             f"select * replace ({number} as evaluation_number, true as is_imported)"
-            f" from {source.ref(EVALUATIONS)} {own}"
+            f" from ({kept}) {own}"
         )
         target.append(target.table(EVALUATIONS), row)

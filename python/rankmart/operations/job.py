@@ -40,9 +40,11 @@ class Job:
         self.names_a_target = any(value for name, value in location.items() if name != "verbose")
         flags = checked_settings(given)
         self.target = find_target(**location)
+        file = read_settings_file(self.target.folder)
         self.request: dict[str, Any] = {
             "flags": self._in_dialect(flags),
-            "file": self._in_dialect(read_settings_file(self.target.folder)),
+            "file": self._in_dialect(file["file"]),
+            "file_suites": {k: self._in_dialect(v) for k, v in file["file_suites"].items()},
             "demo": False,
         }
         # For the few that act before a model runs, or without one.
@@ -50,7 +52,9 @@ class Job:
         if limit := self.settings["memory_limit"]:
             self.target.memory_limit = size_in_bytes(limit)
         self.read_options = ReadOptions(
-            parse_columns(columns), parse_grade_map(self.settings["grade_map"])
+            parse_columns(columns),
+            parse_grade_map(self.settings["grade_map"]),
+            self.settings["as_of"],
         )
         # What is current after a build. None leaves the current inputs be.
         self._selection: list[Selected] | None = None
@@ -58,17 +62,27 @@ class Job:
     def require(self, feature: str, asker: str) -> None:
         self._macros().require_feature(feature, asker)
 
+    def suite_names(self) -> list[str]:
+        """The suites that are defined, or else those that have loaded files."""
+        if defined := self._macros().suite_names():
+            return list(defined)
+        with self.target.connect(read_only=True) as connection:
+            return Store(connection).suites() or ["default"]
+
+    def store(self, connection: Connection) -> Store:
+        return Store(connection, self.settings["suite"])
+
     def _macros(self) -> Macros:
         return Macros(self.target.variables, self.request)
 
     def add_inputs(self) -> list[Loaded]:
         with self._files() as files, self.target.connect() as connection:
-            return store_sources(connection, files, is_adding=True)[1]
+            return store_sources(self.store(connection), files, is_adding=True)[1]
 
     def use_only_inputs(self) -> list[Loaded]:
         """Stores the files named, and asks for exactly those to be scored."""
         with self._files() as files, self.target.connect() as connection:
-            self._selection, loaded = store_sources(connection, files, is_adding=False)
+            self._selection, loaded = store_sources(self.store(connection), files, is_adding=False)
         self._score_only(self._selection, {entry.kind for entry in self._selection})
         return loaded
 
@@ -117,8 +131,8 @@ class Job:
     def _inputs_beside_evals(self, connection: Connection) -> tuple[list[Selected], list[Loaded]]:
         """The files named take the place of the current inputs of their kind."""
         with self._files() as files:
-            named, loaded = store_sources(connection, files, is_adding=False)
-        store = Store(connection)
+            named, loaded = store_sources(self.store(connection), files, is_adding=False)
+        store = self.store(connection)
         current = [entry for entry in store.current() if entry.kind not in self._named_kinds()]
         evals = store.evals(entry.load_id for entry in current)
         return [*(entry for entry in current if entry.load_id not in evals), *named], loaded
@@ -142,19 +156,21 @@ class Job:
         """The settings file describes the user's own data, so the demo leaves it aside."""
         if not isinstance(self.target, FileTarget):
             raise SettingsError("The demo stays out of your own project. Run it with --db PATH.")
-        self.request.update(demo=True, seed_demo=True, file={})
+        self.request.update(demo=True, seed_demo=True, file={}, file_suites={})
         self.settings = self._macros().settings(may_be_demo=False)
 
     def build(self) -> None:
         def make_current(connection: Connection) -> None:
             if self._selection is not None:
-                Store(connection).select(self._selection)
+                self.store(connection).select(self._selection)
 
         # Connecting also refuses a newer format, before anything is built.
         with self.target.connect() as connection:
             if reference := self.settings["reference"]:
                 self.require("reference", "--reference")
-                self.request["flags"]["reference"] = import_reference(connection, reference)
+                name = import_reference(connection, reference, self.settings["suite"])
+                self.request["flags"]["reference"] = name
+                self.request["is_reference_imported"] = name != reference
         self.request["git"] = git_state(self.target.folder)
         self.target.build(self.request, then=make_current)
 

@@ -52,14 +52,13 @@ def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
 
 
 def store_sources(
-    connection: Connection, files: ReadAhead, is_adding: bool
+    store: Store, files: ReadAhead, is_adding: bool
 ) -> tuple[list[Selected], list[Loaded]]:
     """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
     sources, options = files.sources, files.options
     if not sources:
         return [], []
-    with connection.loading(), progress_bar("Loading", len(sources)) as progress:
-        store = Store(connection)
+    with store.loading(), progress_bar("Loading", len(sources)) as progress:
         store.create()
         earlier = {(e.kind, e.name): e for e in store.current()} if is_adding else {}
         named: dict[tuple[Kind, str], Selected] = {}

@@ -19,7 +19,6 @@ from rankmart.operations.loading import all_sources, input_name
 from rankmart.operations.trial_build import Named
 from rankmart.operations.validation import Finding, findings
 from rankmart.warehouse.results import scored_queries
-from rankmart.warehouse.store import Store
 
 
 def validate(arguments: Mapping[str, Any]) -> list[Finding]:
@@ -38,7 +37,7 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
 
     def from_store() -> Iterator[Named]:
         with job.target.connect(read_only=True) as connection:
-            store = Store(connection)
+            store = job.store(connection)
             if not (current := store.current()):
                 raise InputError("No file is loaded. Name the files to check, as for evaluate.")
             for entry in current:

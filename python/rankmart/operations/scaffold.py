@@ -45,6 +45,11 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
         yield f"That path is this machine's. For CI, put a git URL and a revision in {packages}."
     elif "git" in entry and "revision" not in entry:
         yield f"dbt will warn that it is not pinned. Add a revision in {packages}."
+    if {"+materialized", "materialized"} & set(_load(project).get("models") or {}):
+        yield (
+            f"Warning: +materialized at the top of models: in {project} overrides every package,"
+            f" and rankmart will refuse to build. Move it under `{name}:`."
+        )
     yield "Next: fill in the vars, and run `dbt deps` and `dbt build`."
 
 

@@ -6,10 +6,11 @@ slip in.
 
 import math
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
+from rankmart.common.dates import naive_utc
 from rankmart.common.formatting import json_value
 from rankmart.report.gate import overall
 from rankmart.report.wording import verdict
@@ -36,7 +37,7 @@ _TABLES = {
     "comparisons": (
         "metric system_name",
         "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
-        " statistics_status verdict_basis",
+        " statistics_status verdict_basis test_method",
     ),
     "unknowns": (
         "metric system_name",
@@ -86,8 +87,7 @@ def records(connection: Connection, query: str) -> list[Record]:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
-        in_utc = value.astimezone(UTC) if value.tzinfo else value
-        return in_utc.strftime("%Y-%m-%dT%H:%M:%SZ")
+        return naive_utc(value).strftime("%Y-%m-%dT%H:%M:%SZ")
     return json_value(value)
 
 
@@ -124,7 +124,9 @@ def read_summary(results: Results) -> Summary:
     this = f"evaluation_id = {connection.literal(settings['invocation_id'])}"
     facts = "evaluated_at git_commit git_branch git_dirty baseline_name primary_metric n_queries"
     evaluation = reader.read("evaluations", "evaluation_id evaluation_number", facts, this)[0]
-    evaluation |= {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
+    of_settings = ("threshold", "pool_depth", "min_votes", "suite")
+    evaluation |= {name: settings[name] for name in of_settings}
+    evaluation["as_of_date"] = str(settings.get("as_of_date", evaluation["evaluated_at"]))[:10]
 
     tables = {
         "systems": reader.named("systems", "system_order", "system_name", "is_baseline"),
@@ -186,6 +188,7 @@ def _history(reader: _Reader, evaluation: Record) -> list[Record]:
         f" inner join {ref('rankmart__evaluations', 'e')} on h.evaluation_id = e.evaluation_id"
         f" where h.metric = {reader.connection.literal(evaluation['primary_metric'])}"
         " and h.dimension = 'all'"
+        f" and coalesce(e.suite, 'default') = {reader.connection.literal(evaluation['suite'])}"
         f" and e.evaluation_number > {evaluation['evaluation_number'] - _KEPT_EVALUATIONS}"
         f" and h.system_name in (select system_name from {ref('rankmart__systems')})",
     )

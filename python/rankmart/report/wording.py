@@ -52,7 +52,8 @@ def verdict(
         codes -= {code for code in codes if CAVEATS.get(code, {}).get("audit_corrects")}
     else:
         figures = (
-            f": {delta}, adjusted p = {number(comparison['p_adjusted'])}, wins/ties/losses"
+            f": {delta}, adjusted p = {number(comparison['p_adjusted'])}"
+            f"{' by the t-test' * (comparison['test_method'] == 't')}, wins/ties/losses"
             f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
         )
         detectable = unknowns.get("min_detectable_delta")

@@ -25,6 +25,9 @@ _FIGURES = [
 def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """An interval for each sample, and a test for each but those whose statistic is mean."""
     settings = samples.head(1).to_dicts()[0] if samples.height else {}
+    if settings.get("test") == "t":
+        # SQL computes that test.
+        samples = samples.clear()
     has_weight = pl.col("weight_share") > 0
     groups = (
         samples.select(*keys, "query_id", "value", "weight_share", *_OF_A_SAMPLE)

@@ -75,6 +75,13 @@ class Connection(ABC):
     def exists(self, table: Table) -> bool: ...
 
     @abstractmethod
+    def listing(self, beside: Table) -> dict[str, bool]:
+        """The tables and views in a table's schema, by lower-case name. True marks a view."""
+
+    def is_view(self, table: Table) -> bool:
+        return self.listing(table).get(table.name.lower(), False)
+
+    @abstractmethod
     def execute(self, sql: str) -> None: ...
 
     @abstractmethod
@@ -112,6 +119,8 @@ class Connection(ABC):
 
     def replace(self, table: Table, frame: pl.DataFrame) -> None:
         with self.transaction():
+            if self.is_view(table):
+                self.execute(f"drop view {self.render(table)}")
             self.drop([table])
             self.append(table, frame)
 

@@ -51,6 +51,17 @@ class DuckDBConnection(Connection):
             return False
         return True
 
+    def listing(self, beside: Table) -> dict[str, bool]:
+        place = (
+            f"where database_name = {text_literal(beside.database or '')}"
+            f" and schema_name = {text_literal(beside.schema)}"
+        )
+        query = f"select lower(table_name), false from duckdb_tables() {place}"
+        # Listing views is slow, and only a dbt project has any under our names.
+        if self.models:
+            query += f" union all select lower(view_name), true from duckdb_views() {place}"
+        return dict(self.rows(query).values)
+
     @contextmanager
     def another(self) -> Iterator[DuckDBConnection]:
         """A connection to the same open database, for any thread."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection, Table
@@ -14,6 +14,9 @@ from rankmart.warehouse.duckdb_file import no_database, open_file
 from rankmart.warehouse.file_check import open_checked
 from rankmart.warehouse.file_faults import explaining_faults
 from rankmart.warehouse.target import Action, Target
+
+if TYPE_CHECKING:
+    from rankmart.warehouse.engine.runner import Drafts
 
 # Results are replaced by the next build, and nothing reads them in their stored order.
 _FOR_RESULTS = "set force_compression = 'uncompressed'; set preserve_insertion_order = false"
@@ -90,7 +93,7 @@ class FileTarget(Target):
     @contextmanager
     def _drafted(
         self, request: Mapping[str, Any], *selectors: str
-    ) -> Iterator[tuple[Connection, dict[str, Table]]]:
+    ) -> Iterator[tuple[Connection, Drafts]]:
         from rankmart.warehouse.engine.runner import drafted, in_memory, load_seeds
 
         with self.connect() as connection, ExitStack() as stack:

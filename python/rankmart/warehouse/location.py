@@ -11,7 +11,7 @@ from rankmart.warehouse.file_target import FileTarget
 from rankmart.warehouse.target import PathLike, Target
 
 DEFAULT_DB = "rankmart.duckdb"
-LOCATION = ("db", "project_dir", "profiles_dir", "target", "vars", "verbose")
+LOCATION = ("db", "project_dir", "profiles_dir", "target", "vars", "defer", "state", "verbose")
 
 
 def split_location(arguments: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -26,17 +26,23 @@ def find_target(
     profiles_dir: PathLike | None = None,
     target: str | None = None,
     vars: str | None = None,
+    defer: bool | None = None,
+    state: PathLike | None = None,
     verbose: bool = False,
 ) -> Target:
-    if project_dir is None and profiles_dir is None and target is None and vars is None:
+    if not defer and all(
+        given is None for given in (project_dir, profiles_dir, target, vars, state)
+    ):
         if str(db) == ":memory:":
             raise SettingsError("--db must name a file, since results are read back from it.")
         return FileTarget(Path(db or DEFAULT_DB).expanduser(), verbose)
     if db is not None:
         raise SettingsError(
             "--db names rankmart's own database, and a dbt project has its own. Give either --db,"
-            " or --project-dir, --profiles-dir, --target and --vars."
+            " or --project-dir, --profiles-dir, --target, --vars, --defer and --state."
         )
     from rankmart.warehouse.project.project_target import ProjectTarget
 
-    return ProjectTarget(Path(project_dir or "."), profiles_dir, target, vars, verbose)
+    return ProjectTarget(
+        Path(project_dir or "."), profiles_dir, target, vars, verbose, defer, state
+    )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rankmart.common.macros import Macros
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.engine.graph import MODELS
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ def last_settings(connection: Connection) -> dict[str, Any]:
             f" and evaluated_at >= (select max(read_at) from {connection.ref('rankmart__inputs')})"
         )
         for row in connection.rows(query).records():
-            return row | {name: json.loads(row[name]) for name in ("settings", "request")}
+            parsed = {name: json.loads(row[name]) for name in ("settings", "request")}
+            return {"suite": "default"} | row | parsed
     raise WarehouseError(
         "The last build did not finish, so the result tables may be a mix of two. Build again."
     )
@@ -73,7 +75,10 @@ class Results:
         table = self.connection.table("rankmart_store__selections")
         if not self.connection.exists(table):
             return []
-        selections = self.connection.render(table)
+        macros = macros_on(self.connection)
+        every = macros.rows_in_current_format(self.connection.render(table), table.name)
+        suite = self.connection.literal(self.settings["suite"])
+        selections = f"(select * from ({every}) as every_suite where suite = {suite}) as selections"
         began = f"(select evaluated_at from {self.connection.ref('rankmart__settings')})"
 
         def inputs(source: str) -> set[tuple[Any, ...]]:

@@ -7,6 +7,7 @@ A load's rows count once its row in `loads` is there, and are scored once a gene
 import json
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ import polars as pl
 
 from rankmart.inputs.dataset import Dataset, Kind
 from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.format_version import FORMAT_VERSION
 
 FROM_FOLDER = " folder"
@@ -44,6 +46,7 @@ _SELECTIONS = pl.Schema(
         "input_position": pl.Int32(),
         "generation": pl.Int32(),
         "selected_at": pl.Datetime("us"),
+        "suite": pl.String(),
     }
 )
 
@@ -71,9 +74,14 @@ class Selected(NamedTuple):
 
 
 class Store:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, suite: str = "default") -> None:
+        """Each suite has its own current inputs. All share the loads."""
         self._connection = connection
+        self._suite = suite
         self.exists = connection.exists(self._table("selections"))
+
+    def loading(self) -> AbstractContextManager[None]:
+        return self._connection.loading()
 
     def create(self) -> None:
         if self.exists:
@@ -129,17 +137,27 @@ class Store:
         if not self.exists:
             return []
         rows = self._connection.rows(
-            f"select input_kind, input_name, load_id, source_file, selected_by"
-            f" from {self._ref('selections')} where generation = {self._generation()}"
-            " and load_id is not null order by input_position"
+            "select input_kind, input_name, load_id, source_file, selected_by"
+            f" from {self._current_selections()} where load_id is not null"
+            f" and suite = {self._connection.literal(self._suite)} order by input_position"
         )
         return [Selected(*row) for row in rows.values]
+
+    def suites(self) -> list[str]:
+        """Those that have current inputs."""
+        if not self.exists:
+            return []
+        query = f"select distinct suite from {self._current_selections()} where load_id is not null"
+        return sorted(suite for (suite,) in self._connection.rows(query).values)
+
+    def _current_selections(self) -> str:
+        return f"({macros_on(self._connection).current_selections()}) as current_selections"
 
     def select(self, inputs: Sequence[Selected]) -> None:
         """Makes exactly these the current inputs. Earlier generations keep the older versions."""
         if list(inputs) == self.current():
             return
-        stamp = (self._generation() + 1, _now())
+        stamp = (self._generation() + 1, _now(), self._suite)
         # A generation with no inputs still needs a row, to be the latest.
         entries: Sequence[tuple[object, ...]] = inputs or [(None,) * len(Selected._fields)]
         rows = [(*entry, i, *stamp) for i, entry in enumerate(entries, start=1)]

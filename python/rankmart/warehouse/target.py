@@ -12,6 +12,7 @@ from typing import Any
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_file import LOCK_WAIT_SECONDS
 from rankmart.warehouse.format_version import refuse_newer_format
+from rankmart.warehouse.migration import prepare_kept_tables
 
 PathLike = str | os.PathLike[str]
 Action = Callable[[Connection], None]
@@ -28,6 +29,7 @@ class Target(ABC):
     memory_limit: int | None = None
 
     _is_format_known = False
+    _is_prepared = False
 
     @contextmanager
     def connect(self, read_only: bool = False) -> Iterator[Connection]:
@@ -36,6 +38,9 @@ class Target(ABC):
             if not self._is_format_known:
                 refuse_newer_format(connection, "This database")
                 self._is_format_known = True
+            if not read_only and not self._is_prepared:
+                prepare_kept_tables(connection)
+                self._is_prepared = True
             yield connection
 
     @abstractmethod

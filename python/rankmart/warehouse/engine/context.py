@@ -2,14 +2,14 @@
 
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from types import SimpleNamespace
 from typing import Any
 
 from rankmart.common.macros import Macros
 from rankmart.warehouse.connection import Connection, Table
-from rankmart.warehouse.engine.graph import MODELS, SOURCES
+from rankmart.warehouse.engine.graph import MODELS
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,18 @@ class Relation:
     database: str | None
     schema: str
     identifier: str
-    sql: str
+    connection: Connection = field(compare=False)
+
+    @property
+    def table(self) -> Table:
+        return Table(self.database, self.schema, self.identifier)
+
+    @property
+    def is_view(self) -> bool:
+        return self.connection.is_view(self.table)
 
     def __str__(self) -> str:
-        return self.sql
+        return self.connection.render(self.table)
 
 
 def macros_on(
@@ -30,13 +38,12 @@ def macros_on(
     existing: dict[Relation, bool] = {}
 
     def relation(database: str | None, schema: str, name: str) -> Relation:
-        return Relation(database, schema, name, connection.render(Table(database, schema, name)))
+        return Relation(database, schema, name, connection)
 
     def load_relation(wanted: Relation) -> Relation | None:
         # Like dbt, it does not notice a table that appears during the build.
         if wanted not in existing:
-            table = Table(wanted.database, wanted.schema, wanted.identifier)
-            existing[wanted] = connection.exists(table)
+            existing[wanted] = connection.exists(wanted.table)
         return wanted if existing[wanted] else None
 
     def run_query(sql: str) -> Any:
@@ -54,17 +61,15 @@ def macros_on(
 
     context = {
         "ref": lambda name: relation(*connection.table(name)),
-        "source": lambda source, name: relation(*connection.table(SOURCES[f"{source}.{name}"])),
         "api": SimpleNamespace(Relation=SimpleNamespace(create=relation)),
         "graph": {"nodes": {f"model.rankmart.{n}": node(n) for n in MODELS}},
         "load_relation": load_relation,
         "run_query": run_query,
         "get_columns_in_query": columns_in_query,
         "this": SimpleNamespace(database=connection.database),
-        "target": SimpleNamespace(schema=connection.schema),
+        "target": SimpleNamespace(database=connection.database, schema=connection.schema),
         "flags": SimpleNamespace(WHICH="run", EMPTY=False),
         "project_name": None,
-        "invocation_args_dict": {},
         "invocation_id": str(uuid.uuid4()),
         "run_started_at": datetime.now(UTC),
         "selected_resources": [f"model.rankmart.{name}" for name in MODELS],

@@ -1,4 +1,4 @@
-"""The models, sources and seeds, as `dbt parse` found them. `make graph` writes their file."""
+"""The models and seeds, as `dbt parse` found them. `make graph` writes their file."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -34,8 +34,6 @@ class Model(NamedTuple):
 
 _GRAPH = json.loads(GRAPH_FILE.read_text(encoding="utf-8"))
 MODELS = {name: Model(name, **facts) for name, facts in _GRAPH["models"].items()}
-# The table of each source, by SOURCE.NAME.
-SOURCES: dict[str, str] = _GRAPH["sources"]
 # The columns and types of each seed.
 SEEDS: dict[str, dict[str, str]] = _GRAPH["seeds"]
 

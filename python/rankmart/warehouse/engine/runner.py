@@ -6,16 +6,22 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from graphlib import TopologicalSorter
-from typing import Any
+from typing import Any, NamedTuple
 
 from rankmart.common.macros import Macros
 from rankmart.common.progress import progress_bar
 from rankmart.common.project import PROJECT_DIR
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection, Submit, Table
-from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.engine.context import Relation, macros_on
 from rankmart.warehouse.engine.graph import MODELS, SEEDS, Model, select_models
 from rankmart.warehouse.python_models import run_python_model
+
+
+class Drafts(NamedTuple):
+    tables: dict[str, Table]
+    # Those that rendered them.
+    macros: Macros
 
 
 @contextmanager
@@ -26,7 +32,7 @@ def drafted(
     variables: Mapping[str, Any],
     draft_of: Callable[[Table], Table],
     verbose: bool = False,
-) -> Iterator[dict[str, Table]]:
+) -> Iterator[Drafts]:
     """Builds the models selected. Meanwhile the connection takes their drafts for them."""
     # Models that are selected by tag work on earlier evaluations, whatever today's inputs are.
     if not any(selector.startswith("tag:") for selector in selectors):
@@ -45,7 +51,7 @@ def drafted(
                 progress.advance()
                 if verbose:
                     print(f"{datetime.now():%H:%M:%S.%f} built {name}", file=sys.stderr)
-        yield drafts
+        yield Drafts(drafts, macros)
     finally:
         connection.models = published
         with suppress(WarehouseError):
@@ -56,9 +62,17 @@ def _build_in_order(
     models: Mapping[str, Model], macros: Macros, connection: Connection, submit: Submit
 ) -> Iterator[str]:
     """Yields each model when it is built. The next are rendered while the database works."""
-    # No model reads the rows that are to be appended: it only waits for them, as dbt must.
-    read = {name for name, model in models.items() if not model.is_appended}
-    order = TopologicalSorter({n: [p for p in m.parents if p in read] for n, m in models.items()})
+    # Appended models wait for each other only to be written in order, which publishing does.
+    order = TopologicalSorter(
+        {
+            name: [
+                parent
+                for parent in model.parents
+                if parent in models and not (model.is_appended and models[parent].is_appended)
+            ]
+            for name, model in models.items()
+        }
+    )
     order.prepare()
     running: dict[Future[None], str] = {}
     while order.is_active():
@@ -106,11 +120,12 @@ def in_memory(table: Table) -> Table:
     return Table("memory", "main", table.name)
 
 
-def publish(connection: Connection, drafts: Mapping[str, Table], is_whole: bool) -> None:
+def publish(connection: Connection, drafts: Drafts, is_whole: bool) -> None:
     """Copies the public drafts into a DuckDB file. After a whole build, idle tables are empty."""
     for model in MODELS.values():
-        table = connection.render(Table(connection.database, connection.schema, model.name))
-        rows = model.name in drafts and f"select * from {connection.render(drafts[model.name])}"
+        table = Relation(connection.database, connection.schema, model.name, connection)
+        draft = drafts.tables.get(model.name)
+        rows = draft and f"select * from {connection.render(draft)}"
         if not model.is_public or not (rows or is_whole):
             continue
         columns = ", ".join(f'"{name}" {kind}' for name, kind in model.columns.items())
@@ -120,6 +135,8 @@ def publish(connection: Connection, drafts: Mapping[str, Table], is_whole: bool)
             continue
         connection.execute(f"create table if not exists {table} ({columns})")
         if rows:
+            for sql in drafts.macros.outdated_rows_deletion(table, model.name):
+                connection.execute(sql)
             connection.execute(f"insert into {table} by name {rows}")
 
 

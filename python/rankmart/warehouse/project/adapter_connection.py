@@ -9,23 +9,27 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from sqlglot import Dialect, exp
+from sqlglot import Dialect
 
+from rankmart.common.macros import Macros
 from rankmart.errors import SettingsError, WarehouseError
 from rankmart.warehouse.connection import Connection, Rows, Table
 
-_SQL_TYPES = {
-    pl.String: "text",
-    pl.Int32: "int",
+# As the macro type_name takes them.
+_KINDS = {
+    pl.String: "string",
+    pl.Int32: "integer",
     pl.Int64: "bigint",
     pl.Float64: "double",
     pl.Boolean: "boolean",
+    pl.Date: "date",
     pl.Datetime: "timestamp",
 }
 # Words in a driver's name for a type. They serve only where no value shows the type.
 _TYPE_WORDS = {
     "bool": pl.Boolean(),
     "time": pl.Datetime("us"),
+    "date": pl.Date(),
     "int": pl.Int64(),
     "fixed": pl.Int64(),
     **dict.fromkeys(("double", "float", "real", "decimal", "numeric"), pl.Float64()),
@@ -47,6 +51,7 @@ class AdapterConnection(Connection):
         self.dialect = dialect_of(self.adapter_type)
         self._adapter = adapter
         self._folder = folder
+        self._macros = Macros(adapter_type=self.adapter_type)
 
     def start(self, read_only: bool) -> None:
         """Readies a connection that dbt has just opened."""
@@ -57,13 +62,19 @@ class AdapterConnection(Connection):
     def render(self, table: Table) -> str:
         return str(self._relation(table).render())
 
+    def literal(self, text: str) -> str:
+        return str(self._macros.literal(text))
+
     def exists(self, table: Table) -> bool:
+        return table.name.lower() in self.listing(table)
+
+    def listing(self, beside: Table) -> dict[str, bool]:
         with _explained():
-            if not self._has_schema(table):
-                return False
-            schema = self._relation(table).without_identifier()
+            if not self._has_schema(beside):
+                return {}
+            schema = self._relation(beside).without_identifier()
             relations = self._adapter.list_relations_without_caching(schema)
-        return any(relation.identifier.lower() == table.name.lower() for relation in relations)
+        return {relation.identifier.lower(): relation.is_view for relation in relations}
 
     def execute(self, sql: str) -> None:
         with _explained():
@@ -123,7 +134,7 @@ class AdapterConnection(Connection):
         return text if sql_type == self._type(pl.String()) else f"cast({text} as {sql_type})"
 
     def _type(self, kind: pl.DataType) -> str:
-        return exp.DataType.build(_SQL_TYPES[type(kind)]).sql(self.dialect)
+        return str(self._macros.type_name(_KINDS[type(kind)]))
 
     def _fetch(self, sql: str) -> tuple[Rows, list[str]]:
         connections = self._adapter.connections
@@ -166,6 +177,12 @@ class PostgresConnection(AdapterConnection):
     def exists(self, table: Table) -> bool:
         name = self.literal(self.render(table))
         return self.rows(f"select to_regclass({name})").values[0][0] is not None
+
+    def listing(self, beside: Table) -> dict[str, bool]:
+        """Not by dbt's macro, which would begin a transaction."""
+        schema = self.literal(self._adapter.quote(beside.schema))
+        query = "select lower(relname), relkind = 'v' from pg_class where relnamespace = "
+        return dict(self.rows(f"{query} to_regnamespace({schema})").values)
 
     def execute(self, sql: str) -> None:
         with _explained(), self._client.cursor() as cursor:
@@ -215,6 +232,12 @@ class SparkConnection(AdapterConnection):
         rows.write.format("parquet").mode("append").saveAsTable(self.render(table))
 
 
+class BigQueryConnection(AdapterConnection):
+    def _has_schema(self, table: Table) -> bool:
+        """A dataset whose name starts with _ is hidden from the list of them."""
+        return bool(self._adapter.check_schema_exists(table.database, table.schema))
+
+
 def dialect_of(adapter_type: str) -> str:
     """sqlglot's name for it, which is mostly dbt's."""
     name = {"sqlserver": "tsql", "synapse": "tsql"}.get(adapter_type, adapter_type)
@@ -226,7 +249,11 @@ def dialect_of(adapter_type: str) -> str:
 
 
 def connection_class(adapter_type: str) -> type[AdapterConnection]:
-    special = {"postgres": PostgresConnection, "spark": SparkConnection}
+    special = {
+        "postgres": PostgresConnection,
+        "spark": SparkConnection,
+        "bigquery": BigQueryConnection,
+    }
     return special.get(adapter_type, AdapterConnection)
 
 

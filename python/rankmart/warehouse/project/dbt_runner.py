@@ -49,7 +49,8 @@ class Dbt:
     def run(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
         """Exactly these models and snapshots of the manifest, without their tests."""
         arguments = ["run", "--fail-fast", "--indirect-selection", "empty"]
-        arguments += ["--select", *map(_selector_of, nodes)]
+        # The stages of a build must read each other's tables, not those of the state.
+        arguments += ["--no-favor-state", "--select", *map(_selector_of, nodes)]
         if any(node.resource_type == "snapshot" for node in nodes):
             arguments[:1] = ["build", "--resource-type", "model", "--resource-type", "snapshot"]
         wake_on_interrupt()

@@ -35,6 +35,8 @@ class ProjectTarget(Target):
         target: str | None,
         variables: str | None,
         verbose: bool,
+        defer: bool | None,
+        state: PathLike | None,
     ) -> None:
         if not (folder / "dbt_project.yml").is_file():
             raise SettingsError(
@@ -49,8 +51,13 @@ class ProjectTarget(Target):
             "--profiles-dir": profiles_dir and Path(profiles_dir).resolve(),
             "--target": target,
             "--vars": variables,
+            "--state": state and Path(state).resolve(),
         }
         location = [str(part) for flag in flags.items() if flag[1] for part in flag]
+        if defer is not None:
+            location.append("--defer" if defer else "--no-defer")
+        if state and not Path(state, "manifest.json").is_file():
+            raise SettingsError(f"{state} has no manifest.json. Copy that of production there.")
         # dbt's partial parse is kept apart from the user's own, which other flags would void.
         partial_parse = cache_file("projects", f"{folder.resolve()} {target} {bool(variables)}")
         self._dbt = Dbt(location, verbose, partial_parse)
@@ -114,22 +121,16 @@ class ProjectTarget(Target):
         if then:
             with self.connect() as connection:
                 then(connection)
-        self._build_dependants(nodes, selectors, request)
+        self._build_dependants(nodes, request)
 
     def _run(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
         if nodes:
             with _hinting_at_unbuilt_inputs():
                 self._dbt.run(nodes, request)
 
-    def _build_dependants(
-        self, nodes: Sequence[Any], selectors: Sequence[str], request: Mapping[str, Any]
-    ) -> None:
+    def _build_dependants(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
         """Else they would show old figures, or be gone: Postgres drops a view with its table."""
-        manifest = self._dbt.manifest
-        # A whole build covers what dbt calls package:rankmart+, which starts at our sources.
-        sources = [id_ for id_ in manifest.sources if id_.startswith("source.rankmart.")]
-        starts = [node.unique_id for node in nodes] + ([] if selectors else sources)
-        if theirs := dependants(manifest, starts):
+        if theirs := dependants(self._dbt.manifest, [node.unique_id for node in nodes]):
             try:
                 self._dbt.run(theirs, request)
             except WarehouseError as error:

@@ -53,7 +53,7 @@ sized as (
 
 {{ rankmart.python_input(
     'sized', keys + ['query_id', 'value', 'weight_share'],
-    {'seed': settings.seed, 'alpha': settings.alpha, 'target_delta': settings.target_delta},
+    {'seed': settings.seed, 'alpha': settings.alpha, 'target_delta': settings.target_delta, 'test': settings.test},
 ) }}
 {% endmacro %}
 

@@ -1,0 +1,77 @@
+{#- How the tables that outlive a build are changed. Each macro returns statements, which either host runs. -#}
+
+{% macro sibling(table, name) %}
+    {{ return(api.Relation.create(table.database, table.schema, name)) }}
+{% endmacro %}
+
+
+{#- Where a table's rows are. A rewrite that was cut off between its renames leaves them under the old name. -#}
+{% macro kept_table(table) %}
+    {% if not execute or not rankmart.rewrites_tables() or load_relation(table) is not none %}
+        {{ return(table) }}
+    {% endif %}
+    {% set old = rankmart.sibling(table, table.identifier ~ '__old') %}
+    {{ return(table if load_relation(old) is none else old) }}
+{% endmacro %}
+
+
+{% macro own_name_of(table) %}
+    {{ return(rankmart.sibling(table, modules.re.sub('__old$', '', table.identifier))) }}
+{% endmacro %}
+
+
+{#- Makes a kept table fit to be written. A view, as `dbt clone` makes, would pass the writes on to
+    another environment, so it becomes a table with a copy of its rows. -#}
+{% macro before_writing(table, name=none) %}
+    {% set table = rankmart.own_name_of(table) %}
+    {% set source = rankmart.kept_table(table) %}
+    {% set existing = load_relation(source) %}
+    {% set copy = rankmart.sibling(table, table.identifier ~ '__new') %}
+    {% if existing is none %}
+        {{ return([]) }}
+    {% elif source.identifier != table.identifier %}
+        {% set statements = ['alter table ' ~ source ~ ' rename to ' ~ table] %}
+    {% elif existing.is_view %}
+        {% set statements = [
+            'drop table if exists ' ~ copy,
+            'create table ' ~ copy ~ ' as select * from ' ~ table,
+            rankmart.drop_view(table),
+            'create table ' ~ table ~ ' as select * from ' ~ copy,
+            'drop table ' ~ copy,
+        ] %}
+    {% else %}
+        {% set statements = [] %}
+    {% endif %}
+    {{ return(statements + rankmart.migration(table, name, source)) }}
+{% endmacro %}
+
+
+{% macro deletion(table, condition) %}
+    {% set table = rankmart.own_name_of(table) %}
+    {% if rankmart.rewrites_tables() %}
+        {{ return(rankmart.rewrite(table, 'select * from ' ~ table ~ ' where not coalesce(' ~ condition ~ ', false)')) }}
+    {% endif %}
+    {{ return(['delete from ' ~ table ~ ' where ' ~ condition]) }}
+{% endmacro %}
+
+
+{#- Puts the rows of a query in a table's place. At every step one table holds them all. -#}
+{% macro rewrite(table, rows) %}
+    {% set new, old = rankmart.sibling(table, table.identifier ~ '__new'), rankmart.sibling(table, table.identifier ~ '__old') %}
+    {{ return([
+        'drop table if exists ' ~ new,
+        'create table ' ~ new ~ ' as ' ~ rows,
+        'drop table if exists ' ~ old,
+        'alter table ' ~ table ~ ' rename to ' ~ old,
+        'alter table ' ~ new ~ ' rename to ' ~ table,
+        'drop table ' ~ old,
+    ]) }}
+{% endmacro %}
+
+
+{#- Under dbt, in the transaction of the model or operation. -#}
+{% macro run_statements(statements) %}
+    {% for sql in statements %}
+        {% call statement('rankmart_step') %}{{ sql }}{% endcall %}
+    {% endfor %}
+{% endmacro %}

@@ -1,1 +1,0 @@
-{{ rankmart.human_votes('qrels') }}

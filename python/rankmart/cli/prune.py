@@ -1,0 +1,37 @@
+"""The command that removes evaluations."""
+
+import sys
+from typing import Any
+
+import click
+
+from rankmart.cli.options import LOCATION, with_options
+
+_CHOICE = [
+    click.option("--before", metavar="DATE", help="Those whose data date is earlier."),
+    click.option("--older-than", metavar="DAYS", help="Those whose data date is more days ago."),
+    click.option("--suite", metavar="NAME", help="Only those of this suite. Default: of all."),
+]
+
+
+@click.command()
+@click.argument("numbers", nargs=-1)
+@click.option("--yes", is_flag=True, help="Remove them without asking.")
+@with_options(_CHOICE, LOCATION)
+def prune(yes: bool, numbers: tuple[str, ...] = (), **arguments: Any) -> None:
+    """Remove evaluations, by number or by age, with the stored inputs that only they need.
+
+    It first shows what would go. Labels, judgments and the ledger always stay.
+    """
+    from rankmart.operations import pruning
+
+    def agree(lines: list[str]) -> bool:
+        click.echo("\n".join(["To remove:", *(f"  {line}" for line in lines)]))
+        return yes or (sys.stdin.isatty() and click.confirm("Remove them for good?"))
+
+    words = {
+        None: "There is nothing to prune.",
+        False: "Nothing was changed. Add --yes to remove them.",
+        True: "Removed.",
+    }
+    click.echo(words[pruning.prune(numbers, arguments, agree)])

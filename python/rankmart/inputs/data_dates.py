@@ -1,0 +1,31 @@
+"""Picks one date's rows out of a file that has a data_date column."""
+
+import polars as pl
+
+from rankmart.common.dates import NoRowsForDateError
+from rankmart.inputs.dataset import Kind
+from rankmart.inputs.table import Table, first_where, shown
+
+
+def keep_date(table: Table, kind: Kind, as_of: str | None) -> bool:
+    """Leaves the table with that date's rows, and without the column. False if there are none."""
+    column = next((name for name in table.names if name.strip().lower() == "data_date"), None)
+    if column is None:
+        return True
+    written = table.rows[column].cast(pl.String).str.strip_chars()
+    days = written.str.slice(0, 10)
+    if as_of is None:
+        if (n_dates := days.n_unique()) > 1:
+            table.note(f"the rows of all its {n_dates:,} data dates count. --as-of picks one.")
+        return True
+    dates = days.str.to_date("%Y-%m-%d", strict=False)
+    if row := first_where(table.rows, dates.is_null()):
+        problem = f"the data_date {shown(row[column] or '')} is not a date such as 2026-01-31."
+        raise table.error(f"{problem} Write the year first.", row)
+    table.rows = table.rows.filter(dates.cast(pl.String) == as_of).drop(column)
+    if table.rows.is_empty() and kind in ("runs", "qrels", "queries", "docs"):
+        raise NoRowsForDateError(
+            f"{table.label} has no rows whose data_date is {as_of}. Change --as-of."
+            " An input that holds for every date should have no data_date."
+        )
+    return not table.rows.is_empty()

@@ -1,0 +1,76 @@
+"""Evaluates several suites or dates in turn, each as a build of its own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Generic, NamedTuple
+
+from rankmart.errors import InputError, SettingsError
+from rankmart.operations.job import Job
+from rankmart.operations.loading import Loaded
+from rankmart.operations.scoring import Reader, T, score
+from rankmart.warehouse.results import Results
+
+# Each budget, with what counts against it in rankmart__judge_calls.
+_SPENDING = {
+    "max_cost": "sum(cost_usd)",
+    "max_tokens": "sum(coalesce(input_tokens, 0) + coalesce(output_tokens, 0))",
+    "max_judgments": "count(*)",
+}
+
+
+class Outcome(NamedTuple, Generic[T]):
+    suite: str
+    as_of: str | None
+    # What was read of the results, or why the inputs or settings were refused.
+    result: T | InputError | SettingsError
+
+
+def evaluate_each(
+    arguments: Mapping[str, Any], all_suites: bool, dates: Sequence[str | None], read: Reader[T]
+) -> Iterator[Outcome[T]]:
+    """A refusal does not stop the rest. A date of None leaves that to the settings."""
+    first = Job(arguments)
+    if all_suites and (first.has_inputs or "suite" in arguments):
+        raise SettingsError(
+            "--all-suites builds each suite on its own inputs, so it takes no --suite and no files."
+            " Load those with --suite first."
+        )
+    if not first.has_inputs:
+        first.target.refuse_if_missing()
+    spent: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def read_and_count(results: Results, loaded: Sequence[Loaded]) -> T:
+        spent[results.settings["suite"]].update(_spending(results))
+        return read(results, loaded)
+
+    for suite in first.suite_names() if all_suites else [first.settings["suite"]]:
+        for date in dates:
+            try:
+                job = Job({**arguments, "suite": suite} | ({"as_of": date} if date else {}))
+                job.request["all_suites"] = all_suites
+                _lower_budgets(job, spent)
+                with job.target.exclusive():
+                    loaded = job.use_only_inputs() if job.has_inputs else []
+                    result = score(job, loaded, read_and_count)
+            except (InputError, SettingsError) as error:
+                yield Outcome(suite, date, error)
+            else:
+                yield Outcome(suite, date, result)
+
+
+def _lower_budgets(job: Job, spent: Mapping[str, Counter[str]]) -> None:
+    """A budget from a flag covers the whole command, and any other covers its suite's dates."""
+    flags = job.request["flags"]
+    for name in _SPENDING:
+        sharing = spent.values() if name in flags else [spent.get(job.settings["suite"], Counter())]
+        if job.settings[name] is not None and (used := sum(each[name] for each in sharing)):
+            flags[name] = max(job.settings[name] - used, 0)
+
+
+def _spending(results: Results) -> dict[str, Any]:
+    connection = results.connection
+    ((cost, tokens, calls),) = connection.rows(
+        f"select {', '.join(_SPENDING.values())} from {results.ref('rankmart__judge_calls')}"
+        f" where invocation_id = {connection.literal(results.settings['invocation_id'])}"
+    ).values
+    return dict(zip(_SPENDING, (float(cost or 0), int(tokens or 0), int(calls)), strict=True))
