@@ -27,7 +27,7 @@ demo: install
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-# The checks that only repeat on a further warehouse.
+# The checks that take several starts of dbt, or repeat on a further warehouse.
 test-slow: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 

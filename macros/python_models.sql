@@ -12,6 +12,32 @@
 {% endmacro %}
 
 
+{#- What follows FROM to read a Python model's rows. Where dbt cannot run the model, its .yml makes it
+    ephemeral, so that `dbt clone` passes over it: that fails on any Python model which it has to make a
+    view of. `rankmart build` then writes its table, and until it has there are no rows. -#}
+{% macro python_output(name) %}
+    {% set node = graph.nodes['model.rankmart.' ~ name] if execute else none %}
+    {% if not node or node.config.materialized != 'ephemeral' %}
+        {{ return(ref(name)) }}
+    {% endif %}
+    {% set table = api.Relation.create(node.database, node.schema, node.alias) %}
+    {% if load_relation(table) is not none and rankmart.column_names(table) == node.columns | list %}
+        {{ return(table) }}
+    {% endif %}
+    {{ return('(' ~ rankmart.no_rows_of(node) ~ ') as not_run') }}
+{% endmacro %}
+
+
+{#- Selects no rows, with the columns that a model declares. -#}
+{% macro no_rows_of(node) %}
+    {% set columns = {} %}
+    {% for column in node.columns.values() %}
+        {% do columns.update({column.name: column.data_type}) %}
+    {% endfor %}
+    {{ return(rankmart.literal_rows(columns)) }}
+{% endmacro %}
+
+
 {#- Selects the CTE `rows` for a Python model. Each row gains the settings that the model needs, as
     text, and input_hash, which changes with those and with any row. The model copies the hash to
     its output, so that readers can tell when that is stale. -#}

@@ -16,7 +16,7 @@ from rankmart.warehouse.engine.graph import MODELS
 
 _MAIN_TABLES = (
     "comparisons system_metrics segment_metrics query_metrics query_deltas gate cautions evidence"
-    " coverage results labels queries history evaluations"
+    " coverage results labels queries trend history evaluations"
 )
 MARK = "<!-- The rest is written by `make reference`. -->\n"
 

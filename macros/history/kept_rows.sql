@@ -19,14 +19,7 @@
             ~ ' In dbt_project.yml, move that +materialized under the name of your own project.', 'settings') }}
     {% endif %}
     {% set table = rankmart.history_table(name, is_productions) %}
-    {% if table %}
-        {{ return(rankmart.rows_in_current_format(table, name)) }}
-    {% endif %}
-    {% set columns = {} %}
-    {% for column in node.columns.values() %}
-        {% do columns.update({column.name: column.data_type}) %}
-    {% endfor %}
-    {{ return(rankmart.literal_rows(columns)) }}
+    {{ return(rankmart.rows_in_current_format(table, name) if table else rankmart.no_rows_of(node)) }}
 {% endmacro %}
 
 

@@ -2,8 +2,10 @@
     --full-refresh, changes nothing under --empty, and needs no strategy that adapters differ on. -#}
 {% materialization rankmart_append, default %}
     {% set table = this.incorporate(type='table') %}
-    {% set existing = load_relation(rankmart.kept_table(this)) %}
-    {% set rows = 'select * from (' ~ sql ~ ') as new_rows' ~ (' where 1 = 0' if flags.EMPTY else '') %}
+    {% set source = rankmart.kept_table(this) %}
+    {% set existing = load_relation(source) %}
+    {#- The model may read its own table, which has its own name again by the time that it runs. #}
+    {% set rows = 'select * from (' ~ sql | replace(source | string, table | string) ~ ') as new_rows' ~ (' where 1 = 0' if flags.EMPTY else '') %}
     {% if existing is none %}
         {% do get_assert_columns_equivalent(sql) %}
         {% set statement_sql = 'create table ' ~ table ~ ' as ' ~ rows %}

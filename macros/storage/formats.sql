@@ -73,7 +73,7 @@
     {% endif %}
     {{ return(
         rankmart.before_writing(rankmart.store_table('selections'), 'rankmart_store__selections') + rankmart.before_writing(versions)
-        + ['insert into ' ~ versions ~ ' (format_version) values (' ~ version ~ ')']
+        + ['insert into ' ~ rankmart.own_name_of(versions) ~ ' (format_version) values (' ~ version ~ ')']
     ) }}
 {% endmacro %}
 

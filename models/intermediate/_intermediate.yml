@@ -23,7 +23,9 @@ models:
     description: >
       One row per mean and mean difference, with its bootstrap interval and its sign-flip test.
     config:
-      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
+      materialized: >-
+        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       meta: {key: [statistic, system_name, metric]}
     columns:
       - name: statistic

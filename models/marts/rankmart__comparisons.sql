@@ -1,3 +1,5 @@
+{%- set samples, resampled = ref('int_rankmart__samples'), rankmart.python_output('int_rankmart__resampled') %}
+
 with deltas as (
     select system_name, metric, {{ rankmart.weighted_mean('value') }} as delta, count(*) as n_queries
     from {{ ref('int_rankmart__samples') }}
@@ -6,7 +8,7 @@ with deltas as (
 ),
 
 tests as (
-    {{ rankmart.results_of_tests(ref('int_rankmart__samples'), ref('int_rankmart__resampled'), 'system_name, metric', 'metric', 'delta') }}
+    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', 'metric', 'delta') }}
 ),
 
 corrected as (
@@ -67,7 +69,7 @@ select
     ) }} as verdict,
     {{ rankmart.as_text("'current'") }} as statistics_status,
     {{ rankmart.as_text("case when corrected.estimate is null then 'labels' else 'audit' end") }} as verdict_basis,
-    {{ rankmart.method_of_test(ref('int_rankmart__samples'), ref('int_rankmart__resampled')) }} as test_method
+    {{ rankmart.method_of_test(samples, resampled) }} as test_method
 from candidates
 cross join metrics
 cross join settings

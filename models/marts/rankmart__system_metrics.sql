@@ -1,3 +1,5 @@
+{%- set samples, resampled = ref('int_rankmart__samples'), rankmart.python_output('int_rankmart__resampled') %}
+
 with means as (
     select system_name, metric, {{ rankmart.weighted_mean('value') }} as mean, count(*) as n_queries
     from {{ ref('int_rankmart__samples') }}
@@ -6,7 +8,7 @@ with means as (
 ),
 
 intervals as (
-    {{ rankmart.results_of_tests(ref('int_rankmart__samples'), ref('int_rankmart__resampled'), 'system_name, metric', statistic='mean') }}
+    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', statistic='mean') }}
 ),
 
 metrics as (
@@ -44,7 +46,7 @@ select
     end as n_nothing_relevant,
     coverage.n_failed_queries,
     {{ rankmart.as_text("'current'") }} as statistics_status,
-    {{ rankmart.method_of_test(ref('int_rankmart__samples'), ref('int_rankmart__resampled')) }} as test_method
+    {{ rankmart.method_of_test(samples, resampled) }} as test_method
 from coverage
 inner join systems on coverage.system_name = systems.system_name
 cross join metrics

@@ -124,3 +124,10 @@ def test_init_pins_the_package_to_the_commit_that_the_cli_came_from(monkeypatch)
     cli("init")
     packages = yaml.safe_load(Path("packages.yml").read_text())["packages"]
     assert packages == [{"git": origin["url"], "revision": "abc"}]
+
+
+def test_init_warns_of_a_materialization_for_every_package():
+    write("dbt_project.yml", "name: shop\nmodels:\n  +materialized: view")
+    assert "Move it under `shop:`" in cli("init").stdout
+    write("dbt_project.yml", "name: shop\nmodels:\n  shop:\n    +materialized: view")
+    assert "Warning" not in cli("init").stdout

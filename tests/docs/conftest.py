@@ -16,7 +16,7 @@ from support.search_stand_ins import StandIn
 
 RUNS = (
     pl.read_csv(demo_file("runs"))
-    .filter(pl.col("system_name") != "bm25_title")
+    .filter(pl.col("system_name") != "bm25_title", pl.col("doc_id").is_not_null())
     .with_columns(pl.col("system_name").replace({"bm25": "live", "hybrid": "candidate"}))
 )
 # Every result has a grade. The gold leaves some out, for judges to fill.

@@ -55,6 +55,7 @@ def test_the_readme_and_its_output(reader, project):
     assert values("select verdict from rankmart__gate", *IN_PROJECT) == [("pass",)]
 
 
+@pytest.mark.slow
 def test_the_page_on_warehouses(reader, project):
     # Its last example is a model, which must be there for the build before it.
     *steps, model = blocks(TEXTS["warehouses.md"])
@@ -63,6 +64,7 @@ def test_the_page_on_warehouses(reader, project):
     assert values("select count(distinct metric) from own_metrics", *IN_PROJECT) == [(2,)]
 
 
+@pytest.mark.slow
 def test_the_page_on_ci(reader, project):
     add_the_package()
     relations = """  rankmart_runs: "{{ ref('shop', 'search_results') }}"
@@ -84,6 +86,7 @@ def test_from_a_quepid_export_to_a_gate(reader, shared):
     assert values("select n_pairs from rankmart__judge_scorecard") == [(200,)]
 
 
+@pytest.mark.slow
 def test_from_a_postgres_project_to_a_chart(reader, project, postgres):
     cursor = postgres.cursor()
     cursor.execute("create role bi")
@@ -99,13 +102,34 @@ def test_from_a_postgres_project_to_a_chart(reader, project, postgres):
     assert cursor.fetchall() == [(6,)]
 
 
+@pytest.mark.slow
+def test_from_packages_yml_to_a_pull_request_gate(reader, project, postgres):
+    use_postgres()
+    cli("init")
+    reader.follow("sh", "dbt deps")
+    seed = Path("seeds/raw_results.csv")
+    pl.read_csv(seed).with_columns(logged_on=pl.lit("2026-01-05")).write_csv(seed)
+    *nightly, pull_request, pruning = blocks(WALKTHROUGHS[2])
+    for block in nightly:
+        reader.follow(*block)
+    model = Path("models/search_results.sql")
+    model.write_text(model.read_text().replace(", score", ", 2 * score as score"))
+    for block in (pull_request, pruning):
+        reader.follow(*block)
+    cursor = postgres.cursor()
+    cursor.execute("select system_name, verdict, value from dev.rankmart__gate order by 1")
+    assert cursor.fetchall() == [("candidate", "pass", 0), ("live", "pass", 0)]
+    cursor.execute("select suite, as_of_date::text from analytics.rankmart__evaluations")
+    assert cursor.fetchall() == [("site", "2026-01-05")]
+
+
 def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     for file in (shared / "data" / "llmjudge").iterdir():
         if file.name == "dev-qrels.txt":
             write(file.name, "\n".join(file.read_text().splitlines()[::50]))
         else:
             Path(file.name).symlink_to(file)
-    follow(reader, WALKTHROUGHS[2])
+    follow(reader, WALKTHROUGHS[3])
     scored = "select count(*) from rankmart__judge_scorecard where n_pairs = 4423 and not is_panel"
     assert values(scored) == [(34,)]
     published = pl.read_csv("expected-judges.csv")
@@ -115,4 +139,4 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
 
 
 def test_no_walkthrough_is_left_out():
-    assert len(WALKTHROUGHS) == 3
+    assert len(WALKTHROUGHS) == 4

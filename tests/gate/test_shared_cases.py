@@ -70,17 +70,13 @@ def as_tables_and_vars(folder, arguments):
 @pytest.mark.parametrize(
     ("target", "case"),
     [
-        pytest.param(
-            target,
-            case,
-            id=f"{target}-{case['name']}",
-            marks=() if (target, place) == ("postgres", 0) else pytest.mark.slow,
-        )
+        pytest.param(target, case, id=f"{target}-{case['name']}")
         for target in ("duckdb", "postgres")
-        for place, case in enumerate(BARE)
+        for case in BARE
     ],
     indirect=["target"],
 )
+@pytest.mark.slow
 def test_under_a_bare_dbt_build(shared, target, case):
     shop = Consumer(target, bare=True)
     steps = [as_tables_and_vars(shared / "verdicts", s["args"].split()[1:]) for s in case["steps"]]

@@ -77,9 +77,7 @@ def test_previous_history_and_compare_stay_within_a_suite():
     cli("export", "--output", "main.duckdb")
     elsewhere = given | {"runs": {"s": BAD}, "db": "pr.duckdb", "reference": "main.duckdb"}
     assert rankmart.evaluate(**elsewhere, suite="suggest", max_drop=0).gate["value"][0] == 0
-    with pytest.raises(
-        InputError, match=r"no evaluation of the suite default.*site, suggest"
-    ):
+    with pytest.raises(InputError, match=r"no evaluation of the suite default.*site, suggest"):
         rankmart.evaluate(**elsewhere)
 
 

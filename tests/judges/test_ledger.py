@@ -7,6 +7,8 @@ import pytest
 
 from rankmart import InputError, WarehouseError
 from rankmart.judges.journal import JournalWriter
+from rankmart.judges.ledger import open_ledger
+from rankmart.warehouse.location import find_target
 from support.commands import cli, refusal, write
 from support.llm_server import completion
 
@@ -140,3 +142,16 @@ def test_a_ledger_schema_is_shared_without_the_journal(judging, server):
     judging(2, ledger_schema="team", ledger="one.jsonl")
     judging(2, ledger_schema="team", ledger="two.jsonl")
     assert len(server.requests) == judging.calls("team.rankmart_ledger").height == 2
+
+
+def test_times_with_a_zone_sort_with_those_without():
+    """As the drivers of Databricks and BigQuery return them."""
+    line = {"format": 1, "cache_key": "k", "purpose": "pointwise", "status": "ok"}
+    times = {"a": "2026-01-05T12:00:00", "b": "2026-01-05T13:30:00+02:00"}
+    lines = (json.dumps(line | {"call_id": id_, "called_at": time}) for id_, time in times.items())
+    journal = write("mixed.jsonl", "\n".join(lines))
+    with find_target().connect() as connection, open_ledger(connection, None, journal) as ledger:
+        assert [(call.call_id, call.called_at.hour) for call in ledger.calls] == [
+            ("b", 11),
+            ("a", 12),
+        ]

@@ -39,7 +39,7 @@ def t_tests(samples, weights=None, target="duckdb", request=None):
             zip(samples, weights or [1.0] * len(samples), strict=True)
         )
     )
-    macros = Macros({"rankmart_weight": "hits"} if weights else {}, adapter_type=target)
+    macros = Macros({"rankmart_weight": "hits"} if weights else {}, {"demo": False}, target)
     query = macros.t_tests("(select *, 1 as family from samples) as s", "name, family", "family")
     with _on(target, request, frame) as client:
         client.execute(f"select * from ({query}) as tests order by name")

@@ -108,6 +108,8 @@ class Reader:
             self._by_hand[name](name)
         if program == "export" or "=" in program:
             self._variables.update([(arguments or [program])[0].split("=", 1)])
+        elif program in ("mkdir", "cp"):
+            subprocess.run([program, *arguments], check=True)
         elif program == "dbt":
             dbt(*arguments, project=Path.cwd())
         elif [program, *arguments[:1]] == ["rankmart", "watch"]:

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from scipy import stats
 
+import rankmart
 from rankmart import InputError, SettingsError
+from rankmart.common.macros import Macros
 from rankmart.common.settings import check_var_names
 from rankmart.warehouse.location import find_target
-from support.commands import ROOT, cli, refusal, write
+from support.commands import ROOT, cli, refusal, values, write
 from support.consumer import Consumer
 from support.llm_server import LLMServer
 from support.relations import built_on
 
-COMPARISON = (
-    "select delta, p_value, statistics_status from rankmart__comparisons where metric = 'mrr'"
-)
+COMPARISON = "select delta, p_value, test_method from rankmart__comparisons where metric = 'mrr'"
 MEANS = "select system_name, mean from rankmart__system_metrics where metric = 'mrr' order by 1"
 
 SNAPSHOT = """
@@ -43,12 +44,13 @@ def git_package():
     return {"git": folder.as_uri(), "revision": "v0"}
 
 
+@pytest.mark.slow
 def test_on_duckdb_a_bare_build_does_everything():
     shop = Consumer("duckdb", git_package())
     shop.dbt("docs", "generate", variables={"rankmart_judge": "mock"})
     shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
 
-    assert shop.values(COMPARISON) == [(0.5, 0.25, "current")]
+    assert shop.values(COMPARISON) == [(0.5, 0.25, "sign_flip")]
     assert shop.values(
         "select doc_id, grade from rankmart__labels where label_source = 'judge' order by 1"
     ) == [("11", 1), ("15", 3)]
@@ -85,26 +87,27 @@ def test_on_duckdb_a_bare_build_does_everything():
     ]
 
 
-def test_on_postgres_statistics_are_current_or_null(postgres):
+@pytest.mark.slow
+def test_on_postgres_statistics_are_resampled_or_by_the_t_test(postgres):
     shop = Consumer("postgres", {"local": str(ROOT)})
     shop.add_vars(rankmart_features=["gate", "reference"])
     output = shop.dbt("build", "--warn-error")
-    assert "until you run `rankmart build" in output
     assert "no rules are set" in output
-    assert shop.values(COMPARISON) == [(0.5, None, "missing: run rankmart build")]
+    assert shop.values(COMPARISON) == [(0.5, 0, "t")]
 
     assert "next shows no detectable difference from live" in cli("build", *shop.location).stdout
     assert shop.values("select * from analytics.quality_dashboard") == [("next", 0.5, 0.25)]
 
-    assert "until you run" not in shop.dbt("run", "--warn-error", "--full-refresh")
-    assert shop.values(COMPARISON) == [(0.5, 0.25, "current")]
+    shop.dbt("run", "--warn-error", "--full-refresh")
+    assert shop.values(COMPARISON) == [(0.5, 0.25, "sign_flip")]
 
     postgres.cursor().execute(
         "update analytics.raw_results set score = 9 where ranker = 'next' and product_id = 9"
     )
-    assert "until you run" in shop.dbt("run", "--warn-error")
-    assert shop.values(COMPARISON) == [(pytest.approx(1 / 3), None, "stale: run rankmart build")]
-    assert shop.values("select count(ci_low) from rankmart__system_metrics") == [(0,)]
+    shop.dbt("run", "--warn-error")
+    by_t = stats.ttest_1samp([0, 0.5, 0.5], 0).pvalue
+    assert shop.values(COMPARISON) == [pytest.approx((1 / 3, by_t, "t"))]
+    assert shop.values("select distinct test_method from rankmart__system_metrics") == [("t",)]
 
     # Four builds of two runs each, of which three are distinct.
     assert cli("history", *shop.location).stdout.count("ndcg@3") == 4
@@ -143,7 +146,8 @@ def test_on_postgres_statistics_are_current_or_null(postgres):
     assert "valuation 6" in cli("compare", *shop.location).stdout
 
 
-@pytest.mark.parametrize("target", ["postgres", slow("duckdb")], indirect=True)
+@pytest.mark.parametrize("target", ["postgres", "duckdb"], indirect=True)
+@pytest.mark.slow
 def test_the_commands_work_in_a_project(target):
     shop = Consumer(target)
     shop.add_vars(rankmart_features=["gate", "judges"])
@@ -180,6 +184,7 @@ def test_the_commands_work_in_a_project(target):
     ) == [(0,)]
 
 
+@pytest.mark.slow
 def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
     shop = Consumer("duckdb", bare=True)
     said = shop.dbt(
@@ -192,6 +197,7 @@ def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
         check_var_names({"shop": {"rankmart_max_drop": 0}}, "shop")
 
 
+@pytest.mark.slow
 def test_a_relative_path_is_locked_by_the_file_that_it_means(monkeypatch):
     monkeypatch.setattr("rankmart.warehouse.target.LOCK_WAIT_SECONDS", 0.2)
     shop = Consumer("duckdb", bare=True)
@@ -273,6 +279,7 @@ def test_bad_rows_stop_dbt_before_any_number_is_published(target, cases, request
     ) == [(0,)]
 
 
+@pytest.mark.slow
 def test_a_live_judge_on_postgres_is_paid_once(postgres):
     shop = Consumer("postgres")
     shop.add_vars(rankmart_features=["judges"])
@@ -293,3 +300,24 @@ def test_a_live_judge_on_postgres_is_paid_once(postgres):
         cli("build", *cli_flags)
         assert (len(server.requests), shop.values(judged)) == (3, [(2,)])
     assert (shop.folder / "rankmart.ledger.jsonl").read_text().count("\n") == 3
+
+
+def test_only_the_columns_chosen_reach_the_tables():
+    pair = "'q' as query_id, 'a' as doc_id"
+    docs = "select 'a' as doc_id, 'Lamp' as title, 'x' as text, 'Lux \"5\"' as brand, 3 as cost"
+    relations = {"runs": f"select 's' as system_name, {pair}, 1 as rank"}
+    relations |= {"qrels": f"select {pair}, 3 as grade", "docs": docs}
+    chosen, expected = ["title", "brand"], [("Lamp", None, '{"brand": "Lux \\"5\\""}')]
+    with built_on(relations, doc_columns=chosen) as select:
+        assert select("select title, text, fields from {docs}") == expected
+    with pytest.raises(InputError, match="no column bran"), built_on(relations, doc_columns="bran"):
+        pass
+
+    frames = {kind: duckdb.sql(sql).pl() for kind, sql in relations.items()}
+    rankmart.evaluate(**frames, doc_column=chosen)
+    assert values("select title, text, fields from rankmart__docs") == expected
+
+
+def test_redshift_is_refused():
+    with pytest.raises(SettingsError, match="does not run on Redshift"):
+        Macros(adapter_type="redshift").check_warehouse()

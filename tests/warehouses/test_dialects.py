@@ -1,47 +1,31 @@
 """Lints the SQL for warehouses that we cannot run. sqlglot can find faults, and prove nothing."""
 
 import re
-from contextlib import chdir
 
 import pytest
 import sqlglot
 from sqlglot import exp
 
-import rankmart
-from rankmart.common.settings import checked_settings
-from rankmart.warehouse.connection import Connection
-from rankmart.warehouse.engine.context import macros_on
-from rankmart.warehouse.engine.graph import MODELS
-from rankmart.warehouse.engine.runner import drafted, in_memory
-from rankmart.warehouse.location import find_target
-from support.commands import ROOT, cli, write
-from support.eval_engines import EVALS
-from support.plain_metrics import FAMILIES
+from support.commands import ROOT
+from support.dialects import renderings
 
-EVERY_FEATURE = {
-    "metric": [*(f"{family}@5" for family in FAMILIES), "err", "map"],
-    "judge": "mock",
-    "pairwise_judge": "mock",
-    "aggregate": "median",
-    "calibration_sample": 9,
-    "sample": "50%",
-    "depth": 20,
-    "clip_grades": True,
-    "max_drop": "0.01,system=it's a \\ name",
-    "significant_only": True,
-    "reference": "previous",
-}
-FOR_RELATIONS = {"sample_weight": "weight", "grade_map": "E=3,0=0,1=1,2=2,3=3"}
-# What all four have, by their own references.
+# What all three have, by their own references.
 EVERYWHERE = (
-    "abs avg cast chr coalesce count exp floor greatest least ln lower max md5 min mod nullif power"
+    "abs acos avg cast ceil chr coalesce count exp floor greatest least ln lower max md5 min mod nullif power"
     " regexp_replace replace round row_number sign sqrt stddev_samp substr sum translate trim"
 )
 OWN_FUNCTIONS = {
-    "snowflake": {"collate", "regexp_substr", "to_number", "try_cast"},
-    "bigquery": {"is_nan", "regexp_contains", "safe_cast", "to_hex"},
-    "databricks": {"conv", "regexp_like", "try_cast"},
-    "trino": {"from_base", "is_nan", "regexp_like", "to_hex", "to_utf8", "try_cast"},
+    "snowflake": {"collate", "json_extract_path_text", "regexp_substr", "to_number", "try_cast"},
+    "bigquery": {
+        "format",
+        "is_nan",
+        "json_value",
+        "to_json_string",
+        "regexp_contains",
+        "safe_cast",
+        "to_hex",
+    },
+    "databricks": {"conv", "get_json_object", "regexp_like", "try_cast"},
 }
 KEYWORDS = "and as by decimal else from in join not on or over select then when where"
 # Constructs that each lacks, as patterns over the SQL without its literals.
@@ -56,60 +40,12 @@ LACKS = {
         '"',
     ],
     "databricks": [r"\bas (varchar|text|double precision)\)", r'collate "', '"'],
-    "trino": [r"\bas (string|text|float64)\)", "::", r"\bqualify\b", r"\bilike\b", "`"],
 }
-
-
-class Spy(Connection):
-    """Notes the queries of a rendering on DuckDB, and gives another dialect's the same answers."""
-
-    execute = frame = append = create_schema = None
-
-    def __init__(self, real, adapter_type, answers):
-        super().__init__(real.database, real.schema, real.models)
-        self.real, self.adapter_type, self.answers, self.asked = real, adapter_type, answers, []
-
-    def render(self, table):
-        return self.real.render(table) if self.adapter_type == "duckdb" else table.name
-
-    def exists(self, table):
-        return self.real.exists(table)
-
-    def rows(self, sql):
-        if self.adapter_type == "duckdb":
-            self.answers.append(self.real.rows(sql))
-        self.asked.append(sql)
-        return self.answers[len(self.asked) - 1]
-
-
-def render_all(connection, request, variables):
-    """By dialect, each model's name and SQL, and each query that its checks run."""
-    found, answers = {}, []
-    for dialect in ("duckdb", *OWN_FUNCTIONS):
-        spy = Spy(connection, dialect, answers)
-        macros = macros_on(spy, variables, request)
-        sql = [(n, macros.render_model(m.path)) for n, m in MODELS.items() if not m.is_python]
-        found[dialect] = sql + [("a check", query) for query in spy.asked]
-    return found
 
 
 @pytest.fixture(scope="module")
 def rendered(tmp_path_factory):
-    """Once on relations, and once on a store that has an eval."""
-    renderings = []
-    with chdir(tmp_path_factory.mktemp("dialects")):
-        rankmart.demo()
-        cli("run", write("all_eval.py", EVALS))
-        for is_demo in (True, False):
-            flags = checked_settings(EVERY_FEATURE | (FOR_RELATIONS if is_demo else {}))
-            request = {"flags": flags, "demo": is_demo}
-            variables = {"rankmart_demo": is_demo, "rankmart_python_models": False}
-            with find_target().connect() as connection:
-                # A selection by tag leaves no feature out as idle.
-                everything = ["tag:", *(f"+{name}" for name in MODELS)]
-                with drafted(connection, everything, request, variables, in_memory):
-                    renderings.append(render_all(connection, request, variables))
-    return renderings
+    return [sql for _, sql in renderings(tmp_path_factory.mktemp("dialects"), OWN_FUNCTIONS)]
 
 
 def faults(sql, dialect):

@@ -13,6 +13,7 @@ def test_on_duckdb_a_relation_ranks_as_a_file_does():
     assert_engine_agrees(Consumer("duckdb", bare=True), arguments)
 
 
+@pytest.mark.slow
 def test_dl2019_with_a_recorded_panel(postgres, dl2019):
     assert_engine_agrees(Consumer("postgres", bare=True), dl2019_with_awkward_ids(dl2019))
 

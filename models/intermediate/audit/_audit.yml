@@ -12,6 +12,12 @@ models:
     config:
       meta: {key: []}
 
+  - name: int_rankmart__audit_scores
+    description: >
+      One row per system, audited query and metric, with its value under the audit's grades.
+    config:
+      meta: {key: [system_name, query_id, metric]}
+
   - name: int_rankmart__audit_values
     description: >
       One row per mean or delta, segment and query, with its value under the labels and, if audited,
@@ -23,7 +29,9 @@ models:
     description: >
       One row per corrected mean or delta and segment, as rankmart__corrected_metrics describes them.
     config:
-      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
+      materialized: >-
+        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'audit' in var('rankmart_features') | string }}"
       meta: {key: [statistic, system_name, metric, dimension, segment]}
     columns:

@@ -15,31 +15,12 @@ answered as (
     where n_results is not null
 ),
 
-lists as (
-    select * from answered
-    where query_id in (select query_id from audit_queries where status = 'complete')
-),
-
-results as (
-    {{ rankmart.all_results() }}
-),
-
-labels as (
-    select query_id, doc_id, grade from {{ ref('int_rankmart__audit_labels') }}
-    union all
-    {#- For the audited queries that had nothing to grade. #}
-    select query_id, doc_id, grade from {{ ref('int_rankmart__gold') }}
-    where
-        query_id in (select query_id from audit_queries where status = 'complete')
-        and query_id not in (select query_id from {{ ref('int_rankmart__audit_labels') }})
-),
-
-scale as (
-    select threshold, max_grade, baseline_name from {{ ref('rankmart__settings') }}
+settings as (
+    select * from {{ ref('rankmart__settings') }}
 ),
 
 human as (
-    with {{ rankmart.score_lists(metrics, settings.gain, settings.depth, settings.nothing_relevant) }}
+    select * from {{ ref('int_rankmart__audit_scores') }}
 ),
 
 predicted as (
@@ -89,10 +70,10 @@ means_and_deltas as (
         candidate.predicted - baseline.predicted as predicted,
         candidate.human - baseline.human as human
     from means as candidate
-    inner join scale on candidate.system_name <> scale.baseline_name
+    inner join settings on candidate.system_name <> settings.baseline_name
     inner join means as baseline
         on
-            scale.baseline_name = baseline.system_name
+            settings.baseline_name = baseline.system_name
             and candidate.metric = baseline.metric
             and candidate.query_id = baseline.query_id
 ),

@@ -6,7 +6,7 @@ with wanted as (
 ),
 
 computed as (
-    select * from {{ ref('int_rankmart__corrections') }}
+    select * from {{ rankmart.python_output('int_rankmart__corrections') }}
 ),
 
 corrections as (

@@ -4,7 +4,9 @@ models:
       Under significant_only, one row per rule on drops, system and segment.
       Its figures are those of int_rankmart__resampled.
     config:
-      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
+      materialized: >-
+        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'gate' in var('rankmart_features') | string }}"
       meta: {key: [rule, system_name, segment]}
     columns:

@@ -128,7 +128,9 @@ evidence as (
 ),
 
 tests as (
-    {{ rankmart.results_of_tests(ref('int_rankmart__gate_deltas'), ref('int_rankmart__gate_tests'), 'rule, system_name, segment', 'rule') }}
+    {{ rankmart.results_of_tests(
+        ref('int_rankmart__gate_deltas'), rankmart.python_output('int_rankmart__gate_tests'), 'rule, system_name, segment', 'rule'
+    ) }}
 ),
 
 test_sizes as (

@@ -25,7 +25,9 @@ models:
       One row per pair with its calibrated grade, and one per group of queries with the method
       that was used.
     config:
-      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
+      materialized: >-
+        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
       meta: {key: ["coalesce(query_id, applies_to)", "coalesce(doc_id, applies_to)"]}
     columns:
@@ -72,7 +74,9 @@ models:
       One row per live judge and question, from the ledger. The model calls judges for what the
       ledger lacks.
     config:
-      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
+      materialized: >-
+        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
       meta: {key: [purpose, judge_spec, query_id, subject_id, shown_as]}
     columns:

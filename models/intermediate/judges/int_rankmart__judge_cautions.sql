@@ -40,9 +40,9 @@ missing_answers as (
 versions as (
     select judge_name, min(model_version) as one, max(model_version) as other
     from (
-        select judge_name, model_version from {{ ref('int_rankmart__live_answers') }}
+        select judge_name, model_version from {{ rankmart.python_output('int_rankmart__live_answers') }}
         union all
-        select judge_name, other_model_version from {{ ref('int_rankmart__live_answers') }}
+        select judge_name, other_model_version from {{ rankmart.python_output('int_rankmart__live_answers') }}
     ) as reported
     group by judge_name
 ),

@@ -6,7 +6,7 @@ with pairs as (
 ),
 
 live as (
-    select * from {{ ref('int_rankmart__live_answers') }}
+    select * from {{ rankmart.python_output('int_rankmart__live_answers') }}
     where purpose = 'pointwise'
 ),
 

@@ -42,7 +42,9 @@ models:
     description: >
       One row per comparison with the reference. Its figures are those of int_rankmart__resampled.
     config:
-      materialized: "{{ 'rankmart_python' if dbt_version.startswith('1.') else 'table' }}"
+      materialized: >-
+        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       enabled: "{{ var('rankmart_features', none) in (none, '') or 'reference' in var('rankmart_features') | string }}"
       meta: {key: [system_name, metric]}
     columns:

@@ -1,7 +1,9 @@
 {{ config(enabled=rankmart.feature_is_on('agreement')) }}
 
 with agreement as (
-    {{ rankmart.current_rows(ref('int_rankmart__agreement'), [ref('int_rankmart__ratings'), ref('int_rankmart__system_rankings')]) }}
+    {{ rankmart.current_rows(
+        rankmart.python_output('int_rankmart__agreement'), [ref('int_rankmart__ratings'), ref('int_rankmart__system_rankings')]
+    ) }}
 )
 
 select

@@ -22,7 +22,7 @@ agreement as (
 ),
 
 computed as (
-    select * from {{ ref('int_rankmart__agreement') }}
+    select * from {{ rankmart.python_output('int_rankmart__agreement') }}
 ),
 
 settings as (

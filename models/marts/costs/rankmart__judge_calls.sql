@@ -22,7 +22,8 @@
     'cost_usd': 'double',
     'price_source': 'string',
 } %}
--- depends_on: {{ ref('int_rankmart__live_answers' if rankmart.feature_is_on('judges') else 'rankmart__settings') }}
+{#- It waits for the calls of this build. #}
+{%- do rankmart.python_output('int_rankmart__live_answers') if rankmart.feature_is_on('judges') else ref('rankmart__settings') %}
 
 {{ rankmart.literal_rows(columns) }}
 

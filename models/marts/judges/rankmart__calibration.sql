@@ -1,7 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
 
 with calibrated as (
-    {{ rankmart.current_rows(ref('int_rankmart__calibrated'), [ref('int_rankmart__calibration_votes')]) }}
+    {{ rankmart.current_rows(rankmart.python_output('int_rankmart__calibrated'), [ref('int_rankmart__calibration_votes')]) }}
 )
 
 select

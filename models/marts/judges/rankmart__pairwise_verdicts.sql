@@ -5,7 +5,7 @@ with matchups as (
 ),
 
 live as (
-    select * from {{ ref('int_rankmart__live_answers') }}
+    select * from {{ rankmart.python_output('int_rankmart__live_answers') }}
     where purpose = 'pairwise'
 ),
 

@@ -5,7 +5,7 @@ with plain as (
 ),
 
 calibrated as (
-    {{ rankmart.current_rows(ref('int_rankmart__calibrated'), [ref('int_rankmart__calibration_votes')]) }}
+    {{ rankmart.current_rows(rankmart.python_output('int_rankmart__calibrated'), [ref('int_rankmart__calibration_votes')]) }}
 )
 
 select

@@ -3,6 +3,7 @@
 {%- for metric in rankmart.parse_metrics(rankmart.settings().metric) %}
     {%- do metrics.append(dict(metric, metric_order=loop.index)) %}
 {%- endfor %}
+{%- set samples, resampled = ref('int_rankmart__reference_samples'), rankmart.python_output('int_rankmart__reference_tests') %}
 
 with sides as (
     select
@@ -61,7 +62,7 @@ means as (
 ),
 
 tests as (
-    {{ rankmart.results_of_tests(ref('int_rankmart__reference_samples'), ref('int_rankmart__reference_tests'), 'system_name, metric', 'metric') }}
+    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', 'metric') }}
 )
 
 select
@@ -90,7 +91,7 @@ select
     metrics.metric_order,
     later_scorers.metric is not null as is_scorer,
     {{ rankmart.as_text("'current'") }} as statistics_status,
-    {{ rankmart.method_of_test(ref('int_rankmart__reference_samples'), ref('int_rankmart__reference_tests')) }} as test_method
+    {{ rankmart.method_of_test(samples, resampled) }} as test_method
 from pairs
 cross join metrics
 cross join sides

@@ -1,4 +1,5 @@
 {{ config(enabled=rankmart.feature_is_on('unknowns')) }}
+{%- set samples, resampled = ref('int_rankmart__samples'), rankmart.python_output('int_rankmart__resampled') %}
 
 with comparisons as (
     select * from {{ ref('rankmart__comparisons') }}
@@ -9,7 +10,7 @@ ranges as (
 ),
 
 detection as (
-    {{ rankmart.results_of_tests(ref('int_rankmart__samples'), ref('int_rankmart__resampled'), 'system_name, metric', 'metric', 'delta') }}
+    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', 'metric', 'delta') }}
 ),
 
 joined as (

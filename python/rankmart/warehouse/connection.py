@@ -119,8 +119,6 @@ class Connection(ABC):
 
     def replace(self, table: Table, frame: pl.DataFrame) -> None:
         with self.transaction():
-            if self.is_view(table):
-                self.execute(f"drop view {self.render(table)}")
             self.drop([table])
             self.append(table, frame)
 
