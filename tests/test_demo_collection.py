@@ -22,7 +22,8 @@ KEYS = {
 
 def seed(name):
     with (SEEDS / f"rankmart_demo_{name}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        # A run states a query without results by a row with no document.
+        return [row for row in csv.DictReader(file) if row.get("doc_id") != ""]
 
 
 def ids(name, column):

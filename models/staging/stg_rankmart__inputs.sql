@@ -5,5 +5,6 @@
 {%- do rankmart.check_store_version() %}
 {%- set inputs = rankmart.current_inputs() %}
 {%- do rankmart.check_features('(' ~ inputs ~ ') as inputs') %}
+{%- do rankmart.check_dates_of_files('(' ~ inputs ~ ') as inputs') %}
 
 {{ inputs }}

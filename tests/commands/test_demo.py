@@ -7,4 +7,5 @@ def test_the_demo_gives_its_verdicts():
     assert "bm25_title shows no detectable difference from bm25" in result.stdout
     assert "no signal of quality" in result.stdout
     assert "language: fa" in result.stdout
+    assert "absent" not in result.output
     assert "dbt" not in result.output

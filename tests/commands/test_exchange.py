@@ -63,7 +63,7 @@ def test_exports():
 
 def test_init_elsewhere_writes_a_settings_file_that_changes_nothing():
     cli("init")
-    assert read_settings_file(Path()) == {}
+    assert read_settings_file(Path())["file"] == {}
     lines = Path("rankmart.yml").read_text().splitlines()
     uncommented = [line[2:] for line in lines if line[2:].partition(":")[0] in DEFINITIONS]
     write("rankmart.yml", "\n".join(uncommented))

@@ -123,6 +123,7 @@ def test_from_packages_yml_to_a_pull_request_gate(reader, project, postgres):
     assert cursor.fetchall() == [("site", "2026-01-05")]
 
 
+@pytest.mark.slow
 def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     for file in (shared / "data" / "llmjudge").iterdir():
         if file.name == "dev-qrels.txt":

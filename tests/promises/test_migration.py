@@ -64,9 +64,8 @@ def test_a_migration_that_was_cut_off_is_finished_later(released, n_done):
     assert_whole(released, lambda name: rankmart.sql(f"select * from {name}"))
 
 
-@pytest.mark.parametrize(
-    "target", ["postgres", pytest.param("duckdb", marks=pytest.mark.slow)], indirect=True
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["postgres", "duckdb"], indirect=True)
 def test_under_a_bare_dbt_build(released, target):
     shop = Consumer(target, bare=True)
     shop.set_vars(rankmart_features=["gate"], rankmart_metric="mrr")

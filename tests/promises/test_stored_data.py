@@ -42,7 +42,10 @@ def test_a_released_store_opens_whole(version, tmp_path):
     expected = unpacked(version, tmp_path)
     assert len(json.loads(cli("history", "--format", "json").stdout)) == 3
     cli("report")
+    assert lacking(expected["kept"]) == []
 
+    # A build replaces the values per query of its date, and those that have expired.
+    expected["kept"].pop("rankmart__history_query_metrics", None)
     cli("build", *ONLY_THE_LEDGER)
     assert lacking(expected["kept"] | expected["results"]) == []
 

@@ -11,8 +11,9 @@ from support.dialects import renderings
 
 # What all three have, by their own references.
 EVERYWHERE = (
-    "abs acos avg cast ceil chr coalesce count exp floor greatest least ln lower max md5 min mod nullif power"
-    " regexp_replace replace round row_number sign sqrt stddev_samp substr sum translate trim"
+    "abs acos avg cast ceil chr coalesce count exp floor greatest least ln lower max md5 min"
+    " mod nullif power regexp_replace replace round row_number sign sqrt stddev_samp substr sum"
+    " translate trim"
 )
 OWN_FUNCTIONS = {
     "snowflake": {"collate", "json_extract_path_text", "regexp_substr", "to_number", "try_cast"},

@@ -19,6 +19,12 @@ models:
     config:
       meta: {key: [fingerprint, query_id, repeat_number, rank]}
 
+  - name: int_rankmart__side_scores
+    description: >
+      One row per set of labels, run, query and metric. system_name holds the run's fingerprint.
+    config:
+      meta: {key: [label_set, system_name, query_id, metric]}
+
   - name: int_rankmart__side_lists
     description: >
       One row per side, system and scored query, with its length and its coverage in the pool.

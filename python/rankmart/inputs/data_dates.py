@@ -15,9 +15,10 @@ def keep_date(table: Table, kind: Kind, as_of: str | None) -> bool:
     written = table.rows[column].cast(pl.String).str.strip_chars()
     days = written.str.slice(0, 10)
     if as_of is None:
-        if (n_dates := days.n_unique()) > 1:
-            table.note(f"the rows of all its {n_dates:,} data dates count. --as-of picks one.")
+        n_dates = days.n_unique()
+        _note(table, days[0] if n_dates == 1 else f"any of {n_dates:,}. --as-of picks one")
         return True
+    _note(table, as_of)
     dates = days.str.to_date("%Y-%m-%d", strict=False)
     if row := first_where(table.rows, dates.is_null()):
         problem = f"the data_date {shown(row[column] or '')} is not a date such as 2026-01-31."
@@ -29,3 +30,8 @@ def keep_date(table: Table, kind: Kind, as_of: str | None) -> bool:
             " An input that holds for every date should have no data_date."
         )
     return not table.rows.is_empty()
+
+
+def _note(table: Table, dates: str) -> None:
+    """It is stored with the load, where the macro check_dates_of_files looks for it."""
+    table.note(f"the rows that count are those whose data_date is {dates}.")
