@@ -2,7 +2,9 @@
 {%- set text, percent, option = rankmart.as_text, rankmart.percent_text, rankmart.option %}
 {%- set left_out_text = 'This is the suite ' ~ given.suite ~ '. Left out: ' ~ rankmart.suites_left_out() | join(', ')
     ~ '. Build each with ' ~ option('suite') ~ ', or all with `rankmart build --all-suites`.' %}
-{%- do log('rankmart: ' ~ left_out_text, info=true) if rankmart.suites_left_out() and rankmart.is_building() and not rankmart.cli_request() %}
+{%- if rankmart.suites_left_out() and rankmart.is_building() and not rankmart.cli_request() %}
+    {%- do log('rankmart: ' ~ left_out_text, info=true) %}
+{%- endif %}
 {%- do rankmart.log_python_work_due() %}
 
 with settings as (
