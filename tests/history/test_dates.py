@@ -130,3 +130,15 @@ def test_dates_in_relations():
     for as_of, words in [(None, "several dates for one query"), ("2026-01-07", "no rows whose")]:
         with pytest.raises(InputError, match=words), built_on(relations, as_of=as_of):
             pass
+
+
+def test_a_report_names_a_suite_and_a_date_that_were_chosen(files, tmp_path):
+    cli("evaluate", *FILES, "--suite", "site", "--as-of", "2026-01-02", "--output", "dated")
+    assert "suite site, data of 2026-01-02," in (tmp_path / "dated/report.md").read_text("utf-8")
+    page = (tmp_path / "dated/report.html").read_text("utf-8")
+    assert "<span>suite site</span><span>data of 2026-01-02</span>" in page
+
+    dated_runs([1]).drop("data_date").write_csv("runs.csv")
+    cli("evaluate", *FILES, "--output", "plain")
+    footer = (tmp_path / "plain/report.md").read_text("utf-8").splitlines()[-1]
+    assert "evaluation 2" in footer and "suite" not in footer and "data of" not in footer

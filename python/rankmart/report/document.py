@@ -203,8 +203,9 @@ def _costs(summary: Summary) -> _Section:
 def _footer(summary: Summary) -> str:
     evaluation = summary["evaluation"]
     commit = f", commit {evaluation['git_commit'][:10]}" if evaluation["git_commit"] else ""
+    facts = ", ".join([*outline.scope(summary), outline.query_count(summary)])
     return text(
         f"rankmart {summary['rankmart_version']}, evaluation {evaluation['evaluation_number']}"
-        f" at {evaluation['evaluated_at']}{commit}: {outline.query_count(summary)},"
+        f" at {evaluation['evaluated_at']}{commit}: {facts},"
         f" {summary['settings']['gain']} gain, grade {evaluation['threshold']} and up is relevant."
     )

@@ -32,6 +32,14 @@ def query_count(summary: Summary) -> str:
     return f"{count(n_scored)} of {whole} scored" if 0 < n_scored < n_queries else whole
 
 
+def scope(summary: Summary) -> list[str]:
+    """The suite and the data date, unless they are the default suite and the day of the build."""
+    evaluation = summary["evaluation"]
+    suite, date = evaluation["suite"], evaluation["as_of_date"]
+    facts = [] if suite == "default" else [f"suite {suite}"]
+    return facts if evaluation["evaluated_at"].startswith(date) else [*facts, f"data of {date}"]
+
+
 def by_system(rows: Iterable[Record], metric: str) -> dict[str, Record]:
     return {row["system_name"]: row for row in rows if row["metric"] == metric}
 
