@@ -1,6 +1,7 @@
 SUITS := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
 PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do $$p $(SUITS) 2>/dev/null && break; done; echo $$p)
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
@@ -11,14 +12,14 @@ install: $(INSTALLED)
 $(INSTALLED): requirements.lock pyproject.toml
 	@$(PYTHON) $(SUITS) || { echo "rankmart needs Python 3.11 to 3.13. Name one: make PYTHON=..." >&2; exit 2; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
-	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(PIP) install --quiet --no-deps --requirement requirements.lock
+	$(PIP) install --quiet --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q python
 	touch $@
 
 # Apart, so that the demo does not wait for the test oracles and linters.
 $(DEV_INSTALLED): requirements-dev.lock $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements-dev.lock
+	$(PIP) install --quiet --no-deps --requirement requirements-dev.lock
 	touch $@
 
 demo: install

@@ -11,7 +11,7 @@
 {#- `place` has the database and schema of another target's store. -#}
 {% macro store_table(name, place=none) %}
     {% set place = place or target %}
-    {{ return(rankmart.kept_table(api.Relation.create(place.database, place.schema, 'rankmart_store__' ~ name))) }}
+    {{ return(rankmart.kept_table(api.Relation.create(place.database or none, place.schema, 'rankmart_store__' ~ name))) }}
 {% endmacro %}
 
 

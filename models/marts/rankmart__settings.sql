@@ -39,7 +39,7 @@ with chosen as (
                 'demo': rankmart.is_demo(),
                 'features': rankmart.switched_on_features(),
                 'defers_history': rankmart.defers_history(),
-                'database': target.database,
+                'database': target.database or none,
                 'schema': target.schema,
             }),
         }]

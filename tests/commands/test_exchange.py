@@ -68,9 +68,9 @@ def test_init_elsewhere_writes_a_settings_file_that_changes_nothing():
     uncommented = [line[2:] for line in lines if line[2:].partition(":")[0] in DEFINITIONS]
     write("rankmart.yml", "\n".join(uncommented))
     defaults = {name: d["default"] for name, d in DEFINITIONS.items() if d["default"] is not None}
-    assert read_settings_file(Path()) == defaults
+    assert read_settings_file(Path())["file"] == defaults
     assert "left as it is" in cli("init").stdout
-    assert read_settings_file(Path()) == defaults
+    assert read_settings_file(Path())["file"] == defaults
 
 
 @pytest.mark.parametrize(
