@@ -7,6 +7,8 @@ import pytest
 from support.postgres import running_postgres
 from support.shared import SHARED
 
+pytest.register_assert_rewrite("support.engines", "support.eval_engines", "support.nightly")
+
 # Some tests run dbt in this process, whose many objects make each collection slow.
 gc.set_threshold(200_000)
 

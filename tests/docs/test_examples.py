@@ -108,7 +108,10 @@ def test_from_packages_yml_to_a_pull_request_gate(reader, project, postgres):
     cli("init")
     reader.follow("sh", "dbt deps")
     seed = Path("seeds/raw_results.csv")
-    pl.read_csv(seed).with_columns(logged_on=pl.lit("2026-01-05")).write_csv(seed)
+    results, keys = pl.read_csv(seed), ["ranker", "search_id"]
+    searches = results[["ranker"]].unique().join(results[["search_id"]].unique(), how="cross")
+    logged = searches.join(results, keys, how="left").with_columns(logged_on=pl.lit("2026-01-05"))
+    logged.write_csv(seed)
     *nightly, pull_request, pruning = blocks(WALKTHROUGHS[2])
     for block in nightly:
         reader.follow(*block)

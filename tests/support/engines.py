@@ -57,6 +57,7 @@ def shop_with_every_setting():
             ["doc_id", "title", "brand"],
             orient="row",
         ),
+        "baseline": "s0",
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",
         "aggregate": "median",
@@ -98,9 +99,9 @@ def assert_same_tables(filled=(), **location):
         differing = ("settings", "evaluation_id", "evaluated_at")
         ours, theirs = (frame.drop(differing, strict=False) for frame in (ours, theirs))
         keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
-        assert_frame_equal(
-            theirs.cast(ours.schema).sort(keys), ours.sort(keys), rel_tol=0, abs_tol=1e-9
-        )
+        ours, theirs = ours.sort(keys), theirs.cast(ours.schema).sort(keys)
+        assert theirs[keys].rows() == ours[keys].rows(), name
+        assert_frame_equal(theirs, ours, rel_tol=0, abs_tol=1e-9)
 
 
 def _filled_by(arguments):

@@ -49,7 +49,7 @@ def assert_tables_are_rewritten_safely(shop):
         rankmart_as_of="2026-01-02",
     )
     shop.add_tables(own_runs=dated_runs(), own_qrels=QRELS)
-    rankmart.build(**shop.keywords)
+    rankmart.build(as_of="2026-01-01", **shop.keywords)
     with find_target(**shop.keywords).connect() as connection:
         table = connection.table("rankmart__evaluations")
         old = connection.render(table._replace(name=f"{table.name}__old"))
@@ -65,10 +65,12 @@ def assert_tables_are_rewritten_safely(shop):
     ) == [("pass", "t")]
     numbers = "select evaluation_number, suite from rankmart__evaluations order by 1"
     assert shop.values(numbers) == [(1, "default"), (2, "default")]
-    assert shop.values("select count(*) from rankmart__history_query_metrics") == [(2 * N_QUERIES,)]
+    per_query = "select count(*) from rankmart__history_query_metrics"
+    assert shop.values(per_query) == [(4 * N_QUERIES,)]
 
     shop.dbt_here(
         "run-operation", "rankmart.prune", "--args", json.dumps({"evaluations": 1, "apply": True})
     )
     assert shop.values(numbers) == [(2, "default")]
     assert shop.values("select count(distinct evaluation_id) from rankmart__history") == [(1,)]
+    assert shop.values(per_query) == [(2 * N_QUERIES,)]
