@@ -56,6 +56,8 @@ def as_tables_and_vars(folder, arguments):
         for kind in ("qrels", "queries", "judgments", "audit")
         if given[kind]
     }
+    if "judgments" in tables and "judge_name" not in tables["judgments"]:
+        tables["judgments"] = tables["judgments"].with_columns(judge_name=pl.lit("judge"))
     runs = {}
     for name, _, path in (run.rpartition("=") for run in given["runs"]):
         if (folder / path).is_dir():
