@@ -4,7 +4,7 @@
       later        one row with evaluation_id, as_of_date and has_statistics: the evaluation to look back from
       later_runs   its runs, as input_name and fingerprint
     `candidates` are the evaluations to choose from, and those for which `last_resort` holds come last. -#}
-{% macro named_evaluation(name, candidates='evaluations', last_resort=none) %}
+{% macro named_evaluation(name, candidates='evaluations', last_resort=none, is_deferred=false) %}
     {#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
     {%- set comes_last = last_resort if name == 'previous' else 'git_dirty' %}
     select * from (
@@ -15,21 +15,22 @@
                 {{ 'as_of_date desc,' if name == 'previous' }} evaluation_number desc
             ) as preference
         from {{ candidates }}
-        where evaluation_id not in (select evaluation_id from later) and {{ rankmart.is_evaluation(name) }}
+        where evaluation_id not in (select evaluation_id from later) and {{ rankmart.is_evaluation(name, is_deferred) }}
     ) as named
     where preference = 1
 {% endmacro %}
 
 
-{% macro is_evaluation(name) %}
+{% macro is_evaluation(name, is_deferred=false) %}
     {%- set all_runs = rankmart.fingerprint(['input_name', 'fingerprint']) %}
     {%- if name == 'previous' %}
         not is_imported
         and as_of_date <= (select as_of_date from later)
         and evaluation_number < (select coalesce(max(evaluation_number), 2147483647) from later)
-        {#- The later evaluation only completes a bare dbt build of the very same runs. #}
+        {#- The later evaluation only completes a bare dbt build of the very same runs, unless that was production's. #}
         and (
             has_statistics
+            or {{ rankmart.literal(is_deferred) }}
             or not (select has_statistics from later)
             or evaluation_id not in (
                 select evaluation_id

@@ -106,7 +106,7 @@ candidates as (
 ),
 
 earlier as (
-    {{ rankmart.named_evaluation(name, 'candidates', 'may_be_retry') }}
+    {{ rankmart.named_evaluation(name, 'candidates', 'may_be_retry', rankmart.defers_history()) }}
 ),
 
 sides as (
