@@ -100,4 +100,5 @@ def test_under_a_bare_dbt_build(shared, target, case):
             assert 2 in wanted, output
         else:
             verdicts = {verdict for (verdict,) in shop.values("select verdict from rankmart__gate")}
-            assert next(code for name, code in CODES.items() if name in verdicts) in wanted, output
+            code = next((code for name, code in CODES.items() if name in verdicts), 0)
+            assert code in wanted, output

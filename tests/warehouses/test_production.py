@@ -163,7 +163,6 @@ def test_no_command_writes_through_a_view_and_compare_works_after_pruning(shop, 
     assert production(postgres) == before
     shop.dbt(*operation, "{before: 2026-01-02, apply: true}")
     assert select(postgres, numbers.format("analytics")) == [(2,), (3,), (5,), (6,)]
-    assert (
-        "next: 30 rankings changed"
-        in cli("compare", 2, 3, "--suite", "site", *shop.location).stdout
-    )
+    n_changed = sum(a != b for a, b in zip(NEXT[2], NEXT[3], strict=True))
+    said = cli("compare", 2, 3, "--suite", "site", *shop.location).stdout
+    assert f"next: {n_changed} rankings changed" in said
