@@ -49,7 +49,7 @@ test-install: $(DEV_INSTALLED)
 .venv-bigquery/.installed: ADAPTER := 'zetasql~=0.1.5'
 .venv-spark/.installed: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
 .venv-snowflake/.installed: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
-.venv-dbt/.installed: ADAPTER := 'dbt-core~=1.12.0' dbt-postgres
+.venv-dbt/.installed: ADAPTER := 'dbt-core~=1.12.0' dbt-postgres scipy
 .venv-%/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv-$*
 	.venv-$*/bin/python -m pip install --quiet --editable . pytest $(ADAPTER)
