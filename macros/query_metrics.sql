@@ -11,7 +11,8 @@
     {%- do settings.update({name: rankmart.checked_value('The argument for ' ~ name, definitions[name], value)}) %}
 {%- endfor %}
 {%- set parsed = rankmart.parse_metrics(settings.metric) %}
-{%- set votes = rankmart.checked_votes(qrels, 'The labels', true, settings.grade_map) %}
+{%- set votes = rankmart.checked_votes(qrels, 'The labels', 'qrels', settings if grade_map is none else dict(settings, grade_map_for={})) %}
+{%- do rankmart.check_gain_table(settings.gain, votes) %}
 {%- if rankmart.is_building() and rankmart.uses_exponent(settings, parsed) %}
     {%- do rankmart.refuse_rows(
         'select distinct grade from (' ~ votes ~ ') as votes where grade > ' ~ rankmart.steepest_grade(),
@@ -28,7 +29,7 @@ gold_votes as (
 ),
 
 labels as (
-    {{ rankmart.combined_grades('gold_votes', 'query_id, doc_id', 'median') }}
+    {{ rankmart.combined_grades('gold_votes', 'query_id, doc_id', 'median', 'exact_grade', settings.fractional_grades) }}
 ),
 
 results as (

@@ -26,7 +26,11 @@ def settings_table() -> Iterator[str]:
     for name, definition in DEFINITIONS.items():
         default = definition["default"]
         shown = ", ".join(default) if isinstance(default, list | dict) else str(default).lower()
-        choices = f" One of: {', '.join(definition['choices'])}." if "choices" in definition else ""
+        choices = (
+            f" One of: {', '.join(definition['choices'])}."
+            if definition.get("choices") and definition["kind"] == "text"
+            else ""
+        )
         shown = "" if default is None else shown
         yield f"| `{flag_name(name)}` | {shown} | {definition['help']}{choices} |"
 

@@ -45,6 +45,9 @@
         {{ rankmart.refuse(rankmart.option('min_votes', settings.min_votes) ~ ' can never be met by a panel of '
             ~ panel_size ~ '. Lower it, or add judges.', 'settings') }}
     {% endif %}
+    {% do rankmart.check_own_grade_maps(settings) %}
+    {% do rankmart.check_gain_table(settings.gain, 'select exact_grade from ' ~ gold
+        ~ (' union all select 1 union all select 2 union all select 3' if panel_size else '')) %}
     {% do rankmart.check_grade_scale(settings, metrics if names else [], top_grade, panel_size > 0) %}
     {{ return(panel_size) }}
 {% endmacro %}

@@ -19,22 +19,58 @@
 
 {#- A relation is mapped at each build, but a file only as it is loaded. -#}
 {% macro gold_is_mapped(settings) %}
-    {% set inputs = run_query(
-        'select load_id, grade_map from ' ~ ref('rankmart__inputs') ~ " where input_kind = 'qrels'"
-    ).rows %}
-    {% set wanted = {} %}
-    {% for label, grade in settings.grade_map.items() %}
-        {% do wanted.update({label: grade | int}) %}
+    {% set applied, unasked = [], [] %}
+    {% set wanted = rankmart.whole_grades(settings.grade_map) %}
+    {% for input in rankmart.graded_inputs() if input.kind == 'qrels' %}
+        {% set own = rankmart.own_grade_map(settings, input.names) %}
+        {% do applied.append((own or wanted) if input.loaded_with is none else input.loaded_with) %}
+        {% do unasked.append(applied[-1]) if not own %}
     {% endfor %}
-    {% set applied = [] %}
-    {% for load_id, stored in inputs %}
-        {% do applied.append(wanted if load_id is none else fromjson(stored or '{}')) %}
-    {% endfor %}
-    {% if wanted and applied and wanted not in applied and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
+    {% if wanted and unasked and wanted not in unasked and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
         {{ rankmart.refuse('The gold labels were not loaded with this grade map, and it acts only as a file is read.'
             ~ ' Give it to `rankmart load` or `rankmart evaluate`, with the labels.', 'settings') }}
     {% endif %}
     {{ return(applied | select | list | length > 0) }}
+{% endmacro %}
+
+
+{#- A map for one input that missed it would leave that input's grades on the wrong scale. -#}
+{% macro check_own_grade_maps(settings) %}
+    {% set inputs = rankmart.graded_inputs() if settings.grade_map_for else [] %}
+    {% set names = inputs | map(attribute='names') | sum(start=['qrels', 'judgments', 'audit']) %}
+    {% for name in settings.grade_map_for if name not in names %}
+        {{ rankmart.refuse(rankmart.option('grade_map_for') ~ ' names ' ~ name ~ ', which is no input with grades. Name one of '
+            ~ names | unique | join(', ') ~ '.', 'settings') }}
+    {% endfor %}
+    {% for input in inputs if input.loaded_with is not none %}
+        {% set own = rankmart.own_grade_map(settings, input.names) %}
+        {% if own and rankmart.whole_grades(own) != input.loaded_with %}
+            {{ rankmart.refuse(input.names[0] ~ ' was not loaded with its grade map, which acts only as a file is read.'
+                ~ ' Give it to `rankmart load` or `rankmart evaluate`, with the file.', 'settings') }}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- Each one's kind, its names, and the grade map that it was loaded with, or none for a relation. -#}
+{% macro graded_inputs() %}
+    {% set inputs = [] %}
+    {% for kind, name, file, load_id, stored in run_query(
+        'select input_kind, input_name, source_file, load_id, grade_map from ' ~ ref('rankmart__inputs')
+        ~ " where input_kind in ('qrels', 'judgments', 'audit') order by input_position"
+    ).rows %}
+        {% do inputs.append({
+            'kind': kind,
+            'names': [kind] if load_id is none else rankmart.names_of_input(kind, name, file),
+            'loaded_with': none if load_id is none else fromjson(stored or '{}'),
+        }) %}
+    {% endfor %}
+    {{ return(inputs) }}
+{% endmacro %}
+
+
+{% macro whole_grades(grade_map) %}
+    {{ return(dict(zip(grade_map, grade_map.values() | map('int')))) }}
 {% endmacro %}
 
 

@@ -1,5 +1,6 @@
-{#- The settings that are rules, as dictionaries. A rule is [METRIC=]V, then any of its options. -#}
-{% macro gate_rules(settings, primary='') %}
+{#- The settings that are rules, as dictionaries. A rule is [METRIC=]V, then any of its options.
+    `computed` names the metrics and scorers, since a scorer may be called what trec_eval calls a metric. -#}
+{% macro gate_rules(settings, primary='', computed=[]) %}
     {% set rules = {} %}
     {% for kind, allowed in {
         'min': ['system', 'by'],
@@ -16,6 +17,7 @@
             {% set takes_metric = 'by' in allowed %}
             {% set limit = number | float / (100 if percent else 1) if head else none %}
             {% set metric = (named_metric or primary) | lower if head and takes_metric else none %}
+            {% set metric = rankmart.metric_name(metric) if metric and computed and metric not in computed else metric %}
             {% set entry = rankmart.metric_registry().get((metric or '').split('@')[0]) %}
             {% set ends_at_one = kind != 'min' and (kind != 'max_drop' or (entry and not entry.get('is_unbounded'))) %}
             {% if not head or (named_metric and not takes_metric) or options | reject('in', allowed) | list or options | length < parts | length - 1 %}
@@ -50,14 +52,14 @@
 
 
 {% macro rule_rows(settings, kinds) %}
-    {%- set query = 'select primary_metric from ' ~ ref('rankmart__settings') %}
+    {%- set query = 'select primary_metric, metric from ' ~ ref('rankmart__settings') ~ ' as settings cross join ' ~ ref('rankmart__metrics') ~ ' as metrics' %}
     {%- set needs_metric = settings.min or settings.max_drop or settings.max_relative_drop %}
-    {%- set primary = run_query(query).rows[0][0] if needs_metric and rankmart.is_building() else '' %}
+    {%- set found = run_query(query).rows | map('list') | list if needs_metric and rankmart.is_building() else [] %}
     {{ rankmart.literal_rows(
         {
             'rule': 'string', 'rule_order': 'integer', 'kind': 'string', 'metric': 'string', 'names_metric': 'boolean',
             'limit_value': 'double', 'only_system': 'string', 'only_judge': 'string', 'dimension': 'string',
         },
-        rankmart.gate_rules(settings, primary) | selectattr('kind', 'in', kinds) | list,
+        rankmart.gate_rules(settings, found[0][0] if found else '', found | map('last') | list) | selectattr('kind', 'in', kinds) | list,
     ) }}
 {% endmacro %}

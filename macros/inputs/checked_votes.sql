@@ -1,6 +1,10 @@
-{#- Checks a relation of gold labels or judgments, and selects query_id, doc_id, voter and grade.
+{#- Checks a relation of gold labels or judgments, and selects query_id, doc_id, voter, grade and exact_grade.
     A judge's null grade is a failed vote; gold has no such thing. -#}
-{% macro checked_votes(relation, label, is_gold, grade_map={}) %}
+{% macro checked_votes(relation, label, kind, settings) %}
+    {% set is_gold = kind != 'judgments' %}
+    {% set own_map = rankmart.own_grade_map(settings, [kind]) %}
+    {% set grade_map = own_map or settings.grade_map %}
+    {% set maps_numbers = is_gold or own_map %}
     {% set required = ([] if is_gold else ['judge_name']) + ['query_id', 'doc_id', 'grade'] %}
     {% set columns = rankmart.input_columns(relation, required, label) %}
     {% set written = rankmart.as_text(columns.grade) %}
@@ -11,7 +15,7 @@
             {{ rankmart.as_text(columns.doc_id) }} as doc_id,
             coalesce({{ rankmart.as_text(columns.get('rater' if is_gold else 'judge_name', 'null')) }}, '') as voter,
             {{ written }} as written,
-            {{ rankmart.mapped_grade(written, grade_map, is_gold) }} as number
+            {{ rankmart.mapped_grade(written, grade_map, maps_numbers) }} as number
         from {{ relation }}
     {% endset %}
     {% set rows = '(' ~ typed ~ ') as typed' %}
@@ -23,15 +27,16 @@
     ) }}
     {{ rankmart.refuse_rows(
         'select query_id, doc_id, written as grade from ' ~ rows
-        ~ ' where not ' ~ rankmart.is_whole_grade('number')
+        ~ ' where not ' ~ rankmart.is_valid_grade('number', is_gold and settings.fractional_grades)
         ~ ('' if is_gold else ' and written is not null'),
-        label ~ ' has a grade that is ' ~ ('not in the grade map' if grade_map and is_gold else 'fractional, null or not a number'),
-        'Grades are whole numbers: convert or filter these rows in your model, or map them with ' ~ rankmart.option('grade_map') ~ '.'
+        label ~ ' has a grade that is ' ~ ('not in the grade map' if grade_map and maps_numbers else 'fractional, null or not a number'),
+        'Convert or filter these rows in your model, or map them with ' ~ rankmart.option('grade_map_for' if own_map else 'grade_map') ~ '.'
+        ~ (' Grades are whole numbers, unless you set ' ~ rankmart.option('fractional_grades') ~ '.' if is_gold else '')
     ) }}
     {% if is_gold %}
         {{ rankmart.refuse_rows(
             'select query_id, doc_id from (' ~ rankmart.conflicting_votes(
-                '(select query_id, doc_id, voter as rater, false as is_final, number as grade from ' ~ rows ~ ') as votes'
+                '(select query_id, doc_id, voter as rater, false as is_final, number as exact_grade from ' ~ rows ~ ') as votes'
             ) ~ ') as conflicts',
             label ~ ' repeats a pair with different grades', 'Keep one grade, or add a rater column if several people gave them.'
         ) }}
@@ -41,6 +46,7 @@
         query_id,
         doc_id,
         voter,
-        cast(number as integer) as grade
+        cast(floor(number + 0.5) as integer) as grade,
+        {{ rankmart.as_double('number') }} as exact_grade
     from {{ rows }}
 {% endmacro %}

@@ -1,5 +1,6 @@
-{#- Reduces the grades in `votes` to one for each key: the keys, grade and n_votes. -#}
-{% macro combined_grades(votes, keys, method) %}
+{#- Reduces the grades in `votes` to one for each key: the keys, grade and n_votes. A median is taken
+    of the column `of`, and adds exact_grade, which is rounded too unless it may be fractional. -#}
+{% macro combined_grades(votes, keys, method, of='grade', may_be_fractional=false) %}
     {% if method == 'majority' %}
         select {{ keys }}, grade, n_votes
         from (
@@ -24,12 +25,16 @@
         where place = 1
 
     {% elif method == 'median' %}
-        select {{ keys }}, {{ rankmart.mean_grade() }} as grade, max(n_votes) as n_votes
+        select
+            {{ keys }},
+            {{ rankmart.mean_grade() }} as grade,
+            max(n_votes) as n_votes,
+            {{ rankmart.as_double('avg(' ~ rankmart.as_double('grade') ~ ')' if may_be_fractional else rankmart.mean_grade()) }} as exact_grade
         from (
             select
                 {{ keys }},
-                grade,
-                row_number() over (partition by {{ keys }} order by grade) as place,
+                {{ of }} as grade,
+                row_number() over (partition by {{ keys }} order by {{ of }}) as place,
                 count(*) over (partition by {{ keys }}) as n_votes
             from {{ votes }}
         ) as placed

@@ -1,22 +1,24 @@
 {#- Selects each rater's grade for each pair, from the inputs of one kind: qrels or audit. -#}
 {% macro human_votes(kind) %}
 {%- set relation = rankmart.input_rows(kind) %}
-{%- set stored = rankmart.stored_rows(rankmart.store_table('votes')) %}
+{%- set votes = rankmart.rows_in_current_format(rankmart.store_table('votes'), 'rankmart_store__votes') if rankmart.has_store() else '' %}
+{%- set stored = rankmart.stored_rows('(' ~ votes ~ ') as stored_votes') %}
 
 with votes as (
     {{ rankmart.literal_rows({
-        'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'is_final': 'boolean', 'is_of_case': 'boolean',
+        'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'exact_grade': 'double',
+        'is_final': 'boolean', 'is_of_case': 'boolean',
     }) }}
 
     {% if relation %}
     union all
-    select query_id, doc_id, voter as rater, grade, false as is_final, false as is_of_case
-    from ({{ rankmart.checked_votes(relation, 'rankmart_' ~ kind, true, rankmart.settings().grade_map) }}) as own
+    select query_id, doc_id, voter as rater, grade, exact_grade, false as is_final, false as is_of_case
+    from ({{ rankmart.checked_votes(relation, 'rankmart_' ~ kind, kind, rankmart.settings()) }}) as own
     {% endif %}
 
     {% if rankmart.has_store() %}
     union all
-    select query_id, doc_id, rater, grade, is_final, input_kind = 'runs' as is_of_case
+    select query_id, doc_id, rater, grade, exact_grade, is_final, input_kind = 'runs' as is_of_case
     from ({{ stored }}) as loaded
     {#- The cases of a Python eval may bring their own gold labels. #}
     where input_kind in ('{{ kind }}'{{ ", 'runs'" if kind == 'qrels' }})
@@ -28,10 +30,11 @@ select
     doc_id,
     rater,
     grade,
+    exact_grade,
     {{ rankmart.count_where('not is_of_case') }} = 0 as is_of_case,
     is_final
 from votes
-group by query_id, doc_id, rater, grade, is_final
+group by query_id, doc_id, rater, grade, exact_grade, is_final
 {% endmacro %}
 
 
@@ -45,6 +48,10 @@ group by query_id, doc_id, rater, grade, is_final
         'Two sources of labels give one pair different grades',
         'Keep one grade, or name the raters in a rater column.'
     ) %}
+    {%- do rankmart.refuse_rows(
+        'select query_id, doc_id, exact_grade from ' ~ votes ~ ' where exact_grade <> grade',
+        'Labels were loaded with fractional grades', 'Score them with ' ~ rankmart.option('fractional_grades') ~ ' too.'
+    ) if not rankmart.settings().fractional_grades and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
 {%- endif %}
 
 with votes as (
@@ -55,7 +62,7 @@ flagged as (
     select
         query_id,
         doc_id,
-        grade,
+        exact_grade,
         is_final,
         {{ rankmart.count_where('not is_of_case') }} over (partition by query_id, doc_id) = 0 as is_of_case,
         {{ rankmart.count_where('is_final') }} over (partition by query_id, doc_id) > 0 as has_final
@@ -67,5 +74,5 @@ deciding as (
     where is_final or not has_final
 )
 
-{{ rankmart.combined_grades('deciding', 'query_id, doc_id, is_of_case', 'median') }}
+{{ rankmart.combined_grades('deciding', 'query_id, doc_id, is_of_case', 'median', 'exact_grade', rankmart.settings().fractional_grades) }}
 {% endmacro %}

@@ -7,7 +7,7 @@
       ideal   optional, summed over the query's best possible list within k, from rank and gain.
       value   optional, the result from {sum}, {ideal}, n_results and n_relevant. NULL becomes 0.
 
-    needs says what a query must have to count: a grade above 0 (gain), a grade that reaches the
+    needs says what a query must have to count: a grade with some gain (gain), a grade that reaches the
     threshold (relevant), or nothing. A metric brings its companion along. terms is optional,
     and lets the range over unlabelled results be worked out: add when each result's term depends
     on that result alone, first when only the first relevant result counts. Results graded 0 or
@@ -32,13 +32,26 @@
 {% endmacro %}
 
 
+{#- Our name for a metric that is named as in trec_eval (ndcg_cut_10, P.5) or ir_measures (RR@10, AP). -#}
+{% macro metric_name(written) %}
+    {% set families = {
+        'ndcg_cut': 'ndcg', 'map_cut': 'map', 'ap': 'map', 'recip_rank': 'mrr', 'rr': 'mrr', 'p': 'precision', 'r': 'recall',
+        'set_p': 'precision', 'setp': 'precision', 'set_recall': 'recall', 'setr': 'recall', 'set_f': 'f1', 'setf': 'f1',
+    } %}
+    {% set name = modules.re.sub('^(ndcg_cut|map_cut|p|recall|success)[_.]([0-9]+)$', '\\1@\\2', written | lower) %}
+    {% set family, at, k = name.partition('@') %}
+    {% set lacks_cutoff = not k and family in ('ndcg_cut', 'map_cut', 'p', 'r') %}
+    {{ return(name if lacks_cutoff else families.get(family, family) ~ at ~ k) }}
+{% endmacro %}
+
+
 {#- Names such as ndcg@10 as registry entries with metric, family and k, in order and each once. -#}
 {% macro parse_metrics(names) %}
     {% set registry = rankmart.metric_registry() %}
     {% set parsed = {} %}
     {% for name in names %}
-        {% set parts = (name | lower).split('@') %}
-        {% if parts[0] in registry and modules.re.fullmatch('[^@]+(@[1-9][0-9]{0,8})?', name) %}
+        {% set parts = rankmart.metric_name(name).split('@', 1) %}
+        {% if parts[0] in registry and modules.re.fullmatch('[1-9][0-9]{0,8}', (parts + ['1'])[1]) %}
             {% set k = parts[1] | int if parts | length > 1 else none %}
             {% for family in [parts[0], registry[parts[0]].get('companion')] | select %}
                 {% set metric = family ~ ('@' ~ k if k else '') %}

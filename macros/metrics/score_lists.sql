@@ -1,7 +1,7 @@
 {#- Continues a WITH clause, and selects system_name, query_id, metric and value from its CTEs:
       lists    system_name, query_id, n_results: every list to score, empty ones too
       results  system_name, query_id, doc_id, rank
-      labels   query_id, doc_id, grade
+      labels   query_id, doc_id, exact_grade
       scale    one row: threshold, max_grade
     Only the labelled results and each list's length are needed, so `results` is read once.
     label_keys are further columns of lists, labels and the output, which tell sets of labels apart.
@@ -112,12 +112,12 @@ where value is not null
 
 {#- An aggregate over gold grades. Beside judges the scale is theirs, even if gold stops at 1. -#}
 {% macro default_threshold(has_judges=false) %}
-    {{ return('2' if has_judges else 'case when max(grade) <= 1 then 1 else 2 end') }}
+    {{ return('2' if has_judges else 'case when max(exact_grade) <= 1 then 1 else 2 end') }}
 {% endmacro %}
 
 
 {% macro max_grade() %}
-    {{ return('greatest(coalesce(max(grade), 3), 3)') }}
+    {{ return('greatest(coalesce(ceil(max(exact_grade)), 3), 3)') }}
 {% endmacro %}
 
 

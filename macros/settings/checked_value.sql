@@ -22,6 +22,9 @@
     {% elif kind == 'mapping' %}
         {% set found.wanted = 'a mapping, or NAME=VALUE entries that give each name once' %}
         {% set found.value = rankmart.parse_mapping(value if value is mapping else items, definition.get('commas')) %}
+    {% elif kind == 'gain' %}
+        {% set found.wanted = 'exponential, linear, or GRADE=GAIN entries such as 1=0.01,2=0.1,3=1, in which a higher grade is never worth less, and 0 nothing' %}
+        {% set found.value = text if text in definition.choices else rankmart.checked_gain_table(value if value is mapping else items) %}
     {% elif kind == 'boolean' %}
         {% set found.wanted = 'true or false' %}
         {% if text | lower in rankmart.true_words() %}
@@ -75,6 +78,7 @@
             {% if item is none %}
                 {{ return(none) }}
             {% endif %}
+            {% set item = item.items() | map('join', '=') | list if item is mapping else item %}
             {% do parsed.update({key | string: item | join(',') if item is sequence and item is not string else item | string}) %}
         {% endfor %}
         {{ return(parsed) }}

@@ -14,7 +14,7 @@
     'metric': {
         'kind': 'list',
         'default': ['ndcg@5', 'ndcg@10', 'precision@5', 'recall@10', 'mrr', 'map'],
-        'help': 'A metric to compute, such as ndcg@10 or map.',
+        'help': 'A metric to compute, such as ndcg@10 or map. The names of trec_eval and ir_measures work too.',
     },
     'baseline': {
         'kind': 'text', 'default': None,
@@ -25,8 +25,8 @@
         'help': 'trec scores as trec_eval -c does. Other settings override it.',
     },
     'gain': {
-        'kind': 'text', 'default': 'exponential', 'choices': ['exponential', 'linear'],
-        'help': 'What a grade is worth in DCG: 2^grade - 1, or the grade itself.',
+        'kind': 'gain', 'default': 'exponential', 'choices': ['exponential', 'linear'],
+        'help': 'What a grade is worth in DCG: exponential (2^grade - 1), linear, or a table such as 1=0.01,2=0.1,3=1.',
     },
     'threshold': {
         'kind': 'integer', 'default': None, 'min': 1,
@@ -47,6 +47,14 @@
     'grade_map': {
         'kind': 'mapping', 'default': {},
         'help': 'Grades for gold labels on another scale, such as E=3,S=2,C=1,I=0.',
+    },
+    'grade_map_for': {
+        'kind': 'mapping', 'default': {}, 'commas': True,
+        'help': 'A grade map for one input, as INPUT=1=0,2=1. INPUT is a file, its name, or qrels, judgments or audit.',
+    },
+    'fractional_grades': {
+        'kind': 'boolean', 'default': False,
+        'help': 'Score human grades such as 2.33 as they are, and do not round the median of raters.',
     },
     'stratify': {
         'kind': 'list', 'default': [],

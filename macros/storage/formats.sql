@@ -17,8 +17,14 @@
         'as_of_date': ['date', 'evaluated_at'],
         'test_method': ['string', "case when coalesce(ci_low, p_adjusted) is not null then 'sign_flip' end"],
     },
+    'rankmart__history_labels': {
+        'exact_grade': ['double', 'grade'],
+    },
     'rankmart_store__selections': {
         'suite': ['string', "'default'"],
+    },
+    'rankmart_store__votes': {
+        'exact_grade': ['double', 'grade'],
     },
 }) }}
 {% endmacro %}
@@ -58,8 +64,9 @@
         {% do statements.append('alter table ' ~ table ~ ' add column ' ~ column ~ ' ' ~ rankmart.type_name(kind)) if column in missing %}
         {% do fills.append(column ~ ' = cast(' ~ value ~ ' as ' ~ rankmart.type_name(kind) ~ ')') %}
     {% endfor %}
-    {% if missing or added and run_query('select 1 from ' ~ source ~ ' where suite is null limit 1').rows %}
-        {% do statements.append('update ' ~ table ~ ' set ' ~ fills | join(', ') ~ ' where suite is null') %}
+    {% set unfilled = 'suite is null' if 'suite' in added else 'exact_grade is null and grade is not null' %}
+    {% if missing or added and run_query('select 1 from ' ~ source ~ ' where ' ~ unfilled ~ ' limit 1').rows %}
+        {% do statements.append('update ' ~ table ~ ' set ' ~ fills | join(', ') ~ ' where ' ~ unfilled) %}
     {% endif %}
     {{ return(statements) }}
 {% endmacro %}
@@ -72,7 +79,8 @@
         {{ return([]) }}
     {% endif %}
     {{ return(
-        rankmart.before_writing(rankmart.store_table('selections'), 'rankmart_store__selections') + rankmart.before_writing(versions)
+        rankmart.before_writing(rankmart.store_table('selections'), 'rankmart_store__selections')
+        + rankmart.before_writing(rankmart.store_table('votes'), 'rankmart_store__votes') + rankmart.before_writing(versions)
         + ['insert into ' ~ rankmart.own_name_of(versions) ~ ' (format_version) values (' ~ version ~ ')']
     ) }}
 {% endmacro %}

@@ -30,6 +30,9 @@ models:
       - name: is_unvalidated
         data_type: boolean
         description: Whether the grade rests on a judge that was never checked against gold.
+      - name: exact_grade
+        data_type: *double
+        description: "{{ doc('rankmart_exact_grade') }}"
 
   - name: rankmart__results
     description: >
@@ -61,6 +64,9 @@ models:
       - name: label_source
         data_type: string
         description: gold, judge, or NULL.
+      - name: exact_grade
+        data_type: *double
+        description: "{{ doc('rankmart_exact_grade') }}"
 
   - name: rankmart__coverage
     description: >

@@ -83,7 +83,7 @@ queries as (
 ),
 
 population as (
-    select query_id from {{ ref('int_rankmart__population') }}
+    select query_id, query_text from {{ ref('int_rankmart__population') }}
 ),
 
 unscored_labels as (
@@ -98,6 +98,8 @@ left_out as (
     from system_metrics
     group by metric
 ),
+
+{{ rankmart.join_cautions() }}
 
 of_systems as (
     select
@@ -119,7 +121,7 @@ of_systems as (
     select
         'no_query_overlap', 'warning', system_name,
         system_name || ' has no results for any of the ' || {{ text('n_queries') }} || ' scored queries'
-        || '{{ ", so it scores 0 on each" if not given.shared_queries }}. Check that the run and the labels use the same query ids.'
+        || '{{ ", so it scores 0 on each" if not given.shared_queries }}.'
     from coverage
     where n_results = 0 and n_zero_result_queries + n_absent_queries > 0
 
@@ -164,6 +166,17 @@ of_systems as (
         system_name || ' is the baseline only because it comes first in the alphabet'
         || coalesce(', and ' || rival_name || ' sounds like one', '') || '. Name it with {{ option("baseline") }}.'
     from rivals
+
+    {%- if rankmart.has_store() %}
+
+    union all
+    select
+        'rising_scores', 'warning', input_name,
+        'Every list of ' || input_name || ' was in rising order of score, as distances are, and is scored in reverse.'
+    from (select * from {{ ref('stg_rankmart__inputs') }}) as inputs
+    inner join (select * from {{ rankmart.store_table('loads') }}) as loads on inputs.load_id = loads.load_id
+    where loads.notes like '%every list is in rising order of score%'
+    {%- endif %}
 
     union all
     select
@@ -259,6 +272,18 @@ of_the_evaluation as (
     where top_gold_grade > 5
     {%- endif %}
 
+    {%- for name in given.metric if rankmart.metric_name(name) != name | lower %}
+    {%- if loop.first and not (given.preset or ('gain' in rankmart.given_settings() and given.threshold)) %}
+
+    union all
+    select
+        'other_conventions', 'note',
+        '{{ rankmart.metric_name(name) }} was asked for by the name that trec_eval or ir_measures gives it. They use linear gain,'
+        || ' and count grade 1 as relevant. For their figures, set {{ option("preset", "trec") }}.'
+    from settings
+    {%- endif %}
+    {%- endfor %}
+
     {%- if given.sample %}
 
     union all
@@ -283,6 +308,8 @@ cautions as (
     select code, severity, system_name, message from of_systems
     union all
     select code, severity, null as system_name, message from of_the_evaluation
+    union all
+    select code, severity, system_name, message from of_ids
     {%- for feature, name in {
         'judges': 'int_rankmart__judge_cautions',
         'agreement': 'int_rankmart__agreement_cautions',

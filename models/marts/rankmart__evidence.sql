@@ -35,8 +35,8 @@ weights as (
 labels as (
     select
         query_id,
-        {{ rankmart.count_where('grade > 0') }} as n_gaining,
-        {{ rankmart.count_where('grade >= threshold') }} as n_relevant,
+        {{ rankmart.count_where(rankmart.gain_of('least(exact_grade, 1000)', given.gain) ~ ' > 0') }} as n_gaining,
+        {{ rankmart.count_where('exact_grade >= threshold') }} as n_relevant,
         {{ rankmart.count_where("label_source = 'judge'") }} as n_judged
     from (select * from {{ ref('rankmart__labels') }}) as merged
     cross join settings

@@ -10,7 +10,8 @@ select
     grade,
     {{ rankmart.as_text("'gold'") }} as label_source,
     n_votes,
-    false as is_unvalidated
+    false as is_unvalidated,
+    exact_grade
 from gold
 
 {%- if rankmart.feature_is_on('judges') %}
@@ -23,7 +24,8 @@ select
     panel.grade,
     {{ rankmart.as_text("'judge'") }} as label_source,
     panel.n_votes,
-    panel.is_unvalidated
+    panel.is_unvalidated,
+    {{ rankmart.as_double('panel.grade') }} as exact_grade
 from (select * from {{ ref('rankmart__panel') }}) as panel
 cross join (select * from {{ ref('rankmart__settings') }}) as settings
 left join (select * from {{ ref('rankmart__pool') }}) as pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id

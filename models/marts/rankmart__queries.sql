@@ -3,6 +3,7 @@
 {%- if execute and not settings.sample and (settings.sample_by or settings.sample_weight) %}
     {%- do rankmart.refuse('A sample needs a size. Add ' ~ rankmart.option('sample', '200') ~ '.', 'settings') %}
 {%- endif %}
+{%- do rankmart.check_query_ids() %}
 
 with population as (
     select * from {{ ref('int_rankmart__population') }}

@@ -13,7 +13,8 @@ select
     top_results.doc_id,
     top_results.score,
     labels.grade,
-    labels.label_source
+    labels.label_source,
+    labels.exact_grade
 from top_results
 left join labels
     on top_results.query_id = labels.query_id and top_results.doc_id = labels.doc_id

@@ -61,7 +61,7 @@ scale as (
     select
         {{ settings.threshold or rankmart.default_threshold(panel_size > 0) }} as threshold,
         {{ rankmart.max_grade() }} as max_grade,
-        max(grade) as top_gold_grade
+        cast(ceil(max(exact_grade)) as integer) as top_gold_grade
     from {{ gold }}
 )
 

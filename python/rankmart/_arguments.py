@@ -1,6 +1,6 @@
 """The types of the Python API's keyword arguments. A test keeps them in step with the settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, Protocol, Required, TypedDict
 
@@ -13,8 +13,10 @@ class Frame(Protocol):
     def __arrow_c_stream__(self, *arguments: Any, **keywords: Any) -> Any: ...
 
 
-Input = PathLike | Frame
-# A mapping names each system or judge.
+# As ranx and pytrec_eval have them: {query: {document: score or grade}}. Or lists of ids.
+ByQuery = Mapping[Any, Mapping[Any, Any] | Collection[Any]]
+Input = PathLike | Frame | ByQuery
+# A mapping names each system, judge or rater.
 Inputs = Input | Sequence[Input] | Mapping[str, Input] | None
 Names = str | Sequence[str] | None
 Rules = float | str | Mapping[str, float] | Sequence[float | str] | None
@@ -38,12 +40,16 @@ class Reading(TypedDict, total=False):
     pairs: Inputs
     audit: Inputs
     columns: Mapping[str, str] | Sequence[str] | None
+    encoding: str | None
+    numeric_ids: bool | None
 
 
 class LoadSettings(TypedDict, total=False):
     suite: str | None
     as_of: date | str | None
     grade_map: Mapping[Any, int] | str | None
+    grade_map_for: Mapping[str, Mapping[Any, int] | str] | None
+    fractional_grades: bool | None
     memory_limit: str | None
 
 
@@ -51,7 +57,7 @@ class Settings(LoadSettings, total=False):
     metric: Names
     baseline: str | None
     preset: Literal["trec"] | None
-    gain: Literal["exponential", "linear"] | None
+    gain: Literal["exponential", "linear"] | Mapping[int, float] | str | None
     threshold: int | None
     nothing_relevant: Literal["skip", "zero"] | None
     depth: int | None
@@ -134,6 +140,8 @@ class FetchArguments(Location, total=False):
     refetch: bool | None
     suite: str | None
     columns: Mapping[str, str] | Sequence[str] | None
+    encoding: str | None
+    numeric_ids: bool | None
 
 
 class DemoArguments(Location, Settings, total=False):

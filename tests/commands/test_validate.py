@@ -35,6 +35,7 @@ def test_it_finds_what_does_not_fit_and_stores_nothing(tmp_path):
         ("messy", "low_coverage"),
         ("messy", "unknown_doc_ids"),
         ("apart", "no_query_overlap"),
+        ("apart", "query_ids_differ"),
         ("qrels", "grade_scale"),
         ("qrels", "unknown_query_ids"),
         ("docs", "missing_text"),

@@ -10,12 +10,12 @@ class Reader:
     def __init__(self, folder):
         self.path = folder / "input"
 
-    def all(self, kind, content, columns=(), grade_map=""):
+    def all(self, kind, content, columns=(), grade_map="", **others):
         if isinstance(content, str | bytes):
             self.path.write_bytes(content.encode() if isinstance(content, str) else content)
             content = self.path
         (source,) = find_sources(kind, content)
-        options = ReadOptions(parse_columns(columns), parse_grade_map(grade_map))
+        options = ReadOptions(parse_columns(columns), parse_grade_map(grade_map), **others)
         return list(read(kind, source, options))
 
     def one(self, kind, content, **options):

@@ -11,7 +11,8 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from rankmart.inputs import limits
+from rankmart.errors import InputError, SettingsError
+from rankmart.inputs import checked_encoding, limits
 
 TABLES = {
     "runs": [["query", "docid", "score"], ["café", "007", 1.5], ["café", "7", 12.25]],
@@ -90,28 +91,47 @@ def test_saved_forms_read_like_the_clean_file(reader, kind, form):
     [
         ("کفش ورزشي پسرانه nike", "cp1256"),
         ("حذاء رياضي، أسود", "cp1256"),
-        ("Größe: pää, ação, 5 €", "cp1252"),
+        ("große Kaffeemühle für 5 €", "cp1252"),
     ],
 )
-def test_windows_code_pages(reader, text, encoding):
+def test_windows_code_pages_are_guessed_and_shown(reader, text, encoding):
     queries = reader.one("queries", f"q1\t{text}\n".encode(encoding))
     assert queries.queries["query_text"][0] == text
-    assert f"Windows-{encoding[2:]}" in queries.notes[0]
+    assert encoding in queries.notes[0] and text in queries.notes[0]
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "encoding"),
     [
-        "красный диван".encode("cp1251"),
-        "κόκκινος καναπές".encode("cp1253"),
-        "红色沙发和桌子".encode("gbk"),
-        "赤いソファ".encode("shift_jis"),
-        "빨간 소파 가격".encode("cp949"),
-        "café ".encode() + "thé".encode("cp1252"),
+        ("красный диван", "cp1251"),
+        ("κόκκινος καναπές", "cp1253"),
+        ("红色沙发和桌子", "gbk"),
+        ("赤いソファ", "shift_jis"),
+        ("빨간 소파 가격", "cp949"),
     ],
 )
-def test_other_encodings_are_refused(reader, text):
-    assert "line 2: the text is not UTF-8" in reader.refusal("queries", b"q1\ta\nq2\t" + text)
+def test_other_encodings_are_never_read_in_silence_and_can_be_named(reader, text, encoding):
+    content = f"q1\ta\nq2\t{text}\n"
+    try:
+        said = " ".join(reader.one("queries", content.encode(encoding)).notes)
+    except InputError as error:
+        said = str(error)
+    assert "--encoding" in said
+    for saved in (content.encode(encoding), content.encode()):
+        assert reader.one("queries", saved, encoding=encoding).queries["query_text"][1] == text
+
+
+@pytest.mark.parametrize("text", ["°", "it\u00e2\u0080\u0099s 5\u00c2\u00b0", "\x1b[31mé\x07"])
+def test_valid_utf8_is_never_taken_for_another_encoding(reader, text):
+    queries = reader.one("queries", f"1\t{text}\n")
+    assert (queries.queries["query_text"][0], queries.notes) == (text, ())
+
+
+def test_a_wrong_or_unknown_encoding_is_refused(reader):
+    assert "not valid ascii" in reader.refusal("queries", b"q\t\xe9", encoding="ascii")
+    assert "line 2: holds a NUL" in reader.refusal("qrels", b"q 0 a 1\nq 0 \0", encoding="utf-8")
+    with pytest.raises(SettingsError, match="is no encoding"):
+        checked_encoding("base64")
 
 
 @pytest.mark.parametrize(
@@ -168,10 +188,9 @@ BROKEN = {
     "two in a zip": (zipped({"a": "x", "b": "y"}), "holds 'a', 'b'"),
     "cut parquet": (parquet(TABLES["qrels"])[:-9], "damaged Parquet"),
     "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as xlsx"),
-    "false bom": (b"\xef\xbb\xbfq 0 a 1\nq 0 \xff 1\n", "line 2: the text is not valid UTF-8"),
-    "nul": (b"q 0 a 1\nq 0 b\0 1\n", "line 2: holds a NUL"),
-    "long line": (b"q 0 a 1\n" + b"x" * (limits.LINE_BYTES + 1), "line 2: the line is longer"),
-    "deep json": (b'{"q":' * 201 + b"1" + b"}" * 201, "more than 200 levels"),
+    "nul": (b"q 0 a 1\nq 0 b\0 1\n", "--encoding"),
+    "deep json": (b'{"q":' * 50_000 + b"1" + b"}" * 50_000, "nested too deeply"),
+    "comments alone": (b"// a \n" * 60 + b"q", "line 1"),
     "gzip bomb": (gzip.compress(b"\n" * limits.MIB) * 500, "unpacks to more than"),
     "vast sheet": (workbook(a=[["x"] * 2000, *[[]] * 30_000, ["x"]]), "past the limit"),
 }

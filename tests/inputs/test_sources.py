@@ -44,7 +44,7 @@ def test_name_before_the_path(tmp_path):
     (source,) = find_sources("runs", f"new={path}")
     assert (source.name, source.named, source.label) == ("new", True, str(path))
     with pytest.raises(InputError, match=r"new=.*cannot be read"):
-        find_sources("qrels", f"new={path}")
+        find_sources("docs", f"new={path}")
 
 
 def test_folder(tmp_path):

@@ -11,17 +11,28 @@ from support.commands import cli, refusal, values
 from support.plain_metrics import in_order, plain_metric
 from support.shared import SHARED
 
-CASES = sorted(folder.name for folder in SHARED.glob("cases/*/")) or ["none found"]
+CASES = sorted(
+    f"{folder.parent.name}/{folder.name}"
+    for kind in ("cases", "formats")
+    for folder in SHARED.glob(f"{kind}/*/")
+) or ["none found"]
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(shared, case):
-    folder = shared / "cases" / case
+    folder = shared / case
     expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    files = ("--qrels", *folder.glob("qrels.*"), "--run", *folder.glob("run.*"))
+    files = [*expected.get("args", [])]
+    for name in ("qrels", "run", "queries"):
+        files += [word for file in folder.glob(f"{name}.*") for word in (f"--{name}", file)]
     if "error_mentions" in expected:
-        message = refusal("evaluate", *files)
-        assert all(word in message for word in expected["error_mentions"]), message
+        for message in (refusal("evaluate", *files), cli("validate", *files, code=2).stderr):
+            assert all(word in message for word in expected["error_mentions"]), message
+        return
+    if "warning_mentions" in expected:
+        lines = cli("evaluate", *files).stderr.splitlines()
+        warnings = " ".join(line for line in lines if line.startswith("Warning"))
+        assert all(word in warnings for word in expected["warning_mentions"]), lines
         return
     wanted = {(q, m): v for q, row in expected["per_query"].items() for m, v in row.items()}
     result = cli(
@@ -30,7 +41,7 @@ def test_case(shared, case):
     )
     found = values("select query_id, metric, value from rankmart__query_metrics")
     assert {(q, m): v for q, m, v in found} == pytest.approx(wanted, abs=1e-6)
-    assert ("has no results for any" in result.stderr) == (case == "no-query-overlap")
+    assert ("has no results for any" in result.stderr) == (case == "cases/no-query-overlap")
 
 
 def test_a_quepid_book_scores_its_snapshots(shared):

@@ -34,7 +34,7 @@ def dl2019_with_awkward_ids(dl2019):
 
 def shop_with_every_setting():
     runs, qrels = random_collection(12, n_queries=60, n_systems=3)
-    qrels = {query: {d: min(g, 3) for d, g in labels.items()} for query, labels in qrels.items()}
+    qrels = {q: {d: min(g * 1.2, 3.0) for d, g in labels.items()} for q, labels in qrels.items()}
     texts = [
         "Red\\ 'lamp' -- C:\\';",
         "كفش ورزشي براي دويدن",
@@ -61,6 +61,8 @@ def shop_with_every_setting():
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",
         "aggregate": "median",
+        "fractional_grades": True,
+        "gain": {1: 0.01, 2: 0.1, 3: 1},
         "metric": ["ndcg@5", "err@5", "bpref"],
         "sample": "70%",
         "sample_by": "band",

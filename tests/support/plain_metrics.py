@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from rankmart.common.project import macro_constant
 
 # Only the names, so that a metric without a loop here fails.
@@ -25,7 +27,7 @@ def plain_metric(name, ranking, labels, gain="exponential", threshold=2, max_gra
         gaps = sum(0.1 * 0.9**i for i, grade in enumerate(top) if grade is None)
         return gaps + 0.9 ** len(top)
     if family in ("dcg", "ndcg", "err"):
-        if max(labels.values()) <= 0:
+        if _gain(max(labels.values()), gain) <= 0:
             return None
         if family == "err":
             return _err(top, max_grade)
@@ -50,9 +52,15 @@ def plain_metric(name, ranking, labels, gain="exponential", threshold=2, max_gra
     }[family]
 
 
+def _gain(grade, gain):
+    grade = max(grade or 0, 0)
+    if isinstance(gain, dict):
+        return float(np.interp(grade, *zip(*sorted(({0: 0} | gain).items()), strict=True)))
+    return grade if gain == "linear" else 2**grade - 1
+
+
 def _dcg(grades, gain):
-    positive = [max(grade or 0, 0) for grade in grades]
-    gains = positive if gain == "linear" else [2**grade - 1 for grade in positive]
+    gains = [_gain(grade, gain) for grade in grades]
     return sum(value / math.log2(place + 1) for place, value in enumerate(gains, start=1))
 
 

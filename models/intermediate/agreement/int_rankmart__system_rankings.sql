@@ -7,9 +7,9 @@ with checked as (
 ),
 
 labels as (
-    select judge_name, 'gold' as label_source, query_id, doc_id, gold_grade as grade from checked
+    select judge_name, 'gold' as label_source, query_id, doc_id, gold_grade as exact_grade from checked
     union all
-    select judge_name, 'judge' as label_source, query_id, doc_id, judge_grade as grade from checked
+    select judge_name, 'judge' as label_source, query_id, doc_id, judge_grade as exact_grade from checked
 ),
 
 answered as (

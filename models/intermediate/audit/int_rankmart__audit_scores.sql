@@ -16,10 +16,10 @@ results as (
 ),
 
 labels as (
-    select query_id, doc_id, grade from {{ ref('int_rankmart__audit_labels') }}
+    select query_id, doc_id, exact_grade from {{ ref('int_rankmart__audit_labels') }}
     union all
     {#- For the audited queries that had nothing to grade. #}
-    select query_id, doc_id, grade from {{ ref('int_rankmart__gold') }}
+    select query_id, doc_id, exact_grade from {{ ref('int_rankmart__gold') }}
     where
         query_id in (select query_id from audit_queries where status = 'complete')
         and query_id not in (select query_id from {{ ref('int_rankmart__audit_labels') }})

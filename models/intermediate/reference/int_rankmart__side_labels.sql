@@ -6,7 +6,7 @@ with sides as (
 
 labels as (
     {{ rankmart.compared_contents(
-        'rankmart__history_labels', 'merged labels', ['query_id', 'doc_id', 'grade', 'label_source'],
+        'rankmart__history_labels', 'merged labels', ['query_id', 'doc_id', 'exact_grade', 'label_source'],
         'select * from ' ~ ref('rankmart__labels'),
     ) }}
 ),
@@ -16,7 +16,7 @@ own as (
         sides.side,
         labels.query_id,
         labels.doc_id,
-        labels.grade,
+        labels.exact_grade,
         row_number() over (
             partition by labels.query_id, labels.doc_id
             order by case when labels.label_source = 'gold' then 0 else 1 end, sides.side
@@ -25,7 +25,7 @@ own as (
     inner join sides on labels.fingerprint = sides.fingerprint and sides.input_kind = 'merged labels'
 )
 
-select side as label_set, query_id, doc_id, grade from own
+select side as label_set, query_id, doc_id, exact_grade from own
 union all
-select 'pool' as label_set, query_id, doc_id, grade from own
+select 'pool' as label_set, query_id, doc_id, exact_grade from own
 where preference = 1

@@ -38,7 +38,7 @@ lists as (
         min(results.rank) = 0 as is_failed,
         count(results.doc_id) as n_results,
         {{ rankmart.count_where('results.rank between 1 and top.pool_depth') }} as n_top,
-        {{ rankmart.count_where('results.rank <= top.pool_depth and pool.grade is not null') }} as n_labelled,
+        {{ rankmart.count_where('results.rank <= top.pool_depth and pool.exact_grade is not null') }} as n_labelled,
         {{ rankmart.fingerprint(['results.rank', 'results.doc_id']) }} as list_hash
     from results
     cross join (select max(pool_depth) as pool_depth from sides where side = 'after') as top

@@ -7,7 +7,7 @@
 {% if relation %}
 union all
 select voter as judge_name, query_id, doc_id, grade
-from ({{ rankmart.checked_votes(relation, 'rankmart_judgments', false, rankmart.settings().grade_map) }}) as own
+from ({{ rankmart.checked_votes(relation, 'rankmart_judgments', 'judgments', rankmart.settings()) }}) as own
 {% endif %}
 
 {% if rankmart.has_store() %}

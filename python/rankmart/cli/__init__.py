@@ -24,6 +24,7 @@ from rankmart.cli import (
     watch,
 )
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
+from rankmart.cli.terminal import say
 from rankmart.errors import RankmartError
 
 _FREE_SPACE = " Free some space here, in the temporary folder and in the cache, and try again."
@@ -34,17 +35,17 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RankmartError as error:
-            click.echo(f"Error: {error}", err=True)
+            say(f"Error: {error}", err=True)
             ctx.exit(BAD_INPUT)
         except BrokenPipeError:
             raise
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
             advice = _FREE_SPACE if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
-            click.echo(f"Error: {error.strerror or error}{place}.{advice}", err=True)
+            say(f"Error: {error.strerror or error}{place}.{advice}", err=True)
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
-            click.echo("Interrupted. Judgments that had arrived are kept.", err=True)
+            say("Interrupted. Judgments that had arrived are kept.", err=True)
             ctx.exit(INTERRUPTED)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -11,6 +11,7 @@ import click
 
 from rankmart import cli
 from rankmart.cli.exit_codes import BAD_INPUT, FAILED, INCOMPLETE
+from rankmart.cli.terminal import say
 from rankmart.common.macros import Macros
 from rankmart.common.settings import read_settings_file
 from rankmart.errors import RankmartError, SettingsError
@@ -108,5 +109,5 @@ if __name__ == "__main__":
         evaluate(os.environ)
     except (RankmartError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
-        click.echo(f"Error: {message}", err=True)
+        say(f"Error: {message}", err=True)
         sys.exit(BAD_INPUT)

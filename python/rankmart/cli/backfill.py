@@ -9,6 +9,7 @@ from rankmart.cli.exit_codes import BAD_INPUT, INCOMPLETE, gravest
 from rankmart.cli.gate import gate_exit_code
 from rankmart.cli.options import ALL_SUITES, INPUTS, LOCATION, setting_options, with_options
 from rankmart.cli.score import summary_and_notes
+from rankmart.cli.terminal import say
 from rankmart.common.dates import NoRowsForDateError
 from rankmart.common.formatting import number, printable
 from rankmart.common.settings import DEFINITIONS
@@ -40,13 +41,13 @@ def backfill(first: datetime, last: datetime, all_suites: bool = False, **argume
     for suite, date, result in evaluate_each(arguments, all_suites, dates, summary_and_notes):
         place = f"{date} {suite}" if all_suites else date
         if isinstance(result, NoRowsForDateError):
-            click.echo(f"{place}: passed over. {str(result).split('. ')[0]}.")
+            say(f"{place}: passed over. {str(result).split('. ')[0]}.")
         elif isinstance(result, RankmartError):
-            click.echo(f"Error on {place}: {result}", err=True)
+            say(f"Error on {place}: {result}", err=True)
             codes.append(BAD_INPUT)
         else:
             line, code = _outcome(result[0])
-            click.echo(printable(f"{place}: {line}"))
+            say(printable(f"{place}: {line}"))
             codes.append(code)
     if not codes:
         raise SettingsError("No date of that range has rows. Check the data_date of the inputs.")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from rankmart.cli.options import LOCATION, with_options
+from rankmart.cli.terminal import say
 
 
 @click.command()
@@ -64,10 +65,10 @@ def comment(
             return markdown_report(connection, max_chars)
 
     if dry_run:
-        click.echo(comment_body(comment_id, render))
+        say(comment_body(comment_id, render))
     elif number := pr or pull_request_number():
         try:
-            click.echo(publish(Api(api_url, token), repo, number, comment_body(comment_id, render)))
+            say(publish(Api(api_url, token), repo, number, comment_body(comment_id, render)))
         except GitHubError as error:
             if error.status != 403:
                 raise
@@ -76,4 +77,4 @@ def comment(
                 " a pull request from a fork does not get."
             )
     else:
-        click.echo("This is not a pull request, so nothing was posted. --pr names one.", err=True)
+        say("This is not a pull request, so nothing was posted. --pr names one.", err=True)

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
-import click
-
 from rankmart.cli.tables import print_table
+from rankmart.cli.terminal import say
 from rankmart.cli.trust import print_corrections, print_scorecard
-from rankmart.common.formatting import count, dollars, interval, number, percent, printable
+from rankmart.common.formatting import (
+    count,
+    dollars,
+    gain_text,
+    interval,
+    number,
+    percent,
+    printable,
+)
 from rankmart.report import outline
 from rankmart.report.summary import Summary
 from rankmart.report.wording import caution_lines
@@ -21,14 +28,14 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     """The notes are on how files were read."""
     evaluation = summary["evaluation"]
     if evaluation["suite"] != "default" or summary["settings"].get("as_of"):
-        click.echo(printable(f"Suite {evaluation['suite']}, as of {evaluation['as_of_date']}\n"))
+        say(printable(f"Suite {evaluation['suite']}, as of {evaluation['as_of_date']}\n"))
     if summary["systems"] and not outline.is_pairwise_only(summary):
         _print_metrics(summary)
         _print_segments(summary)
         if summary["verdicts"]:
-            click.echo()
+            say()
         for verdict in summary["verdicts"]:
-            click.echo(printable(verdict["text"]))
+            say(printable(verdict["text"]))
 
     print_corrections(summary)
     print_scorecard(summary)
@@ -39,7 +46,7 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     cautions = sorted(outline.cautions(summary), key=lambda row: row["severity"] == "warning")
     for line in [*dict.fromkeys(f"Note: {note}" for note in notes), *caution_lines(cautions)]:
         colour = "yellow" if line.startswith("Warning") else None
-        click.secho(printable(line), err=True, fg=colour)
+        say(printable(line), err=True, fg=colour)
 
 
 def _print_metrics(summary: Summary) -> None:
@@ -64,8 +71,8 @@ def _print_metrics(summary: Summary) -> None:
     print_table(header, rows)
 
     if sum(not row["is_ranking"] for row in summary["evals"]) < len(coverage):
-        click.echo(
-            f"\n{summary['settings']['gain'].capitalize()} gain;"
+        say(
+            f"\n{gain_text(summary['settings']['gain'])};"
             f" grade {evaluation['threshold']} and up is relevant."
             f" Coverage is the labelled share of the top {evaluation['pool_depth']}."
         )
@@ -83,9 +90,9 @@ def _print_segments(summary: Summary) -> None:
             means = (number(by_system.get(system, {}).get("mean")) for system in systems)
             rows.append([f"{dimension}: {segment}", queries, *means])
     if len(rows) > _MAX_SEGMENT_ROWS or (rows and len(systems) > _MAX_SEGMENT_COLUMNS):
-        click.echo(f"Means for {len(rows)} segments are in rankmart__segment_metrics.")
+        say(f"Means for {len(rows)} segments are in rankmart__segment_metrics.")
     elif rows:
-        click.echo()
+        say()
         print_table([metric, "queries", *systems], rows)
 
 
@@ -105,7 +112,7 @@ def _print_pairwise(summary: Summary) -> None:
         for row in summary["pairwise"]
     ]
     if rows:
-        click.echo()
+        say()
         baseline = summary["evaluation"]["baseline_name"]
         header = ["pairwise judge", f"against {baseline}", "wins", "ties"]
         header += ["losses", "inconsistent", "unjudged", "win rate", "95% interval", "p"]
@@ -118,7 +125,7 @@ def _print_spend(summary: Summary) -> None:
         if row["price_source"] and row["cost_usd"] is None:
             price += f"; {dollars(row['known_cost_usd'])} for the calls that reported usage"
         calls = f"{row['n_calls']:,} call" + "s" * (row["n_calls"] != 1)
-        click.echo(
+        say(
             f"{row['judge_name']} ({row['purpose']}): {calls},"
             f" {count(row['input_tokens'])} tokens in, {count(row['output_tokens'])} out,"
             f" cost {dollars(row['cost_usd'])} ({price}).",
@@ -126,4 +133,4 @@ def _print_spend(summary: Summary) -> None:
         )
     settings = summary["settings"]
     if (settings["judge"] or settings["pairwise_judge"]) and not summary["judge_costs"]:
-        click.echo("No judge was called.", err=True)
+        say("No judge was called.", err=True)

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-import click
-
 from rankmart.cli.tables import print_table
+from rankmart.cli.terminal import say
 from rankmart.common.formatting import dollars, milliseconds, number, printable
 from rankmart.evals._stored import StoredTrial
 from rankmart.evals._values import as_text
@@ -39,7 +38,7 @@ def print_cases(trials: Sequence[StoredTrial], is_full: bool) -> None:
                     dollars(row["cost_usd"]),
                 ]
             )
-        click.secho("\n" * bool(place) + printable(name), bold=True)
+        say("\n" * bool(place) + printable(name), bold=True)
         header = ["case", "input", "output", *scorers, *columns, "latency", "cost"]
         print_table(header, rows, left=range(3))
 
@@ -47,7 +46,7 @@ def print_cases(trials: Sequence[StoredTrial], is_full: bool) -> None:
 def print_trace(trial: StoredTrial, is_full: bool) -> None:
     row, width = trial.row, None if is_full else _LINE_CHARS
     title = f"{row['system_name']} / {row['query_id']}, repeat {row['repeat_number']}"
-    click.secho(printable(title), bold=True)
+    say(printable(title), bold=True)
     facts = [(name, row[name]) for name in ("input", "expected", "output", "error")]
     for score in trial.scores:
         human = None if score["human_value"] is None else f"human {number(score['human_value'])}"
@@ -55,7 +54,7 @@ def print_trace(trial: StoredTrial, is_full: bool) -> None:
         facts.append((score["scorer"], "  ".join(filter(None, said))))
     for name, value in [*facts, *_columns(row).items()]:
         _print_text("  ", name, value, width)
-    click.echo()
+    say()
 
     children: dict[int | None, list[Row]] = {}
     for span in trial.spans:
@@ -64,7 +63,7 @@ def print_trace(trial: StoredTrial, is_full: bool) -> None:
     def print_below(parent: int | None, margin: str) -> None:
         for span in children.get(parent, []):
             is_last = span is children[parent][-1]
-            click.echo(f"{margin}{'└─' if is_last else '├─'} {printable(span_heading(span))}")
+            say(f"{margin}{'└─' if is_last else '├─'} {printable(span_heading(span))}")
             inner = margin + ("   " if is_last else "│  ")
             bar = "│ " if span["span_number"] in children else "  "
             for name, text in span_texts(span):
@@ -72,14 +71,14 @@ def print_trace(trial: StoredTrial, is_full: bool) -> None:
             print_below(span["span_number"], inner)
 
     print_below(None, "")
-    click.echo()
+    say()
 
 
 def _print_text(margin: str, name: str, value: Any, width: int | None) -> None:
     if value is not None:
         first, *rest = [_short(value, width)] if width else as_text(value).splitlines() or [""]
         for line in [f"{name}: {first}", *(f"  {line}" for line in rest)]:
-            click.echo(margin + printable(line))
+            say(margin + printable(line))
 
 
 def _score(score: Row) -> str:

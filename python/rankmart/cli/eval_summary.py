@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import click
-
 from rankmart.cli.tables import print_table
+from rankmart.cli.terminal import say
 from rankmart.common.formatting import count, dollars, milliseconds, number, printable
 from rankmart.evals._results import TrialResult
 from rankmart.evals._runner import Run
@@ -36,14 +35,14 @@ def print_evals(summary: Summary) -> None:
         for row in summary["evals"]
     ]
     print_table(["eval", *_COUNTS, "cost of answers", "latency"], rows)
-    click.echo()
+    say()
     remarks = [
         f"{row['scorer']} of {row['system_name']} {' and '.join(said)}."
         for row in summary["scorers"]
         if (said := _remarks(row))
     ]
     if remarks:
-        click.echo("\n".join(map(printable, remarks)) + "\n")
+        say("\n".join(map(printable, remarks)) + "\n")
 
 
 def print_errors(trials: Sequence[TrialResult]) -> None:
@@ -60,25 +59,25 @@ def print_errors(trials: Sequence[TrialResult]) -> None:
     if len(lines) > _ERRORS_SHOWN:
         lines[_ERRORS_SHOWN:] = ["`rankmart show --failed` lists the other errors."]
     for line in lines:
-        click.secho(printable(line), err=True, fg="yellow")
+        say(printable(line), err=True, fg="yellow")
 
 
 def print_spend(run: Run) -> None:
     spend = run.spend
     if spend.n_calls:
-        click.echo(
+        say(
             f"Spent in this run: {counted(spend.n_calls, 'model call')},"
             f" {count(spend.input_tokens)} tokens in, {count(spend.output_tokens)} out,"
             f" cost {'unknown' if spend.cost_usd is None else dollars(spend.cost_usd)}.",
             err=True,
         )
     elif any(trial.n_calls for trial in run.trials):
-        click.echo("No model was called: the ledger held every reply that was used.", err=True)
+        say("No model was called: the ledger held every reply that was used.", err=True)
     if spend.n_over_budget:
         held_back = counted(spend.n_over_budget, "call")
-        click.echo(f"The budget held back {held_back}. Run again to buy only the rest.", err=True)
+        say(f"The budget held back {held_back}. Run again to buy only the rest.", err=True)
     for note in (note for each in run.evals for note in each.dataset.notes):
-        click.echo(printable(f"Note: {note}"), err=True)
+        say(printable(f"Note: {note}"), err=True)
 
 
 def _remarks(row: Mapping[str, Any]) -> list[str]:

@@ -13,6 +13,7 @@ from rankmart.cli.exit_codes import FAILED
 from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
 from rankmart.cli.report import output_option
 from rankmart.cli.score import print_results, summary_and_notes
+from rankmart.cli.terminal import say
 
 RUN_OPTIONS = [
     click.option(
@@ -115,10 +116,10 @@ def show(
         trials = [trial for trial in trials if trial.has_error]
     if sheet:
         n_rows = write_sheet(graded_outputs(trials), sheet)
-        click.echo(f"Wrote {n_rows:,} outputs to {sheet}. Fill in human_score for some of them,")
-        click.echo(f"then give it to `rankmart run` as --human-scores {sheet}.")
+        say(f"Wrote {n_rows:,} outputs to {sheet}. Fill in human_score for some of them,")
+        say(f"then give it to `rankmart run` as --human-scores {sheet}.")
     elif not trials:
-        click.echo("No case has an error.", err=True)
+        say("No case has an error.", err=True)
     elif case is None:
         print_cases(trials, full)
     else:

@@ -7,6 +7,7 @@ import click
 
 from rankmart.cli.exit_codes import INCOMPLETE
 from rankmart.cli.options import LOCATION, with_options
+from rankmart.cli.terminal import say
 
 _FORMAT_OF_ENDING = {
     ".duckdb": "duckdb",
@@ -50,13 +51,13 @@ def export(
     form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
     with find_target(**location).connect(read_only=True) as connection:
         for path in export_tables(connection, output, form, tables, judge):
-            click.echo(path)
+            say(path)
         n_ungraded = count_ungraded(connection, judge) if judge else 0
         warnings = label_warnings(connection)
     for message in warnings:
-        click.echo(f"Warning: {message}", err=True)
+        say(f"Warning: {message}", err=True)
     if n_ungraded:
-        click.echo(
+        say(
             f"Warning: {output} lacks the pairs that {judge} did not grade: {n_ungraded:,}.",
             err=True,
         )
@@ -74,4 +75,4 @@ def init(project_dir: Path, git: str | None, revision: str | None) -> None:
     from rankmart.operations import scaffold
 
     for line in scaffold.init(project_dir, git, revision):
-        click.echo(line)
+        say(line)

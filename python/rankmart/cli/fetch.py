@@ -9,6 +9,7 @@ import click
 import rankmart
 from rankmart.cli.exit_codes import INCOMPLETE, INTERRUPTED
 from rankmart.cli.options import COLUMNS, LOCATION, QUERIES, Command, setting_options, with_options
+from rankmart.cli.terminal import say
 from rankmart.connectors.settings import ENGINES, Pace, Search
 
 _Option = Callable[[Command], Command]
@@ -102,16 +103,16 @@ def fetch(engine: str, **arguments: Any) -> None:
     try:
         fetched = rankmart.fetch(engine, **arguments)
     except KeyboardInterrupt:
-        click.echo("Interrupted. The same command fetches only what is missing.", err=True)
+        say("Interrupted. The same command fetches only what is missing.", err=True)
         raise click.exceptions.Exit(INTERRUPTED) from None
     n_answered = fetched.n_queries - len(fetched.failures)
     parts = [f"{n_answered:,} of {fetched.n_queries:,} queries", f"{fetched.n_results:,} results"]
     if fetched.median_latency_ms is not None:
         parts.append(f"median latency {fetched.median_latency_ms:,.0f} ms")
     place = f"written to {arguments['output']}" if "output" in arguments else "loaded"
-    click.echo(f"{fetched.name}: {', '.join(parts)}, {place if fetched.is_saved else 'not saved'}")
+    say(f"{fetched.name}: {', '.join(parts)}, {place if fetched.is_saved else 'not saved'}")
     for note in fetched.notes:
-        click.echo(f"Note: {note}", err=True)
+        say(f"Note: {note}", err=True)
     if not fetched.is_complete:
         _print_failures(fetched.failures)
         raise click.exceptions.Exit(INCOMPLETE)
@@ -125,7 +126,7 @@ def _print_failures(failures: Mapping[str, str]) -> None:
         by_cause[cause].append(query_id)
     commonest = sorted(by_cause.items(), key=lambda item: -len(item[1]))
     for cause, ids in commonest[:_MOST_CAUSES_SHOWN]:
-        click.echo(f"Failed: {some_queries(ids)}: {cause}", err=True)
+        say(f"Failed: {some_queries(ids)}: {cause}", err=True)
     if others := [query_id for _, ids in commonest[_MOST_CAUSES_SHOWN:] for query_id in ids]:
-        click.echo(f"Failed: {some_queries(others)} for other causes", err=True)
-    click.echo("Run the same command again to fetch only the failed queries.", err=True)
+        say(f"Failed: {some_queries(others)} for other causes", err=True)
+    say("Run the same command again to fetch only the failed queries.", err=True)

@@ -9,6 +9,7 @@ import click
 
 from rankmart.cli.exit_codes import FAILED, INCOMPLETE
 from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
+from rankmart.cli.terminal import say
 from rankmart.common.settings import GATE_SETTINGS
 from rankmart.errors import SettingsError
 
@@ -40,7 +41,7 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     verdicts = apply_gate(arguments)
     warn_only = json.loads(verdicts[0]["settings"]).get("warn_only", False)
     if render and not output:
-        click.echo(render(verdicts))
+        say(render(verdicts))
     else:
         print_gate(verdicts, warn_only)
     if render and output:
@@ -57,7 +58,7 @@ def print_gate(verdicts: Sequence[Mapping[str, Any]], warn_only: bool) -> None:
 
     print_table([name.lower() for name in HEADER], as_rows(verdicts), left=range(4))
     is_waived = warn_only and overall(verdicts) != "pass"
-    click.echo(f"Gate: {overall(verdicts)}." + " It only warns, as warn_only is set." * is_waived)
+    say(f"Gate: {overall(verdicts)}." + " It only warns, as warn_only is set." * is_waived)
 
 
 def gate_exit_code(verdicts: Sequence[Mapping[str, Any]], warn_only: bool) -> int:

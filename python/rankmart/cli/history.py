@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
+from rankmart.cli.tables import print_json
+from rankmart.cli.terminal import say
 from rankmart.common.formatting import interval, number
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ def history(limit: int, form: str, **arguments: Any) -> None:
         listed, others = with_means(connection, limit, suite)
     if others:
         note = f"This is the suite {listed[0]['suite']}. --suite shows: {', '.join(others)}."
-        click.echo(f"Note: {note}", err=True)
+        say(f"Note: {note}", err=True)
     if form == "json":
         _print_json([_with_settings(row) for row in listed])
         return
@@ -89,7 +91,7 @@ def _print_comparison(compared: "Compared") -> None:
     from rankmart.common.formatting import printable
 
     for side, row in (("Before", compared.before), ("After", compared.after)):
-        click.echo(
+        say(
             f"{side}: evaluation {row['evaluation_number']},"
             f" {row['evaluated_at']:%Y-%m-%d %H:%M} UTC, commit {_commit(row)}."
         )
@@ -108,7 +110,7 @@ def _print_comparison(compared: "Compared") -> None:
                 str(row["n_queries"]),
             ]
         )
-    click.echo()
+    say()
     has_rankings = not all(row["is_scorer"] for row in compared.comparisons)
     header = [
         "",
@@ -122,15 +124,15 @@ def _print_comparison(compared: "Compared") -> None:
     ]
     print_table(header, rows)
     depth = compared.comparisons[0]["depth"]
-    click.echo()
+    say()
     if has_rankings:
-        click.echo(f"Both are re-scored on one pool of labels, to a depth of {depth}.")
+        say(f"Both are re-scored on one pool of labels, to a depth of {depth}.")
     for row in compared.comparisons:
         if row["metric"] == compared.after["primary_metric"]:
-            click.echo(printable(_summary(row)))
+            say(printable(_summary(row)))
 
     for caveat in sorted({compared.before["caveat"], compared.after["caveat"]} - {None}):
-        click.echo(caveat)
+        say(caveat)
 
     moved = [
         [
@@ -142,7 +144,7 @@ def _print_comparison(compared: "Compared") -> None:
         for row in compared.moved
     ]
     if moved:
-        click.echo()
+        say()
         print_table(["moved most", "before", "after", "delta", "query"], moved, left=(0, 4))
 
 
@@ -177,4 +179,4 @@ def _with_settings(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _print_json(content: Any) -> None:
-    click.echo(json.dumps(content, ensure_ascii=False, indent=2, default=str))
+    print_json(content)

@@ -1,6 +1,5 @@
 """The commands around paid judging."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,8 @@ import click
 
 from rankmart.cli.exit_codes import FAILED
 from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
+from rankmart.cli.tables import print_json
+from rankmart.cli.terminal import say
 from rankmart.common.settings import flag_name
 
 
@@ -34,7 +35,7 @@ def estimate(form: str, **arguments: Any) -> None:
 
     if form == "json":
         summary = total | {"over_budget": passed_limits, "judges": judges}
-        click.echo(json.dumps(summary, ensure_ascii=False, indent=2))
+        print_json(summary)
     else:
         rows = [
             [
@@ -49,7 +50,7 @@ def estimate(form: str, **arguments: Any) -> None:
         print_table(header, rows, left=(0, len(header) - 1))
     if passed_limits:
         limits = " and ".join(map(flag_name, passed_limits))
-        click.echo(f"Over budget: {limits} would stop the judging early.", err=True)
+        say(f"Over budget: {limits} would stop the judging early.", err=True)
         raise click.exceptions.Exit(FAILED)
 
 
@@ -73,6 +74,6 @@ def merge(journals: tuple[Path, ...], output: Path) -> None:
     from rankmart.judges.ledger import merge_journals
 
     n_added, n_unreadable = merge_journals(journals, output)
-    click.echo(f"Calls added to {output}: {n_added:,}.")
+    say(f"Calls added to {output}: {n_added:,}.")
     if n_unreadable:
-        click.echo(f"Note: unreadable lines skipped: {n_unreadable}.", err=True)
+        say(f"Note: unreadable lines skipped: {n_unreadable}.", err=True)

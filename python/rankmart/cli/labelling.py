@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rankmart.cli.options import LOCATION, Command, with_options
+from rankmart.cli.terminal import say
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,12 +59,10 @@ def _write(sheet: "pl.DataFrame", output: Path, next_step: str) -> None:
     from rankmart.operations.sheets import write_sheet
 
     if sheet.is_empty():
-        click.echo("There is nothing to grade.")
+        say("There is nothing to grade.")
         return
     notes = write_sheet(sheet, output)
-    click.echo(
-        f"Wrote {sheet.height:,} pairs on {sheet['query_id'].n_unique():,} queries to {output}."
-    )
-    click.echo("Grades: 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact.", err=True)
+    say(f"Wrote {sheet.height:,} pairs on {sheet['query_id'].n_unique():,} queries to {output}.")
+    say("Grades: 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact.", err=True)
     for line in [next_step, *(f"Note: {note}" for note in notes)]:
-        click.echo(line, err=True)
+        say(line, err=True)

@@ -48,8 +48,12 @@ def _setting_option(name: str, definition: Mapping[str, Any]) -> Callable[[Comma
         text += " Repeatable."
     if default not in (None, [], {}):
         text += f" Default: {', '.join(default) if kind == 'list' else default}."
-    metavar = "|".join(definition.get("choices", [])) or _METAVARS.get(kind, "TEXT")
+    metavar = "|".join(definition.get("choices", []) + ["TABLE"] * (kind == "gain"))
+    metavar = metavar or _METAVARS.get(kind, "TEXT")
     return click.option(flag, multiple=kind in _REPEATABLE, metavar=metavar, help=text)
+
+
+LOAD_SETTINGS = ("suite", "as_of", "grade_map", "grade_map_for", "fractional_grades")
 
 
 def _files(*names: str, metavar: str = "FILE", help: str) -> Callable[[Command], Command]:
@@ -57,15 +61,21 @@ def _files(*names: str, metavar: str = "FILE", help: str) -> Callable[[Command],
 
 
 QUERIES = [_files("--queries", help="The query set, with texts and any other columns.")]
-COLUMNS = [
+COLUMNS: list[Callable[[Command], Command]] = [
     _files(
         "--column", "columns", metavar="OURS=THEIRS", help="What a file calls one of our columns."
-    )
+    ),
+    click.option(
+        "--encoding", metavar="NAME", help="That of files which are not UTF-8. Default: a guess."
+    ),
+    click.option(
+        "--numeric-ids", is_flag=True, default=None, help="Read ids such as 098 and 98.0 as 98."
+    ),
 ]
 AUDIT = [_files("--audit", help="Human grades of a random sample of queries, to correct means.")]
 INPUTS = [
     _files("--run", "--system", "runs", metavar="[NAME=]FILE", help="A run, or a folder of runs."),
-    _files("--qrels", help="Gold labels."),
+    _files("--qrels", metavar="[NAME=]FILE", help="Gold labels. NAME is that of their rater."),
     *QUERIES,
     _files("--docs", "--products", "docs", help="Document texts, for judges."),
     _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),

@@ -1,6 +1,5 @@
 """The commands that come before an evaluation."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,8 @@ import click
 
 from rankmart.cli.exit_codes import BAD_INPUT
 from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
+from rankmart.cli.tables import print_json
+from rankmart.cli.terminal import say, write_data
 from rankmart.errors import SettingsError
 
 _SAMPLING = ("sample", "sample_by", "sample_min", "sample_weight", "seed", "latin_language")
@@ -17,14 +18,14 @@ _SAMPLING = ("sample", "sample_by", "sample_min", "sample_weight", "seed", "lati
 @click.command()
 @with_options(
     INPUTS,
-    setting_options("suite", "as_of", "grade_map", "metric", "depth", "pool_depth", "min_coverage"),
+    setting_options(),
     output_format("table", "json"),
     LOCATION,
 )
 def validate(form: str, **arguments: Any) -> None:
     """Check that inputs fit together, without building or spending.
 
-    With no files it checks the current inputs. It exits with 2 when a file would be refused.
+    With no files it checks the current inputs. It exits with 2 when evaluate would refuse them.
     """
     from rankmart.common.formatting import printable
     from rankmart.operations import preparation
@@ -32,12 +33,12 @@ def validate(form: str, **arguments: Any) -> None:
     findings = preparation.validate(arguments)
     severities = [finding.severity for finding in findings]
     if form == "json":
-        click.echo(json.dumps([asdict(f) for f in findings], ensure_ascii=False, indent=2))
+        print_json([asdict(f) for f in findings])
     else:
         for finding in findings:
             line = f"{finding.severity.capitalize()}: {finding.input_name}: {finding.message}"
-            click.echo(printable(line), err=finding.severity == "error")
-        click.echo(f"Errors: {severities.count('error')}. Warnings: {severities.count('warning')}.")
+            say(printable(line), err=finding.severity == "error")
+        say(f"Errors: {severities.count('error')}. Warnings: {severities.count('warning')}.")
     if "error" in severities:
         raise click.exceptions.Exit(BAD_INPUT)
 
@@ -50,7 +51,7 @@ def sample(output: str | None = None, **arguments: Any) -> None:
 
     It is the sample that evaluate scores under the same flags.
     """
-    from rankmart.common.files import replacing
+    from rankmart.common.files import replacing, without_formulas
     from rankmart.operations import preparation
 
     ending = Path(output).suffix.lower() if output else ".csv"
@@ -58,7 +59,7 @@ def sample(output: str | None = None, **arguments: Any) -> None:
         raise SettingsError(f"--output {output} must end in .csv, .tsv, .jsonl or .parquet.")
     drawn, n_population = preparation.sample(arguments)
     if output is None:
-        click.echo(drawn.write_csv(), nl=False)
+        write_data(without_formulas(drawn).write_csv())
     else:
         with replacing(Path(output)) as file:
             if ending == ".parquet":
@@ -66,5 +67,5 @@ def sample(output: str | None = None, **arguments: Any) -> None:
             elif ending == ".jsonl":
                 drawn.write_ndjson(file)
             else:
-                drawn.write_csv(file, separator="\t" if ending == ".tsv" else ",")
-    click.echo(f"Drew {drawn.height:,} of {n_population:,} queries.", err=True)
+                without_formulas(drawn).write_csv(file, separator="\t" if ending == ".tsv" else ",")
+    say(f"Drew {drawn.height:,} of {n_population:,} queries.", err=True)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from rankmart.cli.options import LOCATION, with_options
+from rankmart.cli.terminal import say
 
 _CHOICE = [
     click.option("--before", metavar="DATE", help="Those whose data date is earlier."),
@@ -26,7 +27,7 @@ def prune(yes: bool, numbers: tuple[str, ...] = (), **arguments: Any) -> None:
     from rankmart.operations import pruning
 
     def agree(lines: list[str]) -> bool:
-        click.echo("\n".join(["To remove:", *(f"  {line}" for line in lines)]))
+        say("\n".join(["To remove:", *(f"  {line}" for line in lines)]))
         return yes or (sys.stdin.isatty() and click.confirm("Remove them for good?"))
 
     words = {
@@ -34,4 +35,4 @@ def prune(yes: bool, numbers: tuple[str, ...] = (), **arguments: Any) -> None:
         False: "Nothing was changed. Add --yes to remove them.",
         True: "Removed.",
     }
-    click.echo(words[pruning.prune(numbers, arguments, agree)])
+    say(words[pruning.prune(numbers, arguments, agree)])

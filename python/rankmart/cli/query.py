@@ -10,8 +10,14 @@ from rankmart.cli.options import LOCATION, output_format, with_options
 
 @click.command()
 @click.argument("query")
+@click.option(
+    "--guard-formulas",
+    is_flag=True,
+    default=None,
+    help="In CSV, put an apostrophe before text that a spreadsheet would run.",
+)
 @with_options(output_format("table", "csv", "json"), LOCATION)
-def sql(query: str, form: str, **location: Any) -> None:
+def sql(query: str, form: str, guard_formulas: bool = False, **location: Any) -> None:
     """Run a read-only query over the result tables.
 
     Write DuckDB's SQL on any target. A QUERY of - is read from standard input.
@@ -24,4 +30,4 @@ def sql(query: str, form: str, **location: Any) -> None:
         query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     with find_target(**location).connect(read_only=True) as connection:
         rows = connection.rows(checked_query(connection, query))
-    print_rows(rows, form)
+    print_rows(rows, form, guard_formulas)

@@ -8,6 +8,7 @@ import click
 
 import rankmart
 from rankmart.cli.options import LOCATION, Command, with_options
+from rankmart.cli.terminal import say
 
 DEFAULT_FOLDER = "rankmart-report"
 
@@ -26,4 +27,4 @@ def report(output: Path, **location: Any) -> None:
     It reads the result tables, and calls no judge. The page is one file that needs no network.
     """
     for path in rankmart.write_report(output, **location):
-        click.echo(path)
+        say(path)

@@ -14,11 +14,13 @@ from rankmart.cli.options import (
     AUDIT,
     DEFERRAL,
     INPUTS,
+    LOAD_SETTINGS,
     LOCATION,
     setting_options,
     with_options,
 )
 from rankmart.cli.report import DEFAULT_FOLDER, output_option
+from rankmart.cli.terminal import say
 from rankmart.errors import RankmartError
 
 if TYPE_CHECKING:
@@ -49,14 +51,14 @@ def evaluate(output: Path | None = None, **arguments: Any) -> None:
 
 
 @click.command()
-@with_options(INPUTS, setting_options("suite", "as_of", "grade_map", "memory_limit"), LOCATION)
+@with_options(INPUTS, setting_options(*LOAD_SETTINGS, "memory_limit"), LOCATION)
 def load(**arguments: Any) -> None:
     """Add files to the current inputs, without scoring."""
     for loaded in rankmart.load(**arguments):
         state = "loaded" if loaded.is_new else "already stored"
-        click.echo(f"{loaded.kind} {loaded.name}: {loaded.n_rows:,} rows, {state}")
+        say(f"{loaded.kind} {loaded.name}: {loaded.n_rows:,} rows, {state}")
         for note in loaded.notes:
-            click.echo(f"Note: {note}", err=True)
+            say(f"Note: {note}", err=True)
 
 
 @click.command()
@@ -71,11 +73,11 @@ def build(output: Path | None = None, all_suites: bool = False, **arguments: Any
     codes = []
     for suite, _, result in evaluate_each(arguments, True, [None], summary_and_notes):
         if isinstance(result, RankmartError):
-            click.echo(f"Error in the suite {suite}: {result}", err=True)
+            say(f"Error in the suite {suite}: {result}", err=True)
             codes.append(BAD_INPUT)
         else:
             codes.append(print_results(*result, output and output / suite, arguments))
-        click.echo()
+        say()
     raise click.exceptions.Exit(gravest(codes))
 
 
@@ -104,16 +106,14 @@ def print_results(
     verdicts = summary["gate"]["rules"] if summary["gate"] else []
     warn_only = summary["settings"]["warn_only"]
     if verdicts:
-        click.echo()
+        say()
         print_gate(verdicts, warn_only)
     if output:
         location, _ = split_location(arguments)
-        click.echo(f"\nReport: {rankmart.write_report(output, **location)[0]}")
+        say(f"\nReport: {rankmart.write_report(output, **location)[0]}")
     code = gate_exit_code(verdicts, warn_only)
     if not code and not summary["is_complete"]:
         alone = " `rankmart gate` exits by the verdict alone." if verdicts else ""
-        click.echo(
-            f"Exit code {INCOMPLETE}: some answers are missing, as said above.{alone}", err=True
-        )
+        say(f"Exit code {INCOMPLETE}: some answers are missing, as said above.{alone}", err=True)
         return INCOMPLETE
     return code

@@ -1,26 +1,33 @@
 """Prints rows as a table, CSV or JSON."""
 
 import csv
+import io
 import json
-import sys
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-import click
-
-from rankmart.common.formatting import json_value, printable
+from rankmart.cli.terminal import say, write_data
+from rankmart.common.formatting import json_value, printable, without_formula
 from rankmart.warehouse.connection import Rows
 
 _LONGEST_RULE = 120
 
 
-def print_rows(rows: Rows, form: str) -> None:
+def print_rows(rows: Rows, form: str, guards_formulas: bool = False) -> None:
     if form == "json":
-        records = Rows(_distinct(rows.columns), [tuple(map(json_value, r)) for r in rows.values])
-        click.echo(json.dumps(records.records(), ensure_ascii=False, indent=2, default=str))
+        print_json(
+            Rows(
+                _distinct(rows.columns), [tuple(map(json_value, r)) for r in rows.values]
+            ).records()
+        )
     elif form == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows([rows.columns, *rows.values])
+        lines: Iterable[Iterable[Any]] = [rows.columns, *rows.values]
+        if guards_formulas:
+            lines = (map(without_formula, line) for line in lines)
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(lines)
+        write_data(text.getvalue())
     else:
         words = [
             place
@@ -28,6 +35,10 @@ def print_rows(rows: Rows, form: str) -> None:
             if not all(isinstance(r[place], int | float | Decimal | None) for r in rows.values)
         ]
         print_table(rows.columns, [[_cell(value) for value in row] for row in rows.values], words)
+
+
+def print_json(value: Any) -> None:
+    write_data(json.dumps(value, ensure_ascii=False, indent=2, default=str) + "\n")
 
 
 def print_table(
@@ -51,11 +62,9 @@ def print_table(
             if isinstance(line, str)
             else "  ".join(map(padded, range(len(line)), line))
         )
-        click.echo(
-            click.style(text.rstrip(), bold=True) if is_heading or not number else text.rstrip()
-        )
+        say(text.rstrip(), bold=is_heading or not number)
         if not number:
-            click.echo("-" * min(sum(widths) + 2 * len(widths) - 2, _LONGEST_RULE))
+            say("-" * min(sum(widths) + 2 * len(widths) - 2, _LONGEST_RULE))
 
 
 def _cell(value: Any) -> str:

@@ -1,8 +1,7 @@
 """Prints how far the judges can be trusted, and the estimates that are corrected for them."""
 
-import click
-
 from rankmart.cli.tables import print_table
+from rankmart.cli.terminal import say
 from rankmart.common.formatting import interval, number
 from rankmart.report import outline
 from rankmart.report.summary import Summary
@@ -26,13 +25,11 @@ def print_scorecard(summary: Summary) -> None:
         for row in judges
     ]
     header = ["judge against people", "pairs", "exact", "kappa", "95% interval", "quadratic"]
-    click.echo()
+    say()
     print_table([*header, "alpha", "bias", "tau", "rho"], rows)
-    click.echo(
-        "Kappa and ordinal alpha measure single labels; tau and rho, the order of the systems."
-    )
+    say("Kappa and ordinal alpha measure single labels; tau and rho, the order of the systems.")
     if scope := outline.kappa_scope(summary):
-        click.echo(scope)
+        say(scope)
 
 
 def print_corrections(summary: Summary) -> None:
@@ -49,8 +46,8 @@ def print_corrections(summary: Summary) -> None:
             [mean["system_name"], number(mean["estimate"]), interval(mean), *against, audited]
         )
     if rows:
-        click.echo()
+        say()
         header = [f"corrected {metric}", "mean", "95% interval", "delta", "95% interval", "audited"]
         print_table(header, rows)
     for reason in sorted({mean["reason"] for mean in means if mean["reason"]}):
-        click.echo(f"No estimate: {reason.rstrip('.')}.")
+        say(f"No estimate: {reason.rstrip('.')}.")

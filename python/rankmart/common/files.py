@@ -7,11 +7,11 @@ from pathlib import Path
 
 import polars as pl
 
+from rankmart.common.formatting import FORMULA_START
 from rankmart.errors import InputError
 
 # What an id in a TREC file cannot hold.
 UNFIT_FOR_TREC = {"query": r"\s|^#", "document": r"\s"}
-FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 
 @contextmanager
@@ -37,7 +37,11 @@ def replacing(path: Path) -> Iterator[Path]:
                 leftover.unlink()
 
 
+def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:
+    """An apostrophe keeps text from running as a formula."""
+    return frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$1"))
+
+
 def write_spreadsheet_csv(frame: pl.DataFrame, file: Path) -> None:
-    """An apostrophe keeps text from running as a formula, and the BOM tells Excel of UTF-8."""
-    guarded = frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$1"))
-    guarded.write_csv(file, include_bom=True)
+    """The BOM tells Excel of UTF-8."""
+    without_formulas(frame).write_csv(file, include_bom=True)

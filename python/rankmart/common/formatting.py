@@ -8,12 +8,38 @@ from typing import Any
 
 Row = Mapping[str, Any]
 
-# Users' text must not move the cursor or recolour the terminal.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+
+# Users' text must not move the cursor, recolour the terminal, or reverse the text that follows it.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
+    """For one line or one cell."""
+    return printable_lines(text).replace("\n", " ").replace("\t", " ")
+
+
+def printable_lines(text: str) -> str:
     return _CONTROL.sub(" ", text)
+
+
+def printable_values(value: Any) -> Any:
+    """The same for every text in lists and dictionaries."""
+    if isinstance(value, dict):
+        return {printable_values(key): printable_values(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(printable_values, value))
+    return printable_lines(value) if isinstance(value, str) else value
+
+
+def without_formula(cell: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA_START, cell) else cell
+
+
+def gain_text(gain: str) -> str:
+    """The setting, at the start of a sentence."""
+    return f"Gains {gain}" if "=" in gain else f"{gain.capitalize()} gain"
 
 
 def number(value: float | None, signed: bool = False, digits: int = 4) -> str:

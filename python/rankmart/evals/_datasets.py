@@ -103,7 +103,8 @@ def _results(trials: Iterable[TrialResult]) -> Iterator[Row]:
 def _votes(cases: Mapping[str, Case]) -> Iterator[Row]:
     for case_id, case in cases.items():
         of_case = {"query_id": case_id, "rater": "", "is_final": False}
-        yield from (of_case | {"doc_id": d, "grade": grade} for d, grade in case.relevance.items())
+        for doc_id, grade in case.relevance.items():
+            yield of_case | {"doc_id": doc_id, "grade": grade, "exact_grade": float(grade)}
 
 
 def _fields(cases: Mapping[str, Case]) -> Iterator[Row]:

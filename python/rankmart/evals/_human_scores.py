@@ -15,7 +15,7 @@ from rankmart.evals._values import digest
 from rankmart.inputs import Source, find_sources
 from rankmart.inputs.cells import as_text
 from rankmart.inputs.columns import Vocabulary, name_key
-from rankmart.inputs.formats.detect import read_table
+from rankmart.inputs.detect import read_table
 from rankmart.inputs.numbers import to_floats
 from rankmart.inputs.sources import unreadable
 from rankmart.inputs.table import PLACE, shown

@@ -7,6 +7,8 @@ import sys
 import uuid
 from pathlib import Path
 
+from rankmart.common.formatting import printable
+
 
 def pull_request_number() -> int | None:
     try:
@@ -29,6 +31,7 @@ def run_url() -> str | None:
 
 
 def warn(message: str) -> None:
+    message = printable(message)
     if os.environ.get("GITHUB_ACTIONS"):
         print(f"::warning title=rankmart::{message.replace('%', '%25')}", file=sys.stderr)
     else:

@@ -58,6 +58,8 @@ def _cells(table: Table, role: str, name: str) -> pl.Series:
     values = table.rows[name]
     if role in _ID_WORDS:
         ids = values if table.plain_ids else _ids(table, values, _ID_WORDS[role])
+        if table.numeric_ids:
+            return ids.cast(pl.String).str.replace(r"^0*([0-9]+?)(?:\.0+)?$", "${1}")
         _note_float_ids(table, ids, _ID_WORDS[role])
         return ids
     if table.plain_ids or (role in _NUMERIC_ROLES and values.dtype.is_numeric()):
@@ -113,5 +115,5 @@ def _note_float_ids(table: Table, ids: pl.Series, what: str) -> None:
     if ids.count() and all(matches.all() for matches in endings):
         table.note(
             f"every {what} ends in .0, as when ids pass through floats. "
-            "They are read as written, so 7.0 does not match 7."
+            "They are read as written, so 7.0 does not match 7, unless you add --numeric-ids."
         )

@@ -1,6 +1,7 @@
 """Which of a file's columns means what."""
 
 import re
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -12,7 +13,10 @@ from rankmart.inputs.table import Table, listing
 # match. Two matches in one tier are ambiguous.
 _QUERY_ID = "qid question_id topic_id query_no query_number"
 _QUERY_TEXT = "query | search_term search_query query_string question keyword keywords q"
-_DOC_ID = "docno document_id product_id pid corpus_id passage_id item_id did | sku asin"
+_DOC_ID = (
+    "docno document_id product_id pid corpus_id passage_id item_id did | sku asin"
+    " | product_uid doc_uid document_uid item_uid"
+)
 _TITLE = "product_title doc_title | name product_name"
 _TEXT = "doc_text contents content body passage | description product_description abstract"
 _GRADE = (
@@ -36,7 +40,7 @@ ROLES: dict[Kind, dict[str, str]] = {
     "runs": _PAIR
     | {
         "score": "similarity sim relevance_score retrieval_score",
-        "rank": "position pos ranking",
+        "rank": "position pos ranking | doc_position doc_rank result_position result_rank",
         "system_name": "system",
         "run_tag": "run_name | run_id run",
         "status": "",
@@ -74,11 +78,20 @@ ROLES["audit"] = ROLES["qrels"]
 FAILED_WORDS = ("failed", "fail", "failure", "error", "timeout")
 OK_WORDS = ("ok", "success", "succeeded", "done", "completed", "empty", "200")
 # Files often have several of these, which only describe, so the first match is taken unasked.
-_DESCRIPTIVE = ("title", "text", "language", "information_need")
+DESCRIPTIVE = ("title", "text", "language", "information_need")
 
 _PERSON = "(rater|agent|annotator|judge|assessor|reviewer|labell?er|worker|expert)([0-9]+|[a-e])"
 _VOTE = "(rating|grade|label|relevance|judge?ment|vote)"
 _RATER_COLUMN = re.compile(f"{_PERSON}({_VOTE}|score)?|{_VOTE}([0-9]+|{_PERSON})")
+# The names of columns that could fill a role in place of the one chosen.
+_ANY_ID = r".*(id|_no|_nr|number|code|key)|docno|sku|asin"
+_RIVALS = {
+    "query_id": r"qid|(query|question|topic)\W?_?(id|no|number)",
+    "doc_id": r"_?id|pid|did|sku|asin|(doc|document|product|item|passage|corpus)\W?_?(u?id|no)",
+    "score": r".*(score|similarity|distance)",
+    "rank": r".*(rank|ranking|position)|pos",
+    "grade": f".*{_VOTE}|rel|relevant|score",
+}
 
 
 @lru_cache(maxsize=4096)
@@ -179,14 +192,18 @@ class Vocabulary:
         """Each role's column in the table, and its per-rater columns."""
         names = table.names
         if table.fixed_columns:
-            return {name: name for name in names}, []
+            # The one mapping that means something here says that the scores give no order.
+            unordered = (
+                {"score": "engine_score"} if self.mapped.get("engine_score") == "score" else {}
+            )
+            return {unordered.get(name, name): name for name in names}, []
         if self.missing(names):
             raise table.error(self.missing_text(names))
         found = self.candidates(names)
         raters = found.pop("raters", [])
         for role, matches in found.items():
             needless = role == "query_text" and "query_id" in found
-            if len(matches) > 1 and role not in _DESCRIPTIVE and not needless:
+            if len(matches) > 1 and role not in DESCRIPTIVE and not needless:
                 raise table.error(
                     f"the columns {listing(matches)} could each be the {role}. "
                     f"Choose one, as in --column {role}={matches[0]}."
@@ -194,7 +211,8 @@ class Vocabulary:
         roles = {role: matches[0] for role, matches in found.items()}
         self._note_surprises(table, roles, raters)
         if "grade" in roles and "grade" not in self.mapped:
-            _check_grade_column(table, roles["grade"], [*roles.values(), *raters])
+            _check_is_no_run(table, roles["grade"], [*roles.values(), *raters])
+        self._note_rivals(table, roles, raters)
         return roles, raters
 
     def _note_surprises(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
@@ -211,16 +229,34 @@ class Vocabulary:
             elif role in roles and _matches(table.names, [role]) not in ([], [roles[role]]):
                 table.note(f"{role} is read from {theirs!r} as --column says, not from {role!r}.")
 
+    def _note_rivals(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
+        """Says where another column could have been the id, the order or the grade."""
+        unused = [name for name in table.names if name not in (*roles.values(), *raters)]
+        for role, pattern in _RIVALS.items():
+            is_order = role in ("score", "rank")
+            read = roles.get(role) or (is_order and (roles.get("score") or roles.get("rank")))
+            if not read or self.mapped.keys() & ({"score", "rank"} if is_order else {role}):
+                continue
+            if role.endswith("_id") and name_key(read) in ("id", "url"):
+                pattern = _ANY_ID
+            if rivals := [name for name in unused if re.fullmatch(pattern, field_name(name))]:
+                # A rank gives the order only where no score does.
+                flags = f"--column {shlex.quote(f'{role}={rivals[0]}')}"
+                if role == "rank" and "score" in roles:
+                    flags += f" --column {shlex.quote('engine_score=' + roles['score'])}"
+                table.note(
+                    f"the {'order' if is_order else role} is read from {read!r}, not "
+                    f"{listing(rivals)}. To choose, write {flags}."
+                )
 
-def _check_grade_column(table: Table, name: str, used: list[str]) -> None:
+
+def _check_is_no_run(table: Table, name: str, used: list[str]) -> None:
     unused = [other for other in table.names if other not in used]
     if name_key(name) == "score" and _matches(unused, ["rank"]) and not any(map(_is_grade, used)):
         raise table.error(
             "has a rank and a score, as a run does. Give it as --run, or if the scores are "
             f"grades, say so with --column grade={name}."
         )
-    if rivals := [other for other in unused if _is_grade(other)]:
-        table.note(f"grades are read from {name!r}, not {listing(rivals)}. See --column grade=.")
 
 
 def _is_grade(name: str) -> bool:

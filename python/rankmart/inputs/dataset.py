@@ -27,7 +27,7 @@ LISTS = pl.Schema(
 )
 # Gold has one row per pair and rater ("" when the file names none); is_final marks a grade that
 # overrules the raters. Judgments keep every row, and an unreadable grade there is null.
-# An audit is as gold, and a list of pairs has no grades.
+# An audit is as gold, and a list of pairs has no grades. grade is exact_grade, rounded.
 VOTES = pl.Schema(
     {
         "query_id": pl.String,
@@ -35,6 +35,7 @@ VOTES = pl.Schema(
         "rater": pl.String,
         "grade": pl.Int32,
         "is_final": pl.Boolean,
+        "exact_grade": pl.Float64,
     }
 )
 QUERIES = pl.Schema({"query_id": pl.String, "query_text": pl.String})
@@ -94,6 +95,12 @@ class ReadOptions:
     grade_map: Mapping[str, int] = field(default_factory=dict)
     # The date whose rows count, in a file that has a data_date column.
     as_of: str | None = None
+    # Grade maps for one input each, under any of its names.
+    grade_map_for: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    fractional_grades: bool = False
+    numeric_ids: bool = False
+    # Of text that is not UTF-8.
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

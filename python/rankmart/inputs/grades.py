@@ -1,8 +1,9 @@
-"""From labels as written to whole grades."""
+"""From labels as written to grades."""
 
 import math
 import shlex
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,6 +12,8 @@ from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import as_numbers
 from rankmart.inputs.table import Table, counted, first_where, listing, pair_text, shown
 
+# Only the sheets of `audit` and `queue` have this column.
+SHEET_COLUMN = "searched_for"
 _WRITTEN = pl.col("grade")
 _NUMBER = pl.col("number")
 # Only for suggestions: what a label is worth is the user's decision.
@@ -28,32 +31,71 @@ _USUAL_GRADES = {
 }
 
 
-def gold_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int]) -> pl.Series:
+class Scale(NamedTuple):
+    """How one file's labels become grades."""
+
+    grade_map: Mapping[str, int]
+    # The name under which the map was asked for this input, if it was.
+    asked_as: str | None
+    may_be_fractional: bool
+    # What a message calls the input in --grade-map-for.
+    name: str
+
+    def flag(self, entries: str) -> str:
+        if self.asked_as:
+            return f"--grade-map-for {shlex.quote(f'{self.asked_as}={entries}')}"
+        return f"--grade-map {shlex.quote(entries)}"
+
+    @property
+    def flag_for_this_input(self) -> str:
+        entries = ",".join(f"{label}={grade}" for label, grade in self.grade_map.items())
+        return self._replace(asked_as=self.name).flag(entries)
+
+
+def gold_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
     """The grades of votes that all have a label. A map, if there is one, must cover them all."""
-    votes = _with_numbers(table, votes, grade_map, is_gold=True)
+    # Our sheets are graded from 0 to 3, whatever the scale of the other files.
+    is_sheet = SHEET_COLUMN in table.names and scale.asked_as in (None, "qrels", "audit")
+    votes = _with_numbers(table, votes, scale, maps_numbers=not is_sheet)
+    _require_numbers(table, votes, scale)
+    if is_sheet and scale.grade_map and (row := first_where(votes, _NUMBER > 3)):
+        raise table.error(
+            f"has the grade {shown(row['grade'])}, but rankmart's sheets are graded from 0 to 3, "
+            "and the grade map leaves them alone. Correct it, or if the whole sheet is on your "
+            f"scale, add {scale.flag_for_this_input}",
+            row,
+        )
+    return _valid(table, votes, "Score it as it is with --fractional-grades, or round it yourself.")
+
+
+def _require_numbers(table: Table, votes: pl.DataFrame, scale: Scale) -> None:
     if row := first_where(votes, _NUMBER.is_null()):
-        if grade_map:
+        if scale.grade_map:
             raise table.error(
-                f"--grade-map lacks {listing(_labels(votes.filter(_NUMBER.is_null())))}. "
-                f"Add a grade for each label in the file: {listing(_labels(votes))}.",
+                f"--grade-map{'-for' * bool(scale.asked_as)} lacks "
+                f"{listing(_labels(votes.filter(_NUMBER.is_null())))}. "
+                f"Add a grade for each label in the file: {listing(_labels(votes))}. A file on "
+                "another scale than the others takes its own map: "
+                + _suggestion(votes, scale._replace(asked_as=scale.name)),
                 row,
             )
         raise table.error(
             f"the grade {shown(row['grade'])} of {pair_text(row)} is not a number. Correct it, "
-            f"leave it blank for no label, or give each label a grade with {_suggestion(votes)}",
+            "leave it blank for no label, or give each label a grade with "
+            + _suggestion(votes, scale),
             row,
         )
-    return _whole(table, votes, "Round the grades yourself, or map each value with --grade-map.")
 
 
-def judge_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int]) -> pl.Series:
-    """Numbers as they are, other labels by the map, and null for a failed vote."""
-    votes = _with_numbers(table, votes, grade_map, is_gold=False)
-    grades = _whole(table, votes, "A judge's grades are 0, 1, 2 or 3: round them yourself.")
+def judge_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
+    """Null for a failed vote. Numbers stay as they are, unless a map was asked for this input."""
+    scale = scale._replace(may_be_fractional=False)
+    votes = _with_numbers(table, votes, scale, maps_numbers=bool(scale.asked_as))
+    grades = _valid(table, votes, "A judge's grades are 0, 1, 2 or 3: round them yourself.")
     if not grades.count():
         way_out = "Check that this is the right file and column."
         if _labels(votes):
-            way_out = f"Give each label a grade with {_suggestion(votes)}"
+            way_out = f"Give each label a grade with {_suggestion(votes, scale)}"
         raise table.error(f"none of its grades is a number. {way_out}")
     if grades.has_nulls():
         unreadable = _labels(votes.filter(grades.is_null()))
@@ -61,11 +103,17 @@ def judge_grades(table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int]
             f"counted as failed: {counted(grades.null_count(), 'vote')} with a blank or unreadable "
             f"grade{f' ({listing(unreadable, 5)})' if unreadable else ''}."
         )
+    moved = [label_key(k) for k, grade in scale.grade_map.items() if label_key(k) != str(grade)]
+    if not scale.asked_as and votes.drop_nulls("value")["label"].is_in(moved).any():
+        table.note(
+            "--grade-map leaves a judge's numbers as they are. If they are on that scale too, add "
+            + scale.flag_for_this_input
+        )
     return grades
 
 
 def _with_numbers(
-    table: Table, votes: pl.DataFrame, grade_map: Mapping[str, int], is_gold: bool
+    table: Table, votes: pl.DataFrame, scale: Scale, maps_numbers: bool
 ) -> pl.DataFrame:
     """Labels and the map's keys are first put into one spelling: 2,0 and ۲ are both 2."""
     values = votes.select("grade", value=to_floats(table, votes, "grade"))
@@ -74,30 +122,31 @@ def _with_numbers(
         label_key(repr(value) if value is not None and math.isfinite(value) else written)
         for written, value in distinct.iter_rows()
     ]
-    labels = distinct.select("grade", label=pl.Series(spelt, dtype=pl.String))
-    by_key = {label_key(label): grade for label, grade in grade_map.items()}
-    numbers = as_numbers(labels, by_key, is_gold).with_columns(
+    labels = distinct.with_columns(label=pl.Series(spelt, dtype=pl.String))
+    by_key = {label_key(label): grade for label, grade in scale.grade_map.items()}
+    numbers = as_numbers(labels, by_key, maps_numbers, scale.may_be_fractional).with_columns(
         pl.when(_NUMBER.is_finite()).then(_NUMBER)
     )
     return votes.join(numbers, on="grade", how="left", maintain_order="left")
 
 
-def _whole(table: Table, votes: pl.DataFrame, way_out: str) -> pl.Series:
-    if row := first_where(votes, _NUMBER.is_not_null() & ~pl.col("is_whole")):
+def _valid(table: Table, votes: pl.DataFrame, way_out: str) -> pl.Series:
+    if row := first_where(votes, _NUMBER.is_not_null() & ~pl.col("is_valid")):
         problem = f"is not a whole number. {way_out}"
-        if row["number"].is_integer():
+        if abs(row["number"]) > 1e9:
             problem = "is too large for a grade. Check the order of the columns."
         raise table.error(f"the grade {shown(row['grade'])} of {pair_text(row)} {problem}", row)
-    return votes["number"].cast(pl.Int32).alias("grade")
+    # Adding zero turns -0.0 into 0.0.
+    return (votes["number"] + 0.0).alias("exact_grade")
 
 
 def _labels(votes: pl.DataFrame) -> list[str]:
     return votes.select(_WRITTEN.drop_nulls().unique().sort()).to_series().to_list()
 
 
-def _suggestion(votes: pl.DataFrame) -> str:
+def _suggestion(votes: pl.DataFrame, scale: Scale) -> str:
     labels = {label_key(label): label for label in _labels(votes)[:12]}
     usual = _USUAL_GRADES | {str(grade): grade for grade in range(4)}
     order = sorted(labels, key=lambda key: -usual.get(key, -1))
     entries = ",".join(f"{labels[key][:40]}={usual.get(key, 'GRADE')}" for key in order)
-    return f"--grade-map {shlex.quote(entries)}"
+    return scale.flag(entries)

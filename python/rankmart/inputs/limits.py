@@ -2,10 +2,9 @@
 
 MIB = 1 << 20
 
-LINE_BYTES = 16 * MIB
-# A whole run may be one JSON value on one line, and it has to be parsed in one piece.
-JSON_VALUE_BYTES = 1024 * MIB
-JSON_DEPTH = 200
+CELL_CHARACTERS = 16 * MIB
+# Unless it is JSONL, it has to be parsed in one piece.
+JSON_BYTES = 1024 * MIB
 UNPACKED_BYTES = 16 * 1024 * MIB
 # Real files shrink 3 to 30 times. Small ones may shrink by any factor.
 UNPACKED_RATIO = 200

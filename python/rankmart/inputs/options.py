@@ -1,4 +1,4 @@
-"""Parsing --grade-map and --column."""
+"""Parsing --grade-map, --column and --encoding."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -35,6 +35,16 @@ def parse_grade_map(given: str | Mapping[Any, Any]) -> dict[str, int]:
         if seen.setdefault(label_key(label), grades[label]) != grades[label]:
             raise SettingsError(f"--grade-map: {label!r} has two different grades. Keep one.")
     return grades
+
+
+def checked_encoding(name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise SettingsError(
+            f"--encoding: {name!r} is no encoding. Name one such as cp1251 or shift_jis."
+        ) from None
+    return name
 
 
 def parse_columns(given: Iterable[str] | Mapping[str, str]) -> dict[str, str]:

@@ -8,37 +8,43 @@ from pathlib import Path
 from rankmart.inputs.columns import Vocabulary
 from rankmart.inputs.data_dates import keep_date
 from rankmart.inputs.dataset import Dataset, Kind, ReadOptions
+from rankmart.inputs.detect import read_table
 from rankmart.inputs.file_hashes import file_hash
-from rankmart.inputs.formats.detect import read_table
 from rankmart.inputs.formats.frames import frame_bytes
+from rankmart.inputs.grades import Scale
 from rankmart.inputs.options import label_key
+from rankmart.inputs.rules import names_of_input
 from rankmart.inputs.runs import read_runs
 from rankmart.inputs.sources import Source, unreadable
 from rankmart.inputs.texts import read_docs, read_queries
 from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
 
-# Raise a kind's from 1 when the same bytes come to be read differently, so stores read them again.
-READER_VERSIONS = {"queries": 2}
+# Raise it when the same bytes come to be read differently, so that stores read them again.
+READER_VERSION = 3
+_GRADED_KINDS = ("qrels", "judgments", "audit")
 
 
 def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
     """One dataset for each system or judge, or a single one for the other kinds."""
     vocabulary = Vocabulary.of(kind, options.columns)
     try:
-        table = read_table(source.content, source.label, vocabulary)
+        table = read_table(source.content, source.label, vocabulary, options.encoding)
     except OSError as error:
         raise unreadable(source.label, error) from error
     if not keep_date(table, kind, options.as_of):
         return
+    for each in filter(None, (table, table.docs)):
+        each.numeric_ids = options.numeric_ids
+    scale, rater = scale_of(kind, source, options), _rater(kind, source)
     if kind == "runs":
         yield from read_runs(table, vocabulary)
     elif kind == "judgments":
-        yield from read_judgments(table, vocabulary, options.grade_map)
+        yield from read_judgments(table, vocabulary, scale)
     elif kind == "qrels":
-        yield read_gold(table, vocabulary, options.grade_map)
+        yield read_gold(table, vocabulary, scale, rater)
     elif kind == "audit":
         # Its texts are left out, as they could change what judges are shown.
-        labels = read_gold(table, vocabulary, options.grade_map)
+        labels = read_gold(table, vocabulary, scale, rater)
         yield Dataset(votes=labels.votes, notes=labels.notes)
     elif kind == "pairs":
         yield read_pair_list(table, vocabulary)
@@ -48,15 +54,33 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
         yield read_docs(table, vocabulary)
 
 
+def scale_of(kind: Kind, source: Source, options: ReadOptions) -> Scale:
+    if kind not in _GRADED_KINDS:
+        return Scale({}, None, False, source.name)
+    names = names_of_input(kind, source.name, source.label) if options.grade_map_for else []
+    asked_as = next((name for name in names if name in options.grade_map_for), None)
+    grade_map = options.grade_map_for[asked_as] if asked_as else options.grade_map
+    return Scale(grade_map, asked_as, options.fractional_grades, source.name)
+
+
+def _rater(kind: Kind, source: Source) -> str:
+    return source.name if source.named and kind in ("qrels", "audit") else ""
+
+
 def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
     """A SHA-256 of all that decides what `read` yields. The file's name plays no part in that."""
-    grade_map = options.grade_map if kind in ("qrels", "judgments", "audit") else {}
+    scale = scale_of(kind, source, options)
     settings = [
-        READER_VERSIONS.get(kind, 1),
+        READER_VERSION,
         kind,
         Vocabulary.of(kind, options.columns).mapped,
-        {label_key(label): grade for label, grade in grade_map.items()},
-        *filter(None, [options.as_of]),
+        {label_key(label): grade for label, grade in scale.grade_map.items()},
+        scale.asked_as and scale.asked_as == kind,
+        scale.may_be_fractional,
+        _rater(kind, source),
+        options.as_of,
+        options.numeric_ids,
+        options.encoding,
     ]
     sha = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     if not isinstance(source.content, Path):

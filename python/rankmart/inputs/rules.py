@@ -11,18 +11,25 @@ from rankmart.common.frames import ArrowStream
 from rankmart.common.macros import Macros
 
 
-def as_numbers(labels: pl.DataFrame, grade_map: Mapping[str, int], is_gold: bool) -> pl.DataFrame:
-    """Adds number and is_whole to a frame with a column label."""
-    integers = labels["label"].cast(pl.Int32, strict=False)
+def as_numbers(
+    labels: pl.DataFrame, grade_map: Mapping[str, int], maps_numbers: bool, may_be_fractional: bool
+) -> pl.DataFrame:
+    """Adds number and is_valid to a frame with a column label."""
+    integers = labels["label"].cast(pl.Int16, strict=False)
     if not grade_map and not integers.has_nulls():
         # No rule has anything to do, and starting a database would slow a small evaluation.
-        return labels.with_columns(number=integers.cast(pl.Float64), is_whole=True)
+        return labels.with_columns(number=integers.cast(pl.Float64), is_valid=True)
     macros = Macros()
-    number = macros.mapped_grade("label", grade_map, is_gold)
+    number = macros.mapped_grade("label", grade_map, maps_numbers)
     numbered = f"select *, cast({number} as double) as number from frame"
-    return _query(
-        f"select *, {macros.is_whole_grade('number')} as is_whole from ({numbered})", labels
-    )
+    is_valid = macros.is_valid_grade("number", may_be_fractional)
+    return _query(f"select *, {is_valid} as is_valid from ({numbered})", labels)
+
+
+def names_of_input(kind: str, name: str, label: str) -> list[str]:
+    """What --grade-map-for may call an input, the most particular first."""
+    names: list[str] = Macros().names_of_input(kind, name, label)
+    return names
 
 
 def conflicting_votes(votes: pl.DataFrame) -> pl.DataFrame:

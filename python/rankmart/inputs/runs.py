@@ -1,5 +1,6 @@
 """From a table to ranked runs."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from rankmart.inputs.texts import carried_texts
 
 # How that note starts, for `validate`, which says the same at more length.
 MISRANKED = "the scores contradict"
+# The cautions look for these words in a load's notes.
+RISING = "every list is in rising order of score"
 _NO_DOC = pl.col("doc_id").is_null()
 
 
@@ -33,7 +36,7 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     rows = pl.DataFrame([each if each.name == PLACE else each.rechunk() for each in columns])
     for name, part in _systems(table, rows):
         system = replace(table, notes=list(table.notes))
-        results, counts = _ranked(system, part)
+        results, counts = _ranked(system, part, roles.get("score", "score"))
         if "engine_score" in part and not _has(part, "score"):
             results = _with_engine_scores(results, part)
         lists = _lists(system, part, counts)
@@ -63,7 +66,7 @@ def _check_last_tag(table: Table, systems: list[tuple[str, pl.DataFrame]]) -> No
         )
 
 
-def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _ranked(table: Table, rows: pl.DataFrame, score_name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     # NumPy is slow to import, and only runs need it.
     from rankmart.inputs.ranking import RepeatedDocumentError, rank_results
 
@@ -91,19 +94,31 @@ def _ranked(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFram
         also = f" (also at {table.unit} {first[PLACE]})" * (first[PLACE] != second[PLACE])
         raise table.error(
             f"{pair_text(second)} is listed twice{also}, and would be credited twice. Keep one, "
-            "or if the file holds several systems, say so with --column system_name=NAME.",
+            f"or if the file holds several systems, {table.way_to_name('system_name')}.",
             second,
         ) from None
     if scores is None and (n_tied := int(counts["n_tied"].sum())):
         table.note(f"{counted(n_tied, 'tied rank')} went by document id, descending.")
-    if n_misranked := int(counts["n_misranked"].sum()):
-        table.note(
-            "the stated ranks contradict the order of the lists. The list order is used."
-            if scores is None
-            else f"{MISRANKED} {counted(n_misranked, 'stated rank')}, and the highest "
-            "score goes first. To order by rank, as distances need, leave the scores out."
-        )
+    n_misranked = int(counts["n_misranked"].sum())
+    way_out = (
+        "The highest score goes first. To keep the order of the ranks or the lists, as distances "
+        f"need, add --column {shlex.quote(f'engine_score={score_name}')}."
+    )
+    if scores is not None and (stated is None or n_misranked) and _is_rising(rows):
+        table.note(f"{RISING}, as distances are, so each is reversed. {way_out}")
+    elif scores is not None and n_misranked:
+        table.note(f"{MISRANKED} {counted(n_misranked, 'stated rank')}. {way_out}")
+    elif n_misranked:
+        table.note("the stated ranks contradict the order of the lists. The list order is used.")
     return results, counts
+
+
+def _is_rising(rows: pl.DataFrame) -> bool:
+    steps = pl.col("score").cast(pl.Float64).diff().over("query_id")
+    # The first rows settle it for nearly every run.
+    if rows.head(1000).select((steps < 0).any()).item():
+        return False
+    return bool(rows.select(~(steps < 0).any() & ((steps > 0).sum() > 1)).item())
 
 
 def _with_engine_scores(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
@@ -148,10 +163,11 @@ def _sort_keys(table: Table, rows: pl.DataFrame, scores: pl.Series | None) -> pl
         if "score" in rows:
             table.note("every score is blank, so results are ordered by rank.")
         return -rows["rank"].cast(pl.Float64)
-    table.note(
-        "has no score or rank column, so results are ranked in the order of the rows. "
-        "If it has one under another name, use --column score=NAME or --column rank=NAME."
-    )
+    if "engine_score" not in rows:
+        table.note(
+            "has no score or rank column, so results are ranked in the order of the rows. "
+            "If it has one under another name, use --column score=NAME or --column rank=NAME."
+        )
     return -pl.int_range(rows.height, eager=True).cast(pl.Float64)
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
@@ -15,7 +16,8 @@ from rankmart.errors import InputError
 from rankmart.inputs.dataset import Kind
 from rankmart.inputs.formats.frames import to_polars
 
-_NAMED_KINDS = ("runs", "judgments")
+_FOLDER_KINDS = ("runs", "judgments")
+_NAMED_KINDS = (*_FOLDER_KINDS, "qrels", "audit")
 _ENDINGS = re.compile(
     r"(?<=.)(\.(csv|tsv|tab|txt|json|jsonl|ndjson|parquet|pq|xlsx|xlsm|run|trec|res|qrels?))?"
     r"(\.(gz|gzip|bz2|xz|zip))*$",
@@ -48,10 +50,11 @@ class Source:
 
 
 def find_sources(kind: Kind, given: object, name: str | None = None) -> list[Source]:
-    """The sources in a path, `NAME=PATH`, a folder, `-` or a polars, pandas or Arrow frame."""
+    """The sources in a path, `NAME=PATH`, a folder, `-`, a dict or a frame."""
     if not isinstance(given, str | os.PathLike):
-        label = f"the {name or kind} frame"
-        return [Source(name or kind, bool(name), label, to_polars(given, label))]
+        label = f"the {name or kind} {'dict' if isinstance(given, Mapping) else 'frame'}"
+        frame = to_polars(given, label, "score" if kind == "runs" else "grade")
+        return [Source(name or kind, bool(name), label, frame)]
     label = os.fsdecode(given)
     if isinstance(given, str) and kind in _NAMED_KINDS and not os.path.lexists(label):
         prefix, _, rest = label.partition("=")
@@ -85,7 +88,7 @@ def _sources_at(kind: Kind, label: str, name: str | None) -> list[Source]:
 
 
 def _sources_in_folder(kind: Kind, folder: Path, label: str, name: str | None) -> list[Source]:
-    if kind not in _NAMED_KINDS:
+    if kind not in _FOLDER_KINDS:
         raise InputError(f"{label}: is a folder, but the {kind} come from one file. Name the file.")
     names = sorted(p.name for p in folder.iterdir() if not (p.is_dir() or _HIDDEN.match(p.name)))
     if not names:

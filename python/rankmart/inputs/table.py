@@ -1,7 +1,7 @@
 """Rows as a file holds them, each with its place in the file, before they are given a meaning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
@@ -32,10 +32,23 @@ class Table:
     semicolons: bool = False
     # The documents that the file describes apart from its rows.
     docs: "Table | None" = None
+    # The user asks that 007, 7 and 7.0 be one id.
+    numeric_ids: bool = False
 
     @property
     def names(self) -> list[str]:
         return [name for name in self.rows.columns if name not in (PLACE, POSITION)]
+
+    def without(self, names: Iterable[str]) -> "Table":
+        unwanted = set(names)
+        kept = (values for values in self.rows if values.name not in unwanted)
+        return replace(self, rows=pl.DataFrame(kept))
+
+    def way_to_name(self, role: str) -> str:
+        """How the user says which column has a role."""
+        if self.fixed_columns:
+            return f"give it a header, with a column {role}"
+        return f"name the column that tells them apart with --column {role}=NAME"
 
     def error(self, problem: str, row: dict[str, Any] | None = None) -> InputError:
         return refusal(self.label, problem, row[PLACE] if row else None, self.unit)

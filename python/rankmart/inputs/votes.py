@@ -1,6 +1,7 @@
 """From a table to gold labels or recorded judgments, one row for each vote."""
 
-from collections.abc import Iterator, Mapping
+import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -8,7 +9,8 @@ import polars as pl
 from rankmart.inputs.cells import as_text, by_role, require, split_by
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.dataset import VOTES, Dataset
-from rankmart.inputs.grades import gold_grades, judge_grades
+from rankmart.inputs.grades import Scale, gold_grades, judge_grades
+from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import conflicting_votes
 from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
 from rankmart.inputs.texts import carried_texts
@@ -18,10 +20,14 @@ _MAYBE_MARKS = ("final", "consensus", "adjudicated")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def read_gold(table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]) -> Dataset:
+def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) -> Dataset:
+    """`rater` gave the votes for which the file names nobody."""
     roles, raters = vocabulary.resolve(table)
     rows = by_role(table, roles)
+    if raters and "raters" not in vocabulary.mapped:
+        _check_no_other_raters(table, raters, [*roles.values(), *raters])
     votes = _gold_votes(table, rows, roles, raters, vocabulary)
+    votes = votes.with_columns(pl.col("rater").replace("", rater))
     labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
     if labelled.is_empty():
         raise table.error("every grade is blank. Check that this is the right file and column.")
@@ -29,8 +35,8 @@ def read_gold(table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]
         table.note(f"no label comes from {counted(n_blank, 'row')} with a blank grade.")
     require(table, labelled, "query_id")
     require(table, labelled, "doc_id")
-    labelled = labelled.with_columns(gold_grades(table, labelled, grade_map))
-    distinct = labelled.unique([*_VOTER, "grade"], keep="first", maintain_order=True)
+    labelled = labelled.with_columns(gold_grades(table, labelled, scale))
+    distinct = labelled.unique([*_VOTER, "exact_grade"], keep="first", maintain_order=True)
     _check_one_grade_each(table, distinct)
     if "final_grade" in roles and "final_grade" not in vocabulary.mapped:
         _check_final_is_a_grade(table, distinct, roles["final_grade"])
@@ -38,9 +44,7 @@ def read_gold(table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]
     return replace(texts, votes=_stored(distinct), notes=tuple(table.notes))
 
 
-def read_judgments(
-    table: Table, vocabulary: Vocabulary, grade_map: Mapping[str, int]
-) -> Iterator[Dataset]:
+def read_judgments(table: Table, vocabulary: Vocabulary, scale: Scale) -> Iterator[Dataset]:
     roles, judge_columns = vocabulary.resolve(table)
     rows = by_role(table, roles)
     if judge_columns and "grade" in roles:
@@ -48,6 +52,8 @@ def read_judgments(
             f"has grades both in {roles['grade']!r} and in {listing(judge_columns)}. "
             "Choose one with --column grade=NAME, or remove the first."
         )
+    if judge_columns and "raters" not in vocabulary.mapped:
+        _check_no_other_raters(table, judge_columns, [*roles.values(), *judge_columns])
     if judge_columns:
         # In a judge_name's rows, the columns are that judge's repeated votes.
         rows = pl.concat(
@@ -60,9 +66,7 @@ def read_judgments(
     votes = rows.filter(pl.any_horizontal(pl.col("doc_id", "grade").is_not_null()))
     require(table, votes, "query_id")
     require(table, votes, "doc_id")
-    votes = votes.with_columns(
-        judge_grades(table, votes, grade_map), rater=pl.lit(""), is_final=False
-    )
+    votes = votes.with_columns(judge_grades(table, votes, scale), rater=pl.lit(""), is_final=False)
     texts = carried_texts(table, rows)
     judges = split_by(table, votes, "judge_name") if "judge_name" in votes else None
     for name, part in judges or [("", votes)]:
@@ -74,8 +78,36 @@ def read_pair_list(table: Table, vocabulary: Vocabulary) -> Dataset:
     rows = by_role(table, roles)
     require(table, rows, "query_id")
     require(table, rows, "doc_id")
-    pairs = rows.select("query_id", "doc_id", rater=pl.lit(""), grade=None, is_final=False).unique()
+    pairs = rows.select("query_id", "doc_id").unique()
+    pairs = pairs.with_columns(
+        rater=pl.lit(""), exact_grade=pl.lit(None, pl.Float64), is_final=False
+    )
     return replace(carried_texts(table, rows), votes=_stored(pairs), notes=tuple(table.notes))
+
+
+def _check_no_other_raters(table: Table, raters: list[str], used: list[str]) -> None:
+    """A column under a person's name may stand beside one such as "Judge 1"."""
+    known = set(pl.concat(as_text(table.rows[name]) for name in raters).drop_nulls())
+    grades = {label_key(label) for label in known} | {"0", "1", "2", "3"}
+
+    def holds_grades(name: str) -> bool:
+        labels = as_text(table.rows[name]).drop_nulls().unique()
+        return 0 < len(labels) <= 100 and grades.issuperset(map(label_key, labels))
+
+    if others := [name for name in table.names if name not in used and holds_grades(name)]:
+        every, these = (
+            shlex.quote(f"raters={','.join(names)}") for names in (raters + others, raters)
+        )
+        doubt = (
+            f"{listing(others)} may hold raters' grades, as {listing(raters)} do. Name the raters "
+            f"with --column {every}, or with --column {these}."
+        )
+        # Quepid's export of a book has nothing but a column for each judge after these two.
+        if list(map(name_key, table.names[:2])) == ["query", "docid"] and len(used) == 2 + len(
+            raters
+        ):
+            raise table.error(doubt)
+        table.note(doubt)
 
 
 def _gold_votes(
@@ -113,10 +145,10 @@ def _final_flags(table: Table, rows: pl.DataFrame) -> bool | pl.Series:
 
 def _check_final_is_a_grade(table: Table, votes: pl.DataFrame, name: str) -> None:
     """A column with such a name may only mark the rows that were settled."""
-    final, others = (votes.filter(is_final=wanted)["grade"] for wanted in (True, False))
+    final, others = (votes.filter(is_final=wanted)["exact_grade"] for wanted in (True, False))
     if name_key(name) not in _MAYBE_MARKS or final.is_empty() or others.is_empty():
         return
-    if final.is_in([0, 1]).all() and (others > 1).any():
+    if final.is_in([0.0, 1.0]).all() and (others > 1).any():
         raise table.error(
             f"{name!r} holds only 0 and 1, beside higher grades that it would overrule. If it is "
             f"the final grade, say --column final_grade={name}. If it only marks rows, remove it."
@@ -128,9 +160,9 @@ def _check_one_grade_each(table: Table, votes: pl.DataFrame) -> None:
     # A pair has one final grade, whoever gave it.
     rater = pl.when(~pl.col("is_final")).then("rater")
     votes = votes.with_columns(rater)
-    conflicts = conflicting_votes(votes.select(*_VOTER, "grade"))
+    conflicts = conflicting_votes(votes.select(*_VOTER, "exact_grade"))
     votes = votes.join(conflicts, _VOTER, "semi", nulls_equal=True, maintain_order="left")
-    votes = votes.unique([*_VOTER, "grade"], keep="first", maintain_order=True)
+    votes = votes.unique([*_VOTER, "exact_grade"], keep="first", maintain_order=True)
     if row := first_where(votes, ~pl.struct(_VOTER).is_first_distinct()):
         same_voter = [pl.col(name).eq_missing(row[name]) for name in _VOTER]
         earlier = votes.filter(*same_voter).row(0, named=True)
@@ -138,10 +170,11 @@ def _check_one_grade_each(table: Table, votes: pl.DataFrame) -> None:
         raise table.error(
             f"{pair_text(row)} has two grades{whose}: {row['grade']} here and {earlier['grade']} "
             f"at {table.unit} {earlier[PLACE]}. Keep one, or if they are different people's, "
-            "name the column that tells them apart with --column rater=NAME.",
+            f"{table.way_to_name('rater')}.",
             row,
         )
 
 
 def _stored(votes: pl.DataFrame) -> pl.DataFrame:
+    votes = votes.with_columns(grade=(pl.col("exact_grade") + 0.5).floor())
     return votes.select(VOTES.names()).cast(VOTES).sort(VOTES.names())

@@ -48,6 +48,7 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
         settings |= {"reference": earlier["evaluation_id"], "suite": suite}
         # Scorers are always compared, and are no metrics that could be asked for.
         asked = [name.lower() for name in flags.get("metric", [])]
+        asked = [name if name in scorers else Macros().metric_name(name) for name in asked]
         ranking_metrics = [name for name in settings["metric"] if name.lower() not in scorers]
         settings["metric"] = ranking_metrics or json.loads(later["settings"])["metric"]
         request = {"flags": settings, "demo": False, "compared_evaluation": later["evaluation_id"]}

@@ -110,7 +110,8 @@ def _write_qrels(labels: pl.DataFrame, output: Path) -> None:
             f" document {doc!r}. Use --format csv or parquet with --table labels."
         )
     with replacing(output) as file:
-        lines = labels.select("query_id", pl.lit(0), "doc_id", "grade")
+        grade = pl.col("exact_grade" if "exact_grade" in labels else "grade").cast(pl.String)
+        lines = labels.select("query_id", pl.lit(0), "doc_id", grade.str.strip_suffix(".0"))
         lines.write_csv(file, include_header=False, separator=" ", quote_style="never")
 
 

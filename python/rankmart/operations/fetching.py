@@ -14,7 +14,7 @@ from rankmart.connectors.settings import Pace, Search
 from rankmart.connectors.summary import summarise
 from rankmart.connectors.templates import template_text
 from rankmart.errors import SettingsError
-from rankmart.inputs import ReadOptions, Source, parse_columns
+from rankmart.inputs import ReadOptions, Source, checked_encoding, parse_columns
 from rankmart.operations.fetch_destinations import RunFile, StoredRun
 from rankmart.operations.fetched import Fetched
 from rankmart.operations.job import Job
@@ -27,7 +27,7 @@ def fetch_run(engine_name: str, arguments: Mapping[str, Any]) -> Fetched:
     engine = engine_for(_search(engine_name, given))
     pace = Pace(**_taken(given, [field.name for field in fields(Pace)]))
     sources = [source for _, source in all_sources({"queries": given.pop("queries", None)})]
-    options = _query_options(given.pop("columns", ()))
+    options = _query_options(given)
     is_refetch = given.pop("refetch", False)
     destination = _destination(given, f"{engine_name} {engine.address}", sources, options)
     if given:
@@ -102,10 +102,14 @@ def _search(engine_name: str, given: dict[str, Any]) -> Search:
     return Search(engine_name, **taken)
 
 
-def _query_options(columns: Any) -> ReadOptions:
+def _query_options(given: dict[str, Any]) -> ReadOptions:
     """--column is about the user's queries, and must not apply to the run that we write."""
-    parsed = parse_columns(columns)
-    return ReadOptions({k if "." in k else f"queries.{k}": name for k, name in parsed.items()})
+    parsed = parse_columns(given.pop("columns", ()))
+    return ReadOptions(
+        {k if "." in k else f"queries.{k}": name for k, name in parsed.items()},
+        numeric_ids=bool(given.pop("numeric_ids", False)),
+        encoding=checked_encoding(given.pop("encoding", None)),
+    )
 
 
 def _taken(given: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def standalone(connection: Connection, table: str, evaluation_id: str | None = N
     if table == _INPUTS:
         columns = "evaluation_id, input_kind, input_name, fingerprint, source_file"
         return f"select {columns}, cast(null as bigint) as load_id from {ref(table)}"
-    rows = f"select * from {ref(table)}"
+    rows: str = macros_on(connection).rows_in_current_format(ref(table), table)
     if table != _RANKINGS or not connection.exists(connection.table("rankmart_store__results")):
         return rows
     runs = (

@@ -10,7 +10,14 @@ import polars as pl
 from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings, read_settings_file, size_in_bytes
 from rankmart.errors import InputError, SettingsError
-from rankmart.inputs import Kind, ReadOptions, Source, parse_columns, parse_grade_map
+from rankmart.inputs import (
+    Kind,
+    ReadOptions,
+    Source,
+    checked_encoding,
+    parse_columns,
+    parse_grade_map,
+)
 from rankmart.operations.git import git_state
 from rankmart.operations.history_transfer import import_reference
 from rankmart.operations.loading import (
@@ -37,6 +44,7 @@ class Job:
         self.inputs = {kind: given.pop(kind, None) for kind in KINDS}
         self.has_inputs = any(item is not None for item in self.inputs.values())
         columns = given.pop("columns", None) or ()
+        encoding, numeric_ids = given.pop("encoding", None), given.pop("numeric_ids", None)
         self.names_a_target = any(value for name, value in location.items() if name != "verbose")
         flags = checked_settings(given)
         self.target = find_target(**location)
@@ -55,6 +63,10 @@ class Job:
             parse_columns(columns),
             parse_grade_map(self.settings["grade_map"]),
             self.settings["as_of"],
+            {name: parse_grade_map(own) for name, own in self.settings["grade_map_for"].items()},
+            self.settings["fractional_grades"],
+            bool(numeric_ids),
+            checked_encoding(encoding),
         )
         # What is current after a build. None leaves the current inputs be.
         self._selection: list[Selected] | None = None

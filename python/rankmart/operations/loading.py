@@ -10,7 +10,8 @@ import polars as pl
 from rankmart.common.progress import progress_bar
 from rankmart.common.project import input_kinds
 from rankmart.errors import InputError
-from rankmart.inputs import Dataset, Kind, Source, find_sources
+from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources, scale_of
+from rankmart.inputs.formats.frames import is_by_query
 from rankmart.inputs.rules import conflicting_votes
 from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.connection import Connection
@@ -74,23 +75,30 @@ def store_sources(
         for (kind, source), (content, datasets) in zip(sources, contents, strict=True):
             loads = store.find(content)
             is_new = not loads
-            for load in loads or store.add(kind, content, datasets, options.grade_map, show):
+            grade_map = stated_grade_map(kind, source, options)
+            for load in loads or store.add(kind, content, datasets, grade_map, show):
                 name = input_name(source, load.part)
                 # A name that is loaded again keeps its place, so the baseline stays the baseline.
                 place = earlier.get((kind, name), source)
                 by = ("load" if is_adding else "evaluate") + FROM_FOLDER * place.is_from_folder
                 entry = Selected(kind, name, load.load_id, source.label, by)
-                if free := _under_free_name(named, entry):
+                if free := under_free_name(named, entry):
                     named[kind, free.name] = free
                     report.append(Loaded(kind, free.name, load.n_rows, is_new, load.notes))
             progress.advance(1, f"{n_stored:,} rows stored")
 
         selection = list((earlier | named).values())
-        _refuse_conflicting_grades(store, selection, "qrels")
-        _refuse_conflicting_grades(store, selection, "audit")
+        refuse_conflicting_grades(store, selection, "qrels")
+        refuse_conflicting_grades(store, selection, "audit")
         if is_adding:
             store.select(selection)
     return selection, report
+
+
+def stated_grade_map(kind: Kind, source: Source, options: ReadOptions) -> Mapping[str, int]:
+    """It is stored with a load, for the models to tell whether its scale has been stated."""
+    scale = scale_of(kind, source, options)
+    return scale.grade_map if kind == "qrels" or scale.asked_as else {}
 
 
 def store_evals(
@@ -111,7 +119,7 @@ def store_evals(
             (load,) = store.add("runs", secrets.token_hex(32), [_as_stored(run, evals)], {})
             stored.append(Selected("runs", run.name, load.load_id, run.source_file, "evaluate"))
         if any(run.dataset.votes.height for run in evals):
-            _refuse_conflicting_grades(store, [*others, *stored], "qrels", "runs")
+            refuse_conflicting_grades(store, [*others, *stored], "qrels", "runs")
     return stored
 
 
@@ -144,7 +152,7 @@ def input_name(source: Source, part: str | None) -> str:
 
 
 def _entries(given: Any) -> Iterator[tuple[str | None, Any]]:
-    if isinstance(given, Mapping):
+    if isinstance(given, Mapping) and not is_by_query(given):
         yield from ((str(name), item) for name, item in given.items())
     elif isinstance(given, list | tuple):
         yield from ((None, item) for item in given)
@@ -152,7 +160,7 @@ def _entries(given: Any) -> Iterator[tuple[str | None, Any]]:
         yield None, given
 
 
-def _under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) -> Selected | None:
+def under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) -> Selected | None:
     """None for the same content twice. Only the names of systems and judges must be chosen."""
     taken = named.get((new.kind, new.name))
     if taken is None:
@@ -164,10 +172,10 @@ def _under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) 
             f"{taken.source_file} and {new.source_file} would both be named {new.name}."
             " Name them apart, as NAME=FILE."
         )
-    return _under_free_name(named, new._replace(name=f"{new.name} (again)"))
+    return under_free_name(named, new._replace(name=f"{new.name} (again)"))
 
 
-def _refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kinds: Kind) -> None:
+def refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kinds: Kind) -> None:
     files = {entry.load_id: entry.source_file for entry in selection if entry.kind in kinds}
     if len(files) < 2:
         return
@@ -176,15 +184,16 @@ def _refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kin
     conflicts = (
         votes.join(conflicting_votes(votes), keys, "semi", maintain_order="left")
         .group_by(keys)
-        .agg("grade", "load_id")
+        .agg("exact_grade", "load_id")
         .sort(keys)
     )
     if conflicts.height:
         first = conflicts.row(0, named=True)
-        grades = zip(first["grade"], first["load_id"], strict=True)
+        grades = zip(first["exact_grade"], first["load_id"], strict=True)
         raise InputError(
             f"Query {first['query_id']}, document {first['doc_id']} has the grade "
-            + " and ".join(f"{grade} in {files[load_id]}" for grade, load_id in grades)
-            + f" ({conflicts.height} such pairs). Keep one grade, name the raters in a rater"
-            " column, or use `rankmart evaluate`, which scores only the files that it is given."
+            + " and ".join(f"{grade:g} in {files[load_id]}" for grade, load_id in grades)
+            + f" ({conflicts.height} such pairs). Keep one grade, name the raters as in"
+            f" --{kinds[0]} NAME=FILE, or use `rankmart evaluate`, which scores only the files"
+            " that it is given."
         )

@@ -10,12 +10,12 @@ import polars as pl
 
 from rankmart.common.macros import Macros
 from rankmart.errors import InputError, SettingsError
-from rankmart.inputs import read
+from rankmart.inputs import digest, read
 from rankmart.judges.estimate import JudgeEstimate, estimate_calls
 from rankmart.judges.ledger import open_ledger
 from rankmart.judges.plan import Plan
 from rankmart.operations.job import Job
-from rankmart.operations.loading import all_sources, input_name
+from rankmart.operations.loading import all_sources, input_name, stated_grade_map
 from rankmart.operations.trial_build import Named
 from rankmart.operations.validation import Finding, findings
 from rankmart.warehouse.results import scored_queries
@@ -30,8 +30,11 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
     def from_files() -> Iterator[Named]:
         for kind, source in all_sources(job.inputs):
             try:
-                for dataset in read(kind, source, job.read_options):
-                    yield Named(kind, input_name(source, dataset.part), dataset)
+                content = digest(kind, source, job.read_options)
+                grade_map = stated_grade_map(kind, source, job.read_options)
+                for place, dataset in enumerate(read(kind, source, job.read_options)):
+                    name = input_name(source, dataset.part)
+                    yield Named(kind, name, dataset, source.label, f"{content} {place}", grade_map)
             except InputError as error:
                 refusals.append(Finding("error", "refused", source.name, str(error)))
 
@@ -40,8 +43,11 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
             store = job.store(connection)
             if not (current := store.current()):
                 raise InputError("No file is loaded. Name the files to check, as for evaluate.")
-            for entry in current:
-                yield Named(entry.kind, entry.name, store.dataset(entry.load_id, depth))
+            for kind, name, load_id, source_file, _ in current:
+                dataset = store.dataset(load_id, depth)
+                yield Named(
+                    kind, name, dataset, source_file, str(load_id), store.grade_map(load_id)
+                )
 
     inputs = from_files() if job.has_inputs else from_store()
     found = list(findings(inputs, depth, job.settings))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from rankmart.common.files import FORMULA_START, replacing, write_spreadsheet_csv
+from rankmart.common.files import replacing, write_spreadsheet_csv
+from rankmart.common.formatting import FORMULA_START
 from rankmart.common.macros import Macros
 from rankmart.errors import InputError, SettingsError
 from rankmart.warehouse.connection import Connection

@@ -1,27 +1,41 @@
-"""Runs the first models on inputs in a scratch database, so that `validate` counts as they do."""
+"""Evaluates inputs in a scratch database, so that `validate` refuses what the models do."""
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rankmart.common.macros import Macros
 from rankmart.errors import RankmartError
 from rankmart.inputs import Dataset, Kind
+from rankmart.operations.loading import refuse_conflicting_grades, under_free_name
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.file_target import FileTarget
 from rankmart.warehouse.store import Selected, Store
 
-# Those that decide which queries are scored, and which results have a label.
-_SETTINGS = (
-    "metric depth pool_depth grade_map gain latin_language seed sample sample_by"
-    " sample_min sample_weight aggregate min_votes clip_grades"
-)
+# Nothing is bought or resampled, and neither the user's ledger nor their history is touched.
+_ASIDE = dict.fromkeys(["suite", "ledger", "ledger_schema", "reference"]) | {
+    "max_judgments": 0,
+    "test": "t",
+}
+_WITHOUT_DROPS = {"max_drop": [], "max_relative_drop": [], "require_rules": False}
+_WITHOUT_JUDGES: dict[str, Any] = {
+    "judge": [],
+    "pairwise_judge": [],
+    "min_votes": None,
+    "calibrate": False,
+}
 
 
 class Named(NamedTuple):
     kind: Kind
     name: str
     dataset: Dataset
+    source_file: str
+    # The same for the same content.
+    digest: str
+    grade_map: Mapping[str, int]
 
 
 class Coverage(NamedTuple):
@@ -30,44 +44,71 @@ class Coverage(NamedTuple):
     share: float
 
 
-class TrialBuild(NamedTuple):
-    query_set: set[str]
-    # By system.
-    coverage: dict[str, Coverage]
-    # Why there is no coverage, if the models refused the inputs.
+@dataclass
+class TrialBuild:
+    query_set: set[str] = field(default_factory=set)
+    # By system, as live judges would find it.
+    coverage: dict[str, Coverage] = field(default_factory=dict)
+    # The code, system and message of each caution on ids that do not join.
+    cautions: list[tuple[Any, ...]] = field(default_factory=list)
     refusal: str | None = None
 
 
 def trial_build(inputs: Sequence[Named], settings: Mapping[str, Any], scores: bool) -> TrialBuild:
-    """Without live judges, so it finds the coverage that they would start from."""
-    flags = {name: settings[name] for name in _SETTINGS.split()}
-    if settings["judge"]:
-        flags["min_votes"] = None
-    request = {"flags": flags, "demo": False, "file_kinds": ["qrels"]}
+    """Without `scores` it stops at the query set, for inputs that are no whole evaluation."""
+    trial = TrialBuild()
     with tempfile.TemporaryDirectory(prefix="rankmart-") as folder:
         target = FileTarget(Path(folder, "scratch.duckdb"), verbose=False)
-        with target.exclusive():
-            with target.connect() as connection:
-                _store(Store(connection), inputs, settings["grade_map"])
-            with target.draft(request, "+int_rankmart__population") as connection:
-                query = f"select query_id from {connection.ref('int_rankmart__population')}"
-                query_set = {query_id for (query_id,) in connection.rows(query).values}
-            if not scores:
-                return TrialBuild(query_set, {})
-            try:
-                with target.draft(request, "+rankmart__coverage") as connection:
-                    return TrialBuild(query_set, _coverage(connection))
-            except RankmartError as error:
-                return TrialBuild(query_set, {}, str(error))
+        try:
+            with target.exclusive():
+                _build(trial, target, inputs, settings, scores)
+        except RankmartError as error:
+            trial.refusal = str(error)
+    return trial
 
 
-def _store(store: Store, inputs: Sequence[Named], grade_map: Mapping[str, Any]) -> None:
+def _build(
+    trial: TrialBuild,
+    target: FileTarget,
+    inputs: Sequence[Named],
+    settings: Mapping[str, Any],
+    scores: bool,
+) -> None:
+    Macros(request={"flags": {}}).gate_rules(settings)
+    flags = {**settings, **_ASIDE, **(_WITHOUT_DROPS if settings["reference"] else {})}
+    request = {"flags": flags, "demo": False, "file_kinds": ["qrels"]}
+    with target.connect() as connection:
+        _store(Store(connection), inputs)
+    with target.draft(request, "+int_rankmart__population") as connection:
+        query = f"select query_id from {connection.ref('int_rankmart__population')}"
+        trial.query_set = {query_id for (query_id,) in connection.rows(query).values}
+    with target.draft(request, *([] if scores else ["+rankmart__queries"])) as connection:
+        if not scores:
+            return
+        trial.coverage = _coverage(connection)
+        trial.cautions = connection.rows(
+            f"select code, system_name, message from {connection.ref('rankmart__cautions')}"
+            " where code like '%ids_differ' order by all"
+        ).values
+    if settings["judge"] and any(named.kind == "judgments" for named in inputs):
+        # The votes that were not bought would keep the recorded ones from their quorum.
+        alone = request | {"flags": flags | _WITHOUT_JUDGES}
+        with target.draft(alone, "+rankmart__coverage") as connection:
+            trial.coverage = _coverage(connection)
+
+
+def _store(store: Store, inputs: Sequence[Named]) -> None:
     store.create()
-    selection = []
-    for place, (kind, name, dataset) in enumerate(inputs):
-        (load,) = store.add(kind, str(place), [dataset], grade_map)
-        selection.append(Selected(kind, name, load.load_id, name, "load"))
-    store.select(selection)
+    selection: dict[tuple[Kind, str], Selected] = {}
+    for kind, name, dataset, source_file, digest, grade_map in inputs:
+        (load,) = store.find(digest) or store.add(kind, digest, [dataset], grade_map)
+        if free := under_free_name(
+            selection, Selected(kind, name, load.load_id, source_file, "load")
+        ):
+            selection[kind, free.name] = free
+    refuse_conflicting_grades(store, [*selection.values()], "qrels")
+    refuse_conflicting_grades(store, [*selection.values()], "audit")
+    store.select([*selection.values()])
 
 
 def _coverage(connection: Connection) -> dict[str, Coverage]:

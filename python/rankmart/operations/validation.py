@@ -9,7 +9,7 @@ import polars as pl
 from rankmart.common.formatting import percent
 from rankmart.common.text import normalise
 from rankmart.inputs import Dataset, Kind
-from rankmart.inputs.runs import MISRANKED
+from rankmart.inputs.runs import MISRANKED, RISING
 from rankmart.operations.trial_build import Coverage, Named, trial_build
 
 _EXAMPLES = 3
@@ -26,7 +26,7 @@ class Finding:
 
 def findings(inputs: Iterable[Named], depth: int, settings: Mapping[str, Any]) -> Iterator[Finding]:
     # Only the top of each run is kept, so that large runs fit in memory together.
-    kept = [Named(kind, name, _top(data, depth)) for kind, name, data in inputs]
+    kept = [named._replace(dataset=_top(named.dataset, depth)) for named in inputs]
 
     def frames(table: str, *kinds: Kind) -> pl.DataFrame:
         chosen = [named.dataset for named in kept if not kinds or named.kind in kinds]
@@ -43,15 +43,24 @@ def findings(inputs: Iterable[Named], depth: int, settings: Mapping[str, Any]) -
     listed = _ids(frames("queries", "queries"), "query_id")
     labelled = _ids(labels, "query_id")
     has_runs = any(named.kind == "runs" for named in kept)
-    query_set, coverage, refusal = trial_build(kept, settings, has_runs and bool(labelled))
-    if refusal:
-        yield Finding("warning", "not_scorable", "evaluation", refusal)
+    has_judges = bool(settings["judge"] or settings["pairwise_judge"])
+    has_votes = any(named.kind == "judgments" for named in kept)
+    is_whole = (has_runs and bool(labelled or has_judges)) or has_votes
+    trial = trial_build(kept, settings, is_whole)
+    query_set, coverage = trial.query_set, trial.coverage
+    if trial.refusal:
+        yield Finding("error", "not_scorable", "evaluation", trial.refusal)
+    for code, system_name, message in trial.cautions:
+        yield Finding("warning", code, system_name or "evaluation", message)
     catalogue = _ids(frames("docs", "docs"), "doc_id")
 
-    for kind, name, data in kept:
+    for kind, name, data, *_ in kept:
         # _check_order says the same, with the queries.
         notes = (note for note in data.notes if f": {MISRANKED}" not in note)
-        yield from (Finding("note", "reading", name, note) for note in notes)
+        yield from (
+            Finding("warning" if f": {RISING}" in note else "note", "reading", name, note)
+            for note in notes
+        )
         if kind == "runs":
             yield from _check_order(name, data.lists)
             yield from _check_run_queries(name, data.lists, query_set, labelled)
@@ -96,7 +105,8 @@ def _check_order(name: str, lists: pl.DataFrame) -> Iterator[Finding]:
                 code,
                 name,
                 f"{lists[column].sum():,} results {problem} (queries {_examples(queries)})."
-                " To keep the engine's own order, leave the scores out.",
+                " To keep the engine's own order, add --column engine_score=score, with the name"
+                " that the file gives its scores.",
             )
     if failed := _ids(lists.filter(status="failed"), "query_id"):
         message = f"{len(failed):,} queries are marked failed ({_examples(failed)})."
@@ -136,10 +146,7 @@ def _coverage(
     message += " That is too low to trust."
     if not counted.n_labelled:
         has_votes = top.join(voted, on=["query_id", "doc_id"], how="semi").height
-        near_miss = _near_miss(_ids(top, "doc_id"), _ids(voted, "doc_id"))
-        message += (
-            " Its results have too few usable votes: see --min-votes." if has_votes else near_miss
-        )
+        message += " Its results have too few usable votes: see --min-votes." * bool(has_votes)
     return Finding("warning", "low_coverage", name, message)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rankmart.common.formatting import count, dollars, interval, number, percent
+from rankmart.common.formatting import count, dollars, gain_text, interval, number, percent
 from rankmart.report import gate, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
@@ -207,5 +207,6 @@ def _footer(summary: Summary) -> str:
     return text(
         f"rankmart {summary['rankmart_version']}, evaluation {evaluation['evaluation_number']}"
         f" at {evaluation['evaluated_at']}{commit}: {facts},"
-        f" {summary['settings']['gain']} gain, grade {evaluation['threshold']} and up is relevant."
+        f" {gain_text(summary['settings']['gain']).lower()},"
+        f" grade {evaluation['threshold']} and up is relevant."
     )

@@ -4,6 +4,7 @@ Queries come in order of how far they moved, so whatever a cap cuts off moved le
 """
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -110,6 +111,17 @@ def _by_movement(queries: pl.DataFrame, figures: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _shown_grade(grade: float | None) -> float | None:
+    """Rounded down, so that 1.999 does not look relevant."""
+    return (
+        None
+        if grade is None
+        else int(grade)
+        if grade % 1 == 0
+        else math.floor(100 * grade + 1e-9) / 100
+    )
+
+
 def _shortened(text: str | None, length: int) -> str | None:
     return text if text is None or len(text) <= length else text[:length].rstrip() + "…"
 
@@ -151,7 +163,8 @@ class _Details:
             return found
 
         shown = f"select doc_id from {ref('rankmart__results', 'r')}"
-        results = by_query("results", "t.rank, system_name, doc_id, grade, label_source")
+        grade = "coalesce(exact_grade, grade)"
+        results = by_query("results", f"t.rank, system_name, doc_id, {grade}, label_source")
         votes = by_query(
             "votes",
             "doc_id, judge_name, grade, status, reason",
@@ -186,7 +199,10 @@ class _Details:
 
     def _detail(self, results: list[Any], votes: list[Any]) -> Record:
         """A document is described once, and each list points at it."""
-        pairs = {doc_id: [doc_id, grade, source, []] for _, _, doc_id, grade, source in results}
+        pairs = {
+            doc_id: [doc_id, _shown_grade(grade), source, []]
+            for _, _, doc_id, grade, source in results
+        }
         places = {doc_id: place for place, doc_id in enumerate(sorted(pairs))}
         lists: dict[str, list[int]] = {system: [] for system in self._systems}
         for _, system, doc_id, *_ in sorted(results, key=lambda row: row[0]):

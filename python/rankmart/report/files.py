@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from rankmart.common.files import replacing
+from rankmart.common.formatting import printable_values
 from rankmart.report.document import as_markdown
 from rankmart.report.drilldown import read_drilldown
 from rankmart.report.page import as_html
@@ -14,8 +15,9 @@ from rankmart.warehouse.results import Results
 def write_report(results: Results, folder: Path) -> list[Path]:
     """Returns the paths, with the one to open first."""
     summary = read_summary(results)
+    summary, drilldown = printable_values([summary, read_drilldown(results, summary)])
     contents = {
-        "report.html": as_html(summary, read_drilldown(results, summary)),
+        "report.html": as_html(summary, drilldown),
         "report.md": as_markdown(summary),
         "report.json": json.dumps(published(summary), ensure_ascii=False, indent=2, allow_nan=False)
         + "\n",

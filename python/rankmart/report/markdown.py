@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rankmart.common.formatting import printable
+
 _MARKUP = re.compile(r"[\\`*_\[\]|~$!]")
 # GitHub links these even when they are escaped, unless something comes between their parts.
 # A metric's cutoff, as in ndcg@10, is neither a mention nor an address.
@@ -16,7 +18,7 @@ _WORD_JOINER = "\u2060"
 
 def text(value: str) -> str:
     """For one line or one cell."""
-    plain = _LINKED.sub(rf"\1{_WORD_JOINER}", " ".join(value.split()))
+    plain = _LINKED.sub(rf"\1{_WORD_JOINER}", " ".join(printable(value).split()))
     plain = plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"^(\d*)([#+.)=-])(?=[ #=-]|$)(?<=.)", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", plain))
 

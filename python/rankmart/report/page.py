@@ -80,6 +80,7 @@ def _environment() -> jinja2.Environment:
         percent=formatting.percent,
         interval=formatting.interval,
         dollars=formatting.dollars,
+        gain_text=formatting.gain_text,
         split_commands=_COMMAND.split,
         yaml=lambda value: yaml.safe_dump(value, allow_unicode=True),
     )

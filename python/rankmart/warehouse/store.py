@@ -125,7 +125,7 @@ class Store:
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
-        stamp = (json.dumps(dict(grade_map)) if grade_map and kind == "qrels" else None, _now())
+        stamp = (json.dumps(dict(grade_map)) if grade_map else None, _now())
         rows = [
             (load.load_id, kind, digest, load.part, i, load.n_rows, json.dumps(load.notes), *stamp)
             for i, load in enumerate(loads)
@@ -176,12 +176,19 @@ class Store:
             )
             for name in _DATA_TABLES
         }
+        # A store of format 1 is read as it is.
+        if "exact_grade" not in frames["votes"]:
+            frames["votes"] = frames["votes"].with_columns(exact_grade="grade")
         numbers = frames["lists"].select("list_number", "query_id")
         frames["results"] = frames["results"].join(numbers, "list_number", maintain_order="left")
         for name, frame in frames.items():
             schema = getattr(Dataset(), name).schema
             frames[name] = frame.select(schema.names()).cast(schema)
         return Dataset(**frames)
+
+    def grade_map(self, load_id: int) -> dict[str, int]:
+        query = f"select grade_map from {self._ref('loads')} where load_id = {load_id}"
+        return dict(json.loads(self._connection.rows(query).values[0][0] or "{}"))
 
     def evals(self, load_ids: Iterable[int]) -> set[int]:
         """Those of these loads that are Python evals."""

@@ -52,6 +52,9 @@ models:
       - name: label_source
         data_type: string
         description: gold or judge.
+      - name: exact_grade
+        data_type: *double
+        description: "{{ doc('rankmart_exact_grade') }}"
 
   - name: rankmart__history_queries
     description: >

@@ -13,6 +13,7 @@ select
     labels.query_id,
     labels.doc_id,
     labels.grade,
-    labels.label_source
+    labels.label_source,
+    labels.exact_grade
 from labels
 cross join new_content

@@ -6,15 +6,20 @@ import lzma
 import re
 import zipfile
 import zlib
-from io import BufferedIOBase
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from rankmart.inputs import limits
 from rankmart.inputs.table import listing, refusal
 
 _LAYERS = 3
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OPENERS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 # Encrypted members raise RuntimeError, and unknown methods its subclass NotImplementedError.
 DAMAGE = (
     OSError,
@@ -31,11 +36,8 @@ def unpack(path: Path, label: str, scratch: Path) -> Path:
     """The path itself, or a file in scratch that holds what was packed in it."""
     packed_size = path.stat().st_size
     for layer in range(_LAYERS + 1):
-        with path.open("rb") as file:
-            magic = file.read(10)
         try:
-            stream = _open_packed(path, magic, label, packed_size)
-            if stream is None:
+            if (stream := _open_packed(path, label, packed_size)) is None:
                 return path
             path = scratch / f"layer-{layer}"
             with stream, path.open("wb") as plain:
@@ -48,28 +50,25 @@ def unpack(path: Path, label: str, scratch: Path) -> Path:
     raise refusal(label, f"is packed more than {_LAYERS} times over. Unpack it yourself.")
 
 
-def is_workbook(path: Path) -> bool:
+def magic_of(path: Path) -> bytes:
     with path.open("rb") as file:
-        if not file.read(4).startswith(_ZIP):
-            return False
-    with zipfile.ZipFile(path) as archive:
-        return "xl/workbook.xml" in archive.namelist()
+        return file.read(8)
 
 
-def _open_packed(
-    path: Path, magic: bytes, label: str, packed_size: int
-) -> IO[bytes] | BufferedIOBase | None:
-    if magic.startswith(b"\x1f\x8b"):
-        return gzip.open(path)
-    if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P)", magic):
-        return bz2.open(path)
-    if magic.startswith(b"\xfd7zXZ"):
-        return lzma.open(path)
+def is_workbook(path: Path) -> bool:
+    """For a file that `unpack` has returned, which leaves no other zip as it is."""
+    return magic_of(path).startswith(_ZIP)
+
+
+def _open_packed(path: Path, label: str, packed_size: int) -> Any:
+    magic = magic_of(path)
     if not magic.startswith(_ZIP):
-        return None
+        return next(
+            (open_(path) for mark, open_ in _OPENERS.items() if magic.startswith(mark)), None
+        )
     with zipfile.ZipFile(path) as archive:
         _check_size(sum(member.file_size for member in archive.infolist()), packed_size, label)
-        if is_workbook(path):
+        if "xl/workbook.xml" in archive.namelist():
             return None
         names = [n for n in archive.namelist() if not re.search(r"(^|/)(\.[^/]|__MACOSX/|$)", n)]
         if len(names) != 1:

@@ -1,6 +1,6 @@
-"""polars, pandas and Arrow frames, and Parquet files."""
+"""polars, pandas and Arrow frames, dicts, and Parquet files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -9,16 +9,19 @@ import polars as pl
 
 from rankmart.errors import InputError
 from rankmart.inputs.columns import Vocabulary
-from rankmart.inputs.formats.records import list_keys, records_table
+from rankmart.inputs.formats.records import Records, list_keys
 from rankmart.inputs.table import PLACE, Table, refusal
 
 _FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException, TypeError, ValueError)
 
 
-def to_polars(frame: Any, label: str) -> pl.DataFrame:
+def to_polars(frame: Any, label: str, value_name: str) -> pl.DataFrame:
+    """`value_name` says what the numbers in a dict are."""
     try:
         if isinstance(frame, pl.DataFrame | pl.LazyFrame):
             return frame.lazy().collect()
+        if isinstance(frame, Mapping):
+            return _from_dict(frame, value_name)
         if hasattr(frame, "iloc") and hasattr(frame, "columns"):
             return _from_pandas(frame)
         if hasattr(frame, "__arrow_c_stream__") or hasattr(frame, "__arrow_c_array__"):
@@ -27,8 +30,37 @@ def to_polars(frame: Any, label: str) -> pl.DataFrame:
         raise refusal(label, f"cannot be converted ({error}). Check its columns.") from error
     raise InputError(
         f"{label}: cannot read a {type(frame).__name__}. "
-        "Give a path, or a polars, pandas or Arrow frame."
+        "Give a path, a dict, or a polars, pandas or Arrow frame."
     )
+
+
+def is_by_query(given: Mapping[Any, Any]) -> bool:
+    """Whether it is {query: {document: number}} or {query: [document]}, and not inputs by name."""
+    lists = list(given.values())
+    if not lists or not all(isinstance(each, Mapping | list | tuple | Set) for each in lists):
+        return False
+    first = next((next(iter(e.values())) for e in lists if isinstance(e, Mapping) and e), None)
+    return not isinstance(first, Mapping | list | tuple | Set)
+
+
+def _from_dict(by_query: Mapping[Any, Any], value_name: str) -> pl.DataFrame:
+    if not is_by_query(by_query):
+        raise ValueError("a dict must be {query: {document: number}} or {query: [document]}")
+    if not any(isinstance(each, Mapping) for each in by_query.values()):
+        if value_name == "score" and any(isinstance(each, Set) for each in by_query.values()):
+            raise ValueError("a set has no order")
+        lists = [[_as_json(doc_id) for doc_id in each] for each in by_query.values()]
+        results = pl.Series(lists, dtype=pl.List(pl.String))
+        return pl.DataFrame({"query_id": [*map(_as_json, by_query)], "results": results})
+    if not all(isinstance(each, Mapping) for each in by_query.values()):
+        raise ValueError("some queries have a dict of documents, and others a list")
+    rows = [
+        (query_id, _as_json(doc_id), _as_json(value))
+        for query_id, documents in zip(map(_as_json, by_query), by_query.values(), strict=True)
+        for doc_id, value in (documents or {None: None}).items()
+    ]
+    schema = dict.fromkeys(["query_id", "doc_id", value_name], pl.String)
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 def _from_pandas(frame: Any) -> pl.DataFrame:
@@ -58,16 +90,16 @@ def frame_bytes(frame: pl.DataFrame) -> Iterator[bytes]:
         yield (part.write_csv() if is_plain else repr(part.rows())).encode()
 
 
-def read_parquet(path: Path, label: str, vocabulary: Vocabulary) -> Table:
+def read_parquet(path: Path, label: str) -> pl.DataFrame:
     try:
-        frame = pl.read_parquet(path, glob=False, hive_partitioning=False)
+        return pl.read_parquet(path, glob=False, hive_partitioning=False)
     except (*_FAILURES, OSError) as error:
         problem = f"is a damaged Parquet file ({str(error).strip()}). Write or copy it again."
         raise refusal(label, problem) from error
-    return frame_table(frame, label, vocabulary)
 
 
-def frame_table(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Table:
+def frame_content(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Table | Records:
+    """Records if lists or objects in it matter."""
     frame = pl.DataFrame(
         _readable(values, label) for values in frame if not values.name.startswith("__index_level_")
     )
@@ -79,7 +111,7 @@ def frame_table(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Tabl
             frame, nested = pl.DataFrame(v for v in frame if v.name not in nested), {}
     if nested:
         records = (_as_json(row) for row in frame.iter_rows(named=True))
-        return records_table(enumerate(records, 1), label, "row", vocabulary)
+        return Records(label, "row", enumerate(records, 1))
     rows = frame.with_row_index(PLACE, 1)
     if frame.width and all(values.has_nulls() for values in frame):
         rows = rows.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
@@ -108,7 +140,7 @@ def _as_json(value: Any) -> Any:
         return [_as_json(inner) for inner in value]
     if isinstance(value, float) and abs(value) >= 2**53:
         # In this form it is still the same score, and is refused as an id.
-        return f"{Decimal(repr(value)):E}"
+        return f"{Decimal(str(value)):E}"
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return str(value).removesuffix(".0")
     return value if value is None or isinstance(value, bool) else str(value)

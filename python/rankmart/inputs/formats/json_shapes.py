@@ -1,39 +1,26 @@
 """Finding the records in JSON: lines, arrays, wrappers, maps by id, and pandas' columns."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import Any
 
 from rankmart.inputs.columns import Vocabulary
-from rankmart.inputs.formats import quepid
-from rankmart.inputs.formats.decoding import TextFile
-from rankmart.inputs.formats.json_values import RepeatedKeys, entries, json_values
-from rankmart.inputs.formats.records import Record, list_keys, records_table
-from rankmart.inputs.table import Table, listing, no_rows, refusal, shown
+from rankmart.inputs.formats.json_values import RepeatedKeys, entries
+from rankmart.inputs.formats.records import Record, Records, list_keys
+from rankmart.inputs.table import listing, refusal, shown
 
 _WRAPPERS = ("run", "qrels", "results", "data", "queries", "docs", "documents", "corpus")
 
 
-def read_json(text: TextFile, vocabulary: Vocabulary) -> Table:
-    values = json_values(text)
-    first = list(islice(values, 2))
-    if not first:
-        raise no_rows(text.label)
-    if len(first) == 1 and isinstance(document := first[0][1], dict):
-        if quepid.is_book(document):
-            return quepid.read_book(document, text.label, vocabulary)
-        if quepid.is_snapshot(document):
-            return quepid.read_snapshot(document, text.label, vocabulary)
-    shapes = _Shapes(text.label, vocabulary)
-    if len(first) == 1:
-        return records_table(
-            enumerate(shapes.records(first[0][1]), 1), text.label, "record", vocabulary
-        )
-    lines = chain(first, values)
+def find_records(values: Records, vocabulary: Vocabulary) -> Records:
+    """From a file's top-level values."""
+    shapes = _Shapes(values.label, vocabulary)
+    if len(values.head) == 1:
+        return Records(values.label, "record", enumerate(shapes.records(values.head[0]), 1))
     # Lines are records, unless the first shows that each is an array or a map from id to results.
-    if shapes.is_collection(first[0][1]):
-        lines = chain((place, record) for place, value in lines for record in shapes.records(value))
-    return records_table(lines, text.label, "line", vocabulary)
+    if not shapes.is_collection(values.head[0]):
+        return values
+    records = ((place, record) for place, value in values for record in shapes.records(value))
+    return Records(values.label, "line", records)
 
 
 class _Shapes:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from rankmart.errors import InputError
 from rankmart.inputs import limits
-from rankmart.inputs.formats.decoding import TextFile
+from rankmart.inputs.formats.text import TextFile
 from rankmart.inputs.table import refusal
 
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
-_BLANK = re.compile(r"(\s+|//.*)*")
+# White space and // comments. It never backtracks, which could take for ever.
+_BLANK = re.compile(r"(?:\s|//.*+)*+")
+_OPENING = re.compile(r"\{|\[\s*([\[{\"\]]|$)")
 
 
 class RepeatedKeys(dict[str, Any]):
@@ -39,15 +39,17 @@ DECODER = json.JSONDecoder(
 )
 
 
+def is_json(start: str) -> bool:
+    return _OPENING.match(start, _skip_blank(start, 0)) is not None
+
+
 def json_values(text: TextFile) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line on which it starts."""
-    text.check_line_length(limits.JSON_VALUE_BYTES)
-    _check_depth(text)
     if _is_one_value_a_line(text):
         for place, line in enumerate(text.lines(), 1):
             yield from _parse(text, line, place)
-    elif text.path.stat().st_size > limits.JSON_VALUE_BYTES:
-        limit = limits.size_text(limits.JSON_VALUE_BYTES)
+    elif text.path.stat().st_size > limits.JSON_BYTES:
+        limit = limits.size_text(limits.JSON_BYTES)
         raise refusal(text.label, f"is over the limit of {limit} for JSON. Save it as JSONL.")
     else:
         yield from _parse(text, text.path.read_text(encoding="utf-8"), 1)
@@ -73,8 +75,6 @@ def _parse(text: TextFile, source: str, first_line: int) -> Iterator[tuple[int, 
                 "single quotes, or a file that was cut short.",
                 first_line + min(error.lineno, last_line) - 1,
             ) from None
-        except RecursionError:
-            raise _too_deep(text) from None
         yield line, value
         offset = _skip_blank(source, end)
 
@@ -82,30 +82,3 @@ def _parse(text: TextFile, source: str, first_line: int) -> Iterator[tuple[int, 
 def _skip_blank(source: str, offset: int) -> int:
     blank = _BLANK.match(source, offset)
     return blank.end() if blank else offset
-
-
-def _check_depth(text: TextFile) -> None:
-    """Counts brackets outside strings, a chunk at a time, before anything is built."""
-    import numpy as np
-
-    steps = np.zeros(256, np.int8)
-    steps[list(b"[{")], steps[list(b"]}")] = 1, -1
-    depth, in_string, escape = 0, 0, b""
-    for chunk in text.chunks():
-        plain = (escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
-        escape = b"\\" if plain.endswith(b"\\") else b""
-        marks = np.frombuffer(plain.translate(None, _NOT_STRUCTURE), np.uint8)
-        if len(marks):
-            quoted = (np.cumsum(marks == ord('"')) + in_string) % 2
-            depths = depth + np.cumsum(np.where(quoted, 0, steps[marks]))
-            if depths.max() > limits.JSON_DEPTH:
-                raise _too_deep(text)
-            depth, in_string = int(depths[-1]), int(quoted[-1])
-
-
-def _too_deep(text: TextFile) -> InputError:
-    return refusal(
-        text.label,
-        f"its JSON is nested more than {limits.JSON_DEPTH} levels deep, which is the limit. "
-        "Look for brackets or quotes that are never closed.",
-    )

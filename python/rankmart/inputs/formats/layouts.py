@@ -12,11 +12,12 @@ RUN = ["query_id", ITERATION, "doc_id", "rank", "score", "run_tag"]
 LABELS = ["query_id", ITERATION, "doc_id", "grade"]
 
 _N_FIELDS = pl.col("n_fields")
+_GRADE = r"-?[0-9]{1,2}(\.0+)?"
 _IS_ITERATION = pl.col("1").str.contains(r"^([Qq]?0)$")
 
 
 def name_fields(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> Table:
-    """Fills the table from PLACE, n_fields and columns of text named "0", "1" and so on."""
+    """Fills the table from PLACE, n_fields, ending and columns of text named "0", "1" and so on."""
     absent = [str(i) for i in range(len(RUN) + 1) if str(i) not in fields]
     fields = fields.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
     _check_first_row(table, fields, vocabulary)
@@ -38,7 +39,7 @@ def name_fields(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> T
 
 def _check_first_row(table: Table, fields: pl.DataFrame, vocabulary: Vocabulary) -> None:
     """A row of words above rows with numbers is a header in names that are unknown here."""
-    cells = fields.head(5).drop(PLACE, "n_fields")
+    cells = fields.head(5).drop(PLACE, "n_fields", "ending")
     has_number = cells.select(pl.any_horizontal(pl.all().str.contains(NUMBER))).to_series()
     names = [cell for cell in cells.row(0) if cell]
     if len(names) > 2 and not has_number[0] and has_number.any() and vocabulary.missing(names):
@@ -146,9 +147,38 @@ def _label_layout(table: Table, fields: pl.DataFrame, blank_grades: bool) -> lis
         )
     if not blank_grades and has_iteration and fields.select((_N_FIELDS == 3).all()).item():
         raise table.error("has pairs but no grades. For a judge to grade them, give it as --pairs.")
-    _check_width(table, fields, _N_FIELDS.lt(len(LABELS) - blank_grades), LABELS)
+    # Quepid ends the line of an unrated result with the space before its grade.
+    lacks_grade = _N_FIELDS.eq(3) & (pl.lit(blank_grades) | pl.col("ending").str.ends_with(" "))
+    # A remark may follow the grade. But after "chapter 3 notes" the grade comes last.
+    is_remark = pl.col("4").str.starts_with("#") | ~pl.col("ending").str.contains(
+        rf"\s{_GRADE}\s*$"
+    )
+    is_wrong = (_N_FIELDS.lt(4) & ~lacks_grade) | (_N_FIELDS.gt(4) & ~is_remark)
+    _check_width(table, fields, is_wrong, LABELS)
     _check_iteration(table, fields, LABELS)
+    if not has_iteration:
+        _check_second_field(table, fields, is_gold=not blank_grades)
     return LABELS
+
+
+def _check_second_field(table: Table, fields: pl.DataFrame, is_gold: bool) -> None:
+    """Small numbers there may be rounds of judging, but also documents or subtopics."""
+    second, third, fourth = pl.col("1"), pl.col("2"), pl.col("3")
+    may_be_documents = (second.n_unique() > 1) | (pl.len() == 1)
+    may_be_grades = third.str.contains(f"^{_GRADE}$").all() & (fourth.n_unique() == 1)
+    if fields.select(may_be_documents & may_be_grades & ~_IS_ITERATION.all()).item():
+        raise table.error(
+            "has no header, and its fields could be query_id doc_id grade iteration as well as "
+            f"TREC's {' '.join(LABELS)}. Add a header that names the columns."
+        )
+    varies = (second.n_unique() > 1) & (fourth.n_unique() > 1)
+    if is_gold and (row := first_where(fields, varies.over("0", "2"))):
+        raise table.error(
+            f"query {shown(row['0'])}, document {shown(row['2'])} has several grades, on lines "
+            "whose second field differs, as the subtopics of diversity qrels do. No metric here "
+            "reads subtopics. Keep one line for each pair, such as that with the highest grade.",
+            row,
+        )
 
 
 def _check_iteration(table: Table, fields: pl.DataFrame, names: list[str]) -> None:

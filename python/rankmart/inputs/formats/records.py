@@ -1,8 +1,9 @@
 """From objects to a table: one row for each object, or for each item of its list of results."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
@@ -24,14 +25,40 @@ _OF_THE_QUERY = {
 # Within a result, looser names such as `keywords` or `topic_id` are the document's own.
 _NAME_THE_QUERY = ("queryid", "qid", "querytext", "query")
 _BATCH_ROWS = 100_000
+_LOOKED_AT = 20
 
 
-def records_table(
-    records: Iterable[tuple[int, Any]], label: str, unit: str, vocabulary: Vocabulary
-) -> Table:
-    flattener = _Flattener(label, unit, vocabulary)
+class Records:
+    """Values as JSON has them, each with its place. They can be gone through once."""
+
+    def __init__(self, label: str, unit: str, placed: Iterable[tuple[int, Any]]) -> None:
+        self.label, self.unit = label, unit
+        self._rest = iter(placed)
+        self._first = list(islice(self._rest, _LOOKED_AT))
+        self.head = [value for _, value in self._first]
+
+    def __iter__(self) -> Iterator[tuple[int, Any]]:
+        return chain(self._first, self._rest)
+
+    @property
+    def document(self) -> Record:
+        """The one object that is the whole file. Empty if the file is anything else."""
+        return self.head[0] if len(self.head) == 1 and isinstance(self.head[0], dict) else {}
+
+    def any_is(self, test: Callable[[Record], object]) -> bool:
+        """Whether one of the first objects passes the test."""
+        return any(isinstance(value, dict) and test(value) for value in self.head)
+
+    def converted(self, convert: Callable[[Record], Record]) -> "Records":
+        """What is no object, or repeats a key, is left for `records_table` to refuse."""
+        placed = ((n, convert(value) if type(value) is dict else value) for n, value in self)
+        return Records(self.label, self.unit, placed)
+
+
+def records_table(records: Records, vocabulary: Vocabulary) -> Table:
+    flattener = _Flattener(records.label, records.unit, vocabulary)
     rows = (row for place, record in records for row in flattener.rows(place, record))
-    table = rows_table(rows, label, unit)
+    table = rows_table(rows, records.label, records.unit)
     if flattener.saw_no_results and "doc_id" not in vocabulary.candidates(table.names):
         table.rows = table.rows.with_columns(doc_id=pl.lit(None, pl.String))
     return table
@@ -76,7 +103,7 @@ def list_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
     if not nested or vocabulary.kind in ("queries", "docs"):
         return []
     mapped = {name_key(vocabulary.mapped.get("doc_id", "doc_id"))}
-    tiers = [mapped, _RESULT_LISTS] if vocabulary.kind == "runs" else [_LABEL_LISTS, _RESULT_LISTS]
+    tiers = [mapped, set() if vocabulary.kind == "runs" else _LABEL_LISTS, _RESULT_LISTS]
     return next(filter(None, ([k for k in nested if name_key(k) in tier] for tier in tiers)), [])
 
 
@@ -185,9 +212,9 @@ class _Flattener:
             for position, (doc_id, value) in enumerate(entries(items), 1):
                 item = self._item(place, value) if isinstance(value, dict) else {value_name: value}
                 # The keys of an object have no order, so a missing score cannot be made up for.
-                if is_run and not any(
-                    item[k] is not None for k in self._roles_of(item).get("score", [])
-                ):
+                roles = self._roles_of(item)
+                score_keys = roles.get("score") or roles.get("engine_score", [])
+                if is_run and all(item[key] is None for key in score_keys):
                     problem = f"document {shown(doc_id)} has no score. Give it one, or use a list."
                     raise refusal(self.label, problem, place, self.unit)
                 yield item | query | {"doc_id": doc_id, POSITION: position}

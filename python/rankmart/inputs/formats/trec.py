@@ -6,16 +6,18 @@ import polars as pl
 
 from rankmart.inputs import limits
 from rankmart.inputs.columns import Vocabulary
-from rankmart.inputs.formats.decoding import TextFile
 from rankmart.inputs.formats.delimited import read_cells, split_line, unquoted
 from rankmart.inputs.formats.headers import NUMBER, looks_like_header
 from rankmart.inputs.formats.layouts import ITERATION, RUN, name_fields
+from rankmart.inputs.formats.text import TextFile
 from rankmart.inputs.table import PLACE, Table, counted, no_rows, refusal, trimmed
 
 _LINE = pl.col("line")
 _RUN_TYPES = [pl.Categorical, pl.String, pl.String, pl.Int32, pl.Float64, pl.String]
 # One more than a TREC run has, to see what follows its last field.
 _FIELDS_KEPT = 7
+# So many of a line's last characters show whether it ends in a grade.
+_ENDING = 12
 
 
 def read_pairs(text: TextFile, vocabulary: Vocabulary) -> Table:
@@ -38,7 +40,7 @@ def read_pairs(text: TextFile, vocabulary: Vocabulary) -> Table:
         skip = max(above, default=0)
         fields = read_cells(text, separator, skip, width, len(split_line(line, separator)))
         fields = fields.filter(pl.any_horizontal(pl.exclude(PLACE).is_not_null()))
-        fields = fields.with_columns(n_fields=pl.lit(width))
+        fields = fields.with_columns(n_fields=pl.lit(width), ending=pl.col(str(width - 1)))
     if fields.is_empty():
         raise no_rows(text.label)
     return name_fields(table, fields, vocabulary)
@@ -106,7 +108,7 @@ def _read_clean_run(text: TextFile, place: int, line: str) -> Table | None:
 
 
 def _split(table: Table, text: TextFile) -> pl.DataFrame:
-    """PLACE, n_fields and the first fields of each line that is no comment."""
+    """PLACE, n_fields, ending and the first fields of each line that is no comment."""
     lines = text.scan().filter(_LINE.str.contains(r"^\s*[^#\s]"))
     if "#" in text.holds:
         hidden = text.scan().filter(_LINE.str.contains(r"^\s*#[^\s#].*\d")).select(pl.len())
@@ -124,11 +126,11 @@ def _split(table: Table, text: TextFile) -> pl.DataFrame:
     fields = [
         pl.col("cells").list.get(i, null_on_oob=True).alias(str(i)) for i in range(_FIELDS_KEPT)
     ]
-    rows = lines.select(PLACE, cells=cells).select(
-        PLACE, *fields, n_fields=pl.col("cells").list.len()
+    rows = lines.with_columns(cells=cells).select(
+        PLACE, *fields, n_fields=pl.col("cells").list.len(), ending=_LINE.str.tail(_ENDING)
     )
     clean = unquoted if '"' in text.holds else lambda cells: cells
-    return rows.with_columns(clean(trimmed(pl.exclude(PLACE, "n_fields")))).collect()
+    return rows.with_columns(clean(trimmed(pl.exclude(PLACE, "n_fields", "ending")))).collect()
 
 
 def _tabs_alone_separate(lines: pl.LazyFrame, line: pl.Expr) -> bool:

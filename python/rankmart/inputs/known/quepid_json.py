@@ -6,22 +6,21 @@ from typing import Any
 
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.formats.json_values import DECODER, entries
-from rankmart.inputs.formats.records import Record, records_table, rows_table
+from rankmart.inputs.formats.records import Record, Records, records_table, rows_table
+from rankmart.inputs.known.format import Format
 from rankmart.inputs.table import PLACE, Table, counted, refusal, shown
 
 
-def is_book(document: Record) -> bool:
-    return "query_doc_pairs" in document
-
-
-def is_snapshot(document: Record) -> bool:
+def _is_snapshot(records: Records, vocabulary: Vocabulary) -> bool:
+    document = records.document
     queries = document.get("queries")
     if not (isinstance(document.get("docs"), dict) and isinstance(queries, list)):
         return False
     return any(isinstance(query, dict) and "query_text" in query for query in queries)
 
 
-def read_book(book: Record, label: str, vocabulary: Vocabulary) -> Table:
+def _read_book(records: Records, vocabulary: Vocabulary) -> Table:
+    book, label = records.document, records.label
     pairs = _objects(book["query_doc_pairs"], label, "query_doc_pairs")
     if vocabulary.kind == "runs":
         raise refusal(label, "is a Quepid book, which holds labels. Give it as --qrels.")
@@ -40,7 +39,8 @@ def read_book(book: Record, label: str, vocabulary: Vocabulary) -> Table:
     return table
 
 
-def read_snapshot(snapshot: Record, label: str, vocabulary: Vocabulary) -> Table:
+def _read_snapshot(records: Records, vocabulary: Vocabulary) -> Table:
+    snapshot, label = records.document, records.label
     queries = _objects(snapshot["queries"], label, "queries")
     if vocabulary.kind == "queries":
         return _queries(queries, label)
@@ -52,7 +52,7 @@ def read_snapshot(snapshot: Record, label: str, vocabulary: Vocabulary) -> Table
     if vocabulary.kind != "runs":
         raise refusal(label, "is a Quepid snapshot, which holds results. Give it as --run.")
     by_id = {str(query.get("query_id")): query for query in queries}
-    records = []
+    lists = []
     for query_id, docs in entries(snapshot["docs"]):
         if query_id not in by_id:
             problem = f"has results for query {shown(query_id)}, but not its text. Export it again."
@@ -61,8 +61,8 @@ def read_snapshot(snapshot: Record, label: str, vocabulary: Vocabulary) -> Table
         results = [
             doc.get("id") for doc in _objects(docs, label, "docs") if not doc.get("rated_only")
         ]
-        records.append(_query(by_id[query_id]) | {"results": results})
-    table = records_table(enumerate(records, 1), label, "query", Vocabulary("runs", {}))
+        lists.append(_query(by_id[query_id]) | {"results": results})
+    table = records_table(Records(label, "query", enumerate(lists, 1)), Vocabulary("runs", {}))
     if ratings:
         table.note(f"its {counted(len(ratings), 'rating')} count only if it is also among --qrels.")
     return table
@@ -116,3 +116,9 @@ def _votes(place: int, pair: Record, voter: str, label: str) -> Iterator[Record]
         withheld = judgement.get("unrateable") or judgement.get("judge_later")
         name = judgement.get("user_email") or judgement.get("user_id") or f"anonymous {number}"
         yield row | {"grade": None if withheld else judgement.get("rating"), voter: name}
+
+
+BOOK = Format(
+    "a Quepid book", Records, lambda records, _: "query_doc_pairs" in records.document, _read_book
+)
+SNAPSHOT = Format("a Quepid snapshot", Records, _is_snapshot, _read_snapshot)

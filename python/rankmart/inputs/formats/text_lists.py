@@ -1,15 +1,14 @@
-"""Queries and documents without a header: an id and a text a line, or TREC's tagged topics."""
+"""Queries and documents without a header: an id and a text a line, or only a text."""
 
-import html
 import re
 
 import polars as pl
 
 from rankmart.inputs import limits
 from rankmart.inputs.columns import Vocabulary
-from rankmart.inputs.formats.decoding import TextFile
 from rankmart.inputs.formats.delimited import read_cells, split_line
 from rankmart.inputs.formats.headers import NUMBER
+from rankmart.inputs.formats.text import TextFile
 from rankmart.inputs.table import PLACE, Table, refusal, trimmed
 
 _LINE = pl.col("line")
@@ -71,30 +70,3 @@ def _read_query_list(text: TextFile, skip: int) -> Table:
     else:
         table.note("has no header or tabs, so each line is read as a query whose text is its id.")
     return table
-
-
-def read_tagged_topics(text: TextFile, vocabulary: Vocabulary) -> Table:
-    rows = []
-    if vocabulary.kind == "queries" and text.path.stat().st_size <= limits.LINE_BYTES:
-        topics = re.split(r"(?i)<top(?:ic)?(?=[\s>])", "".join(text.lines()))[1:]
-        rows = [_topic(place, topic) for place, topic in enumerate(topics, 1)]
-    if not rows:
-        raise refusal(text.label, "is XML or HTML. Save the data as CSV, TSV, JSON or xlsx.")
-    names = ["query_id", "query_text", "description", "narrative"]
-    schema = pl.Schema({PLACE: pl.UInt32()} | dict.fromkeys(names, pl.String()))
-    return Table(text.label, pl.DataFrame(rows, schema, orient="row"), "topic")
-
-
-def _topic(place: int, topic: str) -> tuple[int | str | None, ...]:
-    def tagged(tags: str, caption: str) -> str | None:
-        found = re.search(rf"(?i)<(?:{tags})>\s*(?:{caption}:)?([^<]*)", topic)
-        return html.unescape(" ".join(found[1].split())) if found else None
-
-    number = re.match(r'[^>]*\bnumber="([^"]*)"', topic)
-    return (
-        place,
-        number[1] if number else tagged("num", "Number"),
-        tagged("title|query", "Topic"),
-        tagged("desc|description|question", "Description"),
-        tagged("narr|narrative", "Narrative"),
-    )

@@ -1,0 +1,123 @@
+"""Choosing the reader for a source. A tool's own format comes before any guess by column name."""
+
+import re
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+from rankmart.errors import InputError
+from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.formats.archives import is_workbook, magic_of, unpack
+from rankmart.inputs.formats.delimited import read_with_header
+from rankmart.inputs.formats.frames import frame_content, read_parquet
+from rankmart.inputs.formats.json_shapes import find_records
+from rankmart.inputs.formats.json_values import is_json, json_values
+from rankmart.inputs.formats.records import Records, records_table
+from rankmart.inputs.formats.spreadsheet import read_workbook
+from rankmart.inputs.formats.text import (
+    NAME_THE_ENCODING,
+    TextFile,
+    as_utf8,
+    guess_encoding,
+    transcode,
+)
+from rankmart.inputs.formats.text_lists import read_texts
+from rankmart.inputs.formats.trec import read_pairs
+from rankmart.inputs.known import read_known
+from rankmart.inputs.table import Table, no_rows, refusal, shown
+
+_NOT_DATA = {
+    "```": "starts with a Markdown code fence. Remove the ``` lines.",
+    "version https://git-lfs": "is a Git LFS pointer, not the data. Run git lfs pull.",
+}
+
+
+def read_table(
+    content: Path | pl.DataFrame, label: str, vocabulary: Vocabulary, encoding: str | None = None
+) -> Table:
+    """`encoding` is that of text which is not UTF-8."""
+    if isinstance(content, pl.DataFrame):
+        table = _read_frame(content, label, vocabulary)
+    else:
+        with tempfile.TemporaryDirectory(prefix="rankmart-") as scratch:
+            table = _read_file(content, label, vocabulary, encoding, Path(scratch))
+    if table.rows.is_empty():
+        raise no_rows(label)
+    return read_known(table, vocabulary) or table
+
+
+def _read_file(
+    path: Path, label: str, vocabulary: Vocabulary, encoding: str | None, scratch: Path
+) -> Table:
+    path = unpack(path, label, scratch)
+    magic = magic_of(path)
+    if magic.startswith(b"PAR1") and not magic.decode("latin-1").isprintable():
+        return _read_frame(read_parquet(path, label), label, vocabulary)
+    if is_workbook(path):
+        return read_workbook(path, label, vocabulary)
+    if magic.startswith(b"\xd0\xcf\x11\xe0"):
+        raise refusal(label, "is an old or password-protected Excel file. Save it as xlsx or CSV.")
+    if text := as_utf8(path, label):
+        is_plain = text.holds.isdisjoint("\r\ufeff")
+        return _read_text(
+            text if is_plain else transcode(path, label, "utf-8", scratch), vocabulary
+        )
+    if encoding:
+        return _read_text(transcode(path, label, encoding, scratch), vocabulary)
+    return _read_guessed(path, label, vocabulary, scratch)
+
+
+def _read_guessed(path: Path, label: str, vocabulary: Vocabulary, scratch: Path) -> Table:
+    """The user is shown how the guess reads, since only they can tell whether it is right."""
+    encoding = guess_encoding(path, label)
+    text = transcode(path, label, encoding, scratch)
+    sample = next((line for line in text.lines() if not line.isascii()), "")
+    words = re.search(r"\S*[^\0-\x7f].*", sample[:10_000])
+    if words is None or encoding in ("utf_16", "utf_32"):
+        return _read_text(text, vocabulary)
+    remark = f"is not UTF-8, and was read as {encoding}: {shown(words[0])}."
+    try:
+        table = _read_text(text, vocabulary)
+    except InputError as error:
+        raise InputError(f"{error} The file {remark} {NAME_THE_ENCODING}") from error
+    table.note(f"{remark} If that is wrong, name its encoding with --encoding.")
+    return table
+
+
+def _read_text(text: TextFile, vocabulary: Vocabulary) -> Table:
+    start = text.start()
+    if not start:
+        raise no_rows(text.label)
+    for mark, problem in _NOT_DATA.items():
+        if start.startswith(mark):
+            raise refusal(text.label, problem)
+    if is_json(start):
+        return _read_json(text, vocabulary)
+    if table := read_known(text, vocabulary) or read_with_header(text, vocabulary):
+        return table
+    if vocabulary.kind in ("queries", "docs"):
+        return read_texts(text, vocabulary)
+    return read_pairs(text, vocabulary)
+
+
+def _read_json(text: TextFile, vocabulary: Vocabulary) -> Table:
+    try:
+        values = Records(text.label, "line", json_values(text))
+        if not values.head:
+            raise no_rows(text.label)
+        if table := read_known(values, vocabulary):
+            return table
+        return _read_records(find_records(values, vocabulary), vocabulary)
+    except RecursionError:
+        problem = "its JSON is nested too deeply. Look for brackets that are never closed."
+        raise refusal(text.label, problem) from None
+
+
+def _read_frame(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Table:
+    content = frame_content(frame, label, vocabulary)
+    return content if isinstance(content, Table) else _read_records(content, vocabulary)
+
+
+def _read_records(records: Records, vocabulary: Vocabulary) -> Table:
+    return read_known(records, vocabulary) or records_table(records, vocabulary)

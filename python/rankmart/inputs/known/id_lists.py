@@ -1,0 +1,119 @@
+"""Labels as each query's list of relevant ids, as retrieval and RAG test sets have them."""
+
+import re
+from typing import Any
+
+from rankmart.inputs.columns import Vocabulary, name_key
+from rankmart.inputs.formats.records import Record, Records, list_keys, records_table
+from rankmart.inputs.known.format import Format
+from rankmart.inputs.table import Table, listing, refusal, shown
+
+_DOCUMENTS = "(doc|document|passage|product|item|context|chunk|node)?(ids?|s)?"
+_RELEVANT = re.compile(
+    f"(relevant|positive|expected|gold|groundtruth|reference){_DOCUMENTS}|posids"
+)
+_IRRELEVANT = re.compile(f"(irrelevant|nonrelevant|(hard)?negative){_DOCUMENTS}|negids")
+
+
+def _lists(record: Record, names: re.Pattern[str]) -> list[str]:
+    return [k for k, v in record.items() if isinstance(v, list) and names.fullmatch(name_key(k))]
+
+
+def _relevant_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
+    usual = [key for key in list_keys(record, vocabulary) if isinstance(record[key], list)]
+    if mapped := [k for k in usual if name_key(k) == name_key(vocabulary.mapped.get("doc_id", ""))]:
+        return mapped
+    ids = [key for key in record if name_key(key) == "docids" and isinstance(record[key], list)]
+    return _lists(record, _RELEVANT) or ids or usual
+
+
+def _lacks_grades(record: Record, vocabulary: Vocabulary) -> bool:
+    scalars = [key for key, value in record.items() if not isinstance(value, list | dict)]
+    roles = vocabulary.candidates(scalars)
+    if "grade" in roles and "doc_id" in roles:
+        return False
+    if any(_is_graded(record[key], vocabulary) for key in list_keys(record, vocabulary)):
+        return False
+    return any(record[key] for key in _relevant_keys(record, vocabulary))
+
+
+def _is_graded(items: Any, vocabulary: Vocabulary) -> bool:
+    """Whether the generic reader finds labels here, or records that may hold some."""
+    if not isinstance(items, list):
+        return True
+    return any(
+        isinstance(item, list)
+        or (isinstance(item, dict) and vocabulary.missing(item) != ["query_id", "grade"])
+        for item in items[:20]
+    )
+
+
+def _recognises(records: Records, vocabulary: Vocabulary) -> bool:
+    if vocabulary.kind not in ("qrels", "judgments", "pairs"):
+        return False
+    as_labels = Vocabulary("qrels", vocabulary.mapped)
+    return _is_llama_index(records.document) or records.any_is(
+        lambda record: (
+            _lacks_grades(record, as_labels)
+            and ("id" in record or "query_id" not in as_labels.missing(record))
+        )
+    )
+
+
+def _is_llama_index(document: Record) -> bool:
+    """sentence-transformers has the same three maps: queries, corpus and relevant_docs."""
+    return all(isinstance(document.get(key), dict) for key in ("queries", "relevant_docs"))
+
+
+def _read(records: Records, vocabulary: Vocabulary) -> Table:
+    if _is_llama_index(records.document):
+        texts, lists = records.document["queries"], records.document["relevant_docs"]
+        by_query = (
+            {"query_id": q, "query_text": texts.get(q), "relevant_docs": ids}
+            for q, ids in lists.items()
+        )
+        records = Records(records.label, "query", enumerate(by_query, 1))
+    read_as_one: set[str] = set()
+
+    def with_grades(record: Record) -> Record:
+        keys = _relevant_keys(record, vocabulary)
+        if len(keys) > 1:
+            problem = f"{listing(keys)} could each list the relevant documents. Choose one, as in"
+            raise refusal(records.label, f"{problem} --column qrels.doc_id={keys[0]}.")
+        labels: list[Record] = []
+        for key in keys:
+            grades = _grades_beside(record, key, vocabulary, records.label)
+            read_as_one.update([] if grades else [key])
+            labels += map(_label, record[key], grades or ["1"] * len(record[key]))
+        labels += [_label(item, "0") for key in _lists(record, _IRRELEVANT) for item in record[key]]
+        plain = {k: v for k, v in record.items() if not isinstance(v, list)}
+        return plain | {"labels": labels}
+
+    table = records_table(records.converted(with_grades), vocabulary)
+    if read_as_one and vocabulary.kind != "pairs":
+        table.note(f"each id in {listing(sorted(read_as_one))} is read as a label of grade 1.")
+    return table
+
+
+def _grades_beside(record: Record, key: str, vocabulary: Vocabulary, label: str) -> list[Any]:
+    """A second list may hold the grades, in the same order."""
+    others = [k for k, value in record.items() if isinstance(value, list) and k != key]
+    names = {
+        k: k if name_key(k) == name_key(vocabulary.mapped.get("grade", "")) else k.removesuffix("s")
+        for k in others
+    }
+    found = [k for k in others if "grade" in vocabulary.candidates([names[k]])]
+    if len(found) > 1:
+        problem = f"{listing(found)} could each hold the grades. Keep one of them."
+        raise refusal(label, problem)
+    if found and len(record[found[0]]) != len(record[key]):
+        problem = f"{shown(key)} and {shown(found[0])} differ in length. Give each id a grade."
+        raise refusal(label, problem)
+    return record[found[0]] if found else []
+
+
+def _label(item: Any, grade: Any) -> Record:
+    return {"grade": grade} | (item if isinstance(item, dict) else {"doc_id": item})
+
+
+LABELS = Format("a file of relevant ids", Records, _recognises, _read, holds="qrels")

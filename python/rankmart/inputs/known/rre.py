@@ -1,0 +1,59 @@
+"""The ratings file of Rated Ranking Evaluator, which Quepid exports too."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.formats.json_values import entries
+from rankmart.inputs.formats.records import Record, Records, rows_table
+from rankmart.inputs.known.format import Format
+from rankmart.inputs.table import PLACE, Table
+
+# Each level may be left out.
+_LEVELS = ("topics", "query_groups", "queries")
+
+
+def _rated_queries(node: Any, ratings: Any = None) -> Iterator[tuple[Record, Any]]:
+    """Each query's placeholders and ratings. The queries of a group share its ratings."""
+    if not isinstance(node, dict):
+        return
+    ratings = node.get("relevant_documents", ratings)
+    if isinstance(node.get("placeholders"), dict):
+        yield node["placeholders"], ratings
+    for level in _LEVELS:
+        for child in node[level] if isinstance(node.get(level), list) else []:
+            yield from _rated_queries(child, ratings)
+
+
+def _grades(ratings: Any) -> Iterator[tuple[Any, Any]]:
+    """From {document: {"gain": grade}}, {grade: [document]} or [{"document_id", "gain"}]."""
+    if isinstance(ratings, list):
+        pairs = [(item.get("document_id"), item) for item in ratings if isinstance(item, dict)]
+    else:
+        pairs = list(entries(ratings)) if isinstance(ratings, dict) else []
+    for key, value in pairs:
+        if isinstance(value, list):
+            yield from ((doc_id, key) for doc_id in value)
+        else:
+            yield key, value.get("gain", value.get("rating")) if isinstance(value, dict) else value
+
+
+def _read(records: Records, vocabulary: Vocabulary) -> Table:
+    rows = []
+    for place, (placeholders, ratings) in enumerate(_rated_queries(records.document), 1):
+        # Several stay columns under their own names, for --column query_text= to choose from.
+        query = placeholders
+        if len(placeholders) == 1:
+            query = {"query_text": next(iter(placeholders.values()))}
+        for doc_id, grade in list(_grades(ratings)) or [(None, None)]:
+            rows.append(query | {"doc_id": doc_id, "grade": grade, PLACE: place})
+    return rows_table(rows, records.label, "query")
+
+
+RATINGS = Format(
+    "a ratings file of RRE",
+    Records,
+    lambda records, _: any(_rated_queries(records.document)),
+    _read,
+    holds="qrels",
+)
