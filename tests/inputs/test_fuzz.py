@@ -29,6 +29,9 @@ SAMPLES = [
     '{"id": "q", "results": [{"id": "a", "score": 1, "grade": 2}]}\n{"id": "r", "error": "x"}\n',
     '{"q1": {"a": 1, "b": 2}, "q2": {}}',
     "<top><num>1<title>sofa</top>",
+    "# qid:1: sofa*1\n2 qid:1 1:0.5 # a sofa\n0 qid:1 # b\n",
+    'Team Name,Case Name,Case ID,Query Text,Doc ID,Rating\nT,C,1,9"" rug,a,2\nT,C,1,lamp\n',
+    "qid,docid,docno,score,label\nq,1,a,2,1\n",
 ]
 PIECES = [
     *(character.encode() for character in ' \t\n\r,;|"#{}[]:\\.-*^$e0۳\0\v\x1c\x85\u00a0\ufeff'),
@@ -38,6 +41,8 @@ KEYS = [
     *("query_id", "query", "query_text", "id", "doc_id", "score", "scores", "rank", "grade"),
     *("results", "ratings", "status", "error", "title", "rater", "rater1", "system", "judge"),
     *("docs", "queries", "query_doc_pairs", "judgements", "document_fields", "metadata"),
+    *("hits", "hit", "details", "failures", "candidates", "doc", "placeholders", "responses"),
+    *("relevant_documents", "relevant_docs", "negative_ids", "grades", "gain", "_id", "_shards"),
     *("columns", "data", "run", "latency_ms", "lang", "", "*", "^a$", "\0place", "\ud800"),
 ]
 
@@ -87,6 +92,15 @@ def test_json_of_any_shape(reader, seed):
     rng = random.Random(seed)
     pair = {"query_text": "q", "doc_id": "a", "judgements": [{"rating": 1}]}
     starts = [{}, {"query_id": "q"}, {"query_id": "q", "doc_id": "a", "grade": 1}, pair]
+    starts += [
+        {"mteb_model_meta": {}},
+        {"metric_score": 1, "details": random_json(rng, 4)},
+        {"qid": "q", "hits": {"hits": [random_json(rng, 2)]}},
+        {"query": {"qid": "q"}, "candidates": [random_json(rng, 2)]},
+        {"placeholders": {"$q": "q"}, "relevant_documents": random_json(rng, 3)},
+        {"qid": "q", "relevant_docs": [random_json(rng, 2)]},
+        {"queries": {"q": "x"}, "relevant_docs": {"q": random_json(rng, 2)}},
+    ]
     changes = [{key: random_json(rng, 3) for key in rng.sample(KEYS, 2)} for _ in range(2)]
     records = [rng.choice(starts) | change for change in changes]
     check(reader, json.dumps(records[0]))

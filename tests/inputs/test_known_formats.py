@@ -40,6 +40,8 @@ RUNS = {
     "T,C,1,red sofa,a,A,2,9\nT,C,1,lamp\n",
     "quepid saved again": f"{DETAILED},Doc Position,score\nT,C,1,red sofa,b,1,1\n"
     "T,C,1,red sofa,a,2,9\nT,C,1,lamp,,,\n".replace(",", ";"),
+    "quepid below a title": f"Export\n{DETAILED.upper()};Title\nT,C,1,red sofa,b,B\n"
+    "T,C,1,red sofa,a,A\nT,C,1,lamp\n".replace(",", ";"),
     "mteb": json.dumps(
         {
             "mteb_model_meta": {"model_name": "m"},

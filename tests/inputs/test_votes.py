@@ -109,6 +109,7 @@ def test_grade_maps_ignore_case_and_compare_numbers_by_value(reader):
     [
         ("q 0 a 1\nq 0 b 0.7\n", "line 2: the grade '0.7'"),
         ("qid,docid,grade,adjudicated\nq,a,3,1\nq,b,2,0\n", "If it only marks rows"),
+        ("query,docid,grade\nq,1,2\nq,2,1\nTotal,3,3\n", "line 4: this row is the total"),
         ("q 0 a 99999999999\n", "too large"),
         ("q 0 a 3\nq 0 a 0\n", "line 2: query 'q', document 'a' has two grades"),
         ("qid,docid,rater,grade\nq,a,x,1\nq,a,x,2\n", "two grades from 'x'"),

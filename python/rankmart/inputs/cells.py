@@ -9,7 +9,8 @@ _DAMAGED_ID = (
     r"^([0-9]([.,][0-9]+)?E\+[0-9]{2}|[0-9]\.[0-9]+e\+[0-9]{2}"
     r"|[0-9]{4}-[0-9]{2}-[0-9]{2} 00:00:00|#(N/A|REF!|NAME\?|VALUE!|DIV/0!))$"
 )
-_GROUPED_DIGITS = "^[1-9][0-9]{0,2}([,\u00a0\u202f][0-9]{3})+$"
+_GROUPED_DIGITS = "^[1-9][0-9]{0,2}([,.\u00a0\u202f][0-9]{3})+$"
+_WIDE_DIGIT = "[０-９]"
 # No-break and zero-width spaces, direction marks, and accents stored apart from their letters.
 _UNSEEN = "[\u00a0\u200b\u200e\u200f\u202a-\u202f\u0300-\u036f]"
 _NUMERIC_ROLES = ("score", "rank", "latency_ms", "engine_score")
@@ -84,7 +85,7 @@ def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
         return values.cast(pl.Int64).cast(pl.String)
     ids = as_text(values)
     # One pass over millions of ids finds the few that need a closer look.
-    if ids.str.contains(f"{_DAMAGED_ID}|{_GROUPED_DIGITS}|{_UNSEEN}|[\n\\x00]").any():
+    if ids.str.contains(f"{_DAMAGED_ID}|{_GROUPED_DIGITS}|{_WIDE_DIGIT}|{_UNSEEN}|[\n\\x00]").any():
         _note_lookalikes(table, ids, what)
         refuse(
             ids.str.contains(_DAMAGED_ID),
@@ -101,6 +102,7 @@ def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
 def _note_lookalikes(table: Table, ids: pl.Series, what: str) -> None:
     for pattern, oddity in [
         (_GROUPED_DIGITS, "a thousands separator"),
+        (_WIDE_DIGIT, "full-width digits"),
         (_UNSEEN, "an invisible character or a separate accent"),
     ]:
         if len(odd := ids.filter(ids.str.contains(pattern))):

@@ -14,7 +14,7 @@ from rankmart.inputs.table import PLACE, Table, counted, first_where, shown
 
 _INTEGER = r"^-?(0|[1-9][0-9]{0,17})$"
 _NUMBER = r"^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?$"
-_TOTAL = re.compile(r"((grand )?totals?|sum|جمع( کل)?|مجموع):?", re.IGNORECASE)
+TOTAL = re.compile(r"((grand )?totals?|sum|جمع( کل)?|مجموع):?", re.IGNORECASE)
 
 
 def read_queries(table: Table, vocabulary: Vocabulary) -> Dataset:
@@ -196,7 +196,7 @@ def _typed(text: pl.Series, table: Table) -> tuple[pl.Series, str]:
 def _check_no_total(table: Table, rows: pl.DataFrame, fields: pl.DataFrame) -> None:
     """A spreadsheet's total would become a query that outweighs all the others."""
     last = rows.row(-1, named=True)
-    if not _TOTAL.fullmatch(last["query_id"]):
+    if not TOTAL.fullmatch(last["query_id"]):
         return
     value, is_last = pl.col("value").cast(pl.Float64), pl.col("query_id") == last["query_id"]
     total, others = value.filter(is_last).sum(), value.filter(~is_last).sum()

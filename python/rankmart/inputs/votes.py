@@ -13,7 +13,7 @@ from rankmart.inputs.grades import Scale, gold_grades, judge_grades
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import conflicting_votes
 from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
-from rankmart.inputs.texts import carried_texts
+from rankmart.inputs.texts import TOTAL, carried_texts
 
 _VOTER = ["query_id", "doc_id", "rater", "is_final"]
 _MAYBE_MARKS = ("final", "consensus", "adjudicated")
@@ -36,6 +36,9 @@ def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) ->
     require(table, labelled, "query_id")
     require(table, labelled, "doc_id")
     labelled = labelled.with_columns(gold_grades(table, labelled, scale))
+    highest = labelled.row(labelled["exact_grade"].arg_max() or 0, named=True)
+    if highest["row"] == rows.height - 1 > 0 and TOTAL.fullmatch(highest["query_id"]):
+        raise table.error("this row is the total of the rows above it. Remove it.", highest)
     distinct = labelled.unique([*_VOTER, "exact_grade"], keep="first", maintain_order=True)
     _check_one_grade_each(table, distinct)
     if "final_grade" in roles and "final_grade" not in vocabulary.mapped:

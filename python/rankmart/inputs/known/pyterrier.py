@@ -7,10 +7,12 @@ from rankmart.inputs.known.format import Format
 from rankmart.inputs.table import Table
 
 
-def _is_frame(table: Table, vocabulary: Vocabulary) -> bool:
-    if not {"docid", "docno"} <= set(table.names) or "doc_id" in vocabulary.mapped:
-        return False
-    return table.rows["docid"].cast(pl.String).str.contains(r"^-?[0-9]+(\.0)?$").all()
+def _offset_column(table: Table, vocabulary: Vocabulary) -> str | None:
+    names = {name.lower(): name for name in table.names}
+    if not {"docid", "docno"} <= names.keys() or "doc_id" in vocabulary.mapped:
+        return None
+    offsets = table.rows[names["docid"]].cast(pl.String)
+    return names["docid"] if offsets.str.contains(r"^-?[0-9]+(\.0)?$").all() else None
 
 
 def _read(table: Table, vocabulary: Vocabulary) -> Table:
@@ -18,7 +20,7 @@ def _read(table: Table, vocabulary: Vocabulary) -> Table:
         "the doc_id is read from 'docno', since in PyTerrier 'docid' is an offset in the index. "
         "To choose, write --column doc_id=docid."
     )
-    return table.without(["docid"])
+    return table.without([_offset_column(table, vocabulary) or ""])
 
 
-FRAME = Format("a PyTerrier frame", Table, _is_frame, _read)
+FRAME = Format("a PyTerrier frame", Table, _offset_column, _read)

@@ -5,6 +5,7 @@ import re
 
 import polars as pl
 
+from rankmart.inputs import limits
 from rankmart.inputs.columns import DESCRIPTIVE, Vocabulary, name_key
 from rankmart.inputs.formats.delimited import split_line, split_rows
 from rankmart.inputs.formats.headers import Header
@@ -12,28 +13,40 @@ from rankmart.inputs.formats.text import TextFile
 from rankmart.inputs.known.format import Format
 from rankmart.inputs.table import Table
 
-_STARTS = (
-    ["Team Name", "Case Name", "Case ID", "Query Text"],
-    ["Snapshot Name", "Snapshot Time", "Case ID", "Query Text"],
+# Every export has these, and they are its first four columns.
+_MARKS = (
+    {"teamname", "casename", "caseid", "querytext"},
+    {"snapshotname", "snapshottime", "caseid", "querytext"},
 )
-# The columns after these are the product's fields, which may be called score, rating or id.
-_OWN = {*_STARTS[0], *_STARTS[1], "Doc ID", "Doc Position", "Title", "Rating"}
-_CELL = re.compile(r'("(?:[^"]|"")*+"(?=,|\n|$))|[^,\n]+')
+# The other columns are the product's fields, which may be called score, rating or id.
+_OWN = _MARKS[0] | _MARKS[1] | {"docid", "docposition", "title", "rating"}
 
 
-def _has_header(text: TextFile, vocabulary: Vocabulary) -> bool:
-    return text.start().startswith(tuple(",".join(names) for names in _STARTS))
+def _is_header(names: list[str]) -> bool:
+    return any(marks <= set(map(name_key, names)) for marks in _MARKS)
+
+
+def _find_header(text: TextFile, vocabulary: Vocabulary) -> tuple[Header, str] | None:
+    for place, line in text.head(limits.HEADER_ROWS):
+        for separator in ",;\t" if "quer" in line.lower() else "":
+            if _is_header(names := [name.strip() for name in split_line(line, separator)]):
+                return Header(place, names, 0, []), separator
+    return None
 
 
 def _read_as_written(text: TextFile, vocabulary: Vocabulary) -> Table:
     """A query without hits is a short row. Quotes are doubled even in a cell that is not quoted."""
-    ((place, line),) = text.head(1)
-    header = Header(place, [name.strip() for name in split_line(line, ",")], 0, [])
-    content = _CELL.sub(_quoted, "".join(text.lines()))
-    widths = [len(_STARTS[0]), len(header.names)]
-    cells = split_rows(io.StringIO(content), text.label, ",", place, header.width, widths)
-    table = header.table(text.label, cells)
-    table.is_delimited = True
+    found = _find_header(text, vocabulary)
+    assert found
+    header, mark = found
+    cell = rf' *("(?:[^"]|"")*+"(?={mark}|\n|$))|[^{mark}\n]+'
+    lines = io.StringIO(re.sub(cell, _quoted, "".join(text.lines())))
+    n_spare = len(header.names) - header.width
+    widths = [4, 4 + n_spare, len(header.names)]
+    table = header.table(
+        text.label, split_rows(lines, text.label, mark, header.place, header.width, widths)
+    )
+    table.is_delimited, table.semicolons = True, mark == ";"
     return table
 
 
@@ -43,38 +56,34 @@ def _quoted(cell: re.Match[str]) -> str:
 
 
 def _has_columns(table: Table, vocabulary: Vocabulary) -> bool:
-    return table.names[:4] in _STARTS and vocabulary.kind != "docs"
+    return _is_header(table.names) and vocabulary.kind != "docs"
 
 
 def _read_results(table: Table, vocabulary: Vocabulary) -> Table:
+    own = {key: name for name in reversed(table.names) if (key := name_key(name)) in _OWN}
+    query, doc = own["querytext"], own.get("docid")
     if vocabulary.kind == "queries":
-        if "Doc ID" in table.names:
-            table = table.without(set(table.names) - {"Query Text"})
-        return table
-    if "Doc ID" not in table.names:
+        return table.without(set(table.names) - {query}) if doc else table
+    if not doc:
         raise table.error(
             "is Quepid's general export, which has a score for each query and no documents. "
             "Export a snapshot, or the detailed or basic format."
         )
     asked = set(map(name_key, vocabulary.mapped.values()))
-    own = {name_key(name) for name in table.names if name in _OWN}
 
     def is_kept(name: str) -> bool:
-        describes = vocabulary.candidates([name]).keys() & DESCRIPTIVE
-        return name in _OWN or (
-            name_key(name) not in own and bool(describes or name_key(name) in asked)
-        )
+        if name_key(name) in own:
+            return name in own.values()
+        return name_key(name) in asked or bool(vocabulary.candidates([name]).keys() & DESCRIPTIVE)
 
     table = table.without(name for name in table.names if not is_kept(name))
-    if "Doc Position" not in table.names:
-        position = pl.int_range(1, pl.len() + 1).over("Query Text")
-        table.rows = table.rows.with_columns(
-            pl.when(pl.col("Doc ID").is_not_null()).then(position).alias("Doc Position")
-        )
-    if "Snapshot Name" in table.names:
-        table.rows = table.rows.rename({"Snapshot Name": "run_tag"})
+    if "docposition" not in own:
+        position = pl.when(pl.col(doc).is_not_null()).then(pl.int_range(pl.len()).over(query))
+        table.rows = table.rows.with_columns(position.alias("Doc Position"))
+    if "snapshotname" in own:
+        table.rows = table.rows.rename({own["snapshotname"]: "run_tag"})
     return table
 
 
-AS_WRITTEN = Format("a CSV file from Quepid", TextFile, _has_header, _read_as_written)
+AS_WRITTEN = Format("a CSV file from Quepid", TextFile, _find_header, _read_as_written)
 RESULTS = Format("a CSV file from Quepid", Table, _has_columns, _read_results)

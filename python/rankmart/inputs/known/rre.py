@@ -41,10 +41,13 @@ def _grades(ratings: Any) -> Iterator[tuple[Any, Any]]:
 def _read(records: Records, vocabulary: Vocabulary) -> Table:
     rows = []
     for place, (placeholders, ratings) in enumerate(_rated_queries(records.document), 1):
-        # Several stay columns under their own names, for --column query_text= to choose from.
-        query = placeholders
-        if len(placeholders) == 1:
-            query = {"query_text": next(iter(placeholders.values()))}
+        # They stay columns under their own names too, for --column query_text= to choose from.
+        text = (
+            next(iter(placeholders.values()))
+            if len(placeholders) == 1
+            else placeholders.get("$query")
+        )
+        query = placeholders | ({} if text is None else {"query_text": text})
         for doc_id, grade in list(_grades(ratings)) or [(None, None)]:
             rows.append(query | {"doc_id": doc_id, "grade": grade, PLACE: place})
     return rows_table(rows, records.label, "query")
