@@ -13,6 +13,11 @@ pytest.register_assert_rewrite("support.engines", "support.eval_engines", "suppo
 gc.set_threshold(200_000)
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests start first, so that no worker is left to finish one alone."""
+    items.sort(key=lambda item: item.path.parent.name != "warehouses")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public test data, which is not part of the project."""

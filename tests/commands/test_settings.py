@@ -18,7 +18,7 @@ def test_a_flag_beats_the_file_which_beats_the_preset():
     ("flags", "file", "words"),
     [
         (["--depth", "0"], "", "--depth is 0. Set it to a whole number from 1 up."),
-        (["--gain", "cubic"], "", "one of exponential, linear"),
+        (["--gain", "cubic"], "", "exponential, linear, or"),
         (["--max-drop", ""], "", "--max-drop is empty"),
         (["--alpha", "nan"], "", "--alpha is nan. Set it to a number"),
         (["--segment", "head"], "", "NAME=VALUE"),

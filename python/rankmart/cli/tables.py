@@ -45,14 +45,12 @@ def print_table(
     header: Sequence[str], rows: Iterable[Sequence[str] | str], left: Collection[int] = (0,)
 ) -> None:
     """A row that is one text is a heading. Cells are never cut or wrapped: they are numbers."""
-    from rich.cells import cell_len
-
     lines = [r if isinstance(r, str) else [printable(cell) for cell in r] for r in [header, *rows]]
     cells = [line for line in lines if not isinstance(line, str)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
     def padded(place: int, cell: str) -> str:
-        padding = " " * (widths[place] - cell_len(cell))
+        padding = " " * (widths[place] - _width(cell))
         return cell + padding if place in left else padding + cell
 
     for number, line in enumerate(lines):
@@ -83,3 +81,11 @@ def _distinct(names: Sequence[str]) -> list[str]:
             name += "_"
         seen.append(name)
     return seen
+
+
+def _width(cell: str) -> int:
+    if cell.isascii():
+        return len(cell)
+    from rich.cells import cell_len
+
+    return cell_len(cell)

@@ -25,8 +25,20 @@ _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
 # The adapters that take another's macros.
 _PARENT_ADAPTERS = {"databricks": "spark", "redshift": "postgres"}
 _BACKTICK_ADAPTERS = ("bigquery", "databricks", "spark")
-# These are called hundreds of times, and give the same throughout a build.
-_CONSTANT_MACROS = ("cli_request", "feature_is_on", "settings", "suite", "suites", "type_name")
+# These are called again and again, and give the same for the same arguments throughout a build.
+_CONSTANT_MACROS = {
+    *("cli_request", "settings", "given_settings", "setting_definitions", "suite", "suites"),
+    *(
+        "feature_is_on",
+        "feature_is_switched_on",
+        "is_demo",
+        "has_store",
+        "store_table",
+        "kept_rows",
+    ),
+    *("parse_metrics", "metric_registry", "pool_depth", "history_depth", "population_columns"),
+    *("type_name", "literal", "column_names", "input_relation"),
+}
 
 
 class Macros:
@@ -72,12 +84,24 @@ class Macros:
             except _Return as returned:
                 return returned.args[0]
 
-        found = cache(call) if name in _CONSTANT_MACROS else call
+        found = _remembering(call) if name in _CONSTANT_MACROS else call
         setattr(self, name, found)
         return found
 
     def render_model(self, path: str) -> str:
         return _environment().get_template(path).render(self._context)
+
+
+def _remembering(call: Callable[..., Any]) -> Callable[..., Any]:
+    """As functools.cache, for arguments that may be lists and dictionaries."""
+    known: dict[str, Any] = {}
+
+    def remembered(*arguments: Any, **keywords: Any) -> Any:
+        if (key := repr((arguments, keywords))) not in known:
+            known[key] = call(*arguments, **keywords)
+        return known[key]
+
+    return remembered
 
 
 def find_refusal(message: str) -> RankmartError | None:

@@ -25,7 +25,7 @@ class ProgressBar:
         now = time.monotonic()
         if now - self._start < _SECONDS_BEFORE_A_BAR:
             return
-        if _console().is_terminal:
+        if sys.stderr.isatty() and _console().is_terminal:
             self._draw(detail)
         elif now - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = now

@@ -106,6 +106,10 @@ class Connection(ABC):
     def append(self, table: Table, frame: pl.DataFrame) -> None:
         """Adds the rows, and first creates the table with the frame's types if it is missing."""
 
+    def create(self, table: Table, schema: pl.Schema) -> None:
+        """Creates a table in a schema that exists, unless the table does too."""
+        self.append(table, schema.to_frame())
+
     def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
         """Creates a table with the frame's types, for which loading speed matters most.
 

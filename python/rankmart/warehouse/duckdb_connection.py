@@ -25,7 +25,10 @@ _LONG_TEXT_BYTES = 500
 
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
 _PIVOT = re.compile(r"\s*(with\b.*\b)?pivot\b", re.IGNORECASE | re.DOTALL)
-_TYPES = {"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"}
+_TYPES = {
+    **{"String": "varchar", "Float64": "double", "Int32": "integer", "Int64": "bigint"},
+    **{"Boolean": "boolean", "Datetime": "timestamp"},
+}
 
 
 class DuckDBConnection(Connection):
@@ -157,6 +160,12 @@ class DuckDBConnection(Connection):
         if self._usual_memory:
             self.execute(f"set memory_limit = '{self._usual_memory}'")
             self._usual_memory = None
+
+    def create(self, table: Table, schema: pl.Schema) -> None:
+        columns = ", ".join(
+            f"{name} {_TYPES[kind.base_type().__name__]}" for name, kind in schema.items()
+        )
+        self.execute(f"create table if not exists {self.render(table)} ({columns})")
 
     def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
         """Looking for the best compression would take twice as long as all the rest of a load."""

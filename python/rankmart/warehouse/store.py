@@ -91,11 +91,10 @@ class Store:
         if not self._connection.exists(self._table("results")):
             repeating = ("load_id", "list_number")
             self._connection.create_large(self._table("results"), empty["results"], repeating)
-        for name in _DATA_TABLES:
-            self._append(name, empty[name])
-        self._append("loads", _LOADS.to_frame())
-        # Last, because the models take this table as the sign that all are there.
-        self._append("selections", _SELECTIONS.to_frame())
+        schemas = {name: empty[name].schema for name in _DATA_TABLES}
+        # selections is last, because the models take that table as the sign that all are there.
+        for name, schema in (schemas | {"loads": _LOADS, "selections": _SELECTIONS}).items():
+            self._connection.create(self._table(name), schema)
         self.exists = True
 
     def find(self, digest: str) -> list[Load]:
