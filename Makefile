@@ -78,7 +78,7 @@ bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL)
 
 $(PEERS)/.installed:
 	$(PYTHON) -m venv $(PEERS)
-	$(PEERS)/bin/python -m pip install --quiet ranx==0.3.21 pytrec-eval-terrier==0.5.11
+	$(PEERS)/bin/python -m pip install --quiet ranx==0.3.21 pytrec-eval-terrier==0.5.11 ir-measures==0.4.3
 	touch $@
 
 $(BENCH_DIR)/trec_eval/bin/trec_eval:

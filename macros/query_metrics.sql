@@ -10,15 +10,8 @@
 }.items() if value is not none %}
     {%- do settings.update({name: rankmart.checked_value('The argument for ' ~ name, definitions[name], value)}) %}
 {%- endfor %}
-{%- set parsed = rankmart.parse_metrics(settings.metric) %}
 {%- set votes = rankmart.checked_votes(qrels, 'The labels', 'qrels', settings if grade_map is none else dict(settings, grade_map_for={})) %}
-{%- do rankmart.check_gain_table(settings.gain, votes) %}
-{%- if rankmart.is_building() and rankmart.uses_exponent(settings, parsed) %}
-    {%- do rankmart.refuse_rows(
-        'select distinct grade from (' ~ votes ~ ') as votes where grade > ' ~ rankmart.steepest_grade(),
-        'The labels have grades whose exponential gain would drown all others', "Map them to 0-3, or pass gain='linear'."
-    ) %}
-{%- endif %}
+{%- do rankmart.check_gains(settings, votes) %}
 
 with ranked as (
     {{ rankmart.ranked_results(runs, 'The runs') }}
@@ -43,6 +36,39 @@ answered as (
     group by system_name, query_id
 ),
 
+{{ rankmart.score_answers(settings) }}
+{% endmacro %}
+
+
+{#- The same for `rankmart.score`, from one run and its labels in the shapes that the store has. -#}
+{% macro score_frames(settings, has_raters) %}
+with results as (
+    select '' as system_name, query_id, doc_id, rank from run_results
+),
+
+answered as (
+    select '' as system_name, query_id, n_results, status = 'failed' as is_failed from run_lists
+),
+
+labels as (
+    {{ rankmart.deciding_grades('(select *, false as is_of_case from votes)', settings) if has_raters else 'select * from votes' }}
+),
+
+{{ rankmart.score_answers(settings) }}
+{% endmacro %}
+
+
+{% macro check_gains(settings, votes) %}
+    {% do rankmart.check_gain_table(settings.gain, votes) %}
+    {% do rankmart.refuse_rows(
+        'select distinct grade from (' ~ votes ~ ') as votes where grade > ' ~ rankmart.steepest_grade(),
+        'The labels have grades whose exponential gain would drown all others', "Map them to 0-3, or pass gain='linear'."
+    ) if rankmart.uses_exponent(settings, rankmart.parse_metrics(settings.metric)) %}
+{% endmacro %}
+
+
+{#- Continues a WITH clause that has `results`, `labels` and `answered`, and scores each system on each labelled query. -#}
+{% macro score_answers(settings) %}
 lists as (
     select
         systems.system_name,
@@ -59,5 +85,5 @@ scale as (
     from labels
 ),
 
-{{ rankmart.score_lists(parsed, settings.gain, settings.depth, settings.nothing_relevant) }}
+{{ rankmart.score_lists(rankmart.parse_metrics(settings.metric), settings.gain, settings.depth, settings.nothing_relevant) }}
 {% endmacro %}

@@ -1,12 +1,17 @@
 """The Python peers, each as a program that prints what it has worked out as JSON.
 
 python peers.py ranx|pytrec_eval QRELS RUN...
+python peers.py ir_measures|score QRELS RUN
 python peers.py fisher|sign_flip SAMPLES.npy
 """
 
 import json
 import sys
-from statistics import fmean
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean, median
+from typing import Any
 
 # Our names for the metrics, and trec_eval's.
 METRICS = {
@@ -28,8 +33,6 @@ def ranx(qrels: str, *runs: str) -> list[float]:
 
 
 def pytrec_eval(qrels: str, *runs: str) -> list[float]:
-    from pathlib import Path
-
     from pytrec_eval import RelevanceEvaluator, parse_qrel, parse_run
 
     with Path(qrels).open() as lines:
@@ -40,6 +43,35 @@ def pytrec_eval(qrels: str, *runs: str) -> list[float]:
             queries = evaluator.evaluate(parse_run(lines)).values()
         means += [fmean(q[name.replace(".", "_")] for q in queries) for name in METRICS.values()]
     return means
+
+
+def ir_measures(qrels: str, run: str) -> list[float]:
+    import ir_measures
+
+    measures = [
+        ir_measures.parse_measure(name) for name in ["nDCG@10", "P@10", "R@100", "RR", "AP"]
+    ]
+    return _warm(lambda q, r: [m.value for m in ir_measures.iter_calc(measures, q, r)], qrels, run)
+
+
+def score(qrels: str, run: str) -> list[float]:
+    import rankmart
+
+    return _warm(
+        lambda q, r: rankmart.score(r, q, list(METRICS), preset="trec")["value"], qrels, run
+    )
+
+
+def _warm(values: Callable[[Any, Any], Any], qrels: str, run: str) -> list[float]:
+    """The median seconds of a call on dicts, and the mean of its values."""
+    nested: list[dict[str, dict[str, Any]]] = [{}, {}]
+    for by_query, file, place, kind in zip(nested, (qrels, run), (3, 4), (int, float), strict=True):
+        for fields in map(str.split, Path(file).read_text().splitlines()):
+            by_query.setdefault(fields[0], {})[fields[2]] = kind(fields[place])
+    return [
+        median(timeit.repeat(lambda: values(*nested), number=1, repeat=51)),
+        fmean(values(*nested)),
+    ]
 
 
 def fisher(samples: str) -> list[float]:

@@ -15,6 +15,7 @@ from contenders import Bench
 PARTS = {
     "large": scoring.large,
     "small": scoring.small,
+    "score": scoring.in_memory,
     "start": responsiveness.small_evaluation,
     "tests": scoring.significance,
     "quick": responsiveness.quick_commands,

@@ -104,6 +104,27 @@ def small(bench: Bench) -> Iterator[Line]:
     yield Line("Small: 2 runs x 50 queries x 100", measured, "at most 0.7x", ratio <= 0.7)
 
 
+def in_memory(bench: Bench) -> Iterator[Line]:
+    workload = Workload(bench.folder, n_runs=1, n_queries=50, n_results=100).write()
+
+    def warm(python: object, name: str) -> Timed:
+        command = [python, PEERS, name, workload.qrels, *workload.runs]
+        seconds, mean = json.loads(timed(command, bench.folder).output)
+        return Timed(seconds, 0, json.dumps([mean]))
+
+    contenders = {
+        "score": lambda: warm(sys.executable, "score"),
+        "ir_measures": lambda: warm(bench.peers_python, "ir_measures"),
+    }
+    ours, theirs = medians(contenders, bench.n_rounds).values()
+    check_agreement("ir_measures", ours, theirs, _TOLERANCES["pytrec_eval"])
+    ratio = ours.seconds / theirs.seconds
+    measured = (
+        f"{ours.seconds * 1000:.0f} ms; ir_measures {theirs.seconds * 1000:.1f} ms; {ratio:.1f}x"
+    )
+    yield Line("A warm `rankmart.score`, 50 queries x 100", measured, "at most 10x", ratio <= 10)
+
+
 def significance(bench: Bench) -> Iterator[Line]:
     generator = np.random.default_rng(0)
     shifts = np.linspace(0, 0.004, 21)[:, None]

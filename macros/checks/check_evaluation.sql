@@ -26,7 +26,8 @@
         {{ rankmart.refuse('There are no runs to score. ' ~ (
             'Name one with --run FILE, or try `rankmart demo`.' if is_cli else 'Point the var rankmart_runs at a model that has rows.'
         )) }}
-    {% elif top_grade is none and not panel_size and not settings.pairwise_judge and n_ranking and not n_scorers %}
+    {% elif top_grade is none and not panel_size and not settings.pairwise_judge and n_ranking and not n_scorers
+        and not rankmart.compares_only_rankings(names, rules) %}
         {{ rankmart.refuse('There are no labels to score with. Give ' ~ rankmart.option('qrels') ~ ', '
             ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
     {% elif settings.pairwise_judge and names | length < 2 %}
@@ -50,6 +51,12 @@
         ~ (' union all select 1 union all select 2 union all select 3' if panel_size else '')) %}
     {% do rankmart.check_grade_scale(settings, metrics if names else [], top_grade, panel_size > 0) %}
     {{ return(panel_size) }}
+{% endmacro %}
+
+
+{#- Two runs can be compared without labels. But labels that were given and are empty, or a rule, are a mistake. -#}
+{% macro compares_only_rankings(names, rules) %}
+    {{ return(names | length > 1 and not rules and rankmart.feature_is_on('changes') and not rankmart.graded_inputs()) }}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {#- The formulas whose range over the gaps can be worked out: they declare how their terms
     combine, and look no deeper than the pool. -#}
 {% macro boundable_formulas(settings) %}
-    {% set metrics = rankmart.parse_metrics(settings.metric) | selectattr('terms', 'defined') | selectattr('k') %}
+    {% set metrics = rankmart.parse_metrics(settings.metric) | selectattr('terms', 'defined') | selectattr('k') | rejectattr('variant') %}
     {{ return(rankmart.metric_formulas(metrics | selectattr('k', 'le', rankmart.pool_depth(settings)) | list)) }}
 {% endmacro %}
 

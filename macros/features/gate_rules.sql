@@ -11,14 +11,14 @@
     }.items() %}
         {% for text in settings[kind] %}
             {% set parts = modules.re.split(' *, *(?=(?:system|by|judge) *=)', text | trim) %}
-            {% set head = modules.re.findall('^(?:([^=,]+?) *= *)?(-?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE]-?[0-9]+)?)(%?)$', parts[0]) %}
+            {% set head = modules.re.findall('^(?:((?:[^=,(]|[(][^)]*[)])+?) *= *)?(-?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE]-?[0-9]+)?)(%?)$', parts[0]) %}
             {% set named_metric, number, percent = head[0] if head else ('', '', '') %}
             {% set options = rankmart.parse_mapping(parts[1:], true) %}
             {% set takes_metric = 'by' in allowed %}
             {% set limit = number | float / (100 if percent else 1) if head else none %}
             {% set metric = (named_metric or primary) | lower if head and takes_metric else none %}
             {% set metric = rankmart.metric_name(metric) if metric and computed and metric not in computed else metric %}
-            {% set entry = rankmart.metric_registry().get((metric or '').split('@')[0]) %}
+            {% set entry = rankmart.metric_registry().get(modules.re.split('[@:]', metric or '')[0]) %}
             {% set ends_at_one = kind != 'min' and (kind != 'max_drop' or (entry and not entry.get('is_unbounded'))) %}
             {% if not head or (named_metric and not takes_metric) or options | reject('in', allowed) | list or options | length < parts | length - 1 %}
                 {% if execute %}

@@ -53,12 +53,12 @@ group by query_id, doc_id, rater, grade, exact_grade, is_final
         'Labels were loaded with fractional grades', 'Score them with ' ~ rankmart.option('fractional_grades') ~ ' too.'
     ) if not rankmart.settings().fractional_grades and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
 {%- endif %}
+{{ rankmart.deciding_grades(votes, rankmart.settings()) }}
+{% endmacro %}
 
-with votes as (
-    select * from {{ votes }}
-),
 
-flagged as (
+{% macro deciding_grades(votes, settings) %}
+with flagged as (
     select
         query_id,
         doc_id,
@@ -66,7 +66,7 @@ flagged as (
         is_final,
         {{ rankmart.count_where('not is_of_case') }} over (partition by query_id, doc_id) = 0 as is_of_case,
         {{ rankmart.count_where('is_final') }} over (partition by query_id, doc_id) > 0 as has_final
-    from votes
+    from {{ votes }}
 ),
 
 deciding as (
@@ -74,5 +74,5 @@ deciding as (
     where is_final or not has_final
 )
 
-{{ rankmart.combined_grades('deciding', 'query_id, doc_id, is_of_case', 'median', 'exact_grade', rankmart.settings().fractional_grades) }}
+{{ rankmart.combined_grades('deciding', 'query_id, doc_id, is_of_case', 'median', 'exact_grade', settings.fractional_grades) }}
 {% endmacro %}

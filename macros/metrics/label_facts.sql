@@ -10,8 +10,9 @@
 
 
 {#- Continues a WITH clause that has `labels` and `scale`. It adds `graded`, with what each label
-    is worth, and `query_labels`, with each query's counts and each formula's ideal. -#}
-{% macro label_facts(formulas, gain, by='') %}
+    is worth, and `query_labels`, with each query's counts and each formula's ideal. `by` lists
+    further keys. One of them may come from the CTE `scale`, which then has several rows. -#}
+{% macro label_facts(formulas, gain, by='', scale='scale') %}
 {%- set two = rankmart.as_double('2') %}
 graded as (
     select
@@ -25,7 +26,7 @@ graded as (
         {#- least() keeps other metrics working on scales that err refuses. #}
         (power({{ two }}, least(greatest(labels.exact_grade, 0), 30)) - 1) / power({{ two }}, least(scale.max_grade, 30)) as stop_chance
     from labels
-    cross join scale
+    cross join {{ scale }}{{ ' as scale' if scale != 'scale' }}
 ),
 
 ideal_lists as (

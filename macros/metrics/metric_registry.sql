@@ -32,34 +32,45 @@
 {% endmacro %}
 
 
-{#- Our name for a metric that is named as in trec_eval (ndcg_cut_10, P.5) or ir_measures (RR@10, AP). -#}
+{#- Our name for a metric, which may be named as in trec_eval (ndcg_cut_10, P.5) or ir_measures (RR@10, AP(rel=2)). -#}
 {% macro metric_name(written) %}
     {% set families = {
         'ndcg_cut': 'ndcg', 'map_cut': 'map', 'ap': 'map', 'recip_rank': 'mrr', 'rr': 'mrr', 'p': 'precision', 'r': 'recall',
         'set_p': 'precision', 'setp': 'precision', 'set_recall': 'recall', 'setr': 'recall', 'set_f': 'f1', 'setf': 'f1',
     } %}
-    {% set name = modules.re.sub('^(ndcg_cut|map_cut|p|recall|success)[_.]([0-9]+)$', '\\1@\\2', written | lower) %}
-    {% set family, at, k = name.partition('@') %}
+    {% set name = modules.re.sub('^([^(]+)[(](.*)[)](@[0-9]+|)$', '\\1\\3:\\2', written | lower | replace(' ', '')) %}
+    {% set parts = modules.re.split('[:,]', name | replace('rel=', 'rel') | replace('judged_only=true', 'judged')) %}
+    {% set family, at, k = modules.re.sub('^(ndcg_cut|map_cut|p|recall|success)[_.]([0-9]+)$', '\\1@\\2', parts[0]).partition('@') %}
     {% set lacks_cutoff = not k and family in ('ndcg_cut', 'map_cut', 'p', 'r') %}
-    {{ return(name if lacks_cutoff else families.get(family, family) ~ at ~ k) }}
+    {% set options = parts[1:] | reject('eq', 'judged_only=false') | sort(reverse=true) %}
+    {{ return(([(family if lacks_cutoff else families.get(family, family)) ~ at ~ k] + options) | join(':')) }}
 {% endmacro %}
 
 
-{#- Names such as ndcg@10 as registry entries with metric, family and k, in order and each once. -#}
+{#- Names such as ndcg@10 as registry entries, in order and each once. An entry gains metric, family and k, and
+    from a name such as map:rel1:judged, own_threshold and is_judged_only. `variant` is that part of the name. -#}
 {% macro parse_metrics(names) %}
     {% set registry = rankmart.metric_registry() %}
     {% set parsed = {} %}
     {% for name in names %}
-        {% set parts = rankmart.metric_name(name).split('@', 1) %}
-        {% if parts[0] in registry and modules.re.fullmatch('[1-9][0-9]{0,8}', (parts + ['1'])[1]) %}
-            {% set k = parts[1] | int if parts | length > 1 else none %}
-            {% for family in [parts[0], registry[parts[0]].get('companion')] | select %}
-                {% set metric = family ~ ('@' ~ k if k else '') %}
-                {% do parsed.setdefault(metric, dict(registry[family], metric=metric, family=family, k=k)) %}
+        {% set found = modules.re.findall('^([a-z0-9_]+)(?:@([1-9][0-9]{0,8}))?((?::rel([1-9][0-9]{0,8}))?(:judged)?)$', rankmart.metric_name(name)) %}
+        {% set family, k, variant, threshold, judged = found[0] if found else ('', '', '', '', '') %}
+        {% set entry = registry.get(family) %}
+        {% if entry and (not threshold or entry.needs == 'relevant') and (not judged or entry.needs != 'nothing') %}
+            {% set cutoff = '@' ~ k if k else '' %}
+            {% do parsed.setdefault(family ~ cutoff ~ variant, dict(
+                entry, metric=family ~ cutoff ~ variant, family=family, k=k | int or none,
+                variant=variant, own_threshold=threshold | int or none, is_judged_only=judged != '',
+            )) %}
+            {% for companion in (rankmart.parse_metrics([entry.companion ~ cutoff]) if 'companion' in entry and not judged else []) %}
+                {% do parsed.setdefault(companion.metric, companion) %}
             {% endfor %}
+        {% elif execute and entry %}
+            {{ rankmart.refuse(name ~ ' is not a metric, since ' ~ family ~ (' has no threshold' if threshold else ' is about the unlabelled results')
+                ~ '. Leave that part out.', 'settings') }}
         {% elif execute %}
             {{ rankmart.refuse(name ~ ' is not a metric. Choose from ' ~ registry | join(', ')
-                ~ ', each alone or with a cutoff of 1 or more, as in ndcg@10.', 'settings') }}
+                ~ ', each alone or with a cutoff of 1 or more, as in ndcg@10. Add :rel1 for a threshold of its own, or :judged to pass over unlabelled results.', 'settings') }}
         {% endif %}
     {% endfor %}
     {% if execute and not parsed %}
@@ -69,9 +80,9 @@
 {% endmacro %}
 
 
-{#- The deepest nDCG, else the first metric. -#}
+{#- The deepest nDCG that reads unlabelled results too, else the first metric. -#}
 {% macro primary_metric(metrics) %}
-    {% set ndcgs = metrics | selectattr('family', 'eq', 'ndcg') | list %}
+    {% set ndcgs = metrics | selectattr('family', 'eq', 'ndcg') | rejectattr('variant') | list %}
     {% set uncut = ndcgs | rejectattr('k') | list %}
     {{ return((uncut + ndcgs | selectattr('k') | sort(attribute='k', reverse=true) + metrics + [{}]) | first) }}
 {% endmacro %}

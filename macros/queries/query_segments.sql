@@ -7,7 +7,9 @@
     select
         query_id,
         {{ rankmart.as_text(rankmart.literal(field)) }} as dimension,
-        {{ rankmart.stratum(rankmart.query_column(columns, field, 'stratify')) }} as segment
+        {%- for part in ([field] if field | replace(' ', '_') in columns else field.split('+')) %}
+        {{ "|| ' / ' ||" if not loop.first }} {{ rankmart.stratum(rankmart.query_column(columns, part | trim, 'stratify')) }}
+        {%- endfor %} as segment
     from {{ queries }}
     {%- endfor %}
 

@@ -11,7 +11,7 @@
         {% if not items | reject('string') | reject('number') | list %}
             {% set found.value = [] %}
             {% for item in items | map('string') %}
-                {% do found.value.extend(([item] if definition.get('commas') else item.split(',')) | map('trim') | select) %}
+                {% do found.value.extend(([item] if definition.get('commas') else modules.re.split(',(?![^(]*[)])', item)) | map('trim') | select) %}
             {% endfor %}
         {% endif %}
     {% elif kind == 'rules' %}

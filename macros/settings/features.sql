@@ -17,6 +17,10 @@
         'always': True,
     },
     'query_history': {'help': 'Keeping the value of each query, by suite and date', 'always': True},
+    'leaderboard': {'help': 'The systems in order, with a test of every pair', 'always': True},
+    'holdout': {'help': 'Choosing a system on some queries, and testing it on the others', 'settings': ['holdout']},
+    'segment_tests': {'help': 'A test of the delta in each segment'},
+    'changes': {'help': 'Why a metric moved, and how far two rankings differ', 'always': True},
     'judges': {
         'help': 'Live, recorded and pairwise judges, and their panel',
         'brings': ['agreement', 'costs', 'pool'],
@@ -110,6 +114,10 @@
         {% do busy.append('agreement') %}
     {% endif %}
     {% do busy.append('costs') if 'judges' in busy or rankmart.ledger_relation(rankmart.settings()) %}
+    {% set has_texts = rankmart.is_demo() or rankmart.has_store() and run_query(
+        'select 1 from ' ~ rankmart.store_table('queries') ~ ' where load_id in (select load_id from ' ~ inputs ~ ') limit 1'
+    ).rows %}
+    {% do busy.append('segment_tests') if has_texts or rankmart.settings().stratify or rankmart.settings().segment %}
     {% set idle = [] %}
     {% for name, definition in rankmart.feature_definitions().items() if name not in busy and not definition.get('always') %}
         {% do idle.append(name) %}

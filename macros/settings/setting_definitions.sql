@@ -14,7 +14,7 @@
     'metric': {
         'kind': 'list',
         'default': ['ndcg@5', 'ndcg@10', 'precision@5', 'recall@10', 'mrr', 'map'],
-        'help': 'A metric to compute, such as ndcg@10 or map. The names of trec_eval and ir_measures work too.',
+        'help': 'A metric to compute, such as ndcg@10, map:rel1 or ndcg@10:judged. The names of trec_eval and ir_measures work too.',
     },
     'baseline': {
         'kind': 'text', 'default': None,
@@ -58,7 +58,7 @@
     },
     'stratify': {
         'kind': 'list', 'default': [],
-        'help': 'A query column to break results down by.',
+        'help': 'A query column to break results down by, or several to cross, as in intent+device.',
     },
     'segment': {
         'kind': 'mapping', 'default': {}, 'commas': True,
@@ -98,7 +98,11 @@
     },
     'target_delta': {
         'kind': 'number', 'default': 0.02, 'min': 0.000001,
-        'help': 'The difference for which the number of queries needed is worked out.',
+        'help': 'The smallest difference that matters: the margin of equivalence, and what the queries needed are worked out for.',
+    },
+    'holdout': {
+        'kind': 'text', 'default': None,
+        'help': 'Choose the best system without this share of the queries, such as 50%, and test it on that share.',
     },
     'seed': {
         'kind': 'integer', 'default': 0, 'min': 0,

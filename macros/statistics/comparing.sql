@@ -19,6 +19,19 @@
 {% endmacro %}
 
 
+{#- Whether an interval rules out a difference of target_delta. Where hardly any query differs, the interval
+    says little, so there must be enough queries that one more could not move the mean that far. -#}
+{% macro equivalence(ci_low, ci_high, n_differing, n_queries, higher_is_better) %}
+    {%- set margin = rankmart.as_double(rankmart.settings().target_delta) %}
+    cast(case
+        when {{ ci_low }} is null or ({{ n_differing }} < 10 and {{ n_queries }} * {{ margin }} < 1 - 1e-9) then 'not shown'
+        when {{ ci_low }} > -{{ margin }} and {{ ci_high }} < {{ margin }} then 'equivalent'
+        when case when {{ higher_is_better }} then -({{ ci_low }}) else {{ ci_high }} end < {{ margin }} then 'no worse'
+        else 'not shown'
+    end as {{ rankmart.type_name('string') }})
+{% endmacro %}
+
+
 {#- Two evals may give one id to different inputs. A run has no digest, and meets any case. -#}
 {% macro is_same_case(digest, other) %}
     {{ return('coalesce(' ~ digest ~ ' = ' ~ other ~ ', true)') }}

@@ -122,3 +122,6 @@ models:
       - name: n_absent_queries
         data_type: bigint
         description: The queries that the run does not mention. They count as zero-result queries too, except under shared_queries.
+      - name: weighted_zero_result_rate
+        data_type: *double
+        description: The zero-result rate by traffic, under the weight setting. Else it equals zero_result_rate.

@@ -100,6 +100,9 @@ models:
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
+      - name: equivalence
+        data_type: string
+        description: "{{ doc('rankmart_equivalence') }}"
 
   - name: rankmart__evidence
     description: >

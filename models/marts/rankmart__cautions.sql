@@ -247,6 +247,14 @@ of_the_evaluation as (
 
     union all
     select
+        'no_labels', 'note',
+        'There are no labels, so only the rankings are compared. To score them, give {{ option("qrels") }}, '
+        || '{{ option("judgments") }} or {{ option("judge") }}.'
+    from settings
+    where top_gold_grade is null and panel_size = 0 and (select count(mean) from system_metrics) = 0 and {{ rankmart.literal(not given.pairwise_judge) }}
+
+    union all
+    select
         'threshold_above_gold', 'warning',
         'No gold label reaches the threshold of ' || {{ text('threshold') }} || ': the highest is ' || {{ text('top_gold_grade') }}
         || '. See {{ option("threshold") }} and {{ option("grade_map") }}.'
@@ -272,7 +280,7 @@ of_the_evaluation as (
     where top_gold_grade > 5
     {%- endif %}
 
-    {%- for name in given.metric if rankmart.metric_name(name) != name | lower %}
+    {%- for name in given.metric if rankmart.metric_name(name).split(':')[0] != (name | lower).split(':')[0] %}
     {%- if loop.first and not (given.preset or ('gain' in rankmart.given_settings() and given.threshold)) %}
 
     union all

@@ -69,7 +69,12 @@ select
     ) }} as verdict,
     {{ rankmart.as_text("'current'") }} as statistics_status,
     {{ rankmart.as_text("case when corrected.estimate is null then 'labels' else 'audit' end") }} as verdict_basis,
-    {{ rankmart.method_of_test(samples, resampled) }} as test_method
+    {{ rankmart.method_of_test(samples, resampled) }} as test_method,
+    {{ rankmart.equivalence(
+        'case when corrected.estimate is null then tests.ci_low else corrected.ci_low end',
+        'case when corrected.estimate is null then tests.ci_high else corrected.ci_high end',
+        'outcomes.wins + outcomes.losses', 'deltas.n_queries', 'metrics.higher_is_better',
+    ) }} as equivalence
 from candidates
 cross join metrics
 cross join settings

@@ -2,6 +2,10 @@ with systems as (
     select * from {{ ref('rankmart__systems') }}
 ),
 
+queries as (
+    select * from {{ ref('rankmart__queries') }}
+),
+
 lists as (
     select
         system_name,
@@ -9,13 +13,11 @@ lists as (
         {{ rankmart.count_where('is_failed') }} as n_failed_queries,
         {{ rankmart.count_where('n_results = 0') }} as n_zero_result_queries,
         {{ rankmart.count_where('is_absent') }} as n_absent_queries,
-        count(n_results) as n_known
-    from {{ ref('rankmart__lists') }}
+        count(n_results) as n_known,
+        {{ rankmart.weighted_mean('case when n_results = 0 then 1 when n_results > 0 then 0 end') }} as weighted_zero_result_rate
+    from (select * from {{ ref('rankmart__lists') }}) as scored_lists
+    inner join queries on scored_lists.query_id = queries.query_id
     group by system_name
-),
-
-queries as (
-    select * from {{ ref('rankmart__queries') }}
 ),
 
 answered as (
@@ -58,7 +60,8 @@ select
     {{ rankmart.share('results.n_judge', 'results.n_results') }} as judge_share,
     {{ rankmart.share('results.n_unlabelled', 'results.n_results') }} as unlabelled_share,
     {{ rankmart.share('results.n_gold + results.n_judge', 'results.n_results') }} as coverage,
-    coalesce(lists.n_absent_queries, 0) as n_absent_queries
+    coalesce(lists.n_absent_queries, 0) as n_absent_queries,
+    lists.weighted_zero_result_rate
 from systems
 left join lists on systems.system_name = lists.system_name
 left join unscored on systems.system_name = unscored.system_name

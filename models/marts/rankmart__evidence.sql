@@ -37,6 +37,7 @@ labels as (
         query_id,
         {{ rankmart.count_where(rankmart.gain_of('least(exact_grade, 1000)', given.gain) ~ ' > 0') }} as n_gaining,
         {{ rankmart.count_where('exact_grade >= threshold') }} as n_relevant,
+        max(exact_grade) as top_grade,
         {{ rankmart.count_where("label_source = 'judge'") }} as n_judged
     from (select * from {{ ref('rankmart__labels') }}) as merged
     cross join settings
@@ -50,6 +51,7 @@ queries as (
         weight * {{ rankmart.count_where('is_sampled') }} over () > 1.000001 * sum(weight) over () as is_busy,
         labels.n_gaining,
         labels.n_relevant,
+        labels.top_grade,
         labels.n_judged,
         settings.panel_size > 0 as has_judges
     from weights
@@ -100,11 +102,14 @@ sides as (
         coalesce(lists.is_failed or lists.is_absent, false) and (
             queries.has_judges
             or (lists.is_absent and queries.n_relevant is null)
-            or coalesce(case measured.family
-                {%- for metric in rankmart.parse_metrics(given.metric) | unique(attribute='family') if metric.needs != 'nothing' %}
-                when '{{ metric.family }}' then {{ rankmart.counts_toward_mean(metric.needs, given.nothing_relevant) }}
+            or coalesce(case
+                when measured.family = 'scorer' then true
+                {%- for metric in rankmart.parse_metrics(given.metric) if metric.needs != 'nothing' %}
+                when measured.metric = '{{ metric.metric }}' then {{
+                    'top_grade >= ' ~ metric.own_threshold if metric.own_threshold and given.nothing_relevant == 'skip'
+                    else rankmart.counts_toward_mean(metric.needs, given.nothing_relevant)
+                }}
                 {%- endfor %}
-                when 'scorer' then true
                 else true
             end, false)
         ) as is_unknown,

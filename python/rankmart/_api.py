@@ -1,22 +1,30 @@
 """The commands as functions. Each keyword is the flag of the same name, with _ for -."""
 
+import warnings
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Literal, Unpack
 
 import polars as pl
 
 from rankmart._arguments import (
     BuildArguments,
+    CompareArguments,
     DemoArguments,
     EvaluateArguments,
     FetchArguments,
+    GateArguments,
+    Input,
     LoadArguments,
     Location,
+    Names,
+    ScoreArguments,
 )
 from rankmart.errors import InputError
-from rankmart.operations import scoring
-from rankmart.operations.evaluation import Evaluation, read_evaluation
+from rankmart.operations import answers, frame_scoring, scoring
+from rankmart.operations.answers import Comparison, Estimate, GateResult
+from rankmart.operations.evaluation import Evaluation, reader_for
 from rankmart.operations.fetched import Fetched
 from rankmart.operations.job import Job
 from rankmart.operations.loading import Loaded
@@ -25,14 +33,22 @@ from rankmart.warehouse.queries import checked_query
 from rankmart.warehouse.results import Results
 
 __all__ = [
+    "Comparison",
+    "Estimate",
     "Evaluation",
     "Fetched",
+    "GateResult",
     "Loaded",
     "build",
+    "compare",
     "demo",
+    "estimate",
     "evaluate",
+    "export",
     "fetch",
+    "gate",
     "load",
+    "score",
     "sql",
     "write_report",
 ]
@@ -40,7 +56,7 @@ __all__ = [
 
 def evaluate(**arguments: Unpack[EvaluateArguments]) -> Evaluation:
     """Loads and scores exactly the inputs named. Earlier loads stay stored, and do not count."""
-    return scoring.evaluate(arguments, read_evaluation)
+    return scoring.evaluate(arguments, reader_for(arguments))
 
 
 def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
@@ -61,12 +77,56 @@ def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
 
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
     """Scores the current inputs. An audit is added to them first."""
-    return scoring.build(arguments, read_evaluation)
+    return scoring.build(arguments, reader_for(arguments))
 
 
 def demo(**arguments: Unpack[DemoArguments]) -> Evaluation:
     """Scores the bundled demo collection. Inputs that were loaded stay as they are."""
-    return scoring.demo(arguments, read_evaluation)
+    return scoring.demo(arguments, reader_for(arguments))
+
+
+def score(
+    run: Input, qrels: Input, metrics: Names = None, **arguments: Unpack[ScoreArguments]
+) -> pl.DataFrame:
+    """One run's query_id, metric and value for each labelled query. Nothing is stored."""
+    return frame_scoring.score(run, qrels, {**arguments, "metric": metrics})
+
+
+def gate(**arguments: Unpack[GateArguments]) -> GateResult:
+    """Applies rules to the last evaluation. One that fails raises nothing."""
+    return answers.gate(arguments)
+
+
+def compare(
+    before: str | int | PathLike[str] = "previous",
+    after: str | int | PathLike[str] = "last",
+    top: int = 10,
+    **arguments: Unpack[CompareArguments],
+) -> Comparison:
+    """Compares two evaluations of the history, both scored again on one pool of labels."""
+    return answers.compare(str(before), str(after), top, arguments)
+
+
+def estimate(**arguments: Unpack[EvaluateArguments]) -> Estimate:
+    """Predicts the calls, tokens and cost of an evaluation. It calls nothing."""
+    return answers.estimate(arguments)
+
+
+def export(
+    output: str | PathLike[str],
+    format: Literal["parquet", "csv", "qrels", "duckdb"] | None = None,
+    tables: str | Sequence[str] = (),
+    judge: str | None = None,
+    **location: Unpack[Location],
+) -> list[Path]:
+    """Copies the result tables out. What the command warns of is a Python warning."""
+    from rankmart.operations.export import export_results
+
+    names = [tables] if isinstance(tables, str) else tables
+    exported = export_results(location, Path(output), format, names, judge)
+    for message in exported.warnings:
+        warnings.warn(message, stacklevel=2)
+    return exported.paths
 
 
 def sql(query: str, **location: Unpack[Location]) -> pl.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal, Protocol, Required, TypedDict
 
+from rankmart.judges import Judge
 from rankmart.warehouse.target import PathLike
 
 
@@ -19,6 +20,7 @@ Input = PathLike | Frame | ByQuery
 # A mapping names each system, judge or rater.
 Inputs = Input | Sequence[Input] | Mapping[str, Input] | None
 Names = str | Sequence[str] | None
+Judges = str | Judge | Sequence[str | Judge] | None
 Rules = float | str | Mapping[str, float] | Sequence[float | str] | None
 
 
@@ -53,14 +55,32 @@ class LoadSettings(TypedDict, total=False):
     memory_limit: str | None
 
 
-class Settings(LoadSettings, total=False):
-    metric: Names
-    baseline: str | None
+class ScoringRules(TypedDict, total=False):
     preset: Literal["trec"] | None
     gain: Literal["exponential", "linear"] | Mapping[int, float] | str | None
     threshold: int | None
     nothing_relevant: Literal["skip", "zero"] | None
     depth: int | None
+
+
+class GateSettings(TypedDict, total=False):
+    alpha: float | None
+    min_coverage: float | None
+    min_answered: float | None
+    min_present: float | None
+    min: Rules
+    max_drop: Rules
+    max_relative_drop: Rules
+    significant_only: bool | None
+    warn_only: bool | None
+    min_kappa: Rules
+    min_win_rate: Rules
+    reference: PathLike | int | None
+
+
+class Settings(LoadSettings, ScoringRules, GateSettings, total=False):
+    metric: Names
+    baseline: str | None
     pool_depth: int | None
     stratify: Names
     segment: Mapping[str, str] | None
@@ -71,15 +91,12 @@ class Settings(LoadSettings, total=False):
     sample_weight: str | None
     weight: str | None
     test: Literal["sign_flip", "t"] | None
-    alpha: float | None
     target_delta: float | None
+    holdout: float | str | None
     seed: int | None
-    min_coverage: float | None
-    min_answered: float | None
-    min_present: float | None
     shared_queries: bool | None
-    judge: Names
-    pairwise_judge: Names
+    judge: Judges
+    pairwise_judge: Judges
     calibrate: bool | None
     calibration_sample: int | None
     max_cost: float | None
@@ -94,15 +111,7 @@ class Settings(LoadSettings, total=False):
     aggregate: str | None
     min_votes: int | None
     clip_grades: bool | None
-    min: Rules
-    max_drop: Rules
-    max_relative_drop: Rules
-    significant_only: bool | None
     require_rules: bool | None
-    warn_only: bool | None
-    min_kappa: Rules
-    min_win_rate: Rules
-    reference: PathLike | int | None
     history_depth: int | None
     query_history_days: int | None
     doc_column: Names
@@ -156,3 +165,19 @@ class BuildArguments(DemoArguments, total=False):
 
 class EvaluateArguments(Location, Reading, Settings, total=False):
     pass
+
+
+class ScoreArguments(ScoringRules, total=False):
+    grade_map: Mapping[Any, int] | str | None
+    fractional_grades: bool | None
+    columns: Mapping[str, str] | Sequence[str] | None
+
+
+class GateArguments(Location, GateSettings, total=False):
+    suite: str | None
+
+
+class CompareArguments(Location, total=False):
+    suite: str | None
+    metric: Names
+    alpha: float | None

@@ -105,6 +105,7 @@ def test_on_a_released_store_and_history_with_every_feature():
         "pairwise_judge": "mock",
         "aggregate": "calibrated",
         "min_votes": 1,
+        "holdout": "50%",
         "stratify": "shelf",
         "segment": {"short": "LENGTH(query_text) < 9"},
         "reference": "previous",

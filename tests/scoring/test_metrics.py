@@ -136,3 +136,37 @@ def test_a_failed_query_is_unknown_and_an_unanswered_one_is_zero():
     assert [comparison[c] for c in ("n_queries", "wins", "ties", "losses")] == [3, 0, 1, 2]
     assert evaluation.coverage["zero_result_rate"].to_list() == [0, 2 / 3]
     assert {"failed_queries", "too_few_queries"} <= set(evaluation.cautions["code"])
+
+
+def test_judged_only_and_own_thresholds_agree_with_trec_eval():
+    runs, qrels = random_collection(6, n_queries=60)
+    qrels = {query: labels for query, labels in qrels.items() if max(labels.values()) >= 0}
+    variants = {
+        ":judged": (1, True),
+        ":rel3": (3, False),
+        ":rel2:judged": (2, True),
+        "": (1, False),
+    }
+    expected = {}
+    for variant, (threshold, is_judged_only) in variants.items():
+        names = {m: n for m, n in TREC_NAMES.items() if "rel" not in variant or "ndcg" not in m}
+        oracle = pytrec_eval.RelevanceEvaluator(qrels, {*names.values()}, threshold, is_judged_only)
+        for system, run in runs.items():
+            theirs = oracle.evaluate(run)
+            expected |= {
+                (system, query, metric + variant): theirs[query][name] if query in run else 0
+                for query in qrels
+                for metric, name in names.items()
+            }
+    metrics = sorted({metric for *_, metric in expected})
+    ours = rankmart.evaluate(runs=runs, qrels=qrels, metric=metrics, preset="trec", test="t")
+    assert per_query(ours) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_query_that_only_a_lower_threshold_counts_is_missed_when_it_fails():
+    run = '{"qid": "q", "results": ["a"]}\n{"qid": "r", "status": "failed"}'
+    rankmart.evaluate(
+        runs=write("a.jsonl", run), qrels={"q": {"a": 3}, "r": {"a": 1}}, metric="mrr,RR(rel=1)"
+    )
+    found = rankmart.sql("select metric, value_min from rankmart__evidence where dimension = 'all'")
+    assert dict(found.rows()) == {"mrr": 1, "mrr:rel1": 0.5}

@@ -114,6 +114,7 @@ def test_a_name_makes_a_file_a_rater():
         *[("P_10", "precision@10"), ("P@10", "precision@10"), ("set_P", "precision")],
         *[("recall_100", "recall@100"), ("R@100", "recall@100"), ("success_1", "success@1")],
         *[("recip_rank", "mrr"), ("RR@10", "mrr@10"), ("AP", "map"), ("map_cut_5", "map@5")],
+        *[("P(judged_only=True, rel=2)@5", "precision@5:rel2:judged"), ("AP(rel=2)", "map:rel2")],
         *[("Rprec", "rprec"), ("Judged@5", "judged@5"), ("P", "p"), ("ndcg_cut", "ndcg_cut")],
     ],
 )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import duckdb
 from click.testing import CliRunner
 
 from rankmart.cli import main
+from support import dbt_process
 
 ROOT = Path(__file__).parent.parent.parent
 BIN = Path(sys.executable).parent
@@ -59,14 +59,10 @@ def dbt_command(*arguments, project=ROOT, variables=None):
 
 def dbt(*arguments, ok=True, env=None, **keywords):
     """Stock dbt in a process of its own. The root project builds ./rankmart.duckdb."""
-    done = subprocess.run(
-        dbt_command(*arguments, **keywords),
-        capture_output=True,
-        text=True,
-        env=os.environ | (env or {}),
-    )
-    assert (done.returncode == 0) == ok, done.stdout[-5000:] + done.stderr
-    return done.stdout
+    words = list(map(str, dbt_command(*arguments, **keywords)[1:]))
+    code, said = dbt_process.run(words, os.environ | (env or {}))
+    assert (code == 0) == ok, said[-5000:]
+    return said
 
 
 def write(name, text):

@@ -13,6 +13,8 @@ TABLES = (
     " segment_metrics comparisons pairwise unknowns labelling_queue agreement confusion"
     " judge_scorecard corrected_metrics corrected_comparisons reference_deltas gate"
     " evidence reference_evidence trend history_query_metrics"
+    " leaderboard pair_comparisons holdout segment_comparisons query_contributions result_changes"
+    " missed_documents query_overlap overlap"
 )
 
 
@@ -63,10 +65,11 @@ def shop_with_every_setting():
         "aggregate": "median",
         "fractional_grades": True,
         "gain": {1: 0.01, 2: 0.1, 3: 1},
-        "metric": ["ndcg@5", "err@5", "bpref"],
+        "metric": ["ndcg@5", "err@5", "bpref", "ndcg@5:judged", "map:rel1"],
+        "holdout": "40%",
         "sample": "70%",
         "sample_by": "band",
-        "stratify": "band",
+        "stratify": ["band", "band+language"],
         "weight": "searches",
         "segment": {"odd": "searches > 900 or query_text ilike '%LAMP%'"},
         "depth": 20,
@@ -109,8 +112,10 @@ def assert_same_tables(filled=(), **location):
 def _filled_by(arguments):
     """Two empty tables agree whatever the SQL."""
     filled = ["labels", "query_metrics", "system_metrics", "comparisons", "unknowns"]
+    filled += ["leaderboard", "pair_comparisons", "result_changes", "query_overlap"]
     for argument, names in [
         ("min_kappa", ["votes", "panel", "agreement", "judge_scorecard", "gate"]),
+        ("holdout", ["holdout", "segment_comparisons"]),
         ("pairwise_judge", ["pairwise"]),
         ("audit", ["corrected_metrics", "corrected_comparisons"]),
     ]:

@@ -4,6 +4,10 @@
 {%- for feature, names in {
     'gate': ['int_rankmart__metric_verdicts'],
     'reference': ['rankmart__reference_evidence'],
+    'leaderboard': ['rankmart__leaderboard'],
+    'holdout': ['rankmart__holdout'],
+    'segment_tests': ['rankmart__segment_comparisons'],
+    'changes': ['rankmart__query_contributions', 'rankmart__result_changes', 'rankmart__missed_documents', 'rankmart__overlap'],
     'judges': ['int_rankmart__win_rate_verdicts'],
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion'],
     'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from rankmart.cli.choice import print_differing_segments, print_leaderboards, print_overlap
 from rankmart.cli.tables import print_table
 from rankmart.cli.terminal import say
 from rankmart.cli.trust import print_corrections, print_scorecard
@@ -16,12 +17,12 @@ from rankmart.common.formatting import (
     percent,
     printable,
 )
-from rankmart.report import outline
+from rankmart.report import choice, outline
 from rankmart.report.summary import Summary
 from rankmart.report.wording import caution_lines
 
 _MAX_SEGMENT_COLUMNS = 6
-_MAX_SEGMENT_ROWS = 30
+_MAX_SEGMENT_ROWS = 15
 
 
 def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
@@ -29,13 +30,10 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     evaluation = summary["evaluation"]
     if evaluation["suite"] != "default" or summary["settings"].get("as_of"):
         say(printable(f"Suite {evaluation['suite']}, as of {evaluation['as_of_date']}\n"))
-    if summary["systems"] and not outline.is_pairwise_only(summary):
-        _print_metrics(summary)
-        _print_segments(summary)
-        if summary["verdicts"]:
-            say()
-        for verdict in summary["verdicts"]:
-            say(printable(verdict["text"]))
+    if outline.is_unlabelled(summary):
+        print_overlap(summary)
+    elif summary["systems"] and not outline.is_pairwise_only(summary):
+        _print_scores(summary)
 
     print_corrections(summary)
     print_scorecard(summary)
@@ -47,6 +45,30 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     for line in [*dict.fromkeys(f"Note: {note}" for note in notes), *caution_lines(cautions)]:
         colour = "yellow" if line.startswith("Warning") else None
         say(printable(line), err=True, fg=colour)
+
+
+def _print_scores(summary: Summary) -> None:
+    has_many = choice.has_many_systems(summary)
+    if has_many:
+        print_leaderboards(summary)
+    else:
+        _print_metrics(summary)
+    if sum(not row["is_ranking"] for row in summary["evals"]) < len(summary["coverage"]):
+        evaluation = summary["evaluation"]
+        say(
+            "\n" * (not has_many) + f"{gain_text(summary['settings']['gain'])};"
+            f" grade {evaluation['threshold']} and up is relevant."
+            f" Coverage is the labelled share of the top {evaluation['pool_depth']}."
+        )
+    if not has_many:
+        _print_segments(summary)
+    print_differing_segments(summary)
+    sentences = [row["text"] for row in summary["verdicts"]]
+    if has_many:
+        sentences = [choice.leader_sentence(summary)]
+    sentences += filter(None, [choice.holdout_sentence(summary)])
+    if sentences:
+        say("\n" + "\n".join(map(printable, sentences)))
 
 
 def _print_metrics(summary: Summary) -> None:
@@ -69,13 +91,6 @@ def _print_metrics(summary: Summary) -> None:
             rows.append([f"  {system}", *figures, percent(coverage[system])])
     header = ["", "mean", "95% interval", "delta", "95% interval", "adj. p", "queries", "coverage"]
     print_table(header, rows)
-
-    if sum(not row["is_ranking"] for row in summary["evals"]) < len(coverage):
-        say(
-            f"\n{gain_text(summary['settings']['gain'])};"
-            f" grade {evaluation['threshold']} and up is relevant."
-            f" Coverage is the labelled share of the top {evaluation['pool_depth']}."
-        )
 
 
 def _print_segments(summary: Summary) -> None:

@@ -9,14 +9,6 @@ from rankmart.cli.exit_codes import INCOMPLETE
 from rankmart.cli.options import LOCATION, with_options
 from rankmart.cli.terminal import say
 
-_FORMAT_OF_ENDING = {
-    ".duckdb": "duckdb",
-    ".db": "duckdb",
-    ".csv": "csv",
-    ".qrels": "qrels",
-    ".txt": "qrels",
-}
-
 
 @click.command()
 @click.option(
@@ -45,22 +37,14 @@ def export(
     parquet and csv write a file for each table. qrels writes the merged labels in TREC's format.
     duckdb writes a copy that a BI tool can hold open, and replaces it in one step.
     """
-    from rankmart.operations.export import count_ungraded, export_tables, label_warnings
-    from rankmart.warehouse.location import find_target
+    from rankmart.operations.export import export_results
 
-    form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
-    with find_target(**location).connect(read_only=True) as connection:
-        for path in export_tables(connection, output, form, tables, judge):
-            say(path)
-        n_ungraded = count_ungraded(connection, judge) if judge else 0
-        warnings = label_warnings(connection)
-    for message in warnings:
+    exported = export_results(location, output, form, tables, judge)
+    for path in exported.paths:
+        say(path)
+    for message in exported.warnings:
         say(f"Warning: {message}", err=True)
-    if n_ungraded:
-        say(
-            f"Warning: {output} lacks the pairs that {judge} did not grade: {n_ungraded:,}.",
-            err=True,
-        )
+    if not exported.is_complete:
         raise click.exceptions.Exit(INCOMPLETE)
 
 

@@ -67,7 +67,7 @@ def evaluate(
 
     from rankmart.evals._pipeline import run_with_progress, score
     from rankmart.evals._runner import RunOptions
-    from rankmart.operations.evaluation import read_evaluation
+    from rankmart.operations.evaluation import reader_for
     from rankmart.operations.job import Job
 
     arguments: dict[str, Any] = dict(settings or {})
@@ -78,5 +78,5 @@ def evaluate(
     )
     job = Job(arguments)
     run = run_with_progress([definition], job, options)
-    evaluation = score(job, run, read_evaluation)
+    evaluation = score(job, run, reader_for(arguments))
     return replace(evaluation, is_complete=evaluation.is_complete and run.is_complete)

@@ -9,6 +9,7 @@ _DAMAGED_ID = (
     r"^([0-9]([.,][0-9]+)?E\+[0-9]{2}|[0-9]\.[0-9]+e\+[0-9]{2}"
     r"|[0-9]{4}-[0-9]{2}-[0-9]{2} 00:00:00|#(N/A|REF!|NAME\?|VALUE!|DIV/0!))$"
 )
+_PLAIN_ID = "^[A-Za-z0-9_-]+$"
 _GROUPED_DIGITS = "^[1-9][0-9]{0,2}([,.\u00a0\u202f][0-9]{3})+$"
 _WIDE_DIGIT = "[０-９]"
 # No-break and zero-width spaces, direction marks, and accents stored apart from their letters.
@@ -83,6 +84,8 @@ def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
             "is stored as a float, which may have changed its digits. Store ids as text.",
         )
         return values.cast(pl.Int64).cast(pl.String)
+    if values.dtype == pl.String and values.str.contains(_PLAIN_ID).all():
+        return values
     ids = as_text(values)
     # One pass over millions of ids finds the few that need a closer look.
     if ids.str.contains(f"{_DAMAGED_ID}|{_GROUPED_DIGITS}|{_WIDE_DIGIT}|{_UNSEEN}|[\n\\x00]").any():
@@ -113,8 +116,8 @@ def _note_lookalikes(table: Table, ids: pl.Series, what: str) -> None:
 
 
 def _note_float_ids(table: Table, ids: pl.Series, what: str) -> None:
-    endings = (part.cast(pl.String).str.contains(r"^[0-9]+\.0$") for part in (ids.head(), ids))
-    if ids.count() and all(matches.all() for matches in endings):
+    some = ids.first(ignore_nulls=True)
+    if str(some).endswith(".0") and ids.cast(pl.String).str.contains(r"^[0-9]+\.0$").all():
         table.note(
             f"every {what} ends in .0, as when ids pass through floats. "
             "They are read as written, so 7.0 does not match 7, unless you add --numeric-ids."

@@ -112,15 +112,15 @@ class Dataset:
 
     # The system or judge that the file itself names for these rows, if it should be used.
     part: str | None = None
-    results: pl.DataFrame = field(default_factory=RESULTS.to_frame)
-    lists: pl.DataFrame = field(default_factory=LISTS.to_frame)
-    votes: pl.DataFrame = field(default_factory=VOTES.to_frame)
-    queries: pl.DataFrame = field(default_factory=QUERIES.to_frame)
-    query_fields: pl.DataFrame = field(default_factory=QUERY_FIELDS.to_frame)
-    docs: pl.DataFrame = field(default_factory=DOCS.to_frame)
-    trials: pl.DataFrame = field(default_factory=TRIALS.to_frame)
-    scores: pl.DataFrame = field(default_factory=SCORES.to_frame)
-    spans: pl.DataFrame = field(default_factory=SPANS.to_frame)
-    repeated_results: pl.DataFrame = field(default_factory=REPEATED_RESULTS.to_frame)
+    results: pl.DataFrame = field(default_factory=RESULTS.to_frame().clone)
+    lists: pl.DataFrame = field(default_factory=LISTS.to_frame().clone)
+    votes: pl.DataFrame = field(default_factory=VOTES.to_frame().clone)
+    queries: pl.DataFrame = field(default_factory=QUERIES.to_frame().clone)
+    query_fields: pl.DataFrame = field(default_factory=QUERY_FIELDS.to_frame().clone)
+    docs: pl.DataFrame = field(default_factory=DOCS.to_frame().clone)
+    trials: pl.DataFrame = field(default_factory=TRIALS.to_frame().clone)
+    scores: pl.DataFrame = field(default_factory=SCORES.to_frame().clone)
+    spans: pl.DataFrame = field(default_factory=SPANS.to_frame().clone)
+    repeated_results: pl.DataFrame = field(default_factory=REPEATED_RESULTS.to_frame().clone)
     # What the user should know of how the file was read, such as rows that carried no label.
     notes: tuple[str, ...] = ()

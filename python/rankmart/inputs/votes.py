@@ -39,8 +39,10 @@ def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) ->
     highest = labelled.row(labelled["exact_grade"].arg_max() or 0, named=True)
     if highest["row"] == rows.height - 1 > 0 and TOTAL.fullmatch(highest["query_id"]):
         raise table.error("this row is the total of the rows above it. Remove it.", highest)
-    distinct = labelled.unique([*_VOTER, "exact_grade"], keep="first", maintain_order=True)
-    _check_one_grade_each(table, distinct)
+    distinct = labelled
+    if labelled.n_unique(["query_id", "doc_id"]) < labelled.height:
+        distinct = labelled.unique([*_VOTER, "exact_grade"], keep="first", maintain_order=True)
+        _check_one_grade_each(table, distinct)
     if "final_grade" in roles and "final_grade" not in vocabulary.mapped:
         _check_final_is_a_grade(table, distinct, roles["final_grade"])
     texts = carried_texts(table, rows)

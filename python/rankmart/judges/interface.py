@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from rankmart.common.user_code import code_version
 
@@ -61,6 +61,15 @@ class Judge:
     is_free: bool = False
     _code_version: str | None = None
     _definition_id = ""
+    _made_with: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        """Keeps the arguments, by which an object that is passed as a judge is told from others."""
+        if (arguments or keywords) and cls.__init__ is object.__init__:
+            raise TypeError(f"{cls.__name__}() takes no arguments")
+        judge = super().__new__(cls)
+        judge._made_with = arguments, keywords
+        return judge
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

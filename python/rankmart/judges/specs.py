@@ -11,6 +11,7 @@ from rankmart.errors import SettingsError
 from rankmart.judges.caller import Caller, Purpose
 from rankmart.judges.interface import Judge
 from rankmart.judges.mock import MockJudge
+from rankmart.judges.objects import OBJECTS, STATE
 from rankmart.judges.python_caller import PythonCaller
 
 ENTRY_POINT_GROUP = "rankmart.judges"
@@ -46,8 +47,8 @@ def make_caller(spec: str, purpose: Purpose) -> Caller:
         caller = OpenAICaller(entries[0], options, purpose)
     else:
         options = spec_options(spec, entries)
-        name = options.pop("name", "") or _default_name(provider, options)
-        caller = PythonCaller(_python_judge(provider, options, purpose), provider, options)
+        name = options.pop("name", "") or _default_name(provider, options, spec)
+        caller = PythonCaller(_python_judge(spec, provider, options, purpose), provider, options)
     caller.spec, caller.name, caller.purpose = spec, name, purpose
     return caller
 
@@ -68,13 +69,14 @@ def spec_options(spec: str, entries: Sequence[str]) -> dict[str, str]:
     return options
 
 
-def _default_name(provider: str, options: dict[str, str]) -> str:
-    listed = ",".join(f"{name}={value}" for name, value in sorted(options.items()))
+def _default_name(provider: str, options: dict[str, str], spec: str) -> str:
+    shown = {k: v for k, v in options.items() if k != STATE or spec not in OBJECTS}
+    listed = ",".join(f"{name}={value}" for name, value in sorted(shown.items()))
     return provider.rpartition(":")[2] + (f"({listed})" if listed else "")
 
 
-def _python_judge(provider: str, options: dict[str, str], purpose: Purpose) -> Judge:
-    judge_class = _find_class(provider)
+def _python_judge(spec: str, provider: str, options: dict[str, str], purpose: Purpose) -> Judge:
+    judge_class = type(OBJECTS[spec]) if spec in OBJECTS else _find_class(provider)
     if not (isinstance(judge_class, type) and issubclass(judge_class, Judge)):
         raise SettingsError(f"The judge {provider} must be a subclass of rankmart.judges.Judge.")
     method = "grade" if purpose == "pointwise" else "compare"
@@ -82,6 +84,8 @@ def _python_judge(provider: str, options: dict[str, str], purpose: Purpose) -> J
         raise SettingsError(
             f"The judge {provider} needs a {method}() method for {purpose} judging."
         )
+    if spec in OBJECTS:
+        return OBJECTS[spec]
     try:
         return judge_class(**options)
     except Exception as error:

@@ -1,12 +1,18 @@
 """The result tables of an evaluation, read back as frames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from html import escape
 from typing import Any
 
 import polars as pl
 
+from rankmart.errors import WarehouseError
 from rankmart.operations.loading import Loaded
+from rankmart.report import means_table
+from rankmart.report.summary import Summary, read_summary
+from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import GATE_ORDER, Results
 
 
@@ -35,12 +41,65 @@ class Evaluation:
     judge_costs: pl.DataFrame = field(repr=False)
     # Empty when there are no rules.
     gate: pl.DataFrame = field(repr=False)
+    leaderboard: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    pair_comparisons: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    # Empty without the setting holdout.
+    holdout: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    segment_comparisons: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    overlap: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
     # False when a live judge failed on a pair, or skipped one.
     is_complete: bool
     loaded: tuple[Loaded, ...] = field(default=(), repr=False)
+    _summary: Summary = field(default_factory=dict, repr=False)
+    _location: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def to_markdown(self, digits: int = 4) -> str:
+        """The means as a table of systems by metrics, with marks for significant differences."""
+        return means_table.as_markdown(self._summary, digits)
+
+    def to_latex(self, digits: int = 4) -> str:
+        """The same as a LaTeX table, which needs the package booktabs."""
+        return means_table.as_latex(self._summary, digits)
+
+    def charts(self, height: int = 800) -> "Page":
+        """The HTML report with its charts, for a notebook to show, until the next evaluation."""
+        from rankmart.report.files import html_report
+
+        with find_target(**self._location).connect(read_only=True) as connection:
+            results = Results(connection)
+            if results.settings["invocation_id"] != self._summary["evaluation"]["evaluation_id"]:
+                raise WarehouseError(
+                    "A later evaluation has replaced the tables that the charts are drawn from."
+                    " Evaluate again, or give each evaluation its own db."
+                )
+            return Page(html_report(results, self._summary), height)
+
+    def _repr_html_(self) -> str | None:
+        return means_table.as_html(self._summary) if self._summary else None
 
 
-def read_evaluation(results: Results, loaded: Sequence[Loaded]) -> Evaluation:
+@dataclass(frozen=True)
+class Page:
+    """A whole page, in a frame that keeps its scripts and styles from the notebook's."""
+
+    html: str = field(repr=False)
+    height: int
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe sandbox="allow-scripts" srcdoc="{escape(self.html)}" title="rankmart report"'
+            f' style="width: 100%; height: {self.height:d}px; border: 0"></iframe>'
+        )
+
+
+def reader_for(arguments: Mapping[str, Any]) -> Callable[[Results, Sequence[Loaded]], Evaluation]:
+    """Its evaluation remembers the location among the arguments."""
+    return partial(_read_evaluation, split_location(arguments)[0])
+
+
+def _read_evaluation(
+    location: Mapping[str, Any], results: Results, loaded: Sequence[Loaded]
+) -> Evaluation:
     def table(name: str) -> pl.DataFrame:
         return results.connection.frame(f"select * from {results.ref(f'rankmart__{name}')}")
 
@@ -53,7 +112,8 @@ def read_evaluation(results: Results, loaded: Sequence[Loaded]) -> Evaluation:
         """Systems and metrics in the order in which they were named."""
         return table(name).sort(pl.col(key).cast(order.get(key, pl.String)) for key in keys)
 
-    settings = results.settings
+    order["other_name"] = order["system_name"]
+    settings, summary = results.settings, read_summary(results)
     return Evaluation(
         settings=settings["settings"]
         | {name: settings[name] for name in ("threshold", "pool_depth", "min_votes")}
@@ -76,6 +136,15 @@ def read_evaluation(results: Results, loaded: Sequence[Loaded]) -> Evaluation:
         ),
         judge_costs=ordered("judge_costs", "judge_name", "purpose").filter("is_last_evaluation"),
         gate=table("gate").sort(GATE_ORDER),
-        is_complete=results.is_complete(),
+        leaderboard=table("leaderboard").sort(pl.col("metric").cast(order["metric"]), "place"),
+        pair_comparisons=ordered("pair_comparisons", "metric", "other_name", "system_name"),
+        holdout=ordered("holdout", "metric"),
+        segment_comparisons=ordered(
+            "segment_comparisons", "metric", "dimension", "segment", "system_name"
+        ),
+        overlap=ordered("overlap", "system_name"),
+        is_complete=summary["is_complete"],
         loaded=tuple(loaded),
+        _summary=summary,
+        _location=location,
     )

@@ -1,8 +1,9 @@
 """Copies result tables out of the warehouse."""
 
 import mmap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -13,7 +14,41 @@ from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_file import open_file
 from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.format_version import EXPORT_MARK, FORMAT_VERSION
+from rankmart.warehouse.location import find_target
 from rankmart.warehouse.results import Results
+
+_FORMAT_OF_ENDING = {
+    ".duckdb": "duckdb",
+    ".db": "duckdb",
+    ".csv": "csv",
+    ".qrels": "qrels",
+    ".txt": "qrels",
+}
+
+
+class Exported(NamedTuple):
+    paths: list[Path]
+    warnings: list[str]
+    is_complete: bool
+
+
+def export_results(
+    location: Mapping[str, Any],
+    output: Path,
+    form: str | None,
+    tables: Sequence[str],
+    judge: str | None,
+) -> Exported:
+    form = form or _FORMAT_OF_ENDING.get(output.suffix.lower(), "parquet")
+    if form not in ("parquet", *_FORMAT_OF_ENDING.values()):
+        raise SettingsError(f"The format {form} is not one of parquet, csv, qrels and duckdb.")
+    with find_target(**location).connect(read_only=True) as connection:
+        paths = export_tables(connection, output, form, tables, judge)
+        n_ungraded = count_ungraded(connection, judge) if judge else 0
+        warnings = label_warnings(connection)
+    if n_ungraded:
+        warnings.append(f"{output} lacks the pairs that {judge} did not grade: {n_ungraded:,}.")
+    return Exported(paths, warnings, not n_ungraded)
 
 
 def export_tables(

@@ -46,6 +46,10 @@ class Job:
         columns = given.pop("columns", None) or ()
         encoding, numeric_ids = given.pop("encoding", None), given.pop("numeric_ids", None)
         self.names_a_target = any(value for name, value in location.items() if name != "verbose")
+        for name in given.keys() & {"judge", "judges", "pairwise_judge", "pairwise_judges"}:
+            from rankmart.judges.objects import with_specs
+
+            given[name] = with_specs(given[name])
         flags = checked_settings(given)
         self.target = find_target(**location)
         file = read_settings_file(self.target.folder)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rankmart.common.formatting import count, dollars, gain_text, interval, number, percent
-from rankmart.report import gate, outline
+from rankmart.report import choice, gate, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
 from rankmart.report.wording import caution_lines
@@ -64,7 +64,10 @@ def _sections(summary: Summary) -> Iterator[_Section]:
     """In order of importance."""
     primary = summary["evaluation"]["primary_metric"]
     yield _Section("Gate", gate.HEADER, gate.as_rows(outline.gate_rules(summary)))
-    yield _Section("Verdicts", [], [[row["text"]] for row in outline.verdicts(summary)])
+    chosen = [choice.leader_sentence(summary)] if choice.has_many_systems(summary) else []
+    chosen += filter(None, [choice.holdout_sentence(summary)])
+    sentences = [*chosen, *(row["text"] for row in outline.verdicts(summary))]
+    yield _Section("Verdicts", [], [[sentence] for sentence in sentences])
     limits = caution_lines(outline.cautions(summary))
     yield _Section("What limits trust", [], [[line] for line in limits])
     if outline.has_metrics(summary):

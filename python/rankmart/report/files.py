@@ -8,16 +8,20 @@ from rankmart.common.formatting import printable_values
 from rankmart.report.document import as_markdown
 from rankmart.report.drilldown import read_drilldown
 from rankmart.report.page import as_html
-from rankmart.report.summary import published, read_summary
+from rankmart.report.summary import Summary, published, read_summary
 from rankmart.warehouse.results import Results
+
+
+def html_report(results: Results, summary: Summary) -> str:
+    return as_html(*printable_values([summary, read_drilldown(results, summary)]))
 
 
 def write_report(results: Results, folder: Path) -> list[Path]:
     """Returns the paths, with the one to open first."""
     summary = read_summary(results)
-    summary, drilldown = printable_values([summary, read_drilldown(results, summary)])
+    page, summary = html_report(results, summary), printable_values(summary)
     contents = {
-        "report.html": as_html(summary, drilldown),
+        "report.html": page,
         "report.md": as_markdown(summary),
         "report.json": json.dumps(published(summary), ensure_ascii=False, indent=2, allow_nan=False)
         + "\n",

@@ -17,8 +17,12 @@ def is_pairwise_only(summary: Summary) -> bool:
     return bool(summary["pairwise"]) and not has_metrics(summary)
 
 
+def is_unlabelled(summary: Summary) -> bool:
+    return any(row["code"] == "no_labels" for row in summary["cautions"])
+
+
 def cautions(summary: Summary) -> list[Record]:
-    moot = ABOUT_METRICS if is_pairwise_only(summary) else ()
+    moot = ABOUT_METRICS if is_pairwise_only(summary) or is_unlabelled(summary) else ()
     return [row for row in summary["cautions"] if row["code"] not in moot]
 
 
@@ -46,7 +50,7 @@ def by_system(rows: Iterable[Record], metric: str) -> dict[str, Record]:
 
 def verdicts(summary: Summary) -> list[Record]:
     """With their comparisons. Regressions come first, and the largest change within each kind."""
-    if is_pairwise_only(summary):
+    if is_pairwise_only(summary) or is_unlabelled(summary):
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
     rows = [row | deciding(summary, compared[row["system_name"]]) for row in summary["verdicts"]]
@@ -78,6 +82,12 @@ def findings(summary: Summary) -> list[str]:
         return _clauses(found, baseline) + audited + [f"but {doubt}" for doubt in doubts[:1]]
     if summary["pairwise"]:
         return [f"Pairwise preferences against {baseline}"]
+    if is_unlabelled(summary):
+        return [
+            f"{row['system_name']} ranks {count(row['n_changed'])} of {count(row['n_queries'])}"
+            f" queries otherwise than {baseline}"
+            for row in summary["overlap"][:3]
+        ] or ["There are no labels to score with"]
     if baseline is None:
         return ["The judges were scored, with no system to compare"]
     mean = by_system(summary["system_metrics"], metric).get(baseline, {}).get("mean")

@@ -23,6 +23,7 @@ Summary = dict[str, Any]
 # Raised when a key is removed or changes its meaning. Adding one does not raise it.
 FORMAT_VERSION = 1
 _KEPT_EVALUATIONS = 50
+_SHOWN_QUERIES = 10
 
 _ESTIMATE = "estimate ci_low ci_high n_audited n_queries reason"
 # For each table, the columns that order its rows, and its other columns.
@@ -37,7 +38,7 @@ _TABLES = {
     "comparisons": (
         "metric system_name",
         "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
-        " statistics_status verdict_basis test_method",
+        " statistics_status verdict_basis test_method equivalence",
     ),
     "unknowns": (
         "metric system_name",
@@ -46,6 +47,20 @@ _TABLES = {
     "corrected_metrics": ("metric system_name", _ESTIMATE),
     "corrected_comparisons": ("metric system_name", f"baseline_name {_ESTIMATE} p_adjusted"),
     "segment_metrics": ("metric dimension segment system_name", "mean delta n_queries"),
+    "leaderboard": (
+        "metric place",
+        "system_name mean is_baseline is_tied_with_best delta_from_best p_adjusted",
+    ),
+    "holdout": (
+        "metric",
+        "system_name baseline_name selection_delta n_selection_queries verdict delta ci_low ci_high"
+        " p_value n_queries",
+    ),
+    "segment_comparisons": (
+        "metric dimension segment system_name",
+        "verdict delta ci_low ci_high p_value p_adjusted contribution n_queries",
+    ),
+    "overlap": ("system_name", "jaccard rbo n_changed n_queries"),
     "reference_comparisons": (
         "metric system_name",
         "reference_name reference_number verdict mean reference_mean delta ci_low ci_high"
@@ -76,7 +91,7 @@ _EVALS = (
     " output_tokens cost_usd mean_latency_ms"
 )
 _SCORERS = "scorer n_cases n_scored is_validated n_human human_mean_error human_correlation"
-_NOT_IN_JSON = ("evals", "scorers", "is_complete")
+_NOT_IN_JSON = ("evals", "scorers", "is_complete", "most_changed")
 _SEVERITIES = {"warning": 0, "note": 1}
 
 
@@ -142,7 +157,7 @@ def read_summary(results: Results) -> Summary:
         "format_version": FORMAT_VERSION,
         "rankmart_version": version("rankmart"),
         "evaluation": evaluation,
-        "verdicts": _verdicts(tables, evaluation["primary_metric"]),
+        "verdicts": _verdicts(tables, evaluation["primary_metric"], settings["settings"]),
         "gate": {"verdict": overall(rules), "rules": rules} if rules else None,
         **tables,
         "judge_costs": reader.read(
@@ -156,6 +171,7 @@ def read_summary(results: Results) -> Summary:
         ),
         "evals": reader.read("evals", "system_name", _EVALS),
         "scorers": reader.read("scorers", "system_name scorer_order", _SCORERS),
+        "most_changed": _most_changed(reader, tables["cautions"]),
         "is_complete": results.is_complete(),
     }
 
@@ -164,7 +180,7 @@ def published(summary: Summary) -> Summary:
     return {key: value for key, value in summary.items() if key not in _NOT_IN_JSON}
 
 
-def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
+def _verdicts(tables: Mapping[str, list[Record]], metric: str, settings: Record) -> list[Record]:
     def of(table: str, system: str) -> Record:
         rows = (r for r in tables[table] if (r["system_name"], r["metric"]) == (system, metric))
         return next(rows, {})
@@ -173,9 +189,23 @@ def _verdicts(tables: Mapping[str, list[Record]], metric: str) -> list[Record]:
     for row in (row for row in tables["comparisons"] if row["metric"] == metric):
         system = row["system_name"]
         others = (of(table, system) for table in ("corrected_comparisons", "unknowns", "evidence"))
-        text = verdict(row, tables["cautions"], *others)
+        text = verdict(row, tables["cautions"], settings["target_delta"], *others)
         verdicts.append({"system_name": system, "verdict": row["verdict"], "text": text})
     return verdicts
+
+
+def _most_changed(reader: _Reader, cautions: list[Record]) -> list[Record]:
+    """Shown only where there are no labels to say more."""
+    if not any(row["code"] == "no_labels" for row in cautions):
+        return []
+    return records(
+        reader.connection,
+        "select o.query_id, query_text, system_name, jaccard, rbo"
+        f" from {reader.ref('rankmart__query_overlap', 'o')}"
+        f" inner join {reader.ref('rankmart__queries', 'q')} on o.query_id = q.query_id"
+        " where is_changed order by (1 - rbo) * weight_share desc, o.query_id, system_name"
+        f" limit {_SHOWN_QUERIES}",
+    )
 
 
 def _history(reader: _Reader, evaluation: Record) -> list[Record]:

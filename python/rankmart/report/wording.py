@@ -15,6 +15,10 @@ FINDINGS = {
     "no detectable difference": ("shows", "show", "no detectable difference from"),
     None: ("cannot", "cannot", "be compared with"),
 }
+_EQUIVALENCE = {
+    "equivalent": " The two are equivalent: the interval lies within ±{:g}.",
+    "no worse": " It is no worse: the interval rules out a loss of {:g}.",
+}
 _STATUSES = {
     "n_compared": "compared",
     "n_failed": "failed",
@@ -24,14 +28,19 @@ _STATUSES = {
     "n_not_sampled": "not sampled",
 }
 _SHOWN_OF_A_KIND = 3
-# The cautions that say nothing to one who has only a pairwise judge.
+# The cautions that say nothing to one who has only a pairwise judge, or no labels at all.
 ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_queries")
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
 CAVEATS = macro_constant("history/caveats.sql", "caveats")
 
 
 def verdict(
-    comparison: Row, cautions: Iterable[Row], corrected: Row, unknowns: Row, evidence: Row
+    comparison: Row,
+    cautions: Iterable[Row],
+    margin: float,
+    corrected: Row,
+    unknowns: Row,
+    evidence: Row,
 ) -> str:
     system, baseline, metric = (comparison[k] for k in ("system_name", "baseline_name", "metric"))
     if comparison["verdict"] is None:
@@ -43,6 +52,10 @@ def verdict(
     verb, _, finding = FINDINGS[comparison["verdict"]]
     delta = number(comparison["delta"], signed=True)
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
+    # Of a system that is better, "no worse" says nothing.
+    is_bounded = comparison["equivalence"] == "equivalent" or (
+        comparison["equivalence"] == "no worse" and comparison["verdict"] != "better"
+    )
     if comparison["verdict_basis"] == "audit":
         figures = (
             f", corrected by the audit: {number(corrected['estimate'], signed=True)}"
@@ -57,13 +70,18 @@ def verdict(
             f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
         )
         detectable = unknowns.get("min_detectable_delta")
-        if detectable and comparison["verdict"] == "no detectable difference":
+        if detectable and comparison["verdict"] == "no detectable difference" and not is_bounded:
             figures += f" It could have detected about {number(detectable)}."
-    codes -= {other for code in codes for other in CAVEATS.get(code, {}).get("covers", [])}
-    caveats = [caveat["clause"] for code, caveat in CAVEATS.items() if code in codes]
-    return f"{system} {verb} {finding} {baseline} on {metric}{figures}{_account(evidence)}" + (
-        f" But {', and '.join(caveats)}." if caveats else ""
-    )
+    if is_bounded:
+        figures += _EQUIVALENCE[comparison["equivalence"]].format(margin)
+    sentence = f"{system} {verb} {finding} {baseline} on {metric}{figures}"
+    return sentence + _account(evidence) + caveat_sentence(codes)
+
+
+def caveat_sentence(codes: set[str]) -> str:
+    covered = {other for code in codes for other in CAVEATS.get(code, {}).get("covers", [])}
+    caveats = [caveat["clause"] for code, caveat in CAVEATS.items() if code in codes - covered]
+    return f" But {', and '.join(caveats)}." if caveats else ""
 
 
 def _account(evidence: Row) -> str:

@@ -1,7 +1,8 @@
 """polars, pandas and Arrow frames, dicts, and Parquet files."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -54,13 +55,25 @@ def _from_dict(by_query: Mapping[Any, Any], value_name: str) -> pl.DataFrame:
         return pl.DataFrame({"query_id": [*map(_as_json, by_query)], "results": results})
     if not all(isinstance(each, Mapping) for each in by_query.values()):
         raise ValueError("some queries have a dict of documents, and others a list")
-    rows = [
-        (query_id, _as_json(doc_id), _as_json(value))
-        for query_id, documents in zip(map(_as_json, by_query), by_query.values(), strict=True)
-        for doc_id, value in (documents or {None: None}).items()
-    ]
-    schema = dict.fromkeys(["query_id", "doc_id", value_name], pl.String)
-    return pl.DataFrame(rows, schema, orient="row")
+    lists = [documents or {None: None} for documents in by_query.values()]
+    queries = (query for query, each in zip(by_query, lists, strict=True) for _ in each)
+    return pl.DataFrame(
+        [
+            _column("query_id", queries),
+            _column("doc_id", chain.from_iterable(lists)),
+            _column(value_name, chain.from_iterable(each.values() for each in lists)),
+        ]
+    )
+
+
+def _column(name: str, given: Iterable[Any]) -> pl.Series:
+    values = list(given)
+    kinds = set(map(type, values))
+    if kinds in ({str}, {float}) or (kinds == {int} and max(map(abs, values)) < 2**63):
+        return pl.Series(name, values)
+    return pl.Series(
+        name, [str(v) if isinstance(v, bool) else _as_json(v) for v in values], pl.String
+    )
 
 
 def _from_pandas(frame: Any) -> pl.DataFrame:

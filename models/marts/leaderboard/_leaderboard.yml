@@ -1,0 +1,93 @@
+anchors:
+  - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+
+models:
+  - name: rankmart__leaderboard
+    description: >
+      One row per metric and system that has a mean, best first.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__leaderboard_grain
+          arguments:
+            key: [metric, system_name]
+    columns:
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: place
+        data_type: integer
+        description: From 1, by the mean. Equal means go in the order of the systems.
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: mean
+        data_type: *double
+        description: As in rankmart__system_metrics.
+      - name: ci_low
+        data_type: *double
+        description: "{{ doc('rankmart_ci_low') }}"
+      - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: n_queries
+        data_type: bigint
+        description: The queries that the mean covers.
+      - name: is_baseline
+        data_type: boolean
+        description: Whether it is the baseline.
+      - name: best_name
+        data_type: string
+        description: The system in first place.
+      - name: delta_from_best
+        data_type: *double
+        description: Its mean difference from that system, on the queries that both cover.
+      - name: p_adjusted
+        data_type: *double
+        description: That of the two in rankmart__pair_comparisons.
+      - name: is_tied_with_best
+        data_type: boolean
+        description: True for the best, and for each system that is not detectably worse. NULL if the two share no query.
+
+  - name: rankmart__pair_comparisons
+    description: >
+      One row per metric and pair of systems that share a query. other_name is the one that was
+      named first.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__pair_comparisons_grain
+          arguments:
+            key: [metric, system_name, other_name]
+    columns:
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: other_name
+        data_type: string
+        description: The system that it is compared with.
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: delta
+        data_type: *double
+        description: "The mean of the system's value less the other's, on the queries that both cover."
+      - name: ci_low
+        data_type: *double
+        description: The lower end of the 95% t interval. NULL with fewer than two queries.
+      - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: p_value
+        data_type: *double
+        description: From the two-sided paired t-test.
+      - name: p_adjusted
+        data_type: *double
+        description: "After Holm's correction across all pairs, within this metric."
+      - name: n_queries
+        data_type: bigint
+        description: The paired queries.
+      - name: verdict
+        data_type: string
+        description: better, worse or no detectable difference. With too few differing queries for an exact test to reach alpha, it is the last.
+      - name: equivalence
+        data_type: string
+        description: "{{ doc('rankmart_equivalence') }}"

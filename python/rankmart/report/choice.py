@@ -1,0 +1,73 @@
+"""Which system is best, and for whom: what the terminal and the reports both say."""
+
+from rankmart.common.formatting import count, interval, number
+from rankmart.report import outline
+from rankmart.report.summary import Record, Summary
+from rankmart.report.wording import FINDINGS, caveat_sentence
+
+# With more systems than this, a leaderboard takes the place of a sentence for each.
+_FEW_SYSTEMS = 5
+
+
+def leaderboard(summary: Summary, metric: str) -> list[Record]:
+    rows = (row for row in summary["leaderboard"] if row["metric"] == metric)
+    return sorted(rows, key=lambda row: row["place"])
+
+
+def has_many_systems(summary: Summary) -> bool:
+    return len(leaderboard(summary, summary["evaluation"]["primary_metric"])) > _FEW_SYSTEMS
+
+
+def conclusions(summary: Summary) -> list[str]:
+    """A sentence for each comparison, or one for the leaderboard, and then the holdout's."""
+    said = [row["text"] for row in outline.verdicts(summary)]
+    if has_many_systems(summary):
+        said = [leader_sentence(summary)]
+    return [*said, *filter(None, [holdout_sentence(summary)])]
+
+
+def leader_sentence(summary: Summary) -> str:
+    metric = summary["evaluation"]["primary_metric"]
+    best, *others = leaderboard(summary, metric)
+    n_tied = sum(row["is_tied_with_best"] is not False for row in others)
+    finding = f"is better than all {count(len(others))} others"
+    if n_tied:
+        finding = f"cannot be told from {count(n_tied)} of the {count(len(others))} others"
+        for row in (row for row in others if row["is_baseline"]):
+            is_beaten = row["is_tied_with_best"] is False
+            finding += (
+                ", though it beats the baseline" if is_beaten else ", the baseline among them"
+            )
+    codes = {caution["code"] for caution in summary["cautions"]}
+    return (
+        f"{best['system_name']} leads on {metric} with {number(best['mean'])}, and {finding}."
+        + caveat_sentence(codes)
+    )
+
+
+def holdout_sentence(summary: Summary) -> str | None:
+    if not summary["settings"].get("holdout"):
+        return None
+    metric = summary["evaluation"]["primary_metric"]
+    row = next((row for row in summary["holdout"] if row["metric"] == metric), None)
+    if row is None or row["delta"] is None:
+        return "The holdout found nothing: it needs two systems, and scored queries in both parts."
+    verb, _, finding = FINDINGS[row["verdict"]]
+    return (
+        f"{row['system_name']} was chosen on {count(row['n_selection_queries'])} queries, at"
+        f" {number(row['selection_delta'], signed=True)}. On the {count(row['n_queries'])} held out"
+        f" it {verb} {finding} {row['baseline_name']}: {number(row['delta'], signed=True)}"
+        f" {interval(row, signed=True)}, p = {number(row['p_value'])}."
+        + caveat_sentence({caution["code"] for caution in summary["cautions"]})
+    )
+
+
+def differing_segments(summary: Summary) -> list[Record]:
+    """On the primary metric. Regressions come first, and then those that move the delta most."""
+    metric = summary["evaluation"]["primary_metric"]
+    rows = [
+        row
+        for row in summary["segment_comparisons"]
+        if row["metric"] == metric and row["verdict"] in ("better", "worse")
+    ]
+    return sorted(rows, key=lambda row: (row["verdict"] == "better", -abs(row["contribution"])))
