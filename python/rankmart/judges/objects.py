@@ -33,7 +33,7 @@ def _register(judge: Judge) -> str:
     positional, keywords = judge._made_with
     signature = inspect.signature(type(judge).__init__)
     arguments = signature.bind(judge, *positional, **keywords).arguments
-    options = {}
+    options: dict[str, Any] = {}
     for name, value in list(arguments.items())[1:]:
         is_keywords = signature.parameters[name].kind is inspect.Parameter.VAR_KEYWORD
         options |= value if is_keywords else {name: value}

@@ -50,8 +50,8 @@ def _from_dict(by_query: Mapping[Any, Any], value_name: str) -> pl.DataFrame:
     if not any(isinstance(each, Mapping) for each in by_query.values()):
         if value_name == "score" and any(isinstance(each, Set) for each in by_query.values()):
             raise ValueError("a set has no order")
-        lists = [[_as_json(doc_id) for doc_id in each] for each in by_query.values()]
-        results = pl.Series(lists, dtype=pl.List(pl.String))
+        ids = [[_as_json(doc_id) for doc_id in each] for each in by_query.values()]
+        results = pl.Series(ids, dtype=pl.List(pl.String))
         return pl.DataFrame({"query_id": [*map(_as_json, by_query)], "results": results})
     if not all(isinstance(each, Mapping) for each in by_query.values()):
         raise ValueError("some queries have a dict of documents, and others a list")
