@@ -24,3 +24,9 @@ seeds:
     config:
       enabled: *enabled
       column_types: {system_name: *text, query_id: *text, doc_id: *text, rank: integer, score: *double}
+  - name: rankmart_demo_clicks
+    description: A simulated A/B test of two of the demo's systems, from scripts/simulate_clicks.py.
+    config:
+      enabled: *enabled
+      column_types:
+        {search_id: integer, data_date: date, system_name: *text, query_id: *text, position: integer, doc_id: *text, clicked: integer, conversion: integer}

@@ -5,6 +5,7 @@
     {% set scorers = rankmart.ordered_scorers() %}
     {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
     {% set rules = rankmart.gate_rules(settings) %}
+    {% set has_log = rankmart.has_search_log() %}
     {% if not rankmart.is_building() %}
         {{ return(settings.judge | length) }}
     {% elif settings.require_rules and not rules %}
@@ -19,7 +20,7 @@
         ~ (' (select count(distinct judge_name) from ' ~ recorded_votes ~ ')' if recorded_votes else ' 0') ~ ' as n_recorded'
     ).rows[0] %}
     {% set top_grade = none if top_grade is none else top_grade | int %}
-    {% set panel_size = n_recorded | int + settings.judge | length %}
+    {% set panel_size = n_recorded | int + settings.judge | length + has_log | int %}
     {% set is_cli = rankmart.cli_request() %}
 
     {% if not names and not panel_size %}

@@ -18,6 +18,11 @@
         'sentence': 'Some labels come from a judge that may be no better than chance.',
         'audit_corrects': True,
     },
+    'click_labels': {
+        'clause': 'clicks favour the system that was logged',
+        'sentence': 'Some labels come from clicks, which favour the system that was logged.',
+        'audit_corrects': True,
+    },
     'unvalidated_scorer': {
         'clause': 'a scorer is unvalidated',
         'sentence': 'Some scores come from an unvalidated scorer.',

@@ -2,7 +2,7 @@
 
 {#- The CLI reads this list too. -#}
 {% macro input_kinds() %}
-    {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments', 'pairs', 'audit']) }}
+    {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments', 'pairs', 'audit', 'clicks']) }}
 {% endmacro %}
 
 
@@ -32,9 +32,9 @@
         {% do var('rankmart_' ~ kind, none) %}
     {% endfor %}
     {% set own = rankmart.suite_var(kind) %}
-    {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind in ('runs', 'qrels', 'queries', 'docs') else none %}
+    {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind in ('runs', 'qrels', 'queries', 'docs', 'clicks') else none %}
     {% if rankmart.is_demo() %}
-        {{ return(seed) }}
+        {{ return(seed if kind != 'clicks' or rankmart.cli_request().get('demo_has_clicks') else none) }}
     {% endif %}
     {{ return(own if own and kind not in rankmart.cli_request().get('file_kinds', []) else none) }}
 {% endmacro %}

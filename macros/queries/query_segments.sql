@@ -2,7 +2,7 @@
 {% macro segments_of(queries) %}
     {%- set settings = rankmart.settings() %}
     {%- set columns = rankmart.population_columns() %}
-    {%- for field in (['language'] + settings.stratify) | map('lower') | unique %}
+    {%- for field in (['language'] + ['traffic_band'] * rankmart.has_search_log() + settings.stratify) | map('lower') | unique %}
     {{ 'union all' if not loop.first }}
     select
         query_id,

@@ -26,6 +26,10 @@
         'brings': ['agreement', 'costs', 'pool'],
         'settings': ['judge', 'pairwise_judge', 'min_win_rate'], 'inputs': ['judgments', 'pairs'],
     },
+    'clicks': {
+        'help': 'A search log as queries, a baseline run, a judge and online figures',
+        'brings': ['judges', 'agreement', 'costs', 'pool'], 'inputs': ['clicks'],
+    },
     'agreement': {
         'help': 'How judges and raters agree with gold and with each other',
         'settings': ['min_kappa'],
@@ -108,6 +112,7 @@
 {% macro idle_features() %}
     {% set inputs = '(' ~ rankmart.current_inputs() ~ ') as inputs' %}
     {% set busy = rankmart.needed_features(inputs) | list %}
+    {% do busy.extend(['judges', 'segment_tests']) if 'clicks' in busy %}
     {% if 'judges' in busy or rankmart.has_store() and run_query(
         'select count(distinct rater) from ' ~ rankmart.store_table('votes') ~ ' where load_id in (select load_id from ' ~ inputs ~ ')'
     ).rows[0][0] > 1 %}

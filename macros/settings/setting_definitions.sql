@@ -149,6 +149,10 @@
         'kind': 'integer', 'default': None, 'min': 1,
         'help': 'The votes that a pair needs. Default: a strict majority of the panel.',
     },
+    'min_expected_clicks': {
+        'kind': 'number', 'default': 3, 'min': 0,
+        'help': 'The judge clicks abstains unless an average result, shown as often and as high, would have had this many.',
+    },
     'clip_grades': {
         'kind': 'boolean', 'default': False,
         'help': 'Move a judge grade outside 0-3 to the nearest end, in place of failing the vote.',

@@ -127,7 +127,7 @@
 
     unwanted as (
         select distinct load_id from {{ inputs }}
-        where {{ goes }} and load_id is not null and input_kind in ('runs', 'queries', 'docs', 'pairs')
+        where {{ goes }} and load_id is not null and input_kind in ('runs', 'queries', 'docs', 'pairs', 'clicks')
     ),
 
     needed as (

@@ -3,7 +3,8 @@
 {% macro store_tables() %}
 {{ return({
     'index': ['versions', 'loads', 'selections'],
-    'data': ['results', 'lists', 'votes', 'queries', 'query_fields', 'docs', 'trials', 'scores', 'spans', 'repeated_results'],
+    'data': ['results', 'lists', 'votes', 'queries', 'query_fields', 'docs', 'trials', 'scores', 'spans', 'repeated_results',
+        'logged_results', 'logged_searches'],
 }) }}
 {% endmacro %}
 

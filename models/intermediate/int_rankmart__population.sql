@@ -1,6 +1,10 @@
 {%- set described = ref('stg_rankmart__queries') %}
 {%- set columns = rankmart.input_columns(described, [], 'the queries') %}
 {%- set own_columns = ['query_id', 'query_text', 'normalised_text', 'language', 'rankmart_is_listed'] %}
+{%- set logged = ref('stg_rankmart__logged_queries') if rankmart.feature_is_on('clicks') else none %}
+{%- set has_log = rankmart.has_search_log() %}
+{%- set of_traffic = ['weight', 'traffic_band'] | reject('in', columns) | list if has_log else [] %}
+{%- set query_text = 'coalesce(described.query_text, logged.query_text)' if has_log else 'described.query_text' %}
 
 with described as (
     select * from {{ described }}
@@ -19,6 +23,10 @@ candidates as (
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__recorded_votes') }}
     union all
     select distinct query_id, 2 as priority from {{ ref('stg_rankmart__pairs') }}
+    union all
+    {%- endif %}
+    {%- if has_log %}
+    select query_id, 2 as priority from {{ logged }}
     union all
     {%- endif %}
     select distinct query_id, 3 as priority from lists where case_digest is null
@@ -40,14 +48,20 @@ normalised as (
     select
         members.query_id,
         members.is_case_only as rankmart_is_case_only,
-        described.query_text,
+        {{ query_text }} as query_text,
+        {%- for name in of_traffic %}
+        coalesce(logged.{{ name }}, {{ 0 if name == 'weight' else "'tail'" }}) as {{ name }},
+        {%- endfor %}
         {%- for name, column in columns.items() if name not in own_columns %}
         described.{{ column }},
         {%- endfor %}
         {{ rankmart.as_text('described.' ~ columns.language if 'language' in columns else 'null') }} as rankmart_stated_language,
-        {{ rankmart.normalised_text('described.query_text') }} as normalised_text
+        {{ rankmart.normalised_text(query_text) }} as normalised_text
     from members
     left join described on members.query_id = described.query_id
+    {%- if has_log %}
+    left join (select * from {{ logged }}) as logged on members.query_id = logged.query_id
+    {%- endif %}
 )
 
 select
@@ -55,6 +69,9 @@ select
     query_text,
     normalised_text,
     rankmart_is_case_only,
+    {%- for name in of_traffic %}
+    {{ name }},
+    {%- endfor %}
     {%- for name, column in columns.items() if name not in own_columns %}
     {{ column }},
     {%- endfor %}

@@ -65,7 +65,7 @@ rivals as (
         min(case when other.likeness >= greatest(chosen.likeness, 1) then other.system_name end) as rival_name
     from by_alphabet as chosen
     cross join by_alphabet as other
-    where chosen.is_baseline and chosen.is_sorted and not other.is_baseline
+    where chosen.is_baseline and chosen.is_sorted and chosen.system_name <> {{ rankmart.logged_system("''") }} and not other.is_baseline
     group by chosen.system_name
 ),
 
@@ -320,6 +320,7 @@ cautions as (
     select code, severity, system_name, message from of_ids
     {%- for feature, name in {
         'judges': 'int_rankmart__judge_cautions',
+        'clicks': 'int_rankmart__click_cautions',
         'agreement': 'int_rankmart__agreement_cautions',
         'audit': 'int_rankmart__audit_cautions',
         'unknowns': 'int_rankmart__unknowns_cautions',

@@ -3,6 +3,8 @@
 {%- set systems = ref('rankmart__systems') %}
 {%- set gold = ref('int_rankmart__gold') %}
 {%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold) %}
+{#- Clicks abstain on most pairs, so they do not raise the quorum. #}
+{%- set n_steady_judges = panel_size - rankmart.has_search_log() | int %}
 {%- do rankmart.check_ranked_cases() if rankmart.feature_is_on('evals') %}
 
 -- depends_on: {{ ref('rankmart__inputs') }}
@@ -28,7 +30,7 @@ with chosen as (
             'primary_metric': rankmart.primary_metric(metrics).get('metric'),
             'pool_depth': rankmart.pool_depth(settings),
             'panel_size': panel_size,
-            'min_votes': settings.min_votes or panel_size // 2 + 1,
+            'min_votes': settings.min_votes or n_steady_judges // 2 + 1,
             'alpha': settings.alpha,
             'settings': tojson(settings),
             'suite': settings.suite,

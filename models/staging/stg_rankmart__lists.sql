@@ -23,7 +23,7 @@ select
     cast(count(rank) as integer) as n_results,
     {{ rankmart.count_where('is_failed') }} > 0 as is_failed,
     {{ rankmart.as_double('null') }} as latency_ms,
-    0 as input_position,
+    min(input_position) as input_position,
     {{ rankmart.as_text('null') }} as case_digest
 from {{ relation_results }}
 group by system_name, query_id

@@ -41,6 +41,7 @@ class Reading(TypedDict, total=False):
     judgments: Inputs
     pairs: Inputs
     audit: Inputs
+    clicks: Inputs
     columns: Mapping[str, str] | Sequence[str] | None
     encoding: str | None
     numeric_ids: bool | None
@@ -110,6 +111,7 @@ class Settings(LoadSettings, ScoringRules, GateSettings, total=False):
     max_retry_wait: float | None
     aggregate: str | None
     min_votes: int | None
+    min_expected_clicks: float | None
     clip_grades: bool | None
     require_rules: bool | None
     history_depth: int | None
@@ -154,10 +156,10 @@ class FetchArguments(Location, total=False):
 
 
 class DemoArguments(Location, Settings, total=False):
-    pass
+    with_clicks: bool | None
 
 
-class BuildArguments(DemoArguments, total=False):
+class BuildArguments(Location, Settings, total=False):
     audit: Inputs
     defer: bool | None
     state: PathLike | None

@@ -14,7 +14,8 @@ STAGES = ("inputs", "labels", "metrics", "statistics", "publish")
 HISTORY = {name for name, model in MODELS.items() if model.is_appended}
 # Each core model that reads a feature, with those that it reads.
 MEETING_POINTS = {
-    "int_rankmart__population": {"judges"},
+    "stg_rankmart__relation_results": {"clicks"},
+    "int_rankmart__population": {"judges", "clicks"},
     "rankmart__settings": {"judges", "evals"},
     "rankmart__metrics": {"evals"},
     "rankmart__labels": {"judges", "pool"},
@@ -22,7 +23,7 @@ MEETING_POINTS = {
     "rankmart__system_metrics": {"evals"},
     "rankmart__comparisons": {"audit"},
     "rankmart__evidence": {"audit"},
-    "rankmart__cautions": {"judges", "agreement", "audit", "unknowns", "evals"},
+    "rankmart__cautions": {"judges", "clicks", "agreement", "audit", "unknowns", "evals"},
     "int_rankmart__contents": set(Macros().feature_definitions()) - {"archive", "query_history"},
     "rankmart__history_inputs": {"archive", "evals"},
 }

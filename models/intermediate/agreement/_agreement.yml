@@ -12,7 +12,8 @@ models:
       materialized: >-
         {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'agreement' in var('rankmart_features') | string or 'judges' in var('rankmart_features') | string }}"
+      enabled: "{{ var('rankmart_features', none) in (none, '') or 'agreement' in var('rankmart_features') | string or 'judges' in var('rankmart_features') | string
+        or 'clicks' in var('rankmart_features') | string }}"
       meta: {key: [comparison, judge_name, other_name, language, statistic]}
     columns:
       - name: comparison

@@ -9,6 +9,7 @@
     'segment_tests': ['rankmart__segment_comparisons'],
     'changes': ['rankmart__query_contributions', 'rankmart__result_changes', 'rankmart__missed_documents', 'rankmart__overlap'],
     'judges': ['int_rankmart__win_rate_verdicts'],
+    'clicks': ['rankmart__online_comparisons'],
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion'],
     'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],
     'unknowns': ['rankmart__labelling_queue'],

@@ -28,7 +28,8 @@ models:
       materialized: >-
         {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
+      enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string
+        or 'clicks' in var('rankmart_features') | string }}"
       meta: {key: ["coalesce(query_id, applies_to)", "coalesce(doc_id, applies_to)"]}
     columns:
       - name: query_id
@@ -77,7 +78,8 @@ models:
       materialized: >-
         {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string }}"
+      enabled: "{{ var('rankmart_features', none) in (none, '') or 'judges' in var('rankmart_features') | string
+        or 'clicks' in var('rankmart_features') | string }}"
       meta: {key: [purpose, judge_spec, query_id, subject_id, shown_as]}
     columns:
       - name: purpose

@@ -1,5 +1,9 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
 {%- set settings = rankmart.settings() %}
+{%- set recorded = ref('stg_rankmart__recorded_votes') %}
+{%- do rankmart.refuse_rows(
+    'select distinct judge_name from ' ~ recorded ~ " where judge_name = 'clicks'", 'A recorded judge has the name of the search log', 'Rename it.'
+) if rankmart.has_search_log() %}
 
 with pairs as (
     select * from {{ ref('int_rankmart__pairs_to_judge') }}
@@ -45,6 +49,22 @@ votes as (
         case when grade is null then 'failed' else 'ok' end as status,
         {{ rankmart.as_text('null') }} as reason
     from {{ ref('stg_rankmart__recorded_votes') }}
+    {%- if rankmart.feature_is_on('clicks') %}
+
+    union all
+
+    select
+        'clicks' as judge_name,
+        'recorded' as judge_kind,
+        query_id,
+        doc_id,
+        grade,
+        'ok' as status,
+        {{ rankmart.as_text('clicks') }} || ' clicks in ' || {{ rankmart.as_text('impressions') }} || ' impressions, where '
+        || {{ rankmart.as_text('cast(round(expected_clicks) as bigint)') }} || ' would be usual.' as reason
+    from {{ ref('rankmart__click_rates') }}
+    where grade is not null
+    {%- endif %}
 ),
 
 on_scale as (

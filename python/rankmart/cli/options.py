@@ -80,6 +80,7 @@ INPUTS = [
     _files("--docs", "--products", "docs", help="Document texts, for judges."),
     _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),
     _files("--pairs", help="A plain list of query and document pairs for live judges to grade."),
+    _files("--clicks", help="A search log, for queries, a baseline run and a judge named clicks."),
     *AUDIT,
     *COLUMNS,
 ]

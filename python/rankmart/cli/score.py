@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@click.option("--with-clicks", is_flag=True, default=None, help="Add a simulated search log.")
 @with_options(setting_options(), output_option(DEFAULT_FOLDER), LOCATION)
 def demo(output: Path, **arguments: Any) -> None:
     """Compare three systems on the bundled demo collection, and write the report."""

@@ -61,6 +61,19 @@ ROLES: dict[Kind, dict[str, str]] = {
     "judgments": _PAIR
     | {"grade": _GRADE, "judge_name": "judge judge_id | model llm | rater annotator", "raters": ""},
     "pairs": _PAIR,
+    "clicks": {
+        "query_id": _QUERY_ID,
+        "query_text": _QUERY_TEXT + " user_query",
+        "doc_id": _PAIR["doc_id"],
+        "position": "rank pos ordinal | doc_position result_position",
+        "clicked": "click is_clicked is_click was_clicked",
+        "impressions": "n_impressions impression_count views",
+        "clicks": "n_clicks click_count",
+        "search_id": "request_id serp_id",
+        "system_name": "system variant | arm",
+        "data_date": "date event_date day | timestamp",
+        "conversion": "converted conversions is_converted | purchased ordered",
+    },
     "queries": {
         "query_id": _QUERY_ID + " | id",
         "query_text": _QUERY_TEXT + " | text | title",
@@ -168,6 +181,9 @@ class Vocabulary:
         lacking = [roles[0] for roles in needs if not found.keys() & roles]
         if "grade" in ROLES[self.kind] and not found.keys() & {"grade", "final_grade", "raters"}:
             lacking.append("grade")
+        if self.kind == "clicks":
+            lacking += ["position"] * ("position" not in found)
+            lacking += ["clicked"] * found.keys().isdisjoint({"clicked", "clicks"})
         return lacking
 
     def missing_text(self, names: Sequence[str]) -> str:

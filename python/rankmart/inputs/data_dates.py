@@ -16,13 +16,12 @@ def keep_date(table: Table, kind: Kind, as_of: str | None) -> bool:
     days = written.str.slice(0, 10)
     if as_of is None:
         n_dates = days.n_unique()
-        _note(table, days[0] if n_dates == 1 else f"any of {n_dates:,}. --as-of picks one")
+        note_dates(table, days[0] if n_dates == 1 else f"any of {n_dates:,}. --as-of picks one")
         return True
-    _note(table, as_of)
-    dates = days.str.to_date("%Y-%m-%d", strict=False)
+    note_dates(table, as_of)
+    dates = checked_dates(table, column)
     if row := first_where(table.rows, dates.is_null()):
-        problem = f"the data_date {shown(row[column] or '')} is not a date such as 2026-01-31."
-        raise table.error(f"{problem} Write the year first.", row)
+        raise table.error("the data_date is blank. Write a date such as 2026-01-31.", row)
     table.rows = table.rows.filter(dates.cast(pl.String) == as_of).drop(column)
     if table.rows.is_empty() and kind in ("runs", "qrels", "queries", "docs"):
         raise NoRowsForDateError(
@@ -32,6 +31,16 @@ def keep_date(table: Table, kind: Kind, as_of: str | None) -> bool:
     return not table.rows.is_empty()
 
 
-def _note(table: Table, dates: str) -> None:
+def checked_dates(table: Table, column: str) -> pl.Series:
+    """The day of each date or time. A blank stays one."""
+    written = table.rows[column].cast(pl.String).str.strip_chars()
+    dates = written.str.slice(0, 10).str.to_date("%Y-%m-%d", strict=False)
+    if row := first_where(table.rows, dates.is_null() & (written != "")):
+        problem = f"the data_date {shown(row[column])} is not a date such as 2026-01-31."
+        raise table.error(f"{problem} Write the year first.", row)
+    return dates
+
+
+def note_dates(table: Table, dates: str) -> None:
     """It is stored with the load, where the macro check_dates_of_files looks for it."""
     table.note(f"the rows that count are those whose data_date is {dates}.")

@@ -6,7 +6,7 @@ from typing import Literal
 
 import polars as pl
 
-Kind = Literal["runs", "qrels", "queries", "docs", "judgments", "pairs", "audit"]
+Kind = Literal["runs", "qrels", "queries", "docs", "judgments", "pairs", "audit", "clicks"]
 
 # rank is 1..n in the one scoring order, with no gaps.
 RESULTS = pl.Schema(
@@ -46,6 +46,23 @@ QUERY_FIELDS = pl.Schema(
 )
 # fields is a JSON object of the other columns that are not blank, as text, or null.
 DOCS = pl.Schema({"doc_id": pl.String, "title": pl.String, "text": pl.String, "fields": pl.String})
+
+# What the macros counted_results and counted_searches make of a search log.
+LOGGED_RESULTS = pl.Schema(
+    dict.fromkeys(["system_name", "query_id", "query_text", "doc_id"], pl.String())
+    | {"shown_at": pl.Float64()}
+    | dict.fromkeys(["impressions", "clicks", "unshown_clicks", "n_impossible"], pl.Int64())
+)
+LOGGED_SEARCHES = pl.Schema(
+    {
+        "system_name": pl.String(),
+        "data_date": pl.Date(),
+        "n_results": pl.Int64(),
+        "n_clicks": pl.Int64(),
+    }
+    | {"first_click": pl.Float64(), "is_converted": pl.Boolean(), "has_repeats": pl.Boolean()}
+    | {"n_searches": pl.Int64()}
+)
 
 # The rest is what a Python eval adds to a run. A case is a query, and repeats count from 1.
 _TRIAL: dict[str, pl.DataType] = {"query_id": pl.String(), "repeat_number": pl.Int32()}
@@ -118,6 +135,8 @@ class Dataset:
     queries: pl.DataFrame = field(default_factory=QUERIES.to_frame().clone)
     query_fields: pl.DataFrame = field(default_factory=QUERY_FIELDS.to_frame().clone)
     docs: pl.DataFrame = field(default_factory=DOCS.to_frame().clone)
+    logged_results: pl.DataFrame = field(default_factory=LOGGED_RESULTS.to_frame().clone)
+    logged_searches: pl.DataFrame = field(default_factory=LOGGED_SEARCHES.to_frame().clone)
     trials: pl.DataFrame = field(default_factory=TRIALS.to_frame().clone)
     scores: pl.DataFrame = field(default_factory=SCORES.to_frame().clone)
     spans: pl.DataFrame = field(default_factory=SPANS.to_frame().clone)

@@ -8,7 +8,7 @@ import polars as pl
 
 from rankmart.errors import InputError
 from rankmart.inputs.columns import Vocabulary
-from rankmart.inputs.formats.archives import is_workbook, magic_of, unpack
+from rankmart.inputs.formats.archives import is_parquet, is_workbook, magic_of, unpack
 from rankmart.inputs.formats.delimited import read_with_header
 from rankmart.inputs.formats.frames import frame_content, read_parquet
 from rankmart.inputs.formats.json_shapes import find_records
@@ -51,12 +51,11 @@ def _read_file(
     path: Path, label: str, vocabulary: Vocabulary, encoding: str | None, scratch: Path
 ) -> Table:
     path = unpack(path, label, scratch)
-    magic = magic_of(path)
-    if magic.startswith(b"PAR1") and not magic.decode("latin-1").isprintable():
+    if is_parquet(path):
         return _read_frame(read_parquet(path, label), label, vocabulary)
     if is_workbook(path):
         return read_workbook(path, label, vocabulary)
-    if magic.startswith(b"\xd0\xcf\x11\xe0"):
+    if magic_of(path).startswith(b"\xd0\xcf\x11\xe0"):
         raise refusal(label, "is an old or password-protected Excel file. Save it as xlsx or CSV.")
     if text := as_utf8(path, label):
         is_plain = text.holds.isdisjoint("\r\ufeff")
@@ -98,6 +97,9 @@ def _read_text(text: TextFile, vocabulary: Vocabulary) -> Table:
         return table
     if vocabulary.kind in ("queries", "docs"):
         return read_texts(text, vocabulary)
+    if vocabulary.kind == "clicks":
+        ((place, line),) = text.head(1)
+        raise refusal(text.label, vocabulary.missing_text(re.split(r"[\t,;|]", line)), place)
     return read_pairs(text, vocabulary)
 
 

@@ -15,6 +15,7 @@ from rankmart.inputs.grades import Scale
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import names_of_input
 from rankmart.inputs.runs import read_runs
+from rankmart.inputs.search_log import read_log, read_typed_log
 from rankmart.inputs.sources import Source, unreadable
 from rankmart.inputs.texts import read_docs, read_queries
 from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
@@ -28,10 +29,15 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
     """One dataset for each system or judge, or a single one for the other kinds."""
     vocabulary = Vocabulary.of(kind, options.columns)
     try:
+        if kind == "clicks" and (
+            log := read_typed_log(source.content, source.label, vocabulary, options)
+        ):
+            yield log
+            return
         table = read_table(source.content, source.label, vocabulary, options.encoding)
     except OSError as error:
         raise unreadable(source.label, error) from error
-    if not keep_date(table, kind, options.as_of):
+    if kind != "clicks" and not keep_date(table, kind, options.as_of):
         return
     for each in filter(None, (table, table.docs)):
         each.numeric_ids = options.numeric_ids
@@ -46,6 +52,8 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
         # Its texts are left out, as they could change what judges are shown.
         labels = read_gold(table, vocabulary, scale, rater)
         yield Dataset(votes=labels.votes, notes=labels.notes)
+    elif kind == "clicks":
+        yield read_log(table, vocabulary, options.as_of)
     elif kind == "pairs":
         yield read_pair_list(table, vocabulary)
     elif kind == "queries":

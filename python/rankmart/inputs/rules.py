@@ -1,14 +1,25 @@
-"""Applies the dbt package's rules for labels to a frame, so that files and relations share them."""
+"""Applies the dbt package's rules to files, so that files and relations share them."""
 
+import glob
+import tempfile
 from collections.abc import Mapping
 from contextlib import closing
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import duckdb
 import polars as pl
 
 from rankmart.common.frames import ArrowStream
 from rankmart.common.macros import Macros
+from rankmart.errors import InputError
+
+_FOR_A_LOG: dict[str, Any] = {
+    "memory_limit": "1GB",
+    "preserve_insertion_order": False,
+    "autoinstall_known_extensions": False,
+}
 
 
 def as_numbers(
@@ -36,6 +47,32 @@ def conflicting_votes(votes: pl.DataFrame) -> pl.DataFrame:
     if not votes.select("query_id", "doc_id").is_duplicated().any():
         return votes.select("query_id", "doc_id", "rater", "is_final").clear()
     return _query(Macros().conflicting_votes("frame"), votes)
+
+
+def count_log(
+    log: Path | pl.DataFrame, roles: Mapping[str, str], as_of: str | None, label: str
+) -> tuple[pl.DataFrame, pl.DataFrame | None]:
+    """A search log's counts of results, and of searches if it tells them apart."""
+    macros = Macros()
+    columns = {role: '"' + name.replace('"', '""') + '"' for role, name in roles.items()}
+    with (
+        tempfile.TemporaryDirectory(prefix="rankmart-") as spill,
+        closing(duckdb.connect(config=_FOR_A_LOG | {"temp_directory": spill})) as client,
+    ):
+        try:
+            if isinstance(log, Path):
+                # DuckDB would take these marks in a path for a pattern.
+                client.read_parquet(glob.escape(str(log)), hive_partitioning=False).create_view(
+                    "log"
+                )
+            else:
+                client.register("log", ArrowStream(log))
+            results = pl.DataFrame(client.sql(macros.counted_results("log", columns, as_of)))
+            if not macros.has_searches(columns):
+                return results, None
+            return results, pl.DataFrame(client.sql(macros.counted_searches("log", columns, as_of)))
+        except (duckdb.Error, pl.exceptions.PolarsError) as error:
+            raise InputError(f"{label}: cannot be counted ({error}). Write it again.") from error
 
 
 def _query(sql: str, frame: pl.DataFrame) -> pl.DataFrame:

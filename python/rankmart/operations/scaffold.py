@@ -22,6 +22,7 @@ _INPUT_VARS = {
     "queries": ("search_queries", "optional: query_id, query_text, and any others"),
     "docs": ("products", "optional: doc_id, title, text, and any others"),
     "judgments": ("llm_judgments", "optional: judge_name, query_id, doc_id, grade"),
+    "clicks": ("search_log", "optional: query_text, doc_id, position, clicked, search_id"),
 }
 
 

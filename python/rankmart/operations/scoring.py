@@ -27,8 +27,11 @@ def build(arguments: Mapping[str, Any], read: Reader[T]) -> T:
 
 
 def demo(arguments: Mapping[str, Any], read: Reader[T]) -> T:
-    job = _job_without_inputs(arguments)
+    given = dict(arguments)
+    with_clicks = given.pop("with_clicks", None)
+    job = _job_without_inputs(given)
     job.use_demo()
+    job.request["demo_has_clicks"] = bool(with_clicks)
     with job.target.exclusive():
         return score(job, [], read)
 

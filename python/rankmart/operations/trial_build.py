@@ -49,7 +49,7 @@ class TrialBuild:
     query_set: set[str] = field(default_factory=set)
     # By system, as live judges would find it.
     coverage: dict[str, Coverage] = field(default_factory=dict)
-    # The code, system and message of each caution on ids that do not join.
+    # The code, system and message of each caution on ids that do not join, or rows of a log.
     cautions: list[tuple[Any, ...]] = field(default_factory=list)
     refusal: str | None = None
 
@@ -88,9 +88,9 @@ def _build(
         trial.coverage = _coverage(connection)
         trial.cautions = connection.rows(
             f"select code, system_name, message from {connection.ref('rankmart__cautions')}"
-            " where code like '%ids_differ' order by all"
+            " where code like '%ids_differ' or code like '%impression%' order by all"
         ).values
-    if settings["judge"] and any(named.kind == "judgments" for named in inputs):
+    if settings["judge"] and any(named.kind in ("judgments", "clicks") for named in inputs):
         # The votes that were not bought would keep the recorded ones from their quorum.
         alone = request | {"flags": flags | _WITHOUT_JUDGES}
         with target.draft(alone, "+rankmart__coverage") as connection:

@@ -44,7 +44,7 @@ def findings(inputs: Iterable[Named], depth: int, settings: Mapping[str, Any]) -
     labelled = _ids(labels, "query_id")
     has_runs = any(named.kind == "runs" for named in kept)
     has_judges = bool(settings["judge"] or settings["pairwise_judge"])
-    has_votes = any(named.kind == "judgments" for named in kept)
+    has_votes = any(named.kind in ("judgments", "clicks") for named in kept)
     is_whole = (has_runs and bool(labelled or has_judges)) or has_votes
     trial = trial_build(kept, settings, is_whole)
     query_set, coverage = trial.query_set, trial.coverage

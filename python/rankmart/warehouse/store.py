@@ -21,7 +21,8 @@ from rankmart.warehouse.format_version import FORMAT_VERSION
 FROM_FOLDER = " folder"
 
 _DATA_TABLES = ("results", "lists", "votes", "queries", "query_fields", "docs")
-# These are made with the first eval that has rows for them.
+# These are made with the first load that has rows for them.
+_LOG_TABLES = ("logged_results", "logged_searches")
 _EVAL_TABLES = ("trials", "scores", "spans", "repeated_results")
 _LOADS = pl.Schema(
     {
@@ -123,6 +124,8 @@ class Store:
                     on_stored(part.height)
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
             n_rows = getattr(dataset, main_table).height
+            if kind == "clicks":
+                n_rows = int(dataset.logged_results["impressions"].sum())
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
         stamp = (json.dumps(dict(grade_map)) if grade_map else None, _now())
         rows = [
@@ -168,12 +171,16 @@ class Store:
 
     def dataset(self, load_id: int, depth: int) -> Dataset:
         """A load as it was read, with its results cut to a depth."""
-        where = dict.fromkeys(_DATA_TABLES, "") | {"results": f"and rank <= {depth}"}
+        names = [
+            *_DATA_TABLES,
+            *(n for n in _LOG_TABLES if self._connection.exists(self._table(n))),
+        ]
+        where = dict.fromkeys(names, "") | {"results": f"and rank <= {depth}"}
         frames: dict[str, Any] = {
             name: self._connection.frame(
                 f"select * from {self._ref(name)} where load_id = {load_id} {where[name]}"
             )
-            for name in _DATA_TABLES
+            for name in names
         }
         # A store of format 1 is read as it is.
         if "exact_grade" not in frames["votes"]:
@@ -213,7 +220,7 @@ class Store:
 
 def _stored_frames(load_id: int, dataset: Dataset) -> dict[str, pl.DataFrame]:
     """A result names its list by number, since storing text takes most of a large load's time."""
-    frames = {name: getattr(dataset, name) for name in _DATA_TABLES + _EVAL_TABLES}
+    frames = {name: getattr(dataset, name) for name in _DATA_TABLES + _LOG_TABLES + _EVAL_TABLES}
     frames["lists"] = dataset.lists.with_columns(list_number=pl.int_range(pl.len(), dtype=pl.Int32))
     stretches = dataset.results["query_id"].rle().struct.unnest().cast({"value": pl.String})
     numbered = stretches.join(

@@ -55,6 +55,11 @@ def magic_of(path: Path) -> bytes:
         return file.read(8)
 
 
+def is_parquet(path: Path) -> bool:
+    magic = magic_of(path)
+    return magic.startswith(b"PAR1") and not magic.decode("latin-1").isprintable()
+
+
 def is_workbook(path: Path) -> bool:
     """For a file that `unpack` has returned, which leaves no other zip as it is."""
     return magic_of(path).startswith(_ZIP)

@@ -100,7 +100,7 @@ def _text(value: Any) -> str | None:
 def list_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
     """The keys under which a query's record holds its results or labels."""
     nested = [key for key, value in record.items() if isinstance(value, list | dict)]
-    if not nested or vocabulary.kind in ("queries", "docs"):
+    if not nested or vocabulary.kind in ("queries", "docs", "clicks"):
         return []
     mapped = {name_key(vocabulary.mapped.get("doc_id", "doc_id"))}
     tiers = [mapped, set() if vocabulary.kind == "runs" else _LABEL_LISTS, _RESULT_LISTS]

@@ -20,6 +20,7 @@ _SHEET_NAMES = {
     "runs": ("run", "runs", "results"),
     "qrels": ("qrels", "labels", "ratings", "gold", "judgments", "judgements"),
     "pairs": ("pairs",),
+    "clicks": ("clicks", "log"),
     "judgments": ("judgments", "judgements", "votes"),
     "queries": ("queries", "topics"),
     "docs": ("docs", "documents", "products"),

@@ -16,6 +16,7 @@ from rankmart.inputs.known import (
     ranklib,
     rre,
     topics,
+    ubi,
 )
 from rankmart.inputs.known.format import Format
 from rankmart.inputs.table import PLACE, Table, refusal
@@ -25,6 +26,7 @@ FORMATS: list[Format[Any]] = [
     quepid_json.SNAPSHOT,
     quepid_csv.AS_WRITTEN,
     quepid_csv.RESULTS,
+    ubi.EVENTS,
     rre.RATINGS,
     mteb.PREDICTIONS,
     elasticsearch.RANK_EVAL,
