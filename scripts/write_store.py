@@ -108,7 +108,7 @@ def write_store(folder: Path) -> None:
         (folder / "rankmart.yml").write_text(json.dumps(settings))
         run(
             f"evaluate {labels} --run old.run --run new.jsonl --judgments votes.csv"
-            " --pairs pairs.txt --audit audit.txt"
+            " --pairs pairs.txt --audit audit.txt --clicks log.csv"
         )
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
     (folder / "expected.json").write_text(json.dumps(contents(folder)), encoding="utf-8")

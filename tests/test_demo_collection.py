@@ -30,11 +30,13 @@ def ids(name, column):
     return {row[column] for row in seed(name)}
 
 
-def test_the_script_reproduces_the_runs(tmp_path):
-    output = tmp_path / "runs.csv"
-    script = ROOT / "scripts" / "rank_demo.py"
-    subprocess.run([sys.executable, script, "--output", output], check=True)
-    assert output.read_bytes() == (SEEDS / "rankmart_demo_runs.csv").read_bytes()
+@pytest.mark.parametrize(("name", "script"), [("runs", "rank_demo"), ("clicks", "simulate_clicks")])
+def test_a_script_reproduces_its_seed(name, script, tmp_path):
+    output = tmp_path / "seed.csv"
+    subprocess.run(
+        [sys.executable, ROOT / "scripts" / f"{script}.py", "--output", output], check=True
+    )
+    assert output.read_bytes() == (SEEDS / f"rankmart_demo_{name}.csv").read_bytes()
 
 
 @pytest.mark.parametrize(

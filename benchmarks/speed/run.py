@@ -10,12 +10,14 @@ from pathlib import Path
 
 import responsiveness
 import scoring
+import search_log
 from contenders import Bench
 
 PARTS = {
     "large": scoring.large,
     "small": scoring.small,
     "score": scoring.in_memory,
+    "clicks": search_log.large_log,
     "start": responsiveness.small_evaluation,
     "tests": scoring.significance,
     "quick": responsiveness.quick_commands,

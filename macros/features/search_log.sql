@@ -64,6 +64,7 @@
     {%- set conversion = columns.get('conversion') or columns.get('converted') %}
     {%- set is_clicked = rankmart.is_marked(columns.get('clicked', columns.get('clicks'))) %}
     {%- set position = 'case when ' ~ columns.doc_id ~ ' is not null then ' ~ columns.position ~ ' end' %}
+    {%- set unplaced = 'max(case when ' ~ columns.position ~ ' is null then ' ~ columns.doc_id ~ ' end)' %}
     select
         {{ rankmart.as_text('variant') }} as system_name,
         {{ rankmart.as_date('search_date') }} as data_date,
@@ -82,7 +83,8 @@
             min(case when {{ is_clicked }} then {{ position }} end) as first_click,
             {{ rankmart.count_where(rankmart.is_marked(conversion)) ~ ' > 0' if conversion else 'cast(null as boolean)' }} as is_converted,
             coalesce(count({{ position }}) > max({{ position }}) - min({{ position }}) + 1, false) as has_repeats,
-            {{ columns.search_id }} is not null and count({{ columns.doc_id }}) <= count({{ position }}) * count(*) as is_known
+            {#- A search whose only documents have no position did find something, but we cannot say what. #}
+            {{ columns.search_id }} is not null and (count({{ position }}) > 0 or coalesce({{ rankmart.as_text(unplaced) }}, '') = '') as is_known
         from {{ rankmart.log_until(relation, columns, as_of) }}
         group by {% for key in ['system_name', 'query_id', 'query_text'] if key in columns %}{{ columns[key] }}, {% endfor %}{{ columns.search_id }}
     ) as searches

@@ -33,6 +33,7 @@
     'no_query_overlap': {'clause': 'a run shares no query with the labels', 'covers': ['query_ids_differ']},
     'query_ids_differ': {'clause': 'some query ids do not join'},
     'doc_ids_differ': {'clause': 'some document ids do not join'},
+    'reversed_ranks': {'clause': 'a run is scored against its own ranks', 'in_headline': True},
     'rising_scores': {'clause': 'a run may be reversed', 'in_headline': True},
     'unstated_scale': {'clause': 'gold and the judges may grade on different scales', 'in_headline': True},
     'low_coverage': {'clause': 'coverage is too low to trust', 'in_headline': True},
@@ -47,14 +48,21 @@
 {% endmacro %}
 
 
-{#- Selects one row with the caveat of the last evaluation, and whether it has the statistics that were asked for. -#}
+{#- Selects one row with the caveats of the last evaluation, and whether it has the statistics that were asked for. -#}
 {% macro evaluation_caveat() %}
     select
-        case
-            {%- for code, caveat in rankmart.caveats().items() if 'sentence' in caveat %}
-            when {{ rankmart.count_where("code = '" ~ code ~ "'") }} > 0 then '{{ caveat.sentence }}'
+        nullif(trim(''
+            {%- set caveats = rankmart.caveats() %}
+            {%- for code, caveat in caveats.items() if 'sentence' in caveat %}
+            || case
+                {%- for other in caveats if code in caveats[other].get('covers', []) %}
+                when {{ rankmart.count_where("code = '" ~ other ~ "'") }} > 0 then ''
+                {%- endfor %}
+                when {{ rankmart.count_where("code = '" ~ code ~ "'") }} > 0 then ' {{ caveat.sentence }}'
+                else ''
+            end
             {%- endfor %}
-        end as caveat,
+        ), '') as caveat,
         {{ rankmart.count_where("code = 'not_resampled'") }} = 0 as has_statistics
     from {{ ref('rankmart__cautions') }}
 {% endmacro %}

@@ -48,5 +48,6 @@
 
 {% macro names_of_input(kind, name, file) %}
     {% set file_name = modules.re.split('[/\\\\]', file or '')[-1] %}
-    {{ return([file, file_name, name.split(':')[0], file_name.split('.')[0], kind] | select | list) }}
+    {% set stem = modules.re.sub('([.][^.]+)?([.](gz|bz2|xz|zst|zip))?$', '', file_name) %}
+    {{ return([file, file_name, name.split(':')[0], stem, kind] | select | list) }}
 {% endmacro %}

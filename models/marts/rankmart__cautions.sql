@@ -171,11 +171,12 @@ of_systems as (
 
     union all
     select
-        'rising_scores', 'warning', input_name,
-        'Every list of ' || input_name || ' was in rising order of score, as distances are, and is scored in reverse.'
+        case when loads.notes like '%against their stated order%' then 'reversed_ranks' else 'rising_scores' end, 'warning', input_name,
+        'The lists of ' || input_name || ' were in rising order of score, as distances are, and are scored in reverse.'
+        || ' To keep their order, load them with --column engine_score=NAME. If the scores are right, sort and rank by them.'
     from (select * from {{ ref('stg_rankmart__inputs') }}) as inputs
     inner join (select * from {{ rankmart.store_table('loads') }}) as loads on inputs.load_id = loads.load_id
-    where loads.notes like '%every list is in rising order of score%'
+    where loads.notes like '%its lists are in rising order of score%'
     {%- endif %}
 
     union all

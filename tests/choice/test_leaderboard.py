@@ -168,3 +168,28 @@ def test_of_many_segments_the_terminal_shows_those_that_differ():
 @pytest.mark.parametrize("share", ["50", "0", "100%", "half"])
 def test_a_holdout_is_a_share(share):
     assert "no share of the queries" in refusal("demo", "--holdout", share)
+
+
+def test_a_system_that_mostly_failed_does_not_lead():
+    qrels = {f"q{n}": {"a": 3, "b": 0} for n in range(10)}
+    flaky = pl.DataFrame(
+        {"query_id": list(qrels), "doc_id": ["a"] + [None] * 9, "status": ["ok"] + ["failed"] * 9}
+    )
+    runs = {"flaky": flaky, "steady": dict.fromkeys(qrels, ("b", "a"))}
+    evaluation = rankmart.evaluate(runs=runs, qrels=qrels, metric="mrr")
+    places = evaluation.leaderboard.sort("place")["system_name", "mean", "is_tied_with_best"]
+    assert places.rows() == [("steady", 0.5, True), ("flaky", 1, None)]
+    assert "| steady | **0.5000**" in evaluation.to_markdown()
+
+
+def test_distances_against_their_ranks_leave_the_gate_open():
+    qrels = {f"q{n}": {"a": 3, "b": 0} for n in range(20)}
+    # One list of the twenty falls, as noise in an approximate index can make it.
+    rows = [(q, d, r, r * (q != "q0") - r / 2) for q in qrels for r, d in enumerate("ab", 1)]
+    old = pl.DataFrame(rows, ["query_id", "doc_id", "rank", "score"], orient="row")
+    runs = {"old": old, "new": dict.fromkeys(qrels, ("b", "a"))}
+    doubted = rankmart.evaluate(runs=runs, qrels=qrels, max_drop=0.1)
+    assert doubted.gate["verdict"].to_list() == ["inconclusive"]
+    assert "engine_score" in doubted.gate["reason"][0]
+    kept = rankmart.evaluate(runs=runs, qrels=qrels, max_drop=0.1, columns="engine_score=score")
+    assert kept.gate["verdict"].to_list() == ["fail"]

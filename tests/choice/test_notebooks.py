@@ -2,6 +2,7 @@
 
 import html
 import pickle
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +10,7 @@ import pytest
 
 import rankmart
 from rankmart.judges import Judge, Vote
+from rankmart.judges.objects import with_specs
 from support.collections import long_frame, per_query, random_collection
 from support.plain_metrics import FAMILIES
 
@@ -108,3 +110,27 @@ def test_a_judge_can_be_an_object():
     assert grade_of(free) == 1
     free.answer = 3
     assert grade_of(free) == 3
+
+
+@dataclass(frozen=True)
+class Frozen(Judge):
+    name: str = ""
+    model_key: str = ""
+    config: object = None
+    apikey: str = ""
+
+
+def test_paid_objects_share_votes_only_if_they_were_made_alike():
+    unlike = [{}, {"name": "a"}, {"name": "b"}, {"model_key": "a"}, {"model_key": "b"}]
+    unlike += [{"config": Frozen("a")}, {"config": Frozen("b")}, {"config": {"a": 1, "b": 2}}]
+    specs = [with_specs(Frozen(**keywords)) for keywords in unlike]
+    assert len(set(specs)) == len(unlike)
+    assert not any(",name=" in spec or "key=" in spec for spec in specs)
+    assert with_specs(Frozen(config={"b": 2, "a": 1}, apikey="hunter2")) == specs[-1]
+
+
+def test_score_warns_of_ids_that_do_not_join():
+    with pytest.warns(UserWarning, match="'D1'.*'d1'"):
+        rankmart.score({"q": ["D1"]}, {"q": {"d1": 2}})
+    with pytest.warns(UserWarning, match="lacks 1 of the labelled queries"):
+        rankmart.score({"q": ["a"], "R": ["a"]}, {"q": {"a": 2}, "r": {"a": 2}})

@@ -62,6 +62,8 @@ def reader(own_folder, monkeypatch):
         write_trec(name, "query_id", pl.lit(0), "doc_id", "grade", rows=labels)
     for kind in ("queries", "docs"):
         shutil.copy(demo_file(kind), f"{kind}.csv")
+    log = pl.read_csv(demo_file("clicks"))
+    log.filter(system_name="bm25").drop("system_name").write_csv("log.csv")
     for name in ("ci.jsonl", "ann.jsonl", "ci/ledger.jsonl"):
         write(name, json.dumps({"format": 1, **CALL, "status": "ok"}))
     write("boosted.json", '{"query": {"match": {"title": "{query}"}}}')

@@ -142,5 +142,10 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     assert set(published.rows()) <= set(found)
 
 
+def test_from_a_search_log_to_a_verdict(reader):
+    follow(reader, WALKTHROUGHS[4])
+    assert values("select system_name, verdict from rankmart__gate") == [("candidate", "pass")]
+
+
 def test_no_walkthrough_is_left_out():
-    assert len(WALKTHROUGHS) == 4
+    assert len(WALKTHROUGHS) == 5

@@ -11,6 +11,7 @@ import duckdb
 import pytest
 
 from rankmart.warehouse.engine.graph import GRAPH_FILE, MODELS
+from support.click_logs import simulated_log
 from support.commands import ROOT, cli, dbt, values, write
 
 PUBLIC = [name for name, model in MODELS.items() if model.is_public]
@@ -100,6 +101,9 @@ def test_on_a_released_store_and_history_with_every_feature():
     Path("start/rankmart.yml").unlink()
     with chdir("start"):
         cli("run", "--max-judgments", 0)
+        pages = {"old": {"q1": "ab"}, "new": {"q1": "ba"}}
+        simulated_log(pages, {"q1": {"a": 3, "b": 2}}, 2000).write_csv("log.csv")
+        cli("load", "--clicks", "log.csv", "--qrels", write("more.txt", "q1 0 missed 3"))
     settings = {
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",

@@ -17,8 +17,9 @@ SCHEMAS = {
     "query_fields": dataset.QUERY_FIELDS,
     "docs": dataset.DOCS,
 }
-KINDS = ["runs", "qrels", "judgments", "queries", "docs"]
+KINDS = ["runs", "qrels", "judgments", "queries", "docs", "clicks"]
 SAMPLES = [
+    "search_id,query,doc_id,position,clicked,date\n1,sofa,a,1,true,2026-01-05\n2,lamp,,,0,\n",
     "q1 Q0 a 1 2.5 s\nq1 Q0 b 2 1 s\nq2 Q0 a 1 3 t\n",
     "q1 0 a 1\nq1 0 b 0\nq2 0 a 3\n",
     "q1\ta\t1\nq1\tb\t2\n",
@@ -43,6 +44,7 @@ KEYS = [
     *("docs", "queries", "query_doc_pairs", "judgements", "document_fields", "metadata"),
     *("hits", "hit", "details", "failures", "candidates", "doc", "placeholders", "responses"),
     *("relevant_documents", "relevant_docs", "negative_ids", "grades", "gain", "_id", "_shards"),
+    *("action_name", "user_query", "query_response_hit_ids", "timestamp", "position", "clicked"),
     *("columns", "data", "run", "latency_ms", "lang", "", "*", "^a$", "\0place", "\ud800"),
 ]
 

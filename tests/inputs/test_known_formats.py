@@ -107,6 +107,12 @@ QRELS = {
         }
     ),
     "parallel lists": lines({"query": "red sofa", "doc_ids": ["a", "b"], "grades": [2, 0]}),
+    "a grade for each list": lines(
+        {"query": "red sofa", "doc_ids": ["a"], "grade": 2},
+        {"query": "red sofa", "doc_ids": ["b"], "grade": 0},
+    ),
+    "labels beside ids": lines({"query": "red sofa", "doc_ids": ["a", "b"], "labels": [2, 0]}),
+    "marks beside ids": lines({"query": "red sofa", "doc_ids": ["a", "b"], "relevant": [2, 0]}),
     "dict": {"red sofa": {"a": 2, "b": 0}, "lamp": {}},
 }
 
@@ -164,6 +170,7 @@ def test_ranklib_and_quepids_text_exports(reader, content, text):
         "<subtopic number='1'>Red</subtopic></topic><!-- <topic number='5'/> --></t>",
         '<topics task="x"><topic number="4">\nsofas &amp; rugs\n</topic></topics>',
         "<top><num>4</num><EN-title>sofas & rugs</EN-title></top>",
+        "<top><num>4</num><title><b>sofas</b> & <i>rugs</i></title></top>",
         "<DOC>\n<DOCNO> 4 </DOCNO>\n sofas\n & rugs\n</DOC>",
         "<parameters><query><number>4</number><text>sofas & rugs</text></query></parameters>",
     ],
@@ -182,6 +189,8 @@ def test_partial_and_failed_responses_are_failures(reader):
     run = reader.one("runs", content)
     assert run.lists["status"].to_list() == ["failed", "failed", "failed", "ok"]
     assert (run.results["score"][0], run.lists["latency_ms"][3]) == (1.5, 3)
+    stated = lines({"qid": "q", "status": "failed", "response": response()})
+    assert reader.one("runs", stated).lists["status"].to_list() == ["failed"]
     failed = json.dumps({"metric_score": 0, "details": {}, "failures": {"q": {"error": {}}}})
     assert reader.one("runs", failed).lists["status"].to_list() == ["failed"]
 
@@ -217,6 +226,11 @@ def test_a_format_also_serves_as_queries_and_carries_texts(reader):
         ("qrels", "q 0 a 1\nq 0 part 2 of 9 1\n", "line 2: has 7 fields"),
         ("qrels", "q 0 a 1\nq 0 figure 2 b 0\n", "line 2: has 6 fields"),
         ("qrels", "qid,did,note,mark\nq,a,the query finds a document of relevance,1\n", "'mark'"),
+        ("qrels", lines({"qid": "q", "documents": [{"id": "a", "gain": 0}]}), "grade=gain"),
+        ("qrels", lines({"qid": "q", "relevant": ["a"], "partly_relevant": ["b"]}), "no known"),
+        ("qrels", lines({"qid": "q", "relevant": ["a"]}, {"qid": "r", "relevant": "b"}), "a list"),
+        ("runs", lines({"qid": "q", "old": SORTED, "new": SORTED}), "several responses"),
+        ("runs", {"q": [("a", 1.5)]}, "use dict()"),
         ("queries", "<list><item>sofa</item></list>", "markup"),
     ],
 )
@@ -227,3 +241,36 @@ def test_refusals(reader, kind, content, words):
 def test_remarks_after_a_grade_and_rounds_of_judging_still_load(reader):
     content = "q 1 a 1 # seen by 2\nq 2 b 0 checked in 2024\nq 2 a 1\n"
     assert reader.grades(content) == [("q", "a", 1), ("q", "b", 0)]
+
+
+def test_what_differs_is_not_merged(reader):
+    queries = [
+        {"placeholders": {"$query": "sofa", "$shop": shop}, "relevant_documents": {grade: ["a"]}}
+        for shop, grade in [("de", "0"), ("fr", "2")]
+    ]
+    assert reader.grades(json.dumps({"queries": queries})) == [
+        ("sofa | de", "a", 0),
+        ("sofa | fr", "a", 2),
+    ]
+    snapshots = "Snapshot Name,Snapshot Time,Case ID,Query Text,Doc ID,Doc Position\n"
+    snapshots += "S,May,1,sofa,a,1\nS,June,1,sofa,b,1\n"
+    assert {run.part for run in reader.all("runs", snapshots)} == {"S May", "S June"}
+
+
+def test_files_that_only_resemble_a_format_load(reader):
+    assert reader.one("queries", "<b>bold</b> shoes\nred <i>hat</i>\n").queries.height == 2
+    assert reader.grades("query,docid,rater_1,rater_2,position\nq,a,2,2,1\n") == [("q", "a", 2)] * 2
+    assert len(reader.grades("qid,docid,grade\nq,a,1\nr,a,1\ntotal,b,3\n")) == 3
+    assert "total" in reader.refusal("qrels", "qid,docid,grade\nq,a,1\nr,a,2\ntotal,b,3\n")
+    assert reader.ranking(RUNS["pyterrier"], columns=["doc_id=another_files"]) == RANKING
+    llama_index = {"queries": {"q": "Why?"}, "corpus": {}, "relevant_docs": {"q": ["a"]}}
+    assert reader.one("queries", json.dumps(llama_index)).queries.rows() == [("q", "Why?")]
+
+
+def test_scores_that_are_set_aside_say_when_the_rows_do_not_follow_them(reader):
+    def notes(*scores):
+        run = {"q": dict(zip("abc", scores, strict=True))}
+        return " ".join(reader.one("runs", run, columns=["engine_score=score"]).notes)
+
+    assert "order of the rows" in notes(2, 3, 1)
+    assert notes(1, 2, 3) == notes(3, 2, 1) == ""

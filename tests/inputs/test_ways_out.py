@@ -34,6 +34,7 @@ class Case(NamedTuple):
 
 
 CASES = [
+    Case("qrels", '{"qid": "q", "docs": [{"id": "a", "gain": 2}]}', "--column grade=gain", LABEL),
     Case("runs", "frage,sku,rank\nq,a,1\nq,b,2", "--column query_id=NAME; frage", RUN),
     Case("runs", "qid,docid,bm25\nq,b,1\nq,a,2", "--column score=NAME; bm25", RUN),
     Case("runs", "qid,docid,platz\nq,b,2\nq,a,1", "--column rank=NAME; platz", RUN),

@@ -5,6 +5,7 @@ from polars.testing import assert_frame_equal
 
 import rankmart
 from rankmart.warehouse.location import find_target
+from support.click_logs import simulated_log
 from support.collections import long_frame, random_collection, run_frames
 from support.plain_metrics import FAMILIES
 
@@ -15,6 +16,7 @@ TABLES = (
     " evidence reference_evidence trend history_query_metrics"
     " leaderboard pair_comparisons holdout segment_comparisons query_contributions result_changes"
     " missed_documents query_overlap overlap"
+    " position_bias click_rates online_metrics online_comparisons"
 )
 
 
@@ -36,6 +38,7 @@ def dl2019_with_awkward_ids(dl2019):
 
 def shop_with_every_setting():
     runs, qrels = random_collection(12, n_queries=60, n_systems=3)
+    log = simulated_log({name: runs[name] for name in ("s0", "s1")}, qrels, 4000)
     qrels = {q: {d: min(g * 1.2, 3.0) for d, g in labels.items()} for q, labels in qrels.items()}
     texts = [
         "Red\\ 'lamp' -- C:\\';",
@@ -59,6 +62,7 @@ def shop_with_every_setting():
             ["doc_id", "title", "brand"],
             orient="row",
         ),
+        "clicks": log,
         "baseline": "s0",
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",
@@ -116,6 +120,7 @@ def _filled_by(arguments):
     for argument, names in [
         ("min_kappa", ["votes", "panel", "agreement", "judge_scorecard", "gate"]),
         ("holdout", ["holdout", "segment_comparisons"]),
+        ("clicks", ["position_bias", "click_rates", "online_metrics", "online_comparisons"]),
         ("pairwise_judge", ["pairwise"]),
         ("audit", ["corrected_metrics", "corrected_comparisons"]),
     ]:

@@ -16,7 +16,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: place
         data_type: integer
-        description: From 1, by the mean. Equal means go in the order of the systems.
+        description: From 1, by the mean. A system that failed or lacks too many queries goes last.
       - name: system_name
         data_type: string
         description: "{{ doc('rankmart_system_name') }}"

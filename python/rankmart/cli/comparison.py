@@ -17,7 +17,7 @@ from rankmart.common.formatting import (
     percent,
     printable,
 )
-from rankmart.report import choice, outline
+from rankmart.report import choice, online, outline
 from rankmart.report.summary import Summary
 from rankmart.report.wording import caution_lines
 
@@ -35,6 +35,9 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     elif summary["systems"] and not outline.is_pairwise_only(summary):
         _print_scores(summary)
 
+    if rows := online.rows(summary):
+        say()
+        print_table(["online", *map(str.lower, online.HEADER[1:])], rows, left=(0, 1, 2))
     print_corrections(summary)
     print_scorecard(summary)
     _print_pairwise(summary)

@@ -97,7 +97,7 @@ _PERSON = "(rater|agent|annotator|judge|assessor|reviewer|labell?er|worker|exper
 _VOTE = "(rating|grade|label|relevance|judge?ment|vote)"
 _RATER_COLUMN = re.compile(f"{_PERSON}({_VOTE}|score)?|{_VOTE}([0-9]+|{_PERSON})")
 # The names of columns that could fill a role in place of the one chosen.
-_ANY_ID = r".*(id|_no|_nr|number|code|key)|docno|sku|asin"
+_ANY_ID = r".*(id|_no|_nr|number|code|key)|docno|sku|asin|ur[il]|isbn|upc|ean|gtin|slug"
 _RIVALS = {
     "query_id": r"qid|(query|question|topic)\W?_?(id|no|number)",
     "doc_id": r"_?id|pid|did|sku|asin|(doc|document|product|item|passage|corpus)\W?_?(u?id|no)",

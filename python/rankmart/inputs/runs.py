@@ -16,7 +16,10 @@ from rankmart.inputs.texts import carried_texts
 # How that note starts, for `validate`, which says the same at more length.
 MISRANKED = "the scores contradict"
 # The cautions look for these words in a load's notes.
-RISING = "every list is in rising order of score"
+RISING = "its lists are in rising order of score"
+_AGAINST_RANKS = "against their stated order"
+# The share of the steps down the lists that makes a direction.
+_NEARLY_ALL = 0.9
 _NO_DOC = pl.col("doc_id").is_null()
 
 
@@ -105,7 +108,8 @@ def _ranked(table: Table, rows: pl.DataFrame, score_name: str) -> tuple[pl.DataF
         f"need, add --column {shlex.quote(f'engine_score={score_name}')}."
     )
     if scores is not None and (stated is None or n_misranked) and _is_rising(rows):
-        table.note(f"{RISING}, as distances are, so each is reversed. {way_out}")
+        against = f", {_AGAINST_RANKS}" * (stated is not None or _has(rows, POSITION))
+        table.note(f"{RISING}, as distances are, so each is reversed{against}. {way_out}")
     elif scores is not None and n_misranked:
         table.note(f"{MISRANKED} {counted(n_misranked, 'stated rank')}. {way_out}")
     elif n_misranked:
@@ -113,12 +117,19 @@ def _ranked(table: Table, rows: pl.DataFrame, score_name: str) -> tuple[pl.DataF
     return results, counts
 
 
+def _steps(rows: pl.DataFrame, name: str) -> tuple[int, int]:
+    """How often a score rises from one row of a query to the next, and how often it falls."""
+    steps = pl.col(name).cast(pl.Float64).diff().over("query_id")
+    n_up, n_down = rows.select(up=(steps > 0).sum(), down=(steps < 0).sum()).row(0)
+    return n_up, n_down
+
+
 def _is_rising(rows: pl.DataFrame) -> bool:
-    steps = pl.col("score").cast(pl.Float64).diff().over("query_id")
     # The first rows settle it for nearly every run.
-    if rows.head(1000).select((steps < 0).any()).item():
-        return False
-    return bool(rows.select(~(steps < 0).any() & ((steps > 0).sum() > 1)).item())
+    n_up, n_down = _steps(rows.head(10_000), "score")
+    if n_up >= n_down:
+        n_up, n_down = _steps(rows, "score")
+    return n_up > max(1, _NEARLY_ALL * (n_up + n_down))
 
 
 def _with_engine_scores(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
@@ -167,6 +178,11 @@ def _sort_keys(table: Table, rows: pl.DataFrame, scores: pl.Series | None) -> pl
         table.note(
             "has no score or rank column, so results are ranked in the order of the rows. "
             "If it has one under another name, use --column score=NAME or --column rank=NAME."
+        )
+    elif max(steps := _steps(rows, "engine_score")) < _NEARLY_ALL * sum(steps):
+        table.note(
+            "has no ranks, so results are ranked in the order of the rows, which is not that of "
+            "their engine_score. If the scores should decide, sort the rows by them, or add ranks."
         )
     return -pl.int_range(rows.height, eager=True).cast(pl.Float64)
 

@@ -60,6 +60,8 @@ def _fits(role: str, kind: pl.DataType) -> bool:
 
 
 def _roles(table: Table, vocabulary: Vocabulary) -> dict[str, str]:
+    if vocabulary.missing(table.names):
+        raise table.error(vocabulary.missing_text(table.names))
     roles, _ = vocabulary.resolve(table)
     if "impressions" in roles and "clicks" not in roles:
         roles["clicks"] = roles.pop("clicked")

@@ -1,5 +1,6 @@
 """From a table to gold labels or recorded judgments, one row for each vote."""
 
+import math
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
@@ -36,9 +37,7 @@ def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) ->
     require(table, labelled, "query_id")
     require(table, labelled, "doc_id")
     labelled = labelled.with_columns(gold_grades(table, labelled, scale))
-    highest = labelled.row(labelled["exact_grade"].arg_max() or 0, named=True)
-    if highest["row"] == rows.height - 1 > 0 and TOTAL.fullmatch(highest["query_id"]):
-        raise table.error("this row is the total of the rows above it. Remove it.", highest)
+    _check_no_total(table, labelled, rows.height)
     distinct = labelled
     if labelled.n_unique(["query_id", "doc_id"]) < labelled.height:
         distinct = labelled.unique([*_VOTER, "exact_grade"], keep="first", maintain_order=True)
@@ -90,6 +89,14 @@ def read_pair_list(table: Table, vocabulary: Vocabulary) -> Dataset:
     return replace(carried_texts(table, rows), votes=_stored(pairs), notes=tuple(table.notes))
 
 
+def _check_no_total(table: Table, votes: pl.DataFrame, n_rows: int) -> None:
+    last = votes.row(-1, named=True)
+    if last["row"] == n_rows - 1 > 0 and TOTAL.fullmatch(last["query_id"]):
+        others = votes.filter(pl.col("row") < last["row"], rater=last["rater"])["exact_grade"]
+        if last["exact_grade"] > 0 and math.isclose(last["exact_grade"], others.sum()):
+            raise table.error("this row is the total of the rows above it. Remove it.", last)
+
+
 def _check_no_other_raters(table: Table, raters: list[str], used: list[str]) -> None:
     """A column under a person's name may stand beside one such as "Judge 1"."""
     known = set(pl.concat(as_text(table.rows[name]) for name in raters).drop_nulls())
@@ -108,8 +115,11 @@ def _check_no_other_raters(table: Table, raters: list[str], used: list[str]) -> 
             f"with --column {every}, or with --column {these}."
         )
         # Quepid's export of a book has nothing but a column for each judge after these two.
-        if list(map(name_key, table.names[:2])) == ["query", "docid"] and len(used) == 2 + len(
-            raters
+        is_book = [name.lower() for name in table.names[:2]] == ["query", "docid"]
+        if (
+            is_book
+            and len(used) == 2 + len(raters)
+            and not Vocabulary("runs", {}).candidates(others)
         ):
             raise table.error(doubt)
         table.note(doubt)

@@ -68,7 +68,8 @@ class Judge:
         if (arguments or keywords) and cls.__init__ is object.__init__:
             raise TypeError(f"{cls.__name__}() takes no arguments")
         judge = super().__new__(cls)
-        judge._made_with = arguments, keywords
+        # A subclass may be a frozen dataclass.
+        object.__setattr__(judge, "_made_with", (arguments, keywords))
         return judge
 
     def __init_subclass__(cls, **options: Any) -> None:

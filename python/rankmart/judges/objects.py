@@ -1,5 +1,7 @@
 """Lets a judge that a program has made stand where the settings take a spec."""
 
+import dataclasses
+import enum
 import hashlib
 import inspect
 import os
@@ -9,8 +11,11 @@ from typing import Any
 
 from rankmart.judges.interface import Judge
 
-_SECRET = re.compile(r"(^|_)(key|token|password|secret)$", re.IGNORECASE)
+_SECRET = re.compile(r"(?i)key|(.*_)?((api|access|secret|auth)_?key|token|password|secret)")
+# In a spec, these would name the judge, or be refused as secrets.
+_RESERVED = re.compile(r"(?i)name|.*_key")
 _PLAIN_OPTION = re.compile(r"[\w./:-]{1,40}")
+_SCALARS = (str, int, float, enum.Enum, os.PathLike, type(None))
 # The option that stands for all that a free judge holds.
 STATE = "object"
 # By their specs, for as long as the process lasts.
@@ -38,25 +43,51 @@ def _register(judge: Judge) -> str:
         is_keywords = signature.parameters[name].kind is inspect.Parameter.VAR_KEYWORD
         options |= value if is_keywords else {name: value}
     provider = f"{type(judge).__module__}:{type(judge).__name__}"
-    entries = [f"{k}={_as_text(v)}" for k, v in sorted(options.items()) if not _SECRET.search(k)]
+    entries = [
+        f"{name}_={_digest(_described(value))}"
+        if _RESERVED.fullmatch(name)
+        else f"{name}={_as_text(value)}"
+        for name, value in sorted(options.items())
+        if not _SECRET.fullmatch(name)
+    ]
     if judge.is_free:
         # It costs nothing to ask again, so any change to the object is a new judge.
-        state = vars(judge)
+        state = {name: value for name, value in vars(judge).items() if name != "_made_with"}
         entries.append(f"{STATE}={_as_text(state) if _is_plain(state) else uuid.uuid4().hex[:12]}")
     spec = ",".join([provider, *entries])
     OBJECTS[spec] = judge
     return spec
 
 
-def _is_plain(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_is_plain, value))
+def _parts(value: Any) -> list[Any] | None:
+    """What a container or a dataclass holds, less secrets, in an order that does not vary."""
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, dict):
-        return _is_plain(list(value.items()))
-    return isinstance(value, str | int | float | os.PathLike | None)
+        items = (item for item in value.items() if not _SECRET.fullmatch(str(item[0])))
+        return sorted(items, key=lambda item: str(item[0]))
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=_described)
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def _is_plain(value: Any) -> bool:
+    parts = _parts(value)
+    return isinstance(value, _SCALARS) if parts is None else all(map(_is_plain, parts))
+
+
+def _described(value: Any) -> str:
+    """A model or a client is known only by its type."""
+    if (parts := _parts(value)) is not None:
+        return str([_described(part) for part in parts])
+    return str(value) if isinstance(value, _SCALARS) else type(value).__name__
 
 
 def _as_text(value: Any) -> str:
-    """A model or a client is known only by its type. A long text, such as a prompt, by its hash."""
-    text = str(value) if _is_plain(value) else type(value).__name__
-    return text if _PLAIN_OPTION.fullmatch(text) else hashlib.sha256(text.encode()).hexdigest()[:12]
+    """A long text, such as a prompt, is given by its hash."""
+    text = _described(value)
+    return text if _PLAIN_OPTION.fullmatch(text) else _digest(text)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

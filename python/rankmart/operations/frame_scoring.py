@@ -47,6 +47,17 @@ def score(run: Any, qrels: Any, arguments: Mapping[str, Any]) -> pl.DataFrame:
             f"The run has query ids such as {ranked.lists['query_id'][0]!r}, and the labels such as"
             f" {votes['query_id'][0]!r}. They share none. Ids match only as written."
         )
+    if not ranked.results.is_empty() and set(votes["doc_id"]).isdisjoint(ranked.results["doc_id"]):
+        warnings.warn(
+            f"The run has document ids such as {ranked.results['doc_id'][0]!r}, and the labels such"
+            f" as {votes['doc_id'][0]!r}. They share none. Ids match only as written.",
+            stacklevel=3,
+        )
+    if absent := set(votes["query_id"]).difference(ranked.lists["query_id"]):
+        warnings.warn(
+            f"The run lacks {len(absent):,} of the labelled queries, such as {min(absent)!r}.",
+            stacklevel=3,
+        )
     has_raters = bool((votes["rater"] != "").any() or votes["is_final"].any())
     frames = {"run_results": ranked.results, "run_lists": ranked.lists, "votes": votes}
     with frames_as_tables(frames) as connection:

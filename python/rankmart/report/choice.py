@@ -38,10 +38,9 @@ def leader_sentence(summary: Summary) -> str:
             finding += (
                 ", though it beats the baseline" if is_beaten else ", the baseline among them"
             )
-    codes = {caution["code"] for caution in summary["cautions"]}
     return (
         f"{best['system_name']} leads on {metric} with {number(best['mean'])}, and {finding}."
-        + caveat_sentence(codes)
+        + _caveats(summary, best["system_name"])
     )
 
 
@@ -58,7 +57,14 @@ def holdout_sentence(summary: Summary) -> str | None:
         f" {number(row['selection_delta'], signed=True)}. On the {count(row['n_queries'])} held out"
         f" it {verb} {finding} {row['baseline_name']}: {number(row['delta'], signed=True)}"
         f" {interval(row, signed=True)}, p = {number(row['p_value'])}."
-        + caveat_sentence({caution["code"] for caution in summary["cautions"]})
+        + _caveats(summary, row["system_name"])
+    )
+
+
+def _caveats(summary: Summary, system: str) -> str:
+    concerned = (None, system, summary["evaluation"]["baseline_name"])
+    return caveat_sentence(
+        {c["code"] for c in summary["cautions"] if c["system_name"] in concerned}
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rankmart.common.formatting import count, dollars, gain_text, interval, number, percent
-from rankmart.report import choice, gate, outline
+from rankmart.report import choice, gate, online, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
 from rankmart.report.wording import caution_lines
@@ -75,6 +75,7 @@ def _sections(summary: Summary) -> Iterator[_Section]:
         yield _Section(primary, ["System", *_STANDING], rows)
         yield _reference(summary, primary)
         yield _corrections(summary, primary)
+    yield _Section("Online, from the search log", online.HEADER, online.rows(summary))
     yield _pairwise(summary)
     if outline.has_metrics(summary):
         rows = [

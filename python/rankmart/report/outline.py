@@ -58,12 +58,13 @@ def verdicts(summary: Summary) -> list[Record]:
 
 
 def deciding(summary: Summary, comparison: Record) -> Record:
-    """A comparison with the delta and p-value that its verdict comes from."""
+    """A comparison with the figures that its verdict comes from."""
     if comparison.get("verdict_basis") != "audit":
         return comparison
     of_metric = by_system(summary["corrected_comparisons"], comparison["metric"])
     corrected = of_metric[comparison["system_name"]]
-    return comparison | {"delta": corrected["estimate"], "p_adjusted": corrected["p_adjusted"]}
+    figures = {name: corrected[name] for name in ("ci_low", "ci_high", "p_adjusted")}
+    return comparison | figures | {"delta": corrected["estimate"]}
 
 
 def headline(summary: Summary) -> str:
@@ -131,7 +132,9 @@ def standings(summary: Summary, metric: str) -> list[Record]:
         for name, row in by_system(summary["system_metrics"], metric).items()
     ]
     sign = -1 if is_higher_better(summary, metric) else 1
-    return sorted(rows, key=lambda row: (row["mean"] is None, sign * (row["mean"] or 0)))
+    rows.sort(key=lambda row: (row["mean"] is None, sign * (row["mean"] or 0)))
+    places = {name: row["place"] for name, row in by_system(summary["leaderboard"], metric).items()}
+    return sorted(rows, key=lambda row: places.get(row["system_name"], len(rows) + 1))
 
 
 def is_higher_better(summary: Summary, metric: str) -> bool:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from rankmart.common import formatting
 from rankmart.common.settings import DEFINITIONS
 from rankmart.common.text import folding_table
-from rankmart.report import figures, gate, outline, wording
+from rankmart.report import figures, gate, online, outline, wording
 from rankmart.report.charting import chart_library
 from rankmart.report.drilldown import embedded
 from rankmart.report.summary import Record, Summary
@@ -73,7 +73,9 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(outline=outline, figures=figures, wording=wording, gate=gate)
+    environment.globals.update(
+        outline=outline, online=online, figures=figures, wording=wording, gate=gate
+    )
     environment.filters.update(
         number=formatting.number,
         count=formatting.count,

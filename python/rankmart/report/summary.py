@@ -81,6 +81,10 @@ _EVIDENCE = (
     "baseline_name n_intended n_compared n_failed n_absent n_unlabelled n_nothing_relevant"
     " n_not_sampled compared_share value_min value_max"
 )
+_ONLINE = {
+    "online_metrics": "value ci_low ci_high n_searches",
+    "online_comparisons": "baseline_name verdict delta ci_low ci_high p_value p_adjusted",
+}
 _GATE = "verdict rule system_name judge_name metric dimension segment value limit_value reason"
 _COSTS = (
     "model prompt_version n_calls n_failed input_tokens output_tokens cost_usd known_cost_usd"
@@ -151,6 +155,8 @@ def read_summary(results: Results) -> Summary:
     tables["evidence"] = reader.read(
         "evidence", "metric system_name", _EVIDENCE, "statistic = 'delta' and dimension = 'all'"
     )
+    for name, columns in _ONLINE.items():
+        tables[name] = reader.read(name, "measure system_name", columns, "time_period = 'all'")
     rules = [{k: _plain(row[k]) for k in _GATE.split()} for row in results.verdicts()]
     return {
         "format": "rankmart-report",

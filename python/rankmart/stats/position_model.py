@@ -28,7 +28,7 @@ _MOST_STEPS = 50
 
 
 def position_model(moved: pl.DataFrame) -> pl.DataFrame:
-    """The factor that turns each position's click rate into its examination, if the data tell it."""
+    """The factor that turns each position's click rate into its examination, if identified."""
     if moved.is_empty():
         return _SCHEMA.to_frame()
     moved = moved.sort("query_id", "doc_id", "shown_at")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Set
 from decimal import Decimal
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,8 @@ def is_by_query(given: Mapping[Any, Any]) -> bool:
     lists = list(given.values())
     if not lists or not all(isinstance(each, Mapping | list | tuple | Set) for each in lists):
         return False
+    if any(isinstance(each[0], PathLike) for each in lists if isinstance(each, list) and each):
+        return False
     first = next((next(iter(e.values())) for e in lists if isinstance(e, Mapping) and e), None)
     return not isinstance(first, Mapping | list | tuple | Set)
 
@@ -50,6 +53,8 @@ def _from_dict(by_query: Mapping[Any, Any], value_name: str) -> pl.DataFrame:
     if not any(isinstance(each, Mapping) for each in by_query.values()):
         if value_name == "score" and any(isinstance(each, Set) for each in by_query.values()):
             raise ValueError("a set has no order")
+        if any(isinstance(i, tuple | list | Mapping) for each in by_query.values() for i in each):
+            raise ValueError("a query's list must hold ids. For pairs with a number, use dict()")
         ids = [[_as_json(doc_id) for doc_id in each] for each in by_query.values()]
         results = pl.Series(ids, dtype=pl.List(pl.String))
         return pl.DataFrame({"query_id": [*map(_as_json, by_query)], "results": results})

@@ -5,11 +5,11 @@ The hits keep their order, since a sort or a rescore can put a lower score first
 
 from typing import Any
 
-from rankmart.inputs.columns import Vocabulary
+from rankmart.inputs.columns import FAILED_WORDS, Vocabulary
 from rankmart.inputs.formats.json_values import entries
 from rankmart.inputs.formats.records import Record, Records, records_table
 from rankmart.inputs.known.format import Format
-from rankmart.inputs.table import Table, refusal
+from rankmart.inputs.table import Table, listing, refusal
 
 
 def _object(value: Any, key: str) -> Record:
@@ -23,12 +23,13 @@ def _result(hit: Any) -> Any:
     return {"engine_score" if key == "_score" else key: value for key, value in hit.items()}
 
 
+def _has_hits(value: Any) -> bool:
+    return isinstance(_object(value, "hits").get("hits"), list)
+
+
 def _response_in(record: Record) -> Record | None:
     """The record itself, or the object in it, that is an answer to _search."""
-    found = (
-        v for v in (record, *record.values()) if isinstance(_object(v, "hits").get("hits"), list)
-    )
-    return next(found, None)
+    return next(filter(_has_hits, (record, *record.values())), None)
 
 
 def _has_responses(records: Records, vocabulary: Vocabulary) -> bool:
@@ -60,6 +61,11 @@ def _read_responses(records: Records, vocabulary: Vocabulary) -> Table:
                 "holds a search response that does not say which query it answers. Write one on "
                 'each line, as {"query_id": "q1", "response": {...}}.',
             )
+        if len(several := [key for key, value in record.items() if _has_hits(value)]) > 1:
+            problem = f"has several responses to one query: {listing(several)}."
+            raise refusal(records.label, f"{problem} Write a file for each system.")
+        if str(record.get("status")).lower() in FAILED_WORDS:
+            return query | {"status": "failed"}
         response = _response_in(record)
         if response is None:
             has_error = any(

@@ -13,6 +13,7 @@ _RELEVANT = re.compile(
     f"(relevant|positive|expected|gold|groundtruth|reference){_DOCUMENTS}|posids"
 )
 _IRRELEVANT = re.compile(f"(irrelevant|nonrelevant|(hard)?negative){_DOCUMENTS}|negids")
+_GRADE_LIKE = re.compile(r"relevan|gain|grade|label|rating|judg")
 
 
 def _lists(record: Record, names: re.Pattern[str]) -> list[str]:
@@ -24,7 +25,17 @@ def _relevant_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
     if mapped := [k for k in usual if name_key(k) == name_key(vocabulary.mapped.get("doc_id", ""))]:
         return mapped
     ids = [key for key in record if name_key(key) == "docids" and isinstance(record[key], list)]
-    return _lists(record, _RELEVANT) or ids or usual
+    named = [key for key in _lists(record, _RELEVANT) if not _is_marks(record, key)]
+    return named or ids or usual
+
+
+def _is_marks(record: Record, key: str) -> bool:
+    """Whether it is a list such as "relevant": [1, 0], beside a list of ids that is as long."""
+    marks = [str(mark).lower() for mark in record[key]]
+    if name_key(key) != "relevant" or not marks or set(marks) - {*"0123", "true", "false"}:
+        return False
+    others = (v for k, v in record.items() if re.search("doc|id", k) and isinstance(v, list))
+    return any(len(other) == len(marks) for other in others)
 
 
 def _lacks_grades(record: Record, vocabulary: Vocabulary) -> bool:
@@ -48,9 +59,13 @@ def _is_graded(items: Any, vocabulary: Vocabulary) -> bool:
     )
 
 
+def _may_be_grade(name: str, value: Any) -> bool:
+    return bool(_GRADE_LIKE.search(name.lower())) and not isinstance(value, dict)
+
+
 def _recognises(records: Records, vocabulary: Vocabulary) -> bool:
     if vocabulary.kind not in ("qrels", "judgments", "pairs"):
-        return False
+        return vocabulary.kind == "queries" and _is_llama_index(records.document)
     as_labels = Vocabulary("qrels", vocabulary.mapped)
     return _is_llama_index(records.document) or records.any_is(
         lambda record: (
@@ -73,6 +88,8 @@ def _read(records: Records, vocabulary: Vocabulary) -> Table:
             for q, ids in lists.items()
         )
         records = Records(records.label, "query", enumerate(by_query, 1))
+    if vocabulary.kind == "queries":
+        return records_table(records, vocabulary)
     read_as_one: set[str] = set()
 
     def with_grades(record: Record) -> Record:
@@ -83,8 +100,17 @@ def _read(records: Records, vocabulary: Vocabulary) -> Table:
         labels: list[Record] = []
         for key in keys:
             grades = _grades_beside(record, key, vocabulary, records.label)
-            read_as_one.update([] if grades else [key])
             labels += map(_label, record[key], grades or ["1"] * len(record[key]))
+            if not grades and not _is_graded_within(record, key, vocabulary, records.label):
+                read_as_one.add(key)
+        for key, value in record.items():
+            if (
+                _RELEVANT.fullmatch(name_key(key))
+                and not isinstance(value, list | None)
+                and not keys
+            ):
+                problem = f"{shown(key)} is a list in some records only. Make it a list in each."
+                raise refusal(records.label, problem)
         labels += [_label(item, "0") for key in _lists(record, _IRRELEVANT) for item in record[key]]
         plain = {k: v for k, v in record.items() if not isinstance(v, list)}
         return plain | {"labels": labels}
@@ -95,14 +121,35 @@ def _read(records: Records, vocabulary: Vocabulary) -> Table:
     return table
 
 
+def _is_graded_within(record: Record, key: str, vocabulary: Vocabulary, label: str) -> bool:
+    """Whether the items have grades. Refuses what may be grades, and would be passed over."""
+    items = [item for item in record[key] if isinstance(item, dict)]
+    if items and all("grade" not in vocabulary.missing(item) for item in items):
+        return True
+    if unread := [k for item in items for k, value in item.items() if _may_be_grade(k, value)]:
+        problem = f"{shown(unread[0])} may hold the grades. Rename it, or name it with"
+        raise refusal(label, f"{problem} --column grade={unread[0]}.")
+    used = [key, *_lists(record, _IRRELEVANT)]
+    lists = [k for k, value in record.items() if isinstance(value, list) and k not in used]
+    if unread := [k for k in lists if _may_be_grade(k, record[k])]:
+        problem = f"lists documents in {shown(key)}, and {shown(unread[0])} has no known grade."
+        raise refusal(label, f"{problem} Write one row for each label, with its grade.")
+    return False
+
+
 def _grades_beside(record: Record, key: str, vocabulary: Vocabulary, label: str) -> list[Any]:
-    """A second list may hold the grades, in the same order."""
+    """A second list may hold the grades, in the same order, or one grade may stand for all."""
     others = [k for k, value in record.items() if isinstance(value, list) and k != key]
     names = {
         k: k if name_key(k) == name_key(vocabulary.mapped.get("grade", "")) else k.removesuffix("s")
         for k in others
     }
-    found = [k for k in others if "grade" in vocabulary.candidates([names[k]])]
+    found = [
+        k for k in others if "grade" in vocabulary.candidates([names[k]]) or _is_marks(record, k)
+    ]
+    scalars = [k for k, value in record.items() if not isinstance(value, list | dict | None)]
+    if not found and (one := vocabulary.candidates(scalars).get("grade")):
+        return [record[one[0]]] * len(record[key])
     if len(found) > 1:
         problem = f"{listing(found)} could each hold the grades. Keep one of them."
         raise refusal(label, problem)

@@ -9,7 +9,8 @@ from rankmart.inputs.table import Table
 
 def _offset_column(table: Table, vocabulary: Vocabulary) -> str | None:
     names = {name.lower(): name for name in table.names}
-    if not {"docid", "docno"} <= names.keys() or "doc_id" in vocabulary.mapped:
+    is_chosen = vocabulary.mapped.get("doc_id", "").lower() in names
+    if not {"docid", "docno"} <= names.keys() or is_chosen:
         return None
     offsets = table.rows[names["docid"]].cast(pl.String)
     return names["docid"] if offsets.str.contains(r"^-?[0-9]+(\.0)?$").all() else None

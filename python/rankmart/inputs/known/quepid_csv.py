@@ -19,7 +19,7 @@ _MARKS = (
     {"snapshotname", "snapshottime", "caseid", "querytext"},
 )
 # The other columns are the product's fields, which may be called score, rating or id.
-_OWN = _MARKS[0] | _MARKS[1] | {"docid", "docposition", "title", "rating"}
+_OWN = _MARKS[0] | _MARKS[1] | {"docid", "docposition", "title", "rating", "rater"}
 
 
 def _is_header(names: list[str]) -> bool:
@@ -77,6 +77,11 @@ def _read_results(table: Table, vocabulary: Vocabulary) -> Table:
         return name_key(name) in asked or bool(vocabulary.candidates([name]).keys() & DESCRIPTIVE)
 
     table = table.without(name for name in table.names if not is_kept(name))
+    if "snapshotname" in own and "snapshottime" in own:
+        # Two snapshots may have one name.
+        name, time = pl.col(own["snapshotname"]), pl.col(own["snapshottime"]).cast(pl.String)
+        dated = pl.when(time.n_unique().over(name) > 1).then(name + " " + time).otherwise(name)
+        table.rows = table.rows.with_columns(dated.alias(own["snapshotname"]))
     if "docposition" not in own:
         position = pl.when(pl.col(doc).is_not_null()).then(pl.int_range(pl.len()).over(query))
         table.rows = table.rows.with_columns(position.alias("Doc Position"))

@@ -39,18 +39,31 @@ def _grades(ratings: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _read(records: Records, vocabulary: Vocabulary) -> Table:
+    rated = list(_rated_queries(records.document))
+    # Queries that differ only in a filter or a language must not become one.
+    variants = {tuple(map(str, placeholders.items())) for placeholders, _ in rated}
+    needs_ids = len({str(_text(placeholders)) for placeholders, _ in rated}) < len(variants)
     rows = []
-    for place, (placeholders, ratings) in enumerate(_rated_queries(records.document), 1):
+    for place, (placeholders, ratings) in enumerate(rated, 1):
         # They stay columns under their own names too, for --column query_text= to choose from.
-        text = (
-            next(iter(placeholders.values()))
-            if len(placeholders) == 1
-            else placeholders.get("$query")
-        )
+        text = _text(placeholders)
         query = placeholders | ({} if text is None else {"query_text": text})
+        if needs_ids and text is not None:
+            query["query_id"] = " | ".join(map(str, placeholders.values()))
         for doc_id, grade in list(_grades(ratings)) or [(None, None)]:
             rows.append(query | {"doc_id": doc_id, "grade": grade, PLACE: place})
-    return rows_table(rows, records.label, "query")
+    table = rows_table(rows, records.label, "query")
+    if "query_id" in table.names and needs_ids:
+        table.note(
+            "some queries share a text, so each id is all its placeholders, joined by ' | '."
+        )
+    return table
+
+
+def _text(placeholders: Record) -> Any:
+    return (
+        next(iter(placeholders.values())) if len(placeholders) == 1 else placeholders.get("$query")
+    )
 
 
 RATINGS = Format(

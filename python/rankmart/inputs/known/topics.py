@@ -20,6 +20,7 @@ _COLUMNS = {
     "narrative": "([a-z]{1,2}-)?narr|narrative",
 }
 _TAG = re.compile(r"<(/?[A-Za-z][\w:-]*)[^<>]*>")
+_INLINE = re.compile(r"(?i)</?(b|i|u|em|strong|span|sub|sup)( [^<>]*)?>")
 _CAPTION = re.compile(r"(?i)^(number|topic|description|narrative):\s*")
 
 
@@ -27,7 +28,7 @@ def _is_markup(text: TextFile, vocabulary: Vocabulary) -> bool:
     start = text.start()
     if re.match(r"(?i)<(\?xml|!doctype|!--|html|top|webtrack|doc>)", start):
         return True
-    return _TAG.match(start) is not None and "</" in start
+    return _TAG.match(_INLINE.sub("", start)) is not None and "</" in start
 
 
 def _read(text: TextFile, vocabulary: Vocabulary) -> Table:
@@ -45,7 +46,7 @@ def _topic(markup: str, tags: str) -> Record:
     """Its attributes and tags. Those that fill none of our columns keep their own names."""
     attributes, _, content = re.split(rf"(?i)</(?:{tags})\s*>", markup)[0].partition(">")
     fields = {k.lower(): v for k, _, v in re.findall(r"""([\w-]+)=(["'])(.*?)\2""", attributes)}
-    untagged, *pieces = _TAG.split(content)
+    untagged, *pieces = _TAG.split(_INLINE.sub("", content))
     for tag, inner in zip_longest(pieces[::2], pieces[1::2]):
         if tag.startswith("/"):
             untagged += f" {inner}"
