@@ -110,6 +110,7 @@ def write_store(folder: Path) -> None:
             f"evaluate {labels} --run old.run --run new.jsonl --judgments votes.csv"
             " --pairs pairs.txt --audit audit.txt --clicks log.csv"
         )
+        run("audit --budget 2 --output drawn.csv")
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
     (folder / "expected.json").write_text(json.dumps(contents(folder)), encoding="utf-8")
 

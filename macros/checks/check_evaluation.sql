@@ -57,7 +57,8 @@
 
 {#- Two runs can be compared without labels. But labels that were given and are empty, or a rule, are a mistake. -#}
 {% macro compares_only_rankings(names, rules) %}
-    {{ return(names | length > 1 and not rules and rankmart.feature_is_on('changes') and not rankmart.graded_inputs()) }}
+    {{ return(names | length > 1 and not rules and rankmart.feature_is_on('changes')
+        and not rankmart.graded_inputs() | rejectattr('kind', 'eq', 'audit') | list) }}
 {% endmacro %}
 
 

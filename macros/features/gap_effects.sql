@@ -6,6 +6,25 @@
 {% endmacro %}
 
 
+{#- Those among them that are a sum over the results, but for a divisor. -#}
+{% macro additive_formulas(settings) %}
+    {{ return(rankmart.boundable_formulas(settings) | selectattr('terms', 'eq', 'add') | list) }}
+{% endmacro %}
+
+
+{#- Whether a label also moves the formula's divisor. -#}
+{% macro has_ideal(formula) %}
+    {{ return('{ideal}' in formula.value or 'n_relevant' in formula.value) }}
+{% endmacro %}
+
+
+{#- What a grade is worth to a metric, where the top grade is worth 1. It reads the columns top_gain and threshold. -#}
+{% macro worth(metric, grade) %}
+    {{ return('(' ~ rankmart.gain_of(grade, rankmart.settings().gain) ~ ' / nullif(top_gain, 0))' if metric.get('needs') == 'gain'
+        else rankmart.as_double('case when ' ~ grade ~ ' >= threshold then 1 when ' ~ grade ~ ' < threshold then 0 end')) }}
+{% endmacro %}
+
+
 {#- What a result at this rank adds to a formula's sum when it has the top grade. -#}
 {% macro best_term(formula, rank) %}
     {% set term = 'coalesce(case when ' ~ formula.within ~ ' then ' ~ formula.term ~ ' end, 0)' %}
@@ -19,7 +38,6 @@
     `gaps`. Where a label also moves the divisor, the two are outer bounds. -#}
 {% macro query_delta_range(formula) %}
     {% set own, theirs = rankmart.best_term(formula, 'gaps.rank'), rankmart.best_term(formula, 'gaps.baseline_rank') %}
-    {% set is_normalised = '{ideal}' in formula.value or 'n_relevant' in formula.value %}
     {% set first_delta = 'coalesce(greatest(value, ' ~ own ~ ') - greatest(baseline_value, ' ~ theirs ~ '), 0)' %}
     select
         system_name,
@@ -30,7 +48,7 @@
         {%- set reach = '(' ~ sign ~ ' * coalesce(delta / unit_now, 0) + ' ~ swing ~ ')' %}
         {%- if formula.terms == 'first' %}
         {{ sign }} * greatest({{ sign }} * delta, {{ swing }})
-        {%- elif is_normalised %}
+        {%- elif rankmart.has_ideal(formula) %}
         {#- The other system keeps its sum while the divisor grows, and neither can pass 1. #}
         {{ sign }} * case
             when {{ reach }} > 0 then least(coalesce({{ reach }} * unit_now, 1), 1 - coalesce({{ other }} * unit_filled / unit_now, 0))

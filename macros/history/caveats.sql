@@ -28,7 +28,8 @@
         'sentence': 'Some scores come from an unvalidated scorer.',
     },
     'audit_small': {'clause': 'the audit is too small to lean on', 'sentence': 'The audit is too small to lean on.'},
-    'audit_partial': {'clause': 'the audit is partial'},
+    'audit_partial': {'clause': 'the audit is partial', 'sentence': 'The audit is partial.'},
+    'audit_outdated': {'clause': 'the runs have changed since the audit'},
     'audit_leaked': {'clause': 'the audit has leaked into the gold labels'},
     'no_query_overlap': {'clause': 'a run shares no query with the labels', 'covers': ['query_ids_differ']},
     'query_ids_differ': {'clause': 'some query ids do not join'},
@@ -36,7 +37,7 @@
     'reversed_ranks': {'clause': 'a run is scored against its own ranks', 'in_headline': True},
     'rising_scores': {'clause': 'a run may be reversed', 'in_headline': True},
     'unstated_scale': {'clause': 'gold and the judges may grade on different scales', 'in_headline': True},
-    'low_coverage': {'clause': 'coverage is too low to trust', 'in_headline': True},
+    'low_coverage': {'clause': 'coverage is too low to trust', 'in_headline': True, 'audit_corrects': True},
     'missing_could_decide': {'clause': 'absent or failed queries could decide it', 'in_headline': True},
     'few_queries_compared': {'clause': 'too few of the queries were compared', 'in_headline': True},
     'shallow_pool': {

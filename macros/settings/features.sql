@@ -36,7 +36,7 @@
     },
     'audit': {
         'help': 'Estimates that are corrected by a human audit',
-        'brings': ['pool'], 'inputs': ['audit'],
+        'brings': ['pool', 'unknowns'], 'inputs': ['audit'],
     },
     'unknowns': {
         'help': 'What the unlabelled results could change, and what to label next',
@@ -118,6 +118,7 @@
     ).rows[0][0] > 1 %}
         {% do busy.append('agreement') %}
     {% endif %}
+    {% do busy.append('audit') if rankmart.has_stored(rankmart.store_table('draws')) %}
     {% do busy.append('costs') if 'judges' in busy or rankmart.ledger_relation(rankmart.settings()) %}
     {% set has_texts = rankmart.is_demo() or rankmart.has_store() and run_query(
         'select 1 from ' ~ rankmart.store_table('queries') ~ ' where load_id in (select load_id from ' ~ inputs ~ ') limit 1'

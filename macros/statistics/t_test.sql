@@ -171,3 +171,9 @@
 {% macro rough_t_quantile(z) %}
     {{ return('sqrt(freedom * (exp(power(' ~ z ~ ' * (8 * freedom + 3) / (8 * freedom + 1), 2) / freedom) - 1))') }}
 {% endmacro %}
+
+
+{#- The same formula the other way. -#}
+{% macro normal_score_of_t(t) %}
+    {{ return('(8 * freedom + 1) / (8 * freedom + 3) * sqrt(freedom * ln(1 + power(' ~ t ~ ', 2) / freedom))') }}
+{% endmacro %}

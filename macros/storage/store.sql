@@ -3,6 +3,7 @@
 {% macro store_tables() %}
 {{ return({
     'index': ['versions', 'loads', 'selections'],
+    'audit': ['draws'],
     'data': ['results', 'lists', 'votes', 'queries', 'query_fields', 'docs', 'trials', 'scores', 'spans', 'repeated_results',
         'logged_results', 'logged_searches'],
 }) }}

@@ -76,7 +76,7 @@ def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
 
 
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
-    """Scores the current inputs. An audit is added to them first."""
+    """Scores the current inputs. Labels and an audit are added to them first."""
     return scoring.build(arguments, reader_for(arguments))
 
 

@@ -161,6 +161,7 @@ class DemoArguments(Location, Settings, total=False):
 
 class BuildArguments(Location, Settings, total=False):
     audit: Inputs
+    qrels: Inputs
     defer: bool | None
     state: PathLike | None
 

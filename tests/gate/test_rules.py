@@ -225,7 +225,7 @@ def test_a_verdict_says_when_the_pool_is_shallow_or_the_judge_guesses():
     runs = {name: ranked(**dict.fromkeys(QUERIES, "gap good dull")) for name in ("base", "new")}
     blind = grades(**{query: {"gap": 0, "good": 0, "dull": 0} for query in QUERIES})
     gate = evaluate(runs, judgments=blind, metric="ndcg@3", pool_depth=1, max_drop=0)
-    assert [row["reason"].endswith("no better than chance.") for row in gate.values()] == [True]
+    assert ["no better than chance." in row["reason"] for row in gate.values()] == [True]
     cli("report")
     verdict = json.loads(Path("rankmart-report/report.json").read_text())["verdicts"][0]["text"]
     assert (

@@ -104,6 +104,8 @@ def test_on_a_released_store_and_history_with_every_feature():
         pages = {"old": {"q1": "ab"}, "new": {"q1": "ba"}}
         simulated_log(pages, {"q1": {"a": 3, "b": 2}}, 2000).write_csv("log.csv")
         cli("load", "--clicks", "log.csv", "--qrels", write("more.txt", "q1 0 missed 3"))
+        cli("build", "--max-judgments", 0)
+        cli("audit", "--budget", 1)
     settings = {
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",
@@ -123,7 +125,7 @@ def test_on_a_released_store_and_history_with_every_feature():
     }
     assert sorted(set(PUBLIC) - build_both("build", settings, code=1)) == []
     assert values("select count(*) from rankmart__evaluations", "--db", "dbt/rankmart.duckdb") == [
-        (5,)
+        (6,)
     ]
 
 

@@ -22,7 +22,15 @@ def test_an_audit_corrects_a_judge_and_never_becomes_labels(dl2019):
     assert "someone's grades" in refusal("audit", "--size", 20, "--output", "sheet.xlsx")
 
     sheet = pl.read_excel("sheet.xlsx", infer_schema_length=0, drop_empty_cols=False)
-    assert sheet.columns == ["query_id", "doc_id", "searched_for", "result", "grade"]
+    assert sheet.columns == [
+        "query_id",
+        "doc_id",
+        "searched_for",
+        "result",
+        "grade",
+        "rater",
+        "note",
+    ]
     assert sheet["query_id"].n_unique() == 20
     assert sheet["grade"].is_null().all()
     nist = pl.read_csv(dl2019 / "qrels.txt", separator=" ", has_header=False, infer_schema=False)

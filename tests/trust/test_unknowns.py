@@ -130,6 +130,22 @@ def test_the_queue_puts_contested_pairs_first_and_its_grades_override_judges():
     ]
 
 
+def test_the_queue_puts_first_what_the_judges_differ_on():
+    runs = {"old": ranked(q="x", r="x", s="x"), "new": ranked(q="agreed", r="split", s="unseen")}
+    judgments = {
+        name: grades(q={"agreed": 2}, r={"split": vote})
+        for name, vote in zip("abc", (2, 2, 0), strict=True)
+    }
+    gold = grades(q={"x": 2}, r={"x": 2}, s={"x": 2})
+    rankmart.evaluate(runs=runs, judgments=judgments, qrels=gold, metric="precision@1")
+    # Grades 0 and 1 have 1/8 and 1/4 of a vote, beside 1/2 and 1/4 for the relevant ones.
+    assert values("select doc_id, doubt from rankmart__labelling_queue order by priority") == [
+        ("split", pytest.approx((1.375 / 4.125) ** 0.5)),
+        ("unseen", 0.5),
+        ("agreed", pytest.approx((0.375 / 4.125) ** 0.5)),
+    ]
+
+
 @pytest.mark.parametrize("freedom", [1, 2, 5, 42, 1_000, 100_000])
 def test_the_t_quantile_agrees_with_scipy(freedom):
     for probability in (0.5, 0.8, 0.975, 0.9995, 1 - 1e-6):

@@ -75,3 +75,9 @@ models:
       One row per rule on kappa and judge, with its verdict and reason.
     config:
       meta: {key: [rule, judge_name]}
+
+  - name: int_rankmart__rater_votes
+    description: >
+      One row per pair and rater of the gold or the audit, without final grades.
+    config:
+      meta: {key: [query_id, doc_id, rater]}

@@ -32,6 +32,21 @@ cautions as (
         || ', so their rows are not comparable. rankmart__agreement compares them on the pairs that they share.'
     from judges
     where not is_panel and n_pairs between 1 and 0.8 * n_most
+
+    union all
+    select
+        'rater_disputes', 'note',
+        'The raters differ on ' || {{ text('n_disputed') }} || ' of the ' || {{ text('n_pairs') }} || ' pairs that several of them graded'
+        || coalesce(', at an ordinal alpha of ' || {{ rankmart.decimal_text('value') }}, '') || '. rankmart__disputes lists them.'
+    from (select * from {{ ref('rankmart__agreement') }} where comparison = 'raters' and language = 'all' and statistic = 'alpha_ordinal') as alpha
+    cross join (
+        select count(*) as n_disputed
+        from (
+            select distinct query_id, doc_id from {{ ref('rankmart__disputes') }}
+            where not is_settled and query_id in (select query_id from {{ ref('rankmart__queries') }})
+        ) as pairs
+    ) as disputes
+    where n_disputed > 0
 )
 
 select code, severity, {{ text('null') }} as system_name, message

@@ -8,8 +8,7 @@
 {%- endif %}
 
 with raters as (
-    select * from ({{ rankmart.human_votes('qrels') }}) as gold_votes
-    where not is_final
+    select * from {{ ref('int_rankmart__rater_votes') }}
 ),
 
 queries as (
@@ -21,7 +20,7 @@ settings as (
 ),
 
 grades as (
-    select 'rater' as rater_kind, coalesce(nullif(rater, ''), '(unnamed)') as judge_name, query_id, doc_id, grade from raters
+    select 'rater' as rater_kind, rater as judge_name, query_id, doc_id, grade from raters
     where (select count(distinct rater) from raters) > 1
     union all
     select 'gold' as rater_kind, 'gold' as judge_name, query_id, doc_id, greatest(grade, 0) as grade

@@ -64,3 +64,33 @@ models:
       One row per caution about the audit.
     config:
       meta: {key: [code, message]}
+
+  - name: int_rankmart__audit_grades
+    description: >
+      One row per pair that the audit grades. An audit is targeted if most of its pairs were drawn so.
+    config:
+      meta: {key: [query_id, doc_id]}
+
+  - name: int_rankmart__audit_chances
+    description: >
+      One row per pair that a targeted audit could draw, with its chance of a grade. Empty for any other audit.
+    config:
+      meta: {key: [query_id, doc_id]}
+
+  - name: int_rankmart__targeted_summary
+    description: >
+      One row on how much of a targeted audit is graded, and whether it is apart from gold.
+    config:
+      meta: {key: []}
+
+  - name: int_rankmart__targeted_values
+    description: >
+      One row per mean or delta and query, with an unbiased estimate of its human value.
+    config:
+      meta: {key: [statistic, system_name, metric, query_id]}
+
+  - name: int_rankmart__targeted_estimates
+    description: >
+      One row per mean or delta and segment, as a targeted audit corrects it.
+    config:
+      meta: {key: [statistic, system_name, metric, dimension, segment]}

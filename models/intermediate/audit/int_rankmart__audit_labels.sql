@@ -1,13 +1,8 @@
 {{ config(enabled=rankmart.feature_is_on('audit')) }}
-{%- set audit_votes = ref('stg_rankmart__audit_votes') %}
-{%- do rankmart.refuse_rows(
-    'select query_id, doc_id, grade from ' ~ audit_votes ~ ' where exact_grade > (select max_grade from ' ~ ref('rankmart__settings') ~ ')',
-    'The audit has a grade above the scale of the other labels', 'Mend it, or map it with ' ~ rankmart.option('grade_map') ~ '.'
-) %}
-{%- do rankmart.check_gain_table(rankmart.settings().gain, 'select exact_grade from ' ~ audit_votes) %}
 
 with audit as (
-    {{ rankmart.human_labels(audit_votes) }}
+    select * from {{ ref('int_rankmart__audit_grades') }}
+    where not is_targeted
 ),
 
 gold as (

@@ -30,7 +30,9 @@ usable as (
         corrections.n_audited,
         corrections.n_queries,
         case when audit.is_leaked then 'the audit has leaked into the gold labels' else corrections.reason end as reason,
-        {{ rankmart.statistics_status('corrections.input_hash', 'computed') }} as statistics_status
+        {{ rankmart.statistics_status('corrections.input_hash', 'computed') }} as statistics_status,
+        cast(null as bigint) as n_graded_pairs,
+        cast(null as bigint) as labels_needed
     from wanted
     cross join audit
     left join corrections
@@ -38,6 +40,25 @@ usable as (
             {%- for key in keys %}
             {{ 'and' if not loop.first }} wanted.{{ key }} = corrections.{{ key }}
             {%- endfor %}
+
+    union all
+
+    select
+        {{ keys | join(', ') }},
+        estimate,
+        ci_low,
+        ci_high,
+        p_value,
+        {%- for column in ['audit_estimate', 'audit_ci_low', 'audit_ci_high', 'predicted_weight'] %}
+        {{ rankmart.as_double('null') }} as {{ column }},
+        {%- endfor %}
+        n_audited,
+        n_queries,
+        reason,
+        'current' as statistics_status,
+        n_graded_pairs,
+        labels_needed
+    from {{ ref('int_rankmart__targeted_estimates') }}
 )
 
 {{ rankmart.with_holm('usable', 'statistic, metric, dimension') }}

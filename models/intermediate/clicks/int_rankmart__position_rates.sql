@@ -18,5 +18,5 @@ select
     shown_at,
     cast(impressions as bigint) as impressions,
     cast(clicks as bigint) as clicks,
-    {{ rankmart.as_double('rate / first_value(rate) over (order by shown_at rows between unbounded preceding and current row)') }} as relative_rate
+    {{ rankmart.as_double('rate / (select rate from smoothed where shown_at = (select min(shown_at) from positions))') }} as relative_rate
 from smoothed

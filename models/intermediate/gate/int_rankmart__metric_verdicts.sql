@@ -16,6 +16,7 @@ with losses as (
             ('worst_loss', 'least(value_min, value) + coalesce(shift, 0)', 'greatest(value_max, value) + coalesce(shift, 0)'),
             ('best_loss', 'greatest(value_max, value) + coalesce(shift, 0)', 'least(value_min, value) + coalesce(shift, 0)'),
             ('audited_worst_loss', 'corrected_ci_low', 'corrected_ci_high'),
+            ('audited_best_loss', 'corrected_ci_high', 'corrected_ci_low'),
         ] %}
         case when wants_higher then 0 - ({{ higher }}) else {{ lower }} end as {{ name }},
         {%- endfor %}
@@ -47,7 +48,8 @@ checked as (
                 'reference_not_rerun': 'coalesce(n_shared_queries >= ' ~ rankmart.query_floor('min_present') ~ ' * n_reference_queries - 1e-9, true)',
                 'few_scores': 'not is_scorer or compared_share >= ' ~ label_floor ~ ' * (compared_share + unlabelled_share) - 1e-12',
                 'repeats_unscored': '1 - unscored_repeats_share >= ' ~ label_floor ~ ' - 1e-12',
-                'few_labels': 'is_scorer or least(coalesce(coverage, 1), coalesce(baseline_coverage, 1)) >= ' ~ label_floor,
+                'few_labels': 'is_scorer or least(coalesce(coverage, 1), coalesce(baseline_coverage, 1)) >= ' ~ label_floor
+                    ~ ' or audited_worst_loss <= allowed or audited_best_loss > allowed',
                 'no_value': 'loss - allowed is not null',
                 'baseline_has_no_results': 'is_scorer or not is_drop or baseline_coverage is not null',
                 'audit_not_current': "coalesce(audit_status, 'current') = 'current'",

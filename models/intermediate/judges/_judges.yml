@@ -41,6 +41,9 @@ models:
       - name: grade
         data_type: integer
         description: The predicted human grade, out of fold for a gold pair.
+      - {name: reach_1, data_type: double, description: The chance of grade 1 or more. NULL unless the model graded it.}
+      - {name: reach_2, data_type: double, description: The same for grade 2.}
+      - {name: reach_3, data_type: double, description: The same for grade 3.}
       - name: applies_to
         data_type: string
         description: "The group of queries. NULL on a pair's row."

@@ -25,3 +25,9 @@ models:
       One row per caution about the unlabelled results.
     config:
       meta: {key: [code, message]}
+
+  - name: int_rankmart__doubts
+    description: >
+      One row per judge's label, with how far a person's grade would probably lie from it.
+    config:
+      meta: {key: [query_id, doc_id]}

@@ -137,3 +137,31 @@ models:
       - name: n_pairs
         data_type: bigint
         description: The pairs with these two grades.
+
+  - name: rankmart__disputes
+    description: >
+      One row per rater of each pair on which the raters of the gold or the audit differ.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__disputes_grain
+          arguments:
+            key: [query_id, doc_id, rater]
+    columns:
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: rater
+        data_type: string
+        description: Who gave the grade.
+      - name: grade
+        data_type: *double
+        description: Their grade.
+      - name: spread
+        data_type: *double
+        description: "The pair's highest grade less its lowest."
+      - name: is_settled
+        data_type: boolean
+        description: Whether a final grade overrules the raters. Otherwise their median counts.

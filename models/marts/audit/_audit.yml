@@ -47,7 +47,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: estimate
         data_type: *double
-        description: The mean that human labels would give on the population of queries, by PPI++.
+        description: The mean that human labels would give on the population of queries.
       - name: ci_low
         data_type: *double
         description: The lower end of its 95% interval.
@@ -56,7 +56,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: audit_estimate
         data_type: *double
-        description: The same from the audited queries alone.
+        description: The same from the audited queries alone. NULL for a targeted audit.
       - name: audit_ci_low
         data_type: *double
         description: "The lower end of that estimate's interval."
@@ -68,7 +68,7 @@ models:
         description: "How far the judges' values are leant on, from 0 to 1."
       - name: n_audited
         data_type: bigint
-        description: The completely audited queries that have a value of the metric.
+        description: The completely audited queries that have a value, or in a targeted audit those with a graded pair.
       - name: n_queries
         data_type: bigint
         description: All scored queries.
@@ -78,6 +78,9 @@ models:
       - name: statistics_status
         data_type: string
         description: "{{ doc('rankmart_statistics_status') }}"
+      - name: n_graded_pairs
+        data_type: bigint
+        description: The grades of a targeted audit. NULL for an audit of whole queries.
 
   - name: rankmart__corrected_comparisons
     description: >
@@ -99,7 +102,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: estimate
         data_type: *double
-        description: The delta that human labels would give on the population of queries, by PPI++.
+        description: The delta that human labels would give on the population of queries.
       - name: ci_low
         data_type: *double
         description: The lower end of its 95% interval.
@@ -108,7 +111,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: audit_estimate
         data_type: *double
-        description: The same from the audited queries alone.
+        description: The same from the audited queries alone. NULL for a targeted audit.
       - name: audit_ci_low
         data_type: *double
         description: "The lower end of that estimate's interval."
@@ -120,7 +123,7 @@ models:
         description: "How far the judges' values are leant on, from 0 to 1."
       - name: n_audited
         data_type: bigint
-        description: The completely audited queries that have a value of the metric.
+        description: The completely audited queries that have a value, or in a targeted audit those with a graded pair.
       - name: n_queries
         data_type: bigint
         description: All scored queries.
@@ -136,3 +139,31 @@ models:
       - name: p_adjusted
         data_type: *double
         description: "After Holm's correction across the systems, within this metric."
+      - name: n_graded_pairs
+        data_type: bigint
+        description: The grades of a targeted audit. NULL for an audit of whole queries.
+      - name: labels_needed
+        data_type: bigint
+        description: The further targeted labels that would settle an open verdict, if the estimate stays. NULL if none would.
+
+  - name: rankmart__audit_pairs
+    description: >
+      One row per pair that a targeted audit has drawn.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__audit_pairs_grain
+          arguments:
+            key: [query_id, doc_id]
+    columns:
+      - name: round_number
+        data_type: integer
+        description: Which draw took it, from 1.
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: grade
+        data_type: integer
+        description: The grade that came back. NULL until one has.

@@ -16,6 +16,8 @@ select
     reason,
     statistics_status,
     p_value,
-    p_adjusted
+    p_adjusted,
+    n_graded_pairs,
+    labels_needed
 from {{ ref('int_rankmart__corrected') }}
 where statistic = 'delta' and dimension = 'all'

@@ -13,6 +13,7 @@ select
     n_audited,
     n_queries,
     reason,
-    statistics_status
+    statistics_status,
+    n_graded_pairs
 from {{ ref('int_rankmart__corrected') }}
 where statistic = 'mean' and dimension = 'all'

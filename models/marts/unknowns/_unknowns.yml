@@ -75,3 +75,9 @@ models:
       - name: judge_grade
         data_type: integer
         description: "The panel's grade, which a human one would replace."
+      - name: doubt
+        data_type: *double
+        description: "How far a person's grade would probably lie from its label, where the whole scale is 1. With no label, 0.5."
+      - name: expected_impact
+        data_type: *double
+        description: How far that would move the comparisons, as the root of their summed squares. The queue is in this order.

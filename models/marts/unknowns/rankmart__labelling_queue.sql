@@ -26,21 +26,37 @@ labels as (
     select * from {{ ref('rankmart__labels') }}
 ),
 
-swings as (
+{#- What the top grade, in place of the lowest, would do to each comparison. #}
+reaches as (
     select
         contested.query_id,
         contested.doc_id,
-        max(
-            abs({{ rankmart.best_term(formula, 'contested.rank') }} - {{ rankmart.best_term(formula, 'contested.baseline_rank') }})
-            * coalesce(units.unit_now, units.unit_filled * units.n_gaps, 1)
-            {%- if formula.get('needs') == 'gain' %}
-            {#- A judge's middling grade cannot be wrong by the whole scale. #}
-            * coalesce(0.5 + abs({{ rankmart.gain_of('contested.grade', settings.gain) }} / units.top_gain - 0.5), 1)
-            {%- endif %}
-        ) as swing
+        abs({{ rankmart.best_term(formula, 'contested.rank') }} - {{ rankmart.best_term(formula, 'contested.baseline_rank') }})
+        {%- if formula.get('needs') == 'gain' %}
+        * coalesce(units.unit_now, 1 / nullif(units.top_gain, 0)) as reach,
+        {#- A judge's middling grade cannot be wrong by the whole scale. #}
+        coalesce(0.5 + abs({{ rankmart.gain_of('contested.grade', settings.gain) }} / units.top_gain - 0.5), 1) as largest_error
+        {%- else %}
+        * coalesce(units.unit_now, 1) as reach,
+        1 as largest_error
+        {%- endif %}
     from contested
     left join units on contested.query_id = units.query_id
-    group by contested.query_id, contested.doc_id
+),
+
+swings as (
+    select
+        query_id,
+        doc_id,
+        {#- Capped at a whole query, which a metric within 0-1 cannot pass. #}
+        {{ 'max(reach * largest_error)' if primary.get('is_unbounded') else 'least(max(reach * largest_error), 1)' }} as swing,
+        sqrt({{ rankmart.exact_sum('reach * reach') }}) as joint_reach
+    from reaches
+    group by query_id, doc_id
+),
+
+doubts as (
+    select * from {{ ref('int_rankmart__doubts') }}
 ),
 
 impacts as (
@@ -49,22 +65,27 @@ impacts as (
         pool.doc_id,
         pool.best_rank,
         labels.grade as judge_grade,
-        {#- Capped at a whole query, which a metric within 0-1 cannot pass. #}
-        {{ 'coalesce(swings.swing, 0)' if primary.get('is_unbounded') else 'least(coalesce(swings.swing, 0), 1)' }}
-        * queries.weight_share / (select nullif({{ rankmart.exact_sum('weight_share') }}, 0) from queries) as impact
+        coalesce(swings.swing, 0) as swing,
+        coalesce(swings.joint_reach, 0) as joint_reach,
+        coalesce(doubts.doubt, 0.5e0) as doubt,
+        queries.weight_share / (select nullif({{ rankmart.exact_sum('weight_share') }}, 0) from queries) as query_share
     from pool
     inner join queries on pool.query_id = queries.query_id
     left join swings on pool.query_id = swings.query_id and pool.doc_id = swings.doc_id
+    left join doubts on pool.query_id = doubts.query_id and pool.doc_id = doubts.doc_id
     left join labels on pool.query_id = labels.query_id and pool.doc_id = labels.doc_id
 )
 
 select
     cast(row_number() over (
-        order by floor(impact * 1e12 + 0.5) desc, best_rank, {{ rankmart.byte_order('query_id') }}, {{ rankmart.byte_order('doc_id') }}
+        order by
+            floor(joint_reach * doubt * query_share * 1e12 + 0.5) desc, best_rank, {{ rankmart.byte_order('query_id') }}, {{ rankmart.byte_order('doc_id') }}
     ) as bigint) as priority,
     query_id,
     doc_id,
-    impact,
+    swing * query_share as impact,
     best_rank,
-    judge_grade
+    judge_grade,
+    doubt,
+    joint_reach * doubt * query_share as expected_impact
 from impacts

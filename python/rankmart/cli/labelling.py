@@ -10,59 +10,85 @@ from rankmart.cli.options import LOCATION, Command, with_options
 from rankmart.cli.terminal import say
 
 if TYPE_CHECKING:
-    import polars as pl
+    from rankmart.operations.labelling import Form, Written
 
 
-def _output(default: str) -> Callable[[Command], Command]:
-    text = f"A new .csv or .xlsx file. Default: {default}."
-    return click.option("--output", "-o", type=Path, default=default, metavar="FILE", help=text)
+def _form_options(default: str) -> list[Callable[[Command], Command]]:
+    file = f"A new .html page, or .xlsx or .csv sheet. Default: {default}."
+    fields = "A field of the documents to show, such as title. Repeatable. Default: all."
+    images = "The field with a picture's address, which the page then requests."
+    return [
+        click.option("--output", "-o", type=Path, default=default, metavar="FILE", help=file),
+        click.option("--guidelines", type=Path, metavar="FILE", help="Your own text for raters."),
+        click.option("--field", "fields", multiple=True, metavar="NAME", help=fields),
+        click.option("--image-field", metavar="NAME", help=images),
+    ]
+
+
+def _form(arguments: dict[str, Any]) -> "Form":
+    """Takes its options out of the arguments."""
+    from rankmart.operations.labelling import Form
+
+    names = arguments.keys() & {"output", "guidelines", "fields", "image_field"}
+    return Form(**{name: arguments.pop(name) for name in names})
 
 
 @click.command()
-@click.option("--size", required=True, type=click.IntRange(1), metavar="N", help="Queries to draw.")
+@click.option(
+    "--budget",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Draw about N more pairs, aimed at the comparisons. 0 writes those still ungraded.",
+)
+@click.option("--size", type=click.IntRange(1), metavar="N", help="Or draw N whole queries.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Default: the evaluation's.")
-@_output("audit.csv")
-@with_options(LOCATION)
-def audit(size: int, output: Path, seed: int | None = None, **location: Any) -> None:
-    """Draw random queries of the last evaluation, and write a blind sheet to grade.
+@with_options(_form_options("audit.csv"), LOCATION)
+def audit(
+    budget: int | None = None, size: int | None = None, seed: int | None = None, **arguments: Any
+) -> None:
+    """Draw results of the last evaluation at random, for people to grade blind.
 
-    Given back with --audit, the grades correct the means and intervals for the judges' errors.
+    Given back with --audit, the grades correct the verdicts for the errors and gaps of the labels.
     """
-    from rankmart.operations.sheets import audit_sheet
-    from rankmart.warehouse.location import find_target
+    from rankmart.operations import labelling
 
-    with find_target(**location).connect(read_only=True) as connection:
-        sheet = audit_sheet(connection, size, seed)
-    _write(sheet, output, f"Grade every row, then add --audit {output} to the evaluation.")
+    if (budget is None) == (size is None):
+        raise click.UsageError("Give either --budget, for pairs, or --size, for whole queries.")
+    form = _form(arguments)
+    if size is None:
+        written = labelling.audit_pairs(budget or 0, seed, form, arguments)
+    else:
+        written = labelling.audit_queries(size, seed, form, arguments)
+    _tell(written, form, "Grade them all", "--audit")
 
 
 @click.command()
 @click.option(
     "--size", default=100, type=click.IntRange(1), metavar="N", help="Pairs. Default: 100."
 )
-@_output("queue.csv")
-@with_options(LOCATION)
-def queue(size: int, output: Path, **location: Any) -> None:
-    """Write a sheet of the pairs whose grade could move the comparison most.
+@with_options(_form_options("queue.csv"), LOCATION)
+def queue(size: int, **arguments: Any) -> None:
+    """Write the pairs whose grade would probably move the comparisons most.
 
     Given back with --qrels, the grades are gold and override the judges.
     """
-    from rankmart.operations.sheets import queue_sheet
-    from rankmart.warehouse.location import find_target
+    from rankmart.operations import labelling
 
-    with find_target(**location).connect(read_only=True) as connection:
-        sheet = queue_sheet(connection, size)
-    _write(sheet, output, f"Grade from the top, then add --qrels {output} to the evaluation.")
+    form = _form(arguments)
+    _tell(labelling.queue(size, form, arguments), form, "Grade from the top", "--qrels")
 
 
-def _write(sheet: "pl.DataFrame", output: Path, next_step: str) -> None:
-    from rankmart.operations.sheets import write_sheet
-
-    if sheet.is_empty():
+def _tell(written: "Written", form: "Form", task: str, flag: str) -> None:
+    if written.n_pairs:
+        say(f"Wrote {written.n_pairs:,} pairs on {written.n_queries:,} queries to {form.output}.")
+        if not form.is_page:
+            say(
+                "Grades: 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact, ? can't tell.",
+                err=True,
+            )
+        file = f"{form.output.stem}-NAME.json" if form.is_page else form.output
+        say(f"{task}, then run `rankmart build {flag} {file}`.", err=True)
+    else:
         say("There is nothing to grade.")
-        return
-    notes = write_sheet(sheet, output)
-    say(f"Wrote {sheet.height:,} pairs on {sheet['query_id'].n_unique():,} queries to {output}.")
-    say("Grades: 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact.", err=True)
-    for line in [next_step, *(f"Note: {note}" for note in notes)]:
-        say(line, err=True)
+    for note in written.notes:
+        say(f"Note: {note}", err=True)

@@ -72,10 +72,11 @@ COLUMNS: list[Callable[[Command], Command]] = [
         "--numeric-ids", is_flag=True, default=None, help="Read ids such as 098 and 98.0 as 98."
     ),
 ]
-AUDIT = [_files("--audit", help="Human grades of a random sample of queries, to correct means.")]
+QRELS = [_files("--qrels", metavar="[NAME=]FILE", help="Gold labels. NAME is that of their rater.")]
+AUDIT = [_files("--audit", help="The grades of an audit, to correct means and deltas.")]
 INPUTS = [
     _files("--run", "--system", "runs", metavar="[NAME=]FILE", help="A run, or a folder of runs."),
-    _files("--qrels", metavar="[NAME=]FILE", help="Gold labels. NAME is that of their rater."),
+    *QRELS,
     *QUERIES,
     _files("--docs", "--products", "docs", help="Document texts, for judges."),
     _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),

@@ -16,6 +16,7 @@ from rankmart.cli.options import (
     INPUTS,
     LOAD_SETTINGS,
     LOCATION,
+    QRELS,
     setting_options,
     with_options,
 )
@@ -63,9 +64,9 @@ def load(**arguments: Any) -> None:
 
 
 @click.command()
-@with_options(AUDIT, setting_options(), ALL_SUITES, output_option(), LOCATION, DEFERRAL)
+@with_options(QRELS, AUDIT, setting_options(), ALL_SUITES, output_option(), LOCATION, DEFERRAL)
 def build(output: Path | None = None, all_suites: bool = False, **arguments: Any) -> None:
-    """Score the current inputs and print the comparison. An audit is added to them first."""
+    """Score the current inputs and print the comparison. Any labels named are added first."""
     from rankmart.operations import scoring
     from rankmart.operations.series import evaluate_each
 

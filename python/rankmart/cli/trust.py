@@ -42,6 +42,8 @@ def print_corrections(summary: Summary) -> None:
         if delta := deltas.get(mean["system_name"]):
             against = [number(delta["estimate"], signed=True), interval(delta, signed=True)]
         audited = f"{mean['n_audited']} of {mean['n_queries']}"
+        if mean["n_graded_pairs"]:
+            audited = f"{mean['n_graded_pairs']:,} pairs"
         rows.append(
             [mean["system_name"], number(mean["estimate"]), interval(mean), *against, audited]
         )

@@ -1,4 +1,4 @@
-"""Writes the files that users ask for."""
+"""Writes the files that users ask for, and reads their texts."""
 
 import secrets
 from collections.abc import Iterator
@@ -35,6 +35,15 @@ def replacing(path: Path) -> Iterator[Path]:
         for leftover in (draft, Path(f"{draft}.wal")):
             with suppress(OSError):
                 leftover.unlink()
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not text in UTF-8. Save it as that.") from error
 
 
 def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:

@@ -85,7 +85,7 @@ def _counted(
 ) -> Dataset:
     results, searches = count_log(log, roles, as_of, table.label)
     if "data_date" in roles:
-        note_dates(table, f"{as_of} or earlier" if as_of else "on any day")
+        note_dates(table, f"{as_of} or earlier" if as_of else "any date in it")
     return Dataset(
         logged_results=results.cast(LOGGED_RESULTS),
         logged_searches=LOGGED_SEARCHES.to_frame()

@@ -10,7 +10,7 @@ import polars as pl
 from rankmart.inputs.cells import as_text, by_role, require, split_by
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.dataset import VOTES, Dataset
-from rankmart.inputs.grades import Scale, gold_grades, judge_grades
+from rankmart.inputs.grades import SHEET_COLUMN, Scale, gold_grades, judge_grades
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import conflicting_votes
 from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
@@ -29,11 +29,14 @@ def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) ->
         _check_no_other_raters(table, raters, [*roles.values(), *raters])
     votes = _gold_votes(table, rows, roles, raters, vocabulary)
     votes = votes.with_columns(pl.col("rater").replace("", rater))
+    if SHEET_COLUMN in table.names:
+        votes = votes.with_columns(pl.col("grade").replace(["?", "؟"], None))
     labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
     if labelled.is_empty():
         raise table.error("every grade is blank. Check that this is the right file and column.")
     if n_blank := rows.height - labelled["row"].n_unique():
-        table.note(f"no label comes from {counted(n_blank, 'row')} with a blank grade.")
+        unsure = " or a ?" * (SHEET_COLUMN in table.names)
+        table.note(f"no label comes from {counted(n_blank, 'row')} with a blank grade{unsure}.")
     require(table, labelled, "query_id")
     require(table, labelled, "doc_id")
     labelled = labelled.with_columns(gold_grades(table, labelled, scale))

@@ -20,7 +20,7 @@ def evaluate(arguments: Mapping[str, Any], read: Reader[T]) -> T:
 
 
 def build(arguments: Mapping[str, Any], read: Reader[T]) -> T:
-    job = _job_without_inputs(arguments, but="audit")
+    job = _job_without_inputs(arguments, but=("audit", "qrels"))
     job.target.refuse_if_missing()
     with job.target.exclusive():
         return score(job, job.add_inputs(), read)
@@ -42,8 +42,8 @@ def score(job: Job, loaded: Sequence[Loaded], read: Reader[T]) -> T:
         return read(Results(connection), loaded)
 
 
-def _job_without_inputs(arguments: Mapping[str, Any], but: str | None = None) -> Job:
+def _job_without_inputs(arguments: Mapping[str, Any], but: Sequence[str] = ()) -> Job:
     job = Job(arguments)
-    if any(given is not None for kind, given in job.inputs.items() if kind != but):
+    if any(given is not None for kind, given in job.inputs.items() if kind not in but):
         raise SettingsError("This function takes no inputs. Pass them to evaluate() or load().")
     return job

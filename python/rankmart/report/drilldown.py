@@ -3,7 +3,6 @@
 Queries come in order of how far they moved, so whatever a cap cuts off moved least.
 """
 
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import Any
 
 import polars as pl
 
+from rankmart.common.html import embedded
 from rankmart.report.summary import Record, Summary
 from rankmart.warehouse.results import Results
 
@@ -21,12 +21,6 @@ _ROWS_A_FETCH = 50_000
 _QUERIES_A_FETCH = 1_000
 _TEXT_CHARS = 500
 _REASON_CHARS = 1_000
-
-
-def embedded(value: Any) -> str:
-    """JSON that cannot end the script element that holds it."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    return text.replace("<", "\\u003c")
 
 
 def _size(value: Any) -> int:

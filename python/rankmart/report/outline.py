@@ -18,11 +18,15 @@ def is_pairwise_only(summary: Summary) -> bool:
 
 
 def is_unlabelled(summary: Summary) -> bool:
-    return any(row["code"] == "no_labels" for row in summary["cautions"])
+    """An audit alone can give a verdict."""
+    codes = {row["code"] for row in summary["cautions"]}
+    return "no_labels" in codes and not summary["corrected_comparisons"]
 
 
 def cautions(summary: Summary) -> list[Record]:
     moot = ABOUT_METRICS if is_pairwise_only(summary) or is_unlabelled(summary) else ()
+    if summary["corrected_comparisons"] and not has_metrics(summary):
+        moot = (*ABOUT_METRICS, "no_labels")
     return [row for row in summary["cautions"] if row["code"] not in moot]
 
 
@@ -76,6 +80,8 @@ def findings(summary: Summary) -> list[str]:
     baseline, metric = (summary["evaluation"][k] for k in ("baseline_name", "primary_metric"))
     if found := verdicts(summary):
         codes = {row["code"] for row in summary["cautions"]}
+        if all(row["verdict_basis"] == "audit" for row in found):
+            codes -= {code for code, c in CAVEATS.items() if "audit_corrects" in c}
         doubts = [
             c["clause"] for code, c in CAVEATS.items() if code in codes and "in_headline" in c
         ]

@@ -1,7 +1,5 @@
 """The report as one HTML file that needs no network."""
 
-import base64
-import hashlib
 import re
 from importlib.resources import files
 
@@ -10,11 +8,11 @@ import yaml
 from markupsafe import Markup
 
 from rankmart.common import formatting
+from rankmart.common.html import embedded, policy_hash
 from rankmart.common.settings import DEFINITIONS
 from rankmart.common.text import folding_table
 from rankmart.report import figures, gate, online, outline, wording
 from rankmart.report.charting import chart_library
-from rankmart.report.drilldown import embedded
 from rankmart.report.summary import Record, Summary
 
 _COMMAND = re.compile(r"(`rankmart [a-z -]+`|(?<= )--[a-z-]+)")
@@ -60,7 +58,7 @@ def as_html(summary: Summary, drilldown: Record | None) -> str:
             styles=Markup(_assets(_STYLES)),
             data=Markup(embedded(data)),
             scripts=[Markup(script) for script in scripts],
-            script_hashes=" ".join(map(_policy_hash, scripts)),
+            script_hashes=" ".join(map(policy_hash, scripts)),
         )
     )
 
@@ -92,8 +90,3 @@ def _environment() -> jinja2.Environment:
 def _assets(names: tuple[str, ...]) -> str:
     folder = files("rankmart.report") / "assets"
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
-
-
-def _policy_hash(script: str) -> str:
-    """The page's security policy lets only these scripts run, whatever its text may hold."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"

@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 _KEPT_EVALUATIONS = 50
 _SHOWN_QUERIES = 10
 
-_ESTIMATE = "estimate ci_low ci_high n_audited n_queries reason"
+_ESTIMATE = "estimate ci_low ci_high n_audited n_queries reason n_graded_pairs"
 # For each table, the columns that order its rows, and its other columns.
 _TABLES = {
     "coverage": (
@@ -45,7 +45,10 @@ _TABLES = {
         "delta_min delta_max verdict_could_flip min_detectable_delta target_delta queries_needed",
     ),
     "corrected_metrics": ("metric system_name", _ESTIMATE),
-    "corrected_comparisons": ("metric system_name", f"baseline_name {_ESTIMATE} p_adjusted"),
+    "corrected_comparisons": (
+        "metric system_name",
+        f"baseline_name {_ESTIMATE} p_adjusted labels_needed",
+    ),
     "segment_metrics": ("metric dimension segment system_name", "mean delta n_queries"),
     "leaderboard": (
         "metric place",

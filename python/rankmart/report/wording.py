@@ -60,8 +60,7 @@ def verdict(
         figures = (
             f", corrected by the audit: {number(corrected['estimate'], signed=True)}"
             f" {interval(corrected, signed=True)}, adjusted p = {number(corrected['p_adjusted'])}."
-            f" The labels alone give {delta}."
-        )
+        ) + f" The labels alone give {delta}." * (comparison["delta"] is not None)
         codes -= {code for code in codes if CAVEATS.get(code, {}).get("audit_corrects")}
     else:
         figures = (

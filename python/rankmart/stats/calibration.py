@@ -8,13 +8,17 @@ import polars as pl
 
 from rankmart.stats.agreement import kappa
 from rankmart.stats.ballots import N_GRADES, PAIR, Ballots, Ints, Mask
+from rankmart.stats.resampling import Floats
 from rankmart.stats.vote_model import Features, chances, decide, scores
 
 WITH_GOLD, WITHOUT_GOLD = "queries with gold", "queries without gold"
 MAJORITY, BEST_JUDGE, CALIBRATED = "majority", "best single judge", "calibrated"
 MIN_PAIRS, MIN_QUERIES = 30, 5
 
-GRADES_SCHEMA = pl.Schema({"query_id": pl.String, "doc_id": pl.String, "grade": pl.Int32})
+_REACHES = dict.fromkeys(["reach_1", "reach_2", "reach_3"], pl.Float64())
+GRADES_SCHEMA = pl.Schema(
+    {"query_id": pl.String(), "doc_id": pl.String(), "grade": pl.Int32()} | _REACHES
+)
 METHODS_SCHEMA = pl.Schema(
     {
         "applies_to": pl.String,
@@ -40,6 +44,8 @@ class _Outcome(NamedTuple):
     method: str
     kappa: float
     note: str
+    # Each pair's chances of reaching the grades above 0, if the model is used.
+    reach: Floats | None = None
 
 
 def calibrate(votes: pl.DataFrame, gold: pl.DataFrame, seed: int) -> Calibration:
@@ -52,16 +58,22 @@ def calibrate(votes: pl.DataFrame, gold: pl.DataFrame, seed: int) -> Calibration
     scored = max(gaps, key=lambda situation: gaps[situation].sum())
 
     grades, methods = panel.majority.copy(), []
+    reach = np.full((len(grades), N_GRADES - 1), np.nan)
     for situation, own in gaps.items():
         if not own.any() and situation != scored:
             continue
         outcome = panel.fill(own, situation == WITH_GOLD, seed)
         filled = own | panel.is_gold if situation == scored else own
         grades[filled] = outcome.grades[filled]
+        if outcome.reach is not None:
+            reach[own] = outcome.reach[own]
         kappas = (outcome.kappa, panel.kappa(panel.majority, panel.is_gold))
         methods.append((situation, outcome.method, int(own.sum()), *kappas, outcome.note))
     return Calibration(
-        panel.pairs.with_columns(grade=pl.Series(grades, dtype=pl.Int32)),
+        panel.pairs.with_columns(grade=pl.Series(grades, dtype=pl.Int32)).hstack(
+            # A matrix product's last digits vary with the thread count.
+            pl.DataFrame(reach.round(6), _REACHES, orient="row").fill_nan(None)
+        ),
         pl.DataFrame(methods, schema=METHODS_SCHEMA, orient="row").fill_nan(None),
     )
 
@@ -105,10 +117,11 @@ class _Panel:
         folds = self._folds(by_query, seed)
         held_out = [folds == fold for fold in range(folds.max() + 1)]
         tried = {name: self.majority.copy() for name in (MAJORITY, BEST_JUDGE, CALIBRATED)}
+        reach = np.empty((len(self.majority), N_GRADES - 1))
         for test in [*held_out, gaps] if gaps.any() else held_out:
             train = self.is_gold & ~test
             tried[BEST_JUDGE][test] = alone[best_judge(train)][test]
-            tried[CALIBRATED][test] = self._modelled(features, train, test, by_query)
+            tried[CALIBRATED][test], reach[test] = self._modelled(features, train, test, by_query)
 
         method = self._choose(tried, self.is_gold, by_query)
         grades = tried[method].copy()
@@ -126,7 +139,9 @@ class _Panel:
         figures = ", ".join(f"{name} {value:.2f}" for name, value in reversed(kappas.items()))
         unit = "pairs" if by_query else "queries"
         note = f"Used {used[method]} (kappa on held-out {unit}: {figures})."
-        return _Outcome(grades, method, kappas[method], note)
+        return _Outcome(
+            grades, method, kappas[method], note, reach if method == CALIBRATED else None
+        )
 
     def _choose(self, tried: dict[str, Ints], among: Mask, by_query: bool) -> str:
         """The highest kappa, provided that it leads the majority's by a standard error."""
@@ -171,11 +186,16 @@ class _Panel:
         folds[self.is_gold] = turns % n_folds
         return folds
 
-    def _modelled(self, features: Features, train: Mask, test: Mask, by_query: bool) -> Ints:
+    def _modelled(
+        self, features: Features, train: Mask, test: Mask, by_query: bool
+    ) -> tuple[Ints, Floats | float]:
         grades = np.unique(self.truth[train])
         if len(grades) < 2:
-            return self.majority[test]
+            return self.majority[test], np.nan
         score = scores(features, self.queries, self.truth, train)
         levels = np.searchsorted(grades, self.truth)
         reach = chances(score, self.queries, levels, len(grades), train, by_query)
-        return grades[decide(reach, levels, train)[test]]
+        # A grade that the gold lacks is reached when the next above it is.
+        by_level = np.pad(reach[test], [(0, 0), (1, 1)], constant_values=[(0, 0), (1, 0)])
+        by_grade = by_level[:, np.searchsorted(grades, range(1, N_GRADES))]
+        return grades[decide(reach, levels, train)[test]], by_grade

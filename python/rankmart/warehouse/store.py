@@ -50,6 +50,16 @@ _SELECTIONS = pl.Schema(
         "suite": pl.String(),
     }
 )
+# A round has a row for each pair that it could draw. chance is that of being drawn in this round.
+DRAWS = pl.Schema(
+    {
+        "round_number": pl.Int32,
+        "query_id": pl.String,
+        "doc_id": pl.String,
+        "chance": pl.Float64,
+        "is_drawn": pl.Boolean,
+    }
+)
 
 
 class Load(NamedTuple):
@@ -203,6 +213,19 @@ class Store:
         ids = ", ".join(map(str, load_ids)) or "null"
         query = f"select distinct load_id from {self._ref('trials')} where load_id in ({ids})"
         return {load_id for (load_id,) in self._connection.rows(query).values}
+
+    def draws(self) -> pl.DataFrame:
+        """The suite's rounds of a targeted audit."""
+        if not self._connection.exists(self._table("draws")):
+            return DRAWS.to_frame()
+        suite = self._connection.literal(self._suite)
+        query = f"select {', '.join(DRAWS)} from {self._ref('draws')} where suite = {suite}"
+        return self._connection.frame(query).cast(DRAWS)
+
+    def add_draws(self, draws: pl.DataFrame) -> None:
+        self._append(
+            "draws", draws.select(DRAWS.names()).cast(DRAWS).with_columns(suite=pl.lit(self._suite))
+        )
 
     def _generation(self) -> int:
         latest = self._connection.rows(f"select max(generation) from {self._ref('selections')}")

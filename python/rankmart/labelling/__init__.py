@@ -1,0 +1,1 @@
+"""Asks people for grades: which pairs, and the sheets and the page that show them."""

@@ -1,0 +1,68 @@
+"""What a rater is shown. That is no system, rank or judge's grade, which would sway them."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from rankmart.errors import SettingsError
+from rankmart.warehouse.connection import Connection
+
+SCALE = {
+    3: ("Exact", "What was asked for, in every respect."),
+    2: ("Relevant", "A good answer that misses something, or a close substitute."),
+    1: ("Partly relevant", "Related, but not what was asked for."),
+    0: ("Irrelevant", "Of no use to the person who searched."),
+}
+
+
+class Task(NamedTuple):
+    query_id: str
+    doc_id: str
+    query_text: str | None
+    # Those that are not blank, with title and text among them.
+    fields: dict[str, str]
+    image: str | None
+
+    @property
+    def result(self) -> str:
+        lines = (v if k in ("title", "text") else f"{k}: {v}" for k, v in self.fields.items())
+        return "\n".join(lines)
+
+
+def with_texts(
+    connection: Connection, pairs: pl.DataFrame, chosen: Sequence[str], image_field: str | None
+) -> list[Task]:
+    queries = connection.frame(
+        f"select query_id, query_text from {connection.ref('rankmart__queries')}"
+    )
+    docs = connection.frame(f"select * from {connection.ref('rankmart__docs')}")
+    rows = pairs.join(queries, on="query_id", how="left", maintain_order="left")
+    rows = rows.join(docs, on="doc_id", how="left", maintain_order="left")
+    documents = [_fields(*row) for row in rows["title", "text", "fields"].rows()]
+    known = {name.lower(): name for fields in documents for name in fields}
+    for name in filter(None, [*chosen, image_field]):
+        if documents and name.lower() not in known:
+            raise SettingsError(
+                f"None of these documents has a field {name}. They have: "
+                f"{', '.join(known.values()) or 'none'}. Name one, or evaluate with --docs."
+            )
+    image_name = known.get((image_field or "").lower(), "")
+    names = [known.get(name.lower(), name) for name in chosen]
+    return [
+        Task(
+            *ids_and_text,
+            {name: own[name] for name in names or own if name in own and name != image_name},
+            own[image_name] if re.match("(?i)https?://", own.get(image_name, "")) else None,
+        )
+        for ids_and_text, own in zip(
+            rows[*pairs.columns, "query_text"].rows(), documents, strict=True
+        )
+    ]
+
+
+def _fields(title: str | None, text: str | None, others: str | None) -> dict[str, str]:
+    fields = {"title": title, "text": text} | json.loads(others or "{}", strict=False)
+    return {name: str(value) for name, value in fields.items() if value}

@@ -1,0 +1,114 @@
+"""The commands that write pairs for people to grade."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from rankmart.common.files import read_text, replacing
+from rankmart.errors import InputError, SettingsError
+from rankmart.labelling import draws, page, sheets
+from rankmart.labelling.tasks import Task, with_texts
+from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.location import find_target
+from rankmart.warehouse.results import Results
+from rankmart.warehouse.store import Store
+
+
+class Written(NamedTuple):
+    n_pairs: int
+    n_queries: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Form:
+    """The file to write, and what it shows."""
+
+    output: Path
+    guidelines: Path | None = None
+    fields: Sequence[str] = ()
+    image_field: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.output.suffix.lower() not in self._writers:
+            raise SettingsError(f"--output {self.output} must end in .html, .xlsx or .csv.")
+        if self.output.exists():
+            raise InputError(
+                f"{self.output} exists, and may hold someone's grades. Name another file."
+            )
+        if self.image_field and not self.is_page:
+            raise SettingsError("Only the page shows images. Name an .html file with --output.")
+
+    @property
+    def is_page(self) -> bool:
+        return self.output.suffix.lower() == ".html"
+
+    @property
+    def _writers(self) -> dict[str, Callable[[Sequence[Task], str, Path], list[str]]]:
+        as_page = partial(page.write_page, name=self.output.stem)
+        return {".csv": sheets.write_csv, ".xlsx": sheets.write_workbook, ".html": as_page}
+
+    def write(
+        self, connection: Connection, pairs: pl.DataFrame, then: Callable[[], None] = lambda: None
+    ) -> Written:
+        """The file appears only if `then` succeeds."""
+        if pairs.is_empty():
+            return Written(0, 0, [])
+        guidelines = read_text(self.guidelines).strip() if self.guidelines else ""
+        tasks = with_texts(connection, pairs, self.fields, self.image_field)
+        with replacing(self.output) as file:
+            notes = self._writers[self.output.suffix.lower()](tasks, guidelines, file)
+            then()
+        if n_blank := sum(not (task.query_text and (task.fields or task.image)) for task in tasks):
+            notes.append(f"{n_blank:,} pairs lack a text. Evaluate with --queries and --docs.")
+        return Written(pairs.height, pairs["query_id"].n_unique(), notes)
+
+
+def queue(size: int, form: Form, location: Mapping[str, Any]) -> Written:
+    with find_target(**location).connect(read_only=True) as connection:
+        results = Results(connection)
+        results.require("rankmart__labelling_queue", "`rankmart queue`")
+        return form.write(connection, draws.top_of_queue(results, size))
+
+
+def audit_queries(size: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
+    with find_target(**location).connect(read_only=True) as connection:
+        results, seed = _for_an_audit(connection, seed)
+        return form.write(connection, draws.of_random_queries(results, size, seed))
+
+
+def audit_pairs(budget: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
+    """A budget of 0 writes the pairs of earlier rounds that had no grade when last scored."""
+    target = find_target(**location)
+    target.refuse_if_missing()
+    with target.exclusive(), target.connect() as connection:
+        results, seed = _for_an_audit(connection, seed)
+        pairs, store = draws.open_pairs(results), Store(connection, results.settings["suite"])
+        earlier = store.draws()
+        graded = connection.frame(
+            f"select query_id, doc_id from {results.ref('rankmart__audit_pairs')}"
+            " where grade is not null"
+        )
+        waiting = earlier.filter("is_drawn").join(graded, draws.PAIR, how="anti")
+        waiting = waiting.join(pairs, draws.PAIR, how="semi")
+        if not budget or pairs.is_empty():
+            return form.write(connection, draws.shuffled(waiting, seed))
+        new = draws.next_round(pairs, earlier, budget, seed)
+        drawn = draws.shuffled(new.filter("is_drawn"), seed)
+        written = form.write(connection, drawn, then=lambda: store.add_draws(new))
+    if waiting.height:
+        written.notes.append(
+            f"{waiting.height:,} pairs of earlier rounds had no grade in the last evaluation."
+            " Give their files too, or write them again with --budget 0."
+        )
+    return written
+
+
+def _for_an_audit(connection: Connection, seed: int | None) -> tuple[Results, int]:
+    results = Results(connection)
+    results.require("rankmart__audit_queries", "`rankmart audit`")
+    return results, results.settings["settings"]["seed"] if seed is None else seed
