@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+import ledger_size
 import responsiveness
 import scoring
 import search_log
@@ -18,6 +19,7 @@ PARTS = {
     "small": scoring.small,
     "score": scoring.in_memory,
     "clicks": search_log.large_log,
+    "ledger": ledger_size.large_ledger,
     "start": responsiveness.small_evaluation,
     "tests": scoring.significance,
     "quick": responsiveness.quick_commands,

@@ -193,6 +193,10 @@
         'kind': 'number', 'default': 30, 'min': 0,
         'help': 'The most seconds to wait before a retry, whatever Retry-After asks for.',
     },
+    'rate_limit_wait': {
+        'kind': 'number', 'default': 300, 'min': 0,
+        'help': 'For how many seconds a server may turn away every call with a 429, before it is given up.',
+    },
     'min': {
         'kind': 'rules', 'default': [], 'gate': True,
         'help': 'Fail under this mean: [METRIC=]V[,system=NAME][,by=DIMENSION].',

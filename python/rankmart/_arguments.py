@@ -109,6 +109,7 @@ class Settings(LoadSettings, ScoringRules, GateSettings, total=False):
     timeout: float | None
     retries: int | None
     max_retry_wait: float | None
+    rate_limit_wait: float | None
     aggregate: str | None
     min_votes: int | None
     min_expected_clicks: float | None

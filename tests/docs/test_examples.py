@@ -147,5 +147,11 @@ def test_from_a_search_log_to_a_verdict(reader):
     assert values("select system_name, verdict from rankmart__gate") == [("candidate", "pass")]
 
 
+def test_from_a_judges_mistakes_to_a_better_prompt(reader):
+    follow(reader, WALKTHROUGHS[5])
+    lead = "select n_pairs from rankmart__agreement where comparison = 'gold_delta'"
+    assert values(f"{lead} and judge_name = 'guided' and other_name = 'plain'") == [(200,)]
+
+
 def test_no_walkthrough_is_left_out():
-    assert len(WALKTHROUGHS) == 5
+    assert len(WALKTHROUGHS) == 6

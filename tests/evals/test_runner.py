@@ -164,7 +164,8 @@ def test_a_ranking_keeps_its_order_and_each_good_repeat(run):
 
 @pytest.mark.parametrize("output", ["abc", {"a", "b"}, {"a": 1.0}, None, [(3, 7)], [(0.5, "a")]])
 def test_what_has_no_clear_order_or_ids_is_no_ranking(run, output):
-    assert run(lambda _: output, scorers=[]).trials[0].status == "failed"
+    with pytest.raises(InputError, match="stopped at its first case"):
+        run(lambda _: output, scorers=[])
 
 
 def test_a_list_that_scorers_grade_is_a_ranking_only_when_asked(run):

@@ -154,3 +154,16 @@ def test_a_short_budget_goes_to_the_top_ranks_and_whole_panels(judging, server):
     answers = judging(pairs, judge=panel, max_judgments=6).filter(status="over_budget")
     assert answers["query_id"].to_list() == ["q1", "q1"]
     assert len(server.requests) == 10
+
+
+def test_cache_writes_are_priced_and_an_open_model_on_an_unknown_host_is_not(judging, server):
+    details = {"cached_tokens": 100, "cache_write_tokens": 800}
+    usage = {"prompt_tokens": 1000, "completion_tokens": 10, "prompt_tokens_details": details}
+    server.respond = lambda request: completion({"grade": 1}, usage=usage)
+    panel = [server.spec(model) for model in ("own", "claude-sonnet-4-5", "deepseek-r1")]
+    judging(judge=panel, price={"own": "1,10,0.5,2"})
+    assert dict(judging.calls()["model", "cost_usd"].rows()) == {
+        "own": pytest.approx((100 + 100 + 50 + 1600) / 1e6),
+        "claude-sonnet-4-5": pytest.approx((100 * 3 + 10 * 15 + 100 * 0.3 + 800 * 3.75) / 1e6),
+        "deepseek-r1": None,
+    }

@@ -50,8 +50,9 @@ def test_the_estimate_counts_the_calls_that_an_evaluation_then_makes(shop, serve
 
     said = cli("evaluate", *flags, "--max-judgments", 9, code=3).stderr
     assert "skipped 11 pairs when the budget ran out" in said
-    # The first of the new system, and the second of both.
-    assert sorted(r.inside("document")[-1] for r in server.take()) == list("bbbeeefff")
+    # The first of the new system, the second of both, and after every four a gold pair.
+    asked = sorted(r.inside("document")[-1] for r in server.take())
+    assert (asked[0], asked.count("e"), set(asked[1:])) == ("a", 3, {*"bef"})
 
     state = "select * from rankmart__settings, rankmart__inputs, rankmart__judge_costs order by all"
     before = rows(state), Path("rankmart.ledger.jsonl").read_bytes()
@@ -59,6 +60,12 @@ def test_the_estimate_counts_the_calls_that_an_evaluation_then_makes(shop, serve
     result = cli("estimate", *flags, "--format", "json", "--max-judgments", 16, code=1)
     estimate = json.loads(result.stdout)
     assert [(j["calls"], j["cached"]) for j in estimate["judges"]] == [(11, 9), (6, 0)]
+    # Of the 24 results, 6 are gold.
+    short = cli("estimate", *flags, "--format", "json", "--max-judgments", 3, code=1)
+    assert (json.loads(short.stdout)["coverage"], estimate["coverage"]) == (
+        pytest.approx(16 / 24),
+        1,
+    )
     assert estimate["judges"][0]["output_tokens"] == 11 * 20
     cost = (2 * estimate["input_tokens"] + 8 * estimate["output_tokens"]) / 1e6
     assert estimate["cost_usd"] == pytest.approx(cost)

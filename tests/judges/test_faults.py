@@ -1,4 +1,5 @@
 import itertools
+import json
 import socket
 import threading
 from email.utils import formatdate
@@ -29,6 +30,9 @@ GOOD = '{"reason": "Fits.", "grade": 2}'
         (f"Sure {{:}} here it is: {GOOD} Anything else?", 2),
         ('{"grade": "2"}', 2),
         ('{"grade": 2.0}', 2),
+        ('{"reason": "Fits.", "grade": 2,}', 2),
+        ("{'reason': 'It says {\"grade\": 3}.', 'grade': 0}", 0),
+        ("{'reason': 'It's {'grade': 3}', 'grade': 0}", None),
         (f'<think>Maybe {{"grade": 0}} or {{"gra</think>{GOOD}', 2),
         (f'{{"grade": 0}}, or no.</think>\n{GOOD}', 2),
         ('```json\n{"reason": "It is about <think> tags.", "grade": 2}\n```', 2),
@@ -204,9 +208,8 @@ def test_a_lasting_fault_stops_that_judge_at_once(judging, server, other_server,
 
 def test_a_rate_limit_that_never_lifts_stops_the_judge(judging, server):
     server.respond = lambda request: failure(429)
-    answers = judging(30, retries=2, concurrency=1)
-    assert len(server.requests) == 3
-    assert "Lower the concurrency" in answers["reason"].unique().item()
+    answers = judging(30, rate_limit_wait=0.2)
+    assert "--rate-limit-wait" in answers["reason"].unique().item()
 
 
 def test_a_server_that_is_down_stops_its_judge(judging):
@@ -221,3 +224,33 @@ def test_a_judge_that_only_fails_is_stopped_and_does_not_block_the_next_run(judg
     server.respond = lambda r: completion("No.") if r.inside("document") <= "Shoe 0050" else None
     assert judging.statuses(60, concurrency=1) == ["failed"] * 50 + ["stopped"] * 10
     assert judging.statuses(60, concurrency=1) == ["failed"] * 50 + ["ok"] * 10
+
+
+def test_a_minute_of_rate_limits_is_waited_out(judging, moments):
+    seen = moments(1, lambda request: failure(429) if pacing.time.now < 60 else None)
+    assert judging.statuses(1, retries=0, max_retry_wait=30, concurrency=1) == ["ok"]
+    assert len(seen) < 12 and 60 <= seen[-1] <= 91
+
+
+def test_after_a_rate_limit_fewer_calls_are_in_flight(judging, server):
+    def respond(request):
+        if request.number == 60:
+            server.most_in_flight = 0
+        return failure(429) if 1 < request.number <= 60 else None
+
+    server.respond, server.delay = respond, 0.002
+    assert set(judging.statuses(9, concurrency=8, max_retry_wait=0)) == {"ok"}
+    assert server.most_in_flight <= 5
+
+
+def test_the_errors_of_gemini_openrouter_and_openai():
+    def read(status, body):
+        return read_failure(status, json.dumps(body), {})
+
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s"}]
+    assert read(429, [{"error": {"message": "Quota.", "details": details}}]).retry_after == 37
+    assert read(400, [{"error": {"message": "Please pass a valid API key"}}]).remedy == "stop"
+    routed = {"message": "Provider returned error", "metadata": {"raw": "Invalid API key: k"}}
+    assert "Invalid API key: k" in read(400, {"error": routed}).error
+    assert read(400, {"error": routed}).remedy == "stop"
+    assert read(400, {"error": {"message": "Could not finish the message because"}}).usage is None

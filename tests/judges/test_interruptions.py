@@ -68,8 +68,15 @@ def test_after_kill_9_only_the_calls_in_flight_are_paid_for_again(shop, server):
     assert resumed == rows(results, "--db", "unbroken.duckdb") != []
 
 
-@pytest.mark.parametrize("program", ["rankmart", "dbt"])
-def test_ctrl_c_stops_new_calls_and_keeps_those_in_flight(shop, server, program):
+@pytest.mark.parametrize(
+    ("program", "stop"),
+    [
+        ("rankmart", signal.SIGINT),
+        ("rankmart", signal.SIGTERM),
+        pytest.param("dbt", signal.SIGINT, marks=pytest.mark.slow),
+    ],
+)
+def test_a_signal_stops_new_calls_and_keeps_those_in_flight(shop, server, program, stop):
     cli("load", *shop(10, old="a b c d e f g h i j"))
     settings = {"judge": server.spec(), "concurrency": 4, "max_judgments": 100}
     if program == "dbt":
@@ -82,7 +89,7 @@ def test_ctrl_c_stops_new_calls_and_keeps_those_in_flight(shop, server, program)
     release = hold_after(server, 20)
     with started(*command) as process:
         server.wait_for(24)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         assert any("for calls in flight" in line for line in process.stdout)
         release.set()
         said = process.communicate(timeout=60)[0]

@@ -151,7 +151,7 @@ def test_times_with_a_zone_sort_with_those_without():
     lines = (json.dumps(line | {"call_id": id_, "called_at": time}) for id_, time in times.items())
     journal = write("mixed.jsonl", "\n".join(lines))
     with find_target().connect() as connection, open_ledger(connection, None, journal) as ledger:
-        assert [(call.call_id, call.called_at.hour) for call in ledger.calls] == [
+        assert [(call.call_id, call.called_at.hour) for call in ledger.attempts("k")] == [
             ("b", 11),
             ("a", 12),
         ]

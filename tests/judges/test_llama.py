@@ -21,6 +21,22 @@ def test_a_real_server_pointwise_and_pairwise(dl2019, tmp_path):
         flags += ["--judge", f"{spec},prompt=passage", "--pairwise-judge", spec]
         estimate = json.loads(cli("estimate", *flags, "--format", "json").stdout)
         cli("evaluate", *flags)
+        gold = write("gold.txt", "\n".join(map(" ".join, labels)))
+        shaped = f"{spec},prompt=passage,examples=1,scale=yes:3+no:0,max_chars=300"
+        cli(
+            "evaluate",
+            *flags[:4],
+            "--qrels",
+            gold,
+            "--calibrate",
+            "--judge",
+            shaped,
+            "--db",
+            "shaped.duckdb",
+        )
+        assert values("select grade in (0, 3) from rankmart__votes", "--db", "shaped.duckdb") == [
+            (True,)
+        ]
 
     costs = {row["purpose"]: row for row in rows("select * from rankmart__judge_costs")}
     for expected in estimate["judges"]:

@@ -55,7 +55,7 @@ def test_a_template_of_your_own(judging, server):
     judging(judge=server.spec(prompt="moved.txt"))
     assert len(server.take()) == 1
 
-    with pytest.raises(SettingsError, match=r"must hold \{query\}, \{document\}"):
+    with pytest.raises(SettingsError, match=r"must hold \{query\}, \{document\}|has the field doc"):
         judging(judge=server.spec(prompt=write("bad.txt", "Rate {doc} for {query}")))
 
 

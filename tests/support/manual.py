@@ -28,7 +28,7 @@ ELSEWHERE = {
     "gh ": "it needs GitHub",
 }
 _FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
-_FILE_NAME = re.compile(r"(?:#|--) ([\w/]+\.(?:py|yml|sql))\b")
+_FILE_NAME = re.compile(r"(?:#|--) ([\w/]+\.(?:py|yml|sql|txt))\b")
 
 
 def blocks(text):

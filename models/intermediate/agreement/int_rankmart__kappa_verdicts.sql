@@ -84,7 +84,7 @@ select
         when 'no_votes' then judge_name || ' gave no usable vote. The cautions say why.'
         when 'no_gold_votes'
             then judge_name || ' voted on no gold pair. Evaluate with gold labels and {{ option("calibrate") }},'
-            || ' under a budget that reaches them: they are asked last.'
+            || ' under a budget that reaches them.'
         when 'few_gold_votes'
             then judge_name || ' gave a usable vote on only ' || {{ text('n_answered') }} || ' of the ' || {{ text('n_asked') }}
             || ' pairs put to it. The cautions say why. To ask about fewer, set {{ option("calibration_sample") }}.'

@@ -10,7 +10,7 @@
     'changes': ['rankmart__query_contributions', 'rankmart__result_changes', 'rankmart__missed_documents', 'rankmart__overlap'],
     'judges': ['int_rankmart__win_rate_verdicts'],
     'clicks': ['rankmart__online_comparisons'],
-    'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion'],
+    'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion', 'rankmart__disagreements', 'rankmart__segment_agreement'],
     'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons', 'rankmart__audit_pairs'],
     'unknowns': ['rankmart__labelling_queue'],
     'evals': ['rankmart__spans'],

@@ -127,6 +127,12 @@ models:
       - name: other_model_version
         data_type: string
         description: What model_version should equal. For a new call it is the ledger's last, and for a judge in Python that of its file.
+      - name: score
+        data_type: double
+        description: The judge's continuous score, if it gives one.
+      - name: cost_usd
+        data_type: double
+        description: What the answer cost when it was bought.
 
   - name: int_rankmart__votes
     description: >

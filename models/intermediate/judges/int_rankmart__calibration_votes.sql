@@ -31,6 +31,7 @@ usable as (
         votes.query_id,
         votes.doc_id,
         votes.grade,
+        votes.score,
         panel.grade as majority_grade
     from votes
     cross join settings
@@ -41,11 +42,13 @@ usable as (
 ),
 
 grades as (
-    select false as is_gold, judge_name, query_id, doc_id, grade, majority_grade from usable
+    select false as is_gold, judge_name, query_id, doc_id, grade, majority_grade, score from usable
     union all
-    select true as is_gold, 'gold' as judge_name, query_id, doc_id, greatest(grade, 0) as grade, cast(null as integer) as majority_grade
+    select
+        true as is_gold, 'gold' as judge_name, query_id, doc_id, greatest(grade, 0) as grade, cast(null as integer) as majority_grade,
+        {{ rankmart.as_double('null') }} as score
     from gold
     where query_id in (select query_id from usable)
 )
 
-{{ rankmart.python_input('grades', ['is_gold', 'judge_name', 'query_id', 'doc_id', 'grade'], {'seed': rankmart.settings().seed}) }}
+{{ rankmart.python_input('grades', ['is_gold', 'judge_name', 'query_id', 'doc_id', 'grade', 'score'], {'seed': rankmart.settings().seed}) }}

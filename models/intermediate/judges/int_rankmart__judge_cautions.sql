@@ -128,7 +128,6 @@ of_the_evaluation as (
         'unvalidated_judge', 'warning',
         'The judge ' || judge_name || ' is unvalidated: its labels count, and it was never checked against gold.'
         || ' Give {{ option("qrels") }} that it votes on, with {{ option("calibrate") }} for a live judge.'
-        || ' Calibration calls are made last, so the budget must cover them.'
     from votes
     where grade is not null and not is_validated and (select count(*) from labels where is_unvalidated) > 0
 

@@ -7,6 +7,7 @@
 
 with pairs as (
     select * from {{ ref('int_rankmart__pairs_to_judge') }}
+    where example_number is null
 ),
 
 live as (
@@ -28,7 +29,9 @@ votes as (
         pairs.doc_id,
         live.grade,
         coalesce(live.status, 'pending') as status,
-        live.reason
+        live.reason,
+        live.score,
+        live.cost_usd
     from pairs
     cross join live_judges
     left join live
@@ -47,7 +50,9 @@ votes as (
         doc_id,
         grade,
         case when grade is null then 'failed' else 'ok' end as status,
-        {{ rankmart.as_text('null') }} as reason
+        {{ rankmart.as_text('null') }} as reason,
+        {{ rankmart.as_double('null') }} as score,
+        {{ rankmart.as_double('null') }} as cost_usd
     from {{ ref('stg_rankmart__recorded_votes') }}
     {%- if rankmart.feature_is_on('clicks') %}
 
@@ -61,7 +66,9 @@ votes as (
         grade,
         'ok' as status,
         {{ rankmart.as_text('clicks') }} || ' clicks in ' || {{ rankmart.as_text('impressions') }} || ' impressions, where '
-        || {{ rankmart.as_text('cast(round(expected_clicks) as bigint)') }} || ' would be usual.' as reason
+        || {{ rankmart.as_text('cast(round(expected_clicks) as bigint)') }} || ' would be usual.' as reason,
+        {{ rankmart.as_double('null') }} as score,
+        {{ rankmart.as_double('null') }} as cost_usd
     from {{ ref('rankmart__click_rates') }}
     where grade is not null
     {%- endif %}
@@ -87,5 +94,7 @@ select
     doc_id,
     usable_grade as grade,
     case when status = 'ok' and usable_grade is null then 'out_of_range' else status end as status,
-    reason
+    reason,
+    score,
+    cost_usd
 from on_scale

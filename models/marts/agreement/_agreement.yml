@@ -69,6 +69,9 @@ models:
       - name: checked_on
         data_type: string
         description: gold, or audit for the audited pairs that have no gold label. NULL for an unvalidated judge.
+      - name: cost_per_1000
+        data_type: *double
+        description: What a thousand of its votes cost, in dollars, at the prices when they were bought.
 
   - name: rankmart__agreement
     description: >
@@ -165,3 +168,77 @@ models:
       - name: is_settled
         data_type: boolean
         description: Whether a final grade overrules the raters. Otherwise their median counts.
+
+  - name: rankmart__disagreements
+    description: >
+      One row per judge and pair of its scorecard on which it differs from people, with the texts.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__disagreements_grain
+          arguments:
+            key: [judge_name, query_id, doc_id]
+    columns:
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: place
+        data_type: bigint
+        description: From 1, the largest difference first.
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: doc_id
+        data_type: string
+        description: "{{ doc('rankmart_doc_id') }}"
+      - name: gold_grade
+        data_type: integer
+        description: The human grade.
+      - name: judge_grade
+        data_type: integer
+        description: "The judge's."
+      - name: query_text
+        data_type: string
+        description: The query.
+      - name: title
+        data_type: string
+        description: "The document's title."
+      - name: text
+        data_type: string
+        description: Its text.
+      - name: fields
+        data_type: string
+        description: Its other fields, as JSON.
+      - name: reason
+        data_type: string
+        description: "The judge's reason."
+
+  - name: rankmart__segment_agreement
+    description: >
+      One row per judge and segment, on the pairs of its scorecard.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__segment_agreement_grain
+          arguments:
+            key: [judge_name, dimension, segment]
+    columns:
+      - name: judge_name
+        data_type: string
+        description: "{{ doc('rankmart_judge_name') }}"
+      - name: dimension
+        data_type: string
+        description: language, a stratum, or custom.
+      - name: segment
+        data_type: string
+        description: Its value.
+      - name: n_pairs
+        data_type: bigint
+        description: The pairs that both the judge and people graded.
+      - name: exact_agreement
+        data_type: *double
+        description: The share with the same grade.
+      - name: kappa
+        data_type: *double
+        description: "Cohen's kappa."
+      - name: mean_bias
+        data_type: *double
+        description: "The judge's grade less the human one."

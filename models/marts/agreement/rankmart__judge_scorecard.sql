@@ -29,6 +29,15 @@ settings as (
     select * from {{ ref('rankmart__settings') }}
 ),
 
+prices as (
+    {%- if rankmart.feature_is_on('judges') %}
+    select judge_name, 1000 * {{ rankmart.exact_mean('cost_usd') }} as cost_per_1000 from {{ ref('rankmart__votes') }}
+    group by judge_name
+    {%- else %}
+    {{ rankmart.literal_rows({'judge_name': 'string', 'cost_per_1000': 'double'}) }}
+    {%- endif %}
+),
+
 figures as (
     select
         agreement.judge_name,
@@ -67,7 +76,9 @@ select
     judges.judge_name = 'panel' as is_panel,
     figures.reason,
     {{ rankmart.statistics_status('figures.judge_name', 'computed') }} as statistics_status,
-    {{ rankmart.as_text('checked.checked_on') }} as checked_on
+    {{ rankmart.as_text('checked.checked_on') }} as checked_on,
+    prices.cost_per_1000
 from judges
+left join prices on judges.judge_name = prices.judge_name
 left join checked on judges.judge_name = checked.judge_name
 left join figures on judges.judge_name = figures.judge_name

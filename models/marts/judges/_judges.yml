@@ -155,6 +155,12 @@ models:
       - name: reason
         data_type: string
         description: "A live judge's reason, or the error of a failed vote."
+      - name: score
+        data_type: *double
+        description: The judge's continuous score, if it gives one.
+      - name: cost_usd
+        data_type: *double
+        description: What a live vote cost when it was bought.
 
   - name: rankmart__panel
     description: >

@@ -25,7 +25,9 @@ attempts as (
         query_id,
         doc_id,
         min(status) as status,
-        min(reason) as reason
+        min(reason) as reason,
+        max(score) as score,
+        max(cost_usd) as cost_usd
     from votes
     group by judge_name, judge_kind, query_id, doc_id
 ),
@@ -54,7 +56,9 @@ select
     coalesce(majorities.n_votes, 0) as n_votes,
     attempts.judge_kind,
     validated.judge_name is not null as is_validated,
-    attempts.reason
+    attempts.reason,
+    attempts.score,
+    attempts.cost_usd
 from attempts
 left join validated on attempts.judge_name = validated.judge_name
 left join majorities

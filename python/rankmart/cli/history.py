@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rankmart.operations.comparing import Compared
 
 _SYSTEMS_SHOWN = 4
+_OUTPUT_CHARS = 300
 _SUITE = [click.option("--suite", metavar="NAME", help="Default: that of the last evaluation.")]
 
 
@@ -146,6 +147,12 @@ def _print_comparison(compared: "Compared") -> None:
     if moved:
         say()
         print_table(["moved most", "before", "after", "delta", "query"], moved, left=(0, 4))
+    for case in compared.flipped:
+        scores = (f"{name} {old:.3g} to {new:.3g}" for name, (old, new) in case["scores"].items())
+        say(printable(f"\n{case['system_name']} {case['query_id']}: {', '.join(scores)}"))
+        for side, output in (("before", case["reference_output"]), ("after", case["output"])):
+            if output is not None:
+                say(f"  {side:<7}{printable(' '.join(output.split()))[:_OUTPUT_CHARS]}")
 
 
 def _summary(row: Mapping[str, Any]) -> str:

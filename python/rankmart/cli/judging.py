@@ -22,10 +22,10 @@ def estimate(form: str, **arguments: Any) -> None:
     a budget would cut the judging short.
     """
     from rankmart.cli.tables import print_table
-    from rankmart.common.formatting import count, dollars
+    from rankmart.common.formatting import count, dollars, percent
     from rankmart.operations import preparation
 
-    estimates, passed_limits = preparation.estimate(arguments)
+    estimates, passed_limits, coverage = preparation.estimate(arguments)
     judges = [asdict(row) for row in estimates]
     counts = ("calls", "cached", "no_text", "input_tokens", "output_tokens")
     total: dict[str, Any] = {}
@@ -34,7 +34,7 @@ def estimate(form: str, **arguments: Any) -> None:
         total[column] = None if None in figures else sum(figures)
 
     if form == "json":
-        summary = total | {"over_budget": passed_limits, "judges": judges}
+        summary = total | {"over_budget": passed_limits, "coverage": coverage, "judges": judges}
         print_json(summary)
     else:
         rows = [
@@ -48,6 +48,9 @@ def estimate(form: str, **arguments: Any) -> None:
         ]
         header = ["judge", *(column.replace("_", " ") for column in counts), "cost", "price"]
         print_table(header, rows, left=(0, len(header) - 1))
+        if coverage is not None:
+            within = " within the budget" * bool(passed_limits)
+            say(f"\nWith the gold, that labels {percent(coverage)} of the top results{within}.")
     if passed_limits:
         limits = " and ".join(map(flag_name, passed_limits))
         say(f"Over budget: {limits} would stop the judging early.", err=True)

@@ -3,14 +3,24 @@
 from rankmart.cli.tables import print_table
 from rankmart.cli.terminal import say
 from rankmart.common.formatting import interval, number
-from rankmart.report import outline
+from rankmart.report import judges, outline
 from rankmart.report.summary import Summary
+
+_SHOWN_ROWS = 10
 
 
 def print_scorecard(summary: Summary) -> None:
-    judges = outline.judges(summary)
-    if not any(row["is_validated"] for row in judges):
-        return
+    if any(row["is_validated"] for row in summary["judge_scorecard"]):
+        _print_against_people(summary)
+    if rows := judges.pair_rows(summary):
+        say()
+        print_table([*map(str.lower, judges.PAIRS_HEADER)], rows[:_SHOWN_ROWS], left=(0, 1))
+        more = f" {len(rows) - _SHOWN_ROWS:,} more rows are in rankmart__agreement."
+        say((judges.among_all(summary) or "") + more * (len(rows) > _SHOWN_ROWS))
+
+
+def _print_against_people(summary: Summary) -> None:
+    has_prices = any(row["cost_per_1000"] for row in summary["judge_scorecard"])
     rows = [
         [
             row["judge_name"],
@@ -21,15 +31,17 @@ def print_scorecard(summary: Summary) -> None:
             *(number(row[name]) for name in ("kappa_quadratic", "alpha_ordinal")),
             number(row["mean_bias"], signed=True, digits=2),
             *(number(row[name]) for name in ("kendall_tau", "spearman_rho")),
+            *[judges.price(row)] * has_prices,
         ]
-        for row in judges
+        for row in outline.judges(summary)
     ]
     header = ["judge against people", "pairs", "exact", "kappa", "95% interval", "quadratic"]
     say()
-    print_table([*header, "alpha", "bias", "tau", "rho"], rows)
+    print_table([*header, "alpha", "bias", "tau", "rho", *["per 1,000"] * has_prices], rows)
     say("Kappa and ordinal alpha measure single labels; tau and rho, the order of the systems.")
     if scope := outline.kappa_scope(summary):
         say(scope)
+    say("The report, rankmart__disagreements and rankmart__segment_agreement show where they err.")
 
 
 def print_corrections(summary: Summary) -> None:

@@ -3,6 +3,8 @@
 import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 _CANCEL_EVENTS = ("LogCancelLine", "QueryCancelationUnsupported")
@@ -31,3 +33,17 @@ def wake_on_interrupt() -> None:
     for a running model would then see the signal only when that model has ended."""
     if sys.platform != "win32":
         signal.siginterrupt(signal.SIGINT, True)
+
+
+@contextmanager
+def interrupted_by_sigterm() -> Iterator[None]:
+    """A cancelled CI job sends it. A program's own handler is left alone."""
+    is_ours = threading.current_thread() is threading.main_thread()
+    if not is_ours or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -24,9 +24,10 @@ COLLECTING: ContextVar[tuple[Path, list[Eval]] | None] = ContextVar("collecting"
 _set_aside: dict[Path, dict[str, ModuleType]] = {}
 
 
-def collect(paths: Sequence[str | os.PathLike[str]]) -> list[Eval]:
-    """The evals of these files and folders, in order. Their modules are imported afresh."""
-    _set_aside.clear()
+def collect(paths: Sequence[str | os.PathLike[str]], afresh: bool = True) -> list[Eval]:
+    """The evals of these files and folders, in order. `afresh` forgets earlier files' modules."""
+    if afresh:
+        _set_aside.clear()
     evals: dict[str, Eval] = {}
     with active():
         for file in find_files(paths):

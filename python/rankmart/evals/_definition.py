@@ -53,7 +53,7 @@ def define(
         if not (isinstance(columns, Mapping) and all(map(callable, columns.values()))):
             raise InputError('columns must map names to functions, as in {"length": len}.')
         for column, function in columns.items():
-            binding(function, f"the column {column}")
+            binding(function, f"the column {column}", context=[])
         by_id = None if cases is QUERIES else checked_cases(cases)
         checked = checked_scorers(scorers)
         has_grades = any(case.relevance for case in (by_id or {}).values())

@@ -30,6 +30,11 @@ _FACTS = (
     " or gives none."
 )
 _FACT_VERDICTS = {"wrong": 0.0, "partial": 0.5, "correct": 1.0}
+_SUPPORT = (
+    "The text inside <expected> holds the sources that the program retrieved. Decide how many of"
+    " the claims in the output follow from those sources alone, whether or not they are true. An"
+    " output that makes no claim, as when it says that it cannot answer, counts as all."
+)
 
 
 def by_rubric(model: str, criteria: str, given: Any, output: Any, expected: Any) -> Score:
@@ -40,9 +45,20 @@ def by_facts(model: str, given: Any, output: Any, expected: Any) -> Score:
     return _grade(model, _FACTS, _FACT_VERDICTS, given, output, expected)
 
 
+def by_context(model: str, given: Any, output: Any, context: Any) -> Score:
+    return _grade(model, _SUPPORT, _RUBRIC_VERDICTS, given, output, context, is_source=True)
+
+
 def _grade(
-    model: str, task: str, verdicts: Mapping[str, float], given: Any, output: Any, expected: Any
+    model: str,
+    task: str,
+    verdicts: Mapping[str, float],
+    given: Any,
+    output: Any,
+    expected: Any,
+    is_source: bool = False,
 ) -> Score:
+    """The mock model looks for the expected words in the output, or for those in a source."""
     parts = {"input": given, "expected": expected, "output": "" if output is None else output}
     fenced = [
         f"<{tag}>\n{_FENCE.sub('&lt;', as_text(value))}\n</{tag}>"
@@ -50,12 +66,13 @@ def _grade(
         if value is not None
     ]
     system = _SYSTEM.format(task=task, verdicts=", ".join(map(json.dumps, verdicts)))
+    compared = (output, given if expected is None else expected)
     read = partial(_read_verdict, verdicts)
     reply = llm.call(
         model,
         [{"role": "system", "content": system}, {"role": "user", "content": "\n".join(fenced)}],
         check=read,
-        mock_reply=_by_shared_words(verdicts, output, given if expected is None else expected),
+        mock_reply=_by_shared_words(verdicts, *(compared[::-1] if is_source else compared)),
         # The spec's own temperature stands.
         **({} if re.search(r",\s*temperature\s*=", model) else {"temperature": 0}),
     )

@@ -1,7 +1,8 @@
 """Reads the ranking that a task returned."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rankmart.evals._cases import as_id
@@ -9,6 +10,19 @@ from rankmart.evals._values import as_json, plain, text_or_none
 from rankmart.inputs.hit_texts import described
 
 _ID_KEYS = ("doc_id", "id")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a task returns when it has both an answer and the results that it retrieved."""
+
+    answer: Any
+    # As a ranking, best first.
+    results: Sequence[Any]
+
+
+class ShapeError(ValueError):
+    """What the task returned is no ranking at all, so its other cases would fail too."""
 
 
 class Hit(NamedTuple):
@@ -23,9 +37,10 @@ def read_ranking(output: Any) -> tuple[Hit, ...]:
     is_ordered = isinstance(output, list | tuple) or hasattr(output, "__array__")
     items = plain(output) if is_ordered else None
     if not isinstance(items, list):
-        raise ValueError(
+        raise ShapeError(
             f"The task returned a {type(output).__name__}, and a ranking is a list of document ids,"
-            " best first. If it is not meant to rank, give the eval scorers and ranking=False."
+            " best first. With an answer too, return Answer(answer, results). If it is not meant to"
+            " rank, give the eval scorers and ranking=False."
         )
     hits = tuple(map(_hit, items))
     for doc_id, n_times in Counter(hit.doc_id for hit in hits).most_common(1):
@@ -42,7 +57,7 @@ def _hit(item: Any) -> Hit:
     elif isinstance(item, list) and len(item) == 2 and isinstance(item[1], int | float):
         given = item[0] if isinstance(item[0], str) or isinstance(item[1], float) else None
     if (doc_id := as_id(given)) is None:
-        raise ValueError(
+        raise ShapeError(
             f"The ranking holds {as_json(item)[:80]}. Each result must be a document id, an"
             " (id, score) pair with a float score, or a dict with a doc_id or id."
         )

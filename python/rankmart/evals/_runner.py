@@ -153,10 +153,25 @@ def _run_trials(
             except BaseException as error:
                 ended.put(error)
 
+    def start() -> None:
+        """A ranking's first case goes alone, so that a wrong shape is paid for once."""
+        try:
+            if definition.is_ranking:
+                first = make(*waiting.popleft())
+                result = first.run()
+                if first.wrong_shape:
+                    raise InputError(
+                        f"The eval {definition.name} stopped at its first case. {first.wrong_shape}"
+                    )
+                ended.put(result)
+            for _ in range(min(definition.concurrency or 1, len(waiting))):
+                in_daemon(work)
+        except BaseException as error:
+            ended.put(error)
+
     results: list[TrialResult] = []
     try:
-        for _ in range(min(definition.concurrency, n_trials)):
-            in_daemon(work)
+        in_daemon(start)
         while len(results) < n_trials:
             result = None
             with suppress(queue.Empty):

@@ -59,8 +59,14 @@ def as_scorer(function: Any, name: str | None = None) -> Scorer:
     return replace(known, name=_metric_name(known.name if name is None else name))
 
 
-def binding(function: Function, what: str) -> Callable[[Any, Case], Any]:
-    """Calls it with what it names. Other required parameters take the output, then expected."""
+def binding(
+    function: Function, what: str, context: list[Any] | None = None
+) -> Callable[[Any, Case], Any]:
+    """Calls it with what it names. Other required parameters take the output, then expected.
+
+    It is offered a context only where there is one.
+    """
+    names = _OFFERED if context is None else (*_OFFERED, "context")
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except ValueError:
@@ -72,16 +78,16 @@ def binding(function: Function, what: str) -> Callable[[Any, Case], Any]:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             if parameter.kind is parameter.VAR_KEYWORD:
                 taken = {*by_place, *by_name.values()}
-                by_name |= {name: name for name in _OFFERED if name not in taken}
+                by_name |= {name: name for name in names if name not in taken}
             continue
         source = parameter.name
-        if source not in _OFFERED:
+        if source not in names:
             if parameter.default is not parameter.empty:
                 continue
             if not unclaimed or parameter.kind is parameter.KEYWORD_ONLY:
                 raise InputError(
                     f"{what} has the parameter {source}, which nothing fills. Name its parameters"
-                    f" from: {', '.join(_OFFERED)}."
+                    f" from: {', '.join(_OFFERED)}, and context if the task returns an Answer."
                 )
             source = unclaimed.pop(0)
         if parameter.kind is parameter.POSITIONAL_ONLY:
@@ -90,7 +96,7 @@ def binding(function: Function, what: str) -> Callable[[Any, Case], Any]:
             by_name[parameter.name] = source
 
     def call(output: Any, case: Case) -> Any:
-        offered = {"output": output, "case": case}
+        offered = {"output": output, "case": case, "context": context}
 
         def value(name: str) -> Any:
             return own_copy(offered[name] if name in offered else getattr(case, name))
@@ -118,7 +124,7 @@ def checked_scorers(given: Any) -> list[Scorer]:
         found = list(map(as_scorer, given if isinstance(given, list | tuple) else [given]))
     names = [each.name for each in found]
     for each in found:
-        binding(each.function, f"the scorer {each.name}")
+        binding(each.function, f"the scorer {each.name}", context=[])
         if names.count(each.name) > 1:
             raise InputError(
                 f"two scorers are named {each.name}. Name them apart, as in"

@@ -8,7 +8,7 @@ from rankmart.common.user_code import describe
 from rankmart.evals._buyer import Buyer
 from rankmart.evals._cases import Case
 from rankmart.evals._definition import Eval
-from rankmart.evals._ranking import Hit, read_ranking
+from rankmart.evals._ranking import Answer, Hit, ShapeError, read_ranking
 from rankmart.evals._results import ScoreResult, SpanKind, TrialResult, total_use
 from rankmart.evals._scoring import Scorer, binding, checked_score
 from rankmart.evals._threads import Executor, GivenUpError
@@ -20,6 +20,8 @@ class _Output(NamedTuple):
     value: Any
     text: str | None
     ranking: tuple[Hit, ...] | None
+    # The results of an Answer.
+    context: list[Any] | None
 
 
 class Trial:
@@ -39,6 +41,7 @@ class Trial:
         self._seconds = seconds
         self._trace = Trace(str(case.id), repeat_number)
         self._steps: list[Step] = []
+        self.wrong_shape: str | None = None
 
     def run(self) -> TrialResult:
         case, task = self._case, self._eval.task
@@ -56,9 +59,9 @@ class Trial:
         if error:
             scores = [ScoreResult(scorer=s.name, status="task_failed") for s in self._eval.scorers]
         else:
-            scores = [self._score(scorer, output.value) for scorer in self._eval.scorers]
+            scores = [self._score(scorer, output) for scorer in self._eval.scorers]
             for column, function in self._eval.columns.items():
-                running = partial(binding(function, column), output.value, case)
+                running = partial(self._call, function, f"the column {column}", output)
                 columns[column], fault = self._step("span", column, None, running, _twice_plain)
                 column_errors |= {column: fault} if fault else {}
 
@@ -85,16 +88,27 @@ class Trial:
         )
 
     def _read_output(self, value: Any) -> tuple[_Output, Any]:
-        ranking = read_ranking(value) if self._eval.is_ranking else None
+        context = None
+        if isinstance(value, Answer):
+            value, context = value.answer, list(value.results)
+        try:
+            ranked = value if context is None else context
+            ranking = read_ranking(ranked) if self._eval.is_ranking else None
+        except ShapeError as error:
+            self.wrong_shape = str(error)
+            raise ValueError(str(error)) from None
         text = text_or_none(value)
-        return _Output(value, text, ranking), text
+        return _Output(value, text, ranking, context), text
 
-    def _score(self, scorer: Scorer, output: Any) -> ScoreResult:
+    def _call(self, function: Callable[..., Any], what: str, output: _Output) -> Any:
+        return binding(function, what, output.context)(output.value, self._case)
+
+    def _score(self, scorer: Scorer, output: _Output) -> ScoreResult:
         def read(returned: Any) -> tuple[Any, Any]:
             score = checked_score(returned)
             return score, score.value
 
-        running = partial(binding(scorer.function, scorer.name), output, self._case)
+        running = partial(self._call, scorer.function, f"the scorer {scorer.name}", output)
         score, error = self._step("scorer", scorer.name, None, running, read)
         result = partial(ScoreResult, scorer=scorer.name, uses_llm=self._steps[-1].has_called)
         if error:

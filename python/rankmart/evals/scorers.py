@@ -18,6 +18,7 @@ __all__ = [
     "contains",
     "exact",
     "factuality",
+    "faithfulness",
     "json_fields",
     "levenshtein",
     "normalised_exact",
@@ -161,6 +162,18 @@ def factuality(*, model: str) -> _Scorer:
         return _grading.by_facts(model, input, output, expected)
 
     return Scorer(score, "factuality", uses_llm=True)
+
+
+@_maker
+def faithfulness(*, model: str) -> _Scorer:
+    """A model's verdict on how much of an Answer its results support, in steps of 0.25."""
+
+    def score(input: Any, output: Any, context: list[Any] | None = None) -> Score:
+        if context is None:
+            raise ValueError("faithfulness needs the task to return Answer(answer, results).")
+        return _grading.by_context(model, input, output, context)
+
+    return Scorer(score, "faithfulness", uses_llm=True)
 
 
 def _text(value: Any) -> str:

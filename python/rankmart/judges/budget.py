@@ -55,6 +55,9 @@ class Budget:
                 self._changed.wait()
             return False
 
+    def holds(self, holder: Hashable, charge: Charge | None) -> bool:
+        return self._reserved.get(holder) == charge
+
     def settle(self, holder: Hashable, used: Charge | None) -> None:
         """A call whose use is unknown is taken to have used all that it reserved."""
         with self._changed:

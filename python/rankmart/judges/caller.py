@@ -3,22 +3,26 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from rankmart.judges.answers import Answer, Purpose, read_answer
 from rankmart.judges.interface import Matchup, Pair
 
-Purpose = Literal["pointwise", "pairwise"]
 Subject = Pair | Matchup
+# A pair with its gold grade.
+Example = tuple[Pair, int]
 
 
 class Usage(NamedTuple):
-    """Cached tokens are part of the input, and reasoning tokens part of the output."""
+    """Tokens read from or written to a cache are part of the input, and reasoning of the output."""
 
     input_tokens: int
     output_tokens: int
     cached_tokens: int | None = None
     reasoning_tokens: int | None = None
+    cache_write_tokens: int | None = None
 
     @property
     def total(self) -> int:
@@ -95,6 +99,15 @@ class Caller(Respondent, ABC):
     @abstractmethod
     def worst_usage(self, subject: Subject) -> Usage | None:
         """What an attempt cannot exceed, or None when there is no such bound."""
+
+    def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
+        """Called before any other, with the names of all fields that the documents have."""
+
+    def expect(self, subjects: Sequence[Subject]) -> None:
+        """Called with what will be asked, in its order."""
+
+    def read(self, text: str) -> Answer:
+        return read_answer(text, self.purpose)
 
     def likely_usage(self, subject: Subject, usual_output: int | None) -> Usage | None:
         return self.worst_usage(subject)

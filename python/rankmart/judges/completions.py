@@ -1,6 +1,7 @@
 """Reads what an OpenAI-compatible server sent back, and decides what to do about a failure."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,13 @@ from rankmart.judges.caller import NOTHING_USED, Reply, Usage
 
 _OUT_OF_CREDIT = ("insufficient_quota", "billing_hard_limit", "credit balance is too low")
 _UNKNOWN_MODEL = ("model_not_found", "invalid model", "not a valid model", "unknown model")
-_BAD_KEY = ("invalid_api_key", "api key not valid", "invalid api key", "incorrect api key")
+_BAD_KEY = (
+    "invalid_api_key",
+    "api key not valid",
+    "invalid api key",
+    "incorrect api key",
+    "pass a valid api key",
+)
 _UNFINISHED = {
     "length": "The reply was cut off. Raise max_tokens= in the judge's spec.",
     "content_filter": "The server's content filter withheld the reply.",
@@ -58,7 +65,12 @@ def read_completion(text: str) -> Reply:
 
 def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
     said = complaint_in(text)
-    detail = _part(_json_object(text) or {}, "error").get("message") or text
+    reported = _part(_json_object(text) or {}, "error")
+    # OpenRouter passes on the words of the provider behind it.
+    detail = _part(reported, "metadata").get("raw") or reported.get("message") or text
+    # Gemini says in the body how long to wait.
+    delay = re.search(r'"retryDelay\\?":\s*\\?"([0-9]{1,6}(?:\.[0-9]+)?)s', text)
+    wait = retry_after(headers) or (float(delay[1]) if delay else None)
     error = f"HTTP {status}: {_short(str(detail))}"
 
     def stop(advice: str) -> Reply:
@@ -76,13 +88,14 @@ def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
         return stop("The server does not know this model or path. Check the model and base_url.")
     # No wait makes room for one prompt that is larger than the whole allowance.
     if status == 429 and "request too large" not in said:
-        error = f"The server's rate limit did not lift. Lower the concurrency. ({error})"
-        return Reply(
-            error=error, usage=NOTHING_USED, remedy="pause", retry_after=retry_after(headers)
-        )
+        error = f"The rate limit did not lift. Run again, or raise --rate-limit-wait. ({error})"
+        return Reply(error=error, usage=NOTHING_USED, remedy="pause", retry_after=wait)
     if status >= 500 or status in (408, 409):
         usage = None if status in _GATEWAY_TIMEOUTS else NOTHING_USED
-        return Reply(error=error, usage=usage, remedy="retry", retry_after=retry_after(headers))
+        return Reply(error=error, usage=usage, remedy="retry", retry_after=wait)
+    # OpenAI refuses with this after the model has written up to its limit.
+    if "could not finish the message" in said:
+        return Reply(error=f"{_UNFINISHED['length']} ({error})")
     return Reply(error=error, usage=NOTHING_USED)
 
 
@@ -91,6 +104,7 @@ def complaint_in(text: str) -> str:
     body = _json_object(text) or {}
     error = _part(body, "error") or body
     parts = [error.get(name) for name in ("message", "type", "code", "param")]
+    parts.append(_part(error, "metadata").get("raw"))
     if isinstance(faults := error.get("detail"), list):
         # As pydantic reports them, each with the input beside it.
         parts += [(f.get("loc"), f.get("msg")) for f in faults if isinstance(f, dict)]
@@ -114,12 +128,16 @@ def _usage(given: Any) -> Usage | None:
         max(completion, (count(given, "total_tokens") or 0) - prompt),
         count(given.get("prompt_tokens_details"), "cached_tokens"),
         count(given.get("completion_tokens_details"), "reasoning_tokens"),
+        count(given.get("prompt_tokens_details"), "cache_write_tokens"),
     )
 
 
 def _json_object(text: str) -> dict[str, Any] | None:
     with suppress(ValueError, RecursionError):
-        if isinstance(body := json.loads(text), dict):
+        body = json.loads(text)
+        # Gemini puts an error in a list.
+        body = body[0] if isinstance(body, list) and len(body) == 1 else body
+        if isinstance(body, dict):
             return body
     return None
 

@@ -1,14 +1,16 @@
 """Predicts what judging would use, from the real prompts less what the ledger holds."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean
+from functools import partial
+from typing import NamedTuple
 
 from rankmart.judges.budget import Charge
 from rankmart.judges.caller import Caller, Usage
 from rankmart.judges.ledger import Ledger
 from rankmart.judges.plan import Plan, Question
-from rankmart.judges.steps import recall_servers, unanswered_questions
+from rankmart.judges.steps import unanswered_questions
 
 
 @dataclass(frozen=True)
@@ -24,26 +26,39 @@ class JudgeEstimate:
     price_source: str | None
 
 
-def estimate_calls(
-    plan: Plan, questions: Sequence[Question], ledger: Ledger
-) -> tuple[list[JudgeEstimate], list[str]]:
-    """One row for each judge, and the limits that would cut the judging short."""
-    recall_servers(plan, ledger)
-    unanswered = unanswered_questions(questions, ledger, plan.settings["clip_grades"])
+class Estimates(NamedTuple):
+    judges: list[JudgeEstimate]
+    # The limits that would cut the judging short.
+    over_budget: list[str]
+    # The pairs that enough live judges would have voted on, within the budget.
+    reached: set[tuple[str, str]]
+
+
+def estimate_calls(plan: Plan, questions: Sequence[Question], ledger: Ledger) -> Estimates:
     outputs = {caller: _usual_output(caller, ledger) for caller in plan.callers}
+    unanswered = unanswered_questions(questions, ledger, plan.settings["clip_grades"])
     usages: dict[Caller, list[Usage | None]] = {caller: [] for caller in plan.callers}
     spent, passed = Charge(), set[str]()
+    unreached: set[str | None] = {None}
     for question in unanswered:
         caller, subject = question.caller, question.subject
         assert subject is not None
         # As in a real run, a call needs room for its worst case.
-        worst = plan.worst_charge(question) or plan.charge(caller, None)
-        passed.update(spent.plus(worst).beyond(plan.limits))
+        worst = plan.worst_charge(caller, partial(caller.worst_usage, subject))
+        passed.update(spent.plus(worst or plan.charge(caller, None)).beyond(plan.limits))
+        if passed:
+            unreached.add(question.cache_key)
         usage = caller.likely_usage(subject, outputs[caller])
         usages[caller].append(usage)
         spent = spent.plus(plan.charge(caller, usage))
     rows = [_row(plan, caller, questions, usages[caller]) for caller in plan.callers]
-    return rows, sorted(passed)
+    votes = Counter(
+        (q.query_id, q.subject_id)
+        for q in questions
+        if q.caller in plan.panel and q.cache_key not in unreached
+    )
+    quorum = min(plan.settings["min_votes"] or len(plan.panel) // 2 + 1, len(plan.panel))
+    return Estimates(rows, sorted(passed), {pair for pair, n in votes.items() if n >= quorum})
 
 
 def _row(
@@ -69,10 +84,5 @@ def _row(
 
 def _usual_output(caller: Caller, ledger: Ledger) -> int | None:
     """A model's own past replies say more than a guess, above all if it reasons."""
-    alike = (caller.endpoint, caller.model, caller.purpose)
-    sizes = [
-        call.output_tokens
-        for call in ledger.calls
-        if call.output_tokens and (call.endpoint, call.model, call.purpose) == alike
-    ]
-    return round(mean(sizes)) if sizes else None
+    own = ledger.recall(caller).filter(purpose=caller.purpose)
+    return round(int(own["output_tokens"].sum()) / (int(own["n_calls"].sum()) or 1)) or None

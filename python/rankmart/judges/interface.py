@@ -1,7 +1,7 @@
 """What a judge is shown, and what it answers."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -37,9 +37,11 @@ class Matchup:
 
 @dataclass(frozen=True)
 class Vote:
-    # 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact.
-    grade: int
+    # 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact. With a score it may be left out.
+    grade: int | None = None
     reason: str = ""
+    # On any scale, with more for better. The calibrated panel maps it to grades.
+    score: float | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Judge:
     version: str = "1"
     # A free judge needs no budget under a bare `dbt build`, and counts as costing nothing.
     is_free: bool = False
+    # The most pairs that grade_batch is given.
+    batch_size: int = 32
     _code_version: str | None = None
     _definition_id = ""
     _made_with: tuple[tuple[Any, ...], dict[str, Any]]
@@ -80,6 +84,13 @@ class Judge:
 
     def grade(self, pair: Pair) -> Vote:
         raise NotImplementedError
+
+    def grade_batch(self, pairs: Sequence[Pair]) -> Sequence[Vote]:
+        """In place of `grade`. It is called from one thread at a time."""
+        raise NotImplementedError
+
+    def _load(self) -> None:
+        """Called before the first vote, and not at all when everything is cached."""
 
     def compare(self, matchup: Matchup) -> Preference:
         raise NotImplementedError

@@ -2,12 +2,17 @@
 
 import json
 import os
+import re
 import threading
 import weakref
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from rankmart.errors import InputError, WarehouseError
@@ -15,29 +20,72 @@ from rankmart.judges.calls import Call
 
 FORMAT_VERSION = 1
 _LINE_START = b'{"format": '
+_AS_WRITTEN = re.compile(rb'\{"format": 1, "call_id": "(\w+)", "cache_key": "(\w+)"')
 
 
-def read_journal(path: Path) -> tuple[dict[str, Call], int]:
-    """The calls by id, and the number of other lines: a crash or a git merge can leave some."""
-    calls: dict[str, Call] = {}
-    n_unreadable = 0
-    is_foreign = False
-    try:
-        with path.open("rb") as lines:
-            for line in filter(None, map(bytes.strip, lines)):
-                if call := _read_line(line, path):
-                    calls[call.call_id] = call
-                else:
-                    n_unreadable += 1
-                    # A line that a crash cut short still starts as ours do.
-                    is_foreign |= not _LINE_START.startswith(line[: len(_LINE_START)])
-    except FileNotFoundError:
-        pass
-    except OSError as error:
-        raise InputError(f"The ledger {path} cannot be read: {error.strerror}.") from error
-    if is_foreign and not calls:
-        raise InputError(f"{path} is not a rankmart ledger, and is left as it is. Name another.")
-    return calls, n_unreadable
+class Journal:
+    """Where each call lies in the file. A call is read only when it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        # Lines that are no calls: a crash or a git merge can leave some.
+        self.n_unreadable = 0
+        places = array("q")
+        try:
+            with path.open("rb") as lines:
+                self._index(lines, places)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise InputError(f"The ledger {path} cannot be read: {error.strerror}.") from error
+        ids, keys, offsets = np.frombuffer(places, np.int64).reshape(-1, 3).T
+        self._ids, firsts = np.unique(ids, return_index=True)
+        self._offsets = offsets[firsts]
+        self._by_key = np.argsort(keys[firsts])
+        self._keys = keys[firsts][self._by_key]
+
+    def _index(self, lines: Iterable[bytes], places: "array[int]") -> None:
+        offset, is_foreign = 0, False
+        for line in lines:
+            if (found := _AS_WRITTEN.match(line)) and line.endswith(b"}\n"):
+                places.extend((hash(found[1]), hash(found[2]), offset))
+            elif call := _read_line(line, self._path):
+                places.extend((hash(call.call_id.encode()), hash(call.cache_key.encode()), offset))
+            elif text := line.strip():
+                self.n_unreadable += 1
+                # A line that a crash cut short still starts as ours do.
+                is_foreign |= not _LINE_START.startswith(text[: len(_LINE_START)])
+            offset += len(line)
+        if is_foreign and not places:
+            raise InputError(
+                f"{self._path} is not a rankmart ledger, and is left as it is. Name another."
+            )
+
+    def with_key(self, cache_key: str) -> list[Call]:
+        key = hash(cache_key.encode())
+        rows = self._by_key[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")]
+        return [call for call in self._at(self._offsets[rows]) if call.cache_key == cache_key]
+
+    def holds(self, call_ids: pl.Series) -> NDArray[np.bool_]:
+        return np.isin(_hashes(call_ids), self._ids)
+
+    def calls(self, but: "pl.Series | Journal") -> Iterator[Call]:
+        """In the order of the file, without those that have these ids."""
+        known = but._ids if isinstance(but, Journal) else _hashes(but)
+        return self._at(np.sort(self._offsets[~np.isin(self._ids, known)]))
+
+    def _at(self, offsets: NDArray[np.int64]) -> Iterator[Call]:
+        if not len(offsets):
+            return
+        with self._path.open("rb") as file:
+            for offset in offsets.tolist():
+                file.seek(offset)
+                if call := _read_line(file.readline(), self._path):
+                    yield call
+
+
+def _hashes(texts: pl.Series) -> NDArray[np.int64]:
+    return np.fromiter(map(hash, texts.cast(pl.Binary)), np.int64, len(texts))
 
 
 def _read_line(line: bytes, path: Path) -> Call | None:

@@ -4,68 +4,101 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
+
+import polars as pl
 
 from rankmart.errors import WarehouseError
 from rankmart.judges.caller import Respondent
 from rankmart.judges.calls import SCHEMA, Call, to_frame
-from rankmart.judges.journal import JournalWriter, read_journal
+from rankmart.judges.journal import Journal, JournalWriter
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.locks import exclusive
 from rankmart.warehouse.migration import prepare_tables
 
 TABLE = "rankmart_ledger"
+_SERVED = ["endpoint", "model", "purpose", "adaptations", "model_version"]
+_SUMMARY = pl.Schema(
+    {name: SCHEMA[name] for name in [*_SERVED, "called_at", "output_tokens"]}
+    | {"n_calls": pl.Int64()}
+)
+_CALLS_AT_ONCE = 10_000
+_LISTED_IDS = 1_000
 
 Connect = Callable[[], AbstractContextManager[Connection]]
 
 
 class Ledger:
-    """What is known, read once. `writing` lets it grow."""
+    """Only the calls that are asked for are read. `sync` lets it grow."""
 
     def __init__(self, connect: Connect, table: Table, journal: Path) -> None:
         self._connect = connect
         self._table = table
-        self._journal = journal
+        self._path = journal
         self._writer: JournalWriter | None = None
         self._lock = threading.Lock()
-
-        journalled, n_unreadable = read_journal(journal)
-        if n_unreadable:
-            print(f"Note: unreadable lines skipped in {journal}: {n_unreadable}.", file=sys.stderr)
+        self._journal = Journal(journal)
+        if n_lines := self._journal.n_unreadable:
+            print(f"Note: unreadable lines skipped in {journal}: {n_lines}.", file=sys.stderr)
         with connect() as connection:
-            stored_ids = self._stored_ids(connection)
-            self._unjournalled = self._stored_calls(connection, stored_ids - journalled.keys())
-        self._unstored = [call for id_, call in journalled.items() if id_ not in stored_ids]
-
-        # The oldest answer counts, so the order in which journals were merged does not.
-        self.calls = sorted(
-            [*journalled.values(), *self._unjournalled], key=lambda c: (c.called_at, c.call_id)
-        )
+            self._stored_ids = self._read(connection, "call_id")["call_id"]
+            self._unjournalled = self._stored_calls(connection)
+        self._is_restored = False
+        self._served: pl.DataFrame | None = None
+        self._unstored: list[Call] = []
         self._by_key: dict[str, list[Call]] = {}
-        for call in self.calls:
-            self._by_key.setdefault(call.cache_key, []).append(call)
+        self._unjournalled_by_key: dict[str, list[Call]] = {}
+        for call in self._unjournalled:
+            self._unjournalled_by_key.setdefault(call.cache_key, []).append(call)
 
-    def attempts(self, cache_key: str | None) -> list[Call]:
-        return self._by_key.get(cache_key or "", [])
+    def attempts(self, cache_key: str) -> list[Call]:
+        if cache_key not in self._by_key:
+            calls = self._journal.with_key(cache_key) + self._unjournalled_by_key.get(cache_key, [])
+            # The oldest answer counts, so the order in which journals were merged does not.
+            calls.sort(key=lambda call: (call.called_at, call.call_id))
+            self._by_key.setdefault(cache_key, calls)
+        return self._by_key[cache_key]
 
     def answer(self, cache_key: str, clip_grades: bool) -> Call | None:
         usable = ("ok", "out_of_range") if clip_grades else ("ok",)
         return next((call for call in self.attempts(cache_key) if call.status in usable), None)
 
-    def recall(self, respondent: Respondent) -> list[Call]:
-        """Restores what its server rejected before, and returns the calls that it answered."""
-        asked = ("ok", respondent.endpoint, respondent.model)
-        own = [call for call in self.calls if (call.status, call.endpoint, call.model) == asked]
-        listed = {call.adaptations for call in own if call.adaptations}
+    def recall(self, respondent: Respondent) -> pl.DataFrame:
+        """Restores what its server rejected. Returns its rows of `_summary`, oldest first."""
+        own = self._summary().filter(
+            pl.col("endpoint").eq_missing(respondent.endpoint), model=respondent.model
+        )
+        listed = own["adaptations"].drop_nulls()
         respondent.adaptations = frozenset(name for names in listed for name in names.split(","))
-        return own
+        return own.sort("called_at")
+
+    def _summary(self) -> pl.DataFrame:
+        """The answered calls by _SERVED: the last one's time, how many had output, and its size."""
+        if self._served is None:
+            columns = ", ".join(_SERVED)
+            sums = "max(called_at) as called_at, count(output_tokens) as n_calls"
+            sums += ", cast(sum(output_tokens) as bigint) as output_tokens"
+            with self._connect() as connection:
+                rest = f"where status = 'ok' group by {columns}"
+                parts = [self._read(connection, f"{columns}, {sums}", rest)]
+            for frame in self._only_in_the_journal():
+                answered = frame.filter(status="ok").group_by(_SERVED)
+                sizes = pl.col("output_tokens")
+                parts.append(answered.agg(pl.max("called_at"), sizes.sum(), n_calls=sizes.count()))
+            self._served = pl.concat(part.select(_SUMMARY.names()).cast(_SUMMARY) for part in parts)
+        return self._served
+
+    def _only_in_the_journal(self) -> Iterator[pl.DataFrame]:
+        calls = iter(()) if self._is_restored else self._journal.calls(but=self._stored_ids)
+        while batch := list(islice(calls, _CALLS_AT_ONCE)):
+            yield to_frame(batch)
 
     def open_journal(self) -> None:
         """Proves it writable, and gives it the calls that only the table has."""
         with self._lock:
             if self._writer is None:
-                writer = JournalWriter(self._journal)
+                writer = JournalWriter(self._path)
                 writer.append(self._unjournalled)
                 writer.sync()
                 self._writer = writer
@@ -74,30 +107,26 @@ class Ledger:
         if self._writer is not None:
             self._writer.sync()
 
-    def sync(self, will_call: bool) -> None:
-        """Gives the journal and the table the same calls, and proves both writable."""
-        if will_call or self._unjournalled:
+    def sync(self) -> None:
+        """Gives the journal and the table the same calls, and proves the table writable."""
+        if self._unjournalled:
             self.open_journal()
         with self._connect() as connection:
             prepare_tables(connection, [(TABLE, self._table)])
             connection.append(self._table, SCHEMA.to_frame())
-        self.flush()
-
-    @contextmanager
-    def writing(self, will_call: bool) -> Iterator[None]:
-        self.sync(will_call)
-        try:
-            yield
-        finally:
-            self.flush()
+            for frame in self._only_in_the_journal():
+                connection.append(self._table, frame)
+        self._is_restored = True
+        # Now, since evals leave the database closed while they run.
+        self._summary()
 
     def record(self, call: Call) -> None:
         """Safe from any thread."""
         assert self._writer is not None
         # Noted first, so that the table still gets the call if the journal's disk is full.
+        self.attempts(call.cache_key).append(call)
         with self._lock:
             self._unstored.append(call)
-            self._by_key.setdefault(call.cache_key, []).append(call)
         self._writer.append([call])
 
     def flush(self) -> None:
@@ -110,19 +139,20 @@ class Ledger:
             finally:
                 self.sync_journal()
 
-    def _stored_ids(self, connection: Connection) -> set[str]:
+    def _read(self, connection: Connection, columns: str, rest: str = "") -> pl.DataFrame:
         if not connection.exists(self._table):
-            return set()
-        rows = connection.rows(f"select call_id from {connection.render(self._table)}")
-        return {call_id for (call_id,) in rows.values}
+            return pl.Schema({**SCHEMA, **_SUMMARY}).to_frame()
+        return connection.frame(f"select {columns} from {connection.render(self._table)} {rest}")
 
-    def _stored_calls(self, connection: Connection, ids: set[str]) -> list[Call]:
-        if not ids:
+    def _stored_calls(self, connection: Connection) -> list[Call]:
+        """Those that the journal lacks."""
+        ids = self._stored_ids.filter(~self._journal.holds(self._stored_ids))
+        if ids.is_empty():
             return []
-        rows = connection.rows(f"select * from {connection.render(self._table)}")
-        names = [name.lower() for name in rows.columns]
-        records = (dict(zip(names, row, strict=True)) for row in rows.values)
-        return list({r["call_id"]: Call(**r) for r in records if r["call_id"] in ids}.values())
+        listed = f"where call_id in ({', '.join(map(connection.literal, ids.head(_LISTED_IDS)))})"
+        rows = self._read(connection, ", ".join(SCHEMA), listed if len(ids) <= _LISTED_IDS else "")
+        rows = rows.join(ids.to_frame(), "call_id", "semi").unique("call_id", maintain_order=True)
+        return [Call(**row) for row in rows.iter_rows(named=True)]
 
 
 @contextmanager
@@ -147,12 +177,13 @@ def open_ledger(
 def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:
     """Appends the calls that `into` lacks. Returns how many, and how many lines were unreadable."""
     with _turn_at(into, None):
-        known, n_unreadable = read_journal(into)
+        known = Journal(into)
+        n_unreadable = known.n_unreadable
         new: dict[str, Call] = {}
         for source in sources:
-            calls, n_lines = read_journal(source)
-            new |= {call_id: call for call_id, call in calls.items() if call_id not in known}
-            n_unreadable += n_lines if source.resolve() != into.resolve() else 0
+            journal = Journal(source)
+            new |= {call.call_id: call for call in journal.calls(but=known)}
+            n_unreadable += journal.n_unreadable if source.resolve() != into.resolve() else 0
         writer = JournalWriter(into)
         writer.append(new.values())
         writer.sync()

@@ -1,7 +1,7 @@
 """What a call counts for against the limits of one command."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rankmart.errors import SettingsError
@@ -19,6 +19,18 @@ class Meter:
     def charge(self, caller: Respondent, usage: Usage | None) -> Charge:
         cost = self.prices.cost(caller, usage)
         return Charge(1, usage.total if usage else math.inf, math.inf if cost is None else cost)
+
+    def worst_charge(
+        self, caller: Respondent, worst_usage: Callable[[], Usage | None]
+    ) -> Charge | None:
+        """What a call must reserve, or None when a limit needs a bound and there is none."""
+        if not self.limits_usage:
+            return Charge(judgments=1)
+        if (usage := worst_usage()) is None:
+            return None
+        # Some servers charge more for a prompt that they write to their cache.
+        written = usage._replace(cache_write_tokens=usage.input_tokens or None)
+        return max(self.charge(caller, usage), self.charge(caller, written))
 
     def check_limits(self, caller: Respondent) -> None:
         if not (caller.is_free or caller.reports_usage) and self.limits_usage:

@@ -41,7 +41,8 @@ class MockJudge(Judge):
     def compare(self, matchup: Matchup) -> Preference:
         def worth(documents: tuple[Document, ...]) -> float:
             return sum(
-                self.grade(Pair(matchup.query, matchup.language, document)).grade / math.log2(rank)
+                (self.grade(Pair(matchup.query, matchup.language, document)).grade or 0)
+                / math.log2(rank)
                 for rank, document in enumerate(documents, start=2)
             )
 

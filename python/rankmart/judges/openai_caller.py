@@ -1,13 +1,15 @@
 """A judge that is a model behind an OpenAI-compatible endpoint."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from pydantic import Field
 
-from rankmart.judges.caller import Caller, Purpose, Reply, Subject, Usage
+from rankmart.judges.answers import Answer, Purpose, read_answer, read_formed_answer
+from rankmart.judges.caller import Caller, Example, Reply, Subject, Usage
 from rankmart.judges.chat_model import ChatModel, ChatOptions, checked_options, most_usage
 from rankmart.judges.prompt import Prompt
+from rankmart.judges.shape import Shape
 from rankmart.judges.tokens import likely_tokens
 
 _MAX_TOKENS = 400
@@ -21,7 +23,7 @@ _ANSWER_SCHEMAS: dict[Purpose, dict[str, Any]] = {
 }
 
 
-class _Options(ChatOptions):
+class _Options(Shape, ChatOptions):
     prompt: str | None = None
     temperature: float = Field(0.0, ge=0)
     max_chars: int | None = Field(None, ge=1)
@@ -33,7 +35,9 @@ class OpenAICaller(ChatModel, Caller):
     def __init__(self, model: str, options: Mapping[str, str], purpose: Purpose) -> None:
         self._options = chosen = checked_options(_Options, options, f"The judge {model}")
         super().__init__(model, chosen)
-        self._prompt = Prompt(chosen.prompt, purpose, chosen.max_chars or _MAX_CHARS[purpose])
+        self._prompt = Prompt(
+            chosen.prompt, purpose, chosen.max_chars or _MAX_CHARS[purpose], chosen
+        )
         self._parameters = chosen.model_dump(
             include={"temperature", "seed", "reasoning_effort"}, exclude_none=True
         )
@@ -47,6 +51,14 @@ class OpenAICaller(ChatModel, Caller):
             "parameters": self._parameters,
             "prompt": self.prompt_version,
         }
+
+    def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
+        self._prompt.meet(field_names, examples)
+
+    def read(self, text: str) -> Answer:
+        if form := self._options.answer:
+            return read_formed_answer(text, form, self._options.scale)
+        return read_answer(text, self.purpose, self._options.scale)
 
     def payload(self, subject: Subject) -> Any:
         return self._prompt.messages(subject)
@@ -68,15 +80,21 @@ class OpenAICaller(ChatModel, Caller):
         wanted = {"model": self.model, "messages": self.payload(subject), **self._parameters}
         wanted["max_tokens"] = limit or _MAX_TOKENS
         body = self.accepted(wanted, limit or _MAX_TOKENS_WITH_REASONING)
-        if "response_format" not in self.adaptations:
+        if "response_format" not in self.adaptations and not self._options.answer:
             is_plain = "json_schema" in self.adaptations
-            body["response_format"] = {"type": "json_object"} if is_plain else _format(self.purpose)
+            body["response_format"] = (
+                {"type": "json_object"}
+                if is_plain
+                else _format(self.purpose, list(self._options.scale))
+            )
         return body
 
 
-def _format(purpose: Purpose) -> dict[str, Any]:
+def _format(purpose: Purpose, labels: list[str]) -> dict[str, Any]:
     # The reason comes first, so that the model has given it before it commits to an answer.
     properties = {"reason": {"type": "string"}, **_ANSWER_SCHEMAS[purpose]}
+    if labels:
+        properties["grade"] = {"type": "string", "enum": labels}
     schema = {
         "type": "object",
         "properties": properties,

@@ -1,7 +1,10 @@
-"""When a judge's server may be asked: for all workers together, and for one question."""
+"""When a model's server may be asked, for all workers together."""
 
+import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rankmart.common.remote import backoff_seconds
 from rankmart.judges.caller import Reply
@@ -12,17 +15,21 @@ _POLL_SECONDS = 0.05
 
 
 class Pacing:
-    """How one judge's server is doing, shared by all workers."""
-
-    def __init__(self, max_wait: float, stopping: threading.Event) -> None:
+    def __init__(self, max_wait: float, patience: float, stopping: threading.Event) -> None:
+        """No wait passes `max_wait` seconds, and a rate limit is waited out for `patience`."""
         self._max_wait = max_wait
+        self._patience = patience
         self._stopping = stopping
-        self._lock = threading.Lock()
-        self._is_probing = False
+        self._changed = threading.Condition()
+        self._probe = threading.Lock()
         self._probed = threading.Event()
         self._resume_at = 0.0
+        self._throttled_since = 0.0
+        self._n_pauses_in_a_row = 0
         self._n_failures_in_a_row = 0
-        self.n_outcomes = 0
+        self._n_in_flight = 0
+        # A rate limit halves it, and it grows again with each other reply.
+        self._most_in_flight = math.inf
         self.stop_reason: str | None = None
 
     @property
@@ -34,8 +41,7 @@ class Pacing:
 
     def wait_for_probe(self) -> None:
         """The first call goes alone, so that a bad key or parameter is met once, not by all."""
-        if not self._is_probing:
-            self._is_probing = True
+        if self._probe.acquire(blocking=False):
             return
         while not self._probed.wait(_POLL_SECONDS) and not self.is_stopped:
             pass
@@ -46,17 +52,48 @@ class Pacing:
     def wait_for_pause(self) -> None:
         self._sleep_until(0)
 
-    def hold_back(self, seconds: float, everyone: bool) -> None:
-        until = time.monotonic() + min(seconds, self._max_wait)
-        if everyone:
-            with self._lock:
-                self._resume_at = max(self._resume_at, until)
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        """One among the calls in flight."""
+        with self._changed:
+            while not self.is_stopped and (
+                self._n_in_flight + 1 > self._most_in_flight or time.monotonic() < self._resume_at
+            ):
+                self._changed.wait(_POLL_SECONDS)
+            self._n_in_flight += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._n_in_flight -= 1
+                self._changed.notify()
+
+    def note_reply(self, reply: Reply) -> bool:
+        """Whether it is a rate limit that will be waited out."""
+        now = time.monotonic()
+        with self._changed:
+            if reply.remedy != "pause":
+                self._n_pauses_in_a_row = 0
+                self._most_in_flight += 0.5
+                return False
+            wait = reply.retry_after or backoff_seconds(self._n_pauses_in_a_row)
+            if not self._n_pauses_in_a_row:
+                self._throttled_since = now
+            # Calls that were in flight together are one refusal.
+            if now >= self._resume_at or not self._n_pauses_in_a_row:
+                self._n_pauses_in_a_row += 1
+                self._most_in_flight = max(min(self._most_in_flight, self._n_in_flight) / 2, 1)
+            self._resume_at = max(self._resume_at, now + min(wait, self._max_wait))
+            self.end_probe()
+            return now - self._throttled_since < self._patience
+
+    def back_off(self, reply: Reply, n_retries: int) -> None:
         self.end_probe()
-        self._sleep_until(until)
+        wait = reply.retry_after or backoff_seconds(n_retries)
+        self._sleep_until(time.monotonic() + min(wait, self._max_wait))
 
     def note_outcome(self, error: str | None, has_failed_before: bool) -> None:
-        with self._lock:
-            self.n_outcomes += 1
+        with self._changed:
             if error is None:
                 self._n_failures_in_a_row = 0
             # A pair that always fails says nothing of the judge, and must not block the rest.
@@ -68,27 +105,3 @@ class Pacing:
     def _sleep_until(self, moment: float) -> None:
         while (left := max(moment, self._resume_at) - time.monotonic()) > 0 and not self.is_stopped:
             time.sleep(min(left, _POLL_SECONDS))
-
-
-class Retries:
-    """The further attempts that one question may have."""
-
-    def __init__(self, pacing: Pacing, limit: int) -> None:
-        self._pacing = pacing
-        self._limit = limit
-        self._n_used = 0
-        self._n_outcomes_seen = pacing.n_outcomes
-
-    def allow(self, reply: Reply) -> bool:
-        # Being throttled while other calls get through is no reason to give up.
-        if reply.remedy == "pause" and self._pacing.n_outcomes > self._n_outcomes_seen:
-            self._n_used, self._n_outcomes_seen = 0, self._pacing.n_outcomes
-        if reply.remedy in ("retry", "pause"):
-            return self._n_used < self._limit
-        return reply.remedy == "adapt"
-
-    def back_off(self, reply: Reply) -> None:
-        if reply.remedy != "adapt":
-            backoff = backoff_seconds(self._n_used)
-            self._n_used += 1
-            self._pacing.hold_back(reply.retry_after or backoff, everyone=reply.remedy == "pause")

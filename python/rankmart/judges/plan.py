@@ -3,17 +3,21 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
 
-from rankmart.judges.budget import Charge
 from rankmart.judges.caller import Caller, Subject
 from rankmart.judges.interface import Document, Matchup, Pair
 from rankmart.judges.meter import Meter
 from rankmart.judges.specs import make_panel
+
+Row = Mapping[str, Any]
+_GAPS_TO_A_GOLD_PAIR = 4
 
 
 @dataclass(frozen=True)
@@ -47,25 +51,21 @@ class Plan(Meter):
     def questions(
         self, pairs: pl.DataFrame, matchups: pl.DataFrame, listed_docs: pl.DataFrame
     ) -> list[Question]:
-        return [*self._pointwise(pairs), *self._pairwise(matchups, listed_docs)]
+        rows = pairs.to_dicts()
+        shown = sorted(
+            (row for row in rows if row["example_number"]), key=itemgetter("example_number")
+        )
+        examples = [(pair, row["gold_grade"]) for row in shown if (pair := _pair(row))]
+        for panel, described in ((self.panel, rows), (self.pairwise_panel, listed_docs.to_dicts())):
+            names = _field_names(described)
+            for caller in panel:
+                caller.meet(names, examples)
+        asked = _in_order([row for row in rows if not row["example_number"]])
+        return [*self._pointwise(asked), *self._pairwise(matchups, listed_docs)]
 
-    def worst_charge(self, question: Question) -> Charge | None:
-        """What a call must reserve, or None when a limit needs a bound and there is none."""
-        assert question.subject is not None
-        if not self.limits_usage:
-            return Charge(judgments=1)
-        usage = question.caller.worst_usage(question.subject)
-        return self.charge(question.caller, usage) if usage else None
-
-    def _pointwise(self, pairs: pl.DataFrame) -> Iterator[Question]:
-        """By rank, and within a rank query by query, so a short budget serves all systems alike."""
-
-        def urgency(row: Mapping[str, Any]) -> tuple[Any, ...]:
-            return row["best_rank"] or math.inf, _shuffled(row["query_id"]), row["doc_id"]
-
-        for row in sorted(pairs.iter_rows(named=True), key=urgency):
-            query, document = _text(row["query_text"]), _document(row)
-            pair = Pair(query, row["language"], document) if query and document else None
+    def _pointwise(self, rows: Iterable[Row]) -> Iterator[Question]:
+        for row in rows:
+            pair = _pair(row)
             for caller in self.panel:
                 blank = Question(
                     caller, row["query_id"], row["doc_id"], "only", row["content_hash"]
@@ -96,7 +96,36 @@ class Plan(Meter):
                         yield blank
 
 
-def _document(row: Mapping[str, Any]) -> Document | None:
+def _in_order(rows: list[Row]) -> Iterator[Row]:
+    """By rank, and within a rank query by query, so a short budget serves all systems alike.
+
+    Every fifth is a gold pair while those last, so that it also measures the judges.
+    """
+
+    def urgency(row: Row) -> tuple[Any, ...]:
+        return row["best_rank"] or math.inf, _shuffled(row["query_id"]), row["doc_id"]
+
+    gaps = sorted((row for row in rows if not row["is_gold"]), key=urgency)
+    gold = (row for row in rows if row["is_gold"])
+    lots = iter(sorted(gold, key=lambda row: _shuffled(f"{row['query_id']} {row['doc_id']}")))
+    for number, row in enumerate(gaps, 1):
+        yield row
+        yield from islice(lots, int(number % _GAPS_TO_A_GOLD_PAIR == 0))
+    yield from lots
+
+
+def _field_names(rows: Iterable[Row]) -> set[str]:
+    documents = list(filter(None, map(_document, rows)))
+    names = {name for document in documents for name in document.fields}
+    return names | {name for name in ("title", "text") if any(getattr(d, name) for d in documents)}
+
+
+def _pair(row: Row) -> Pair | None:
+    query, document = _text(row["query_text"]), _document(row)
+    return Pair(query, row["language"], document) if query and document else None
+
+
+def _document(row: Row) -> Document | None:
     given = json.loads(row["fields"] or "{}", strict=False)
     fields = {name: _text(value) for name, value in sorted(given.items()) if _text(value)}
     document = Document(_text(row["title"]), _text(row["text"]), fields)

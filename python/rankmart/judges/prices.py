@@ -1,6 +1,7 @@
 """What calls cost, in US dollars. An unknown price is None, never zero."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,9 @@ from typing import Any, NamedTuple
 
 from rankmart.errors import SettingsError
 from rankmart.judges.caller import NOTHING_USED, Respondent, Usage
+
+_CLOSED_MAKERS = ("openai", "anthropic", "google", "x-ai")
+_OPEN_MODELS = re.compile("oss|gemma", re.IGNORECASE)
 
 
 class Price(NamedTuple):
@@ -42,23 +46,29 @@ class Prices:
 def _own_price(model: str, given: Any, source: str) -> Price:
     try:
         if isinstance(given, Mapping):
-            given = [given["input"], given["output"], given.get("cached_input", given["input"])]
+            cached = (given.get(name, given["input"]) for name in ("cached_input", "cache_write"))
+            given = [given["input"], given["output"], *cached]
         rates = [float(rate) for rate in (given.split(",") if isinstance(given, str) else given)]
     except (KeyError, TypeError, ValueError):
         rates = []
-    if len(rates) not in (2, 3) or not all(0 <= rate < math.inf for rate in rates):
+    if len(rates) not in (2, 3, 4) or not all(0 <= rate < math.inf for rate in rates):
         raise SettingsError(
-            f"The price of {model} ({source}) must be IN,OUT or IN,OUT,CACHED_IN, in dollars per"
-            " million tokens, such as 0.15,0.6."
+            f"The price of {model} ({source}) must be IN,OUT[,CACHED_IN[,CACHE_WRITE]], in"
+            " dollars per million tokens, such as 0.15,0.6."
         )
-    return Price(source, partial(_flat_cost, [*rates, rates[0]][:3]))
+    return Price(source, partial(_flat_cost, [*rates, rates[0], rates[0]][:4]))
+
+
+def _cache_tokens(usage: Usage) -> tuple[int, int]:
+    """Those read and those written, within the input."""
+    n_read = min(usage.cached_tokens or 0, usage.input_tokens)
+    return n_read, min(usage.cache_write_tokens or 0, usage.input_tokens - n_read)
 
 
 def _flat_cost(rates: Sequence[float], usage: Usage) -> float:
-    fresh, output, cached = rates
-    n_cached = min(usage.cached_tokens or 0, usage.input_tokens)
-    n_fresh = usage.input_tokens - n_cached
-    return (n_fresh * fresh + n_cached * cached + usage.output_tokens * output) / 1e6
+    cached = _cache_tokens(usage)
+    counts = (usage.input_tokens - sum(cached), usage.output_tokens, *cached)
+    return sum(n * rate for n, rate in zip(counts, rates, strict=True)) / 1e6
 
 
 def _bundled_price(caller: Respondent) -> Price | None:
@@ -68,10 +78,12 @@ def _bundled_price(caller: Respondent) -> Price | None:
     from genai_prices.data_snapshot import get_snapshot
 
     def calculate(usage: Usage, **provider: Any) -> Any:
+        n_read, n_written = _cache_tokens(usage)
         tokens = genai_prices.Usage(
             input_tokens=usage.input_tokens,
             output_tokens=usage.output_tokens,
-            cache_read_tokens=min(usage.cached_tokens or 0, usage.input_tokens),
+            cache_read_tokens=n_read,
+            cache_write_tokens=n_written,
         )
         return genai_prices.calc_price(tokens, caller.model, **provider)
 
@@ -85,6 +97,11 @@ def _bundled_price(caller: Respondent) -> Price | None:
         found = calculate(Usage(1, 1), **provider)
     except LookupError:
         return None
+    # A model whose weights are open may run on that very host, at any price.
+    if not provider and (
+        found.provider.id not in _CLOSED_MAKERS or _OPEN_MODELS.search(caller.model)
+    ):
+        return None
     source = f"genai-prices {genai_prices.__version__} ({found.provider.id})"
 
     def cost_of(usage: Usage) -> float:
@@ -93,9 +110,10 @@ def _bundled_price(caller: Respondent) -> Price | None:
     # The library is slow enough to hold back a fast judge, so it is kept for the prices that
     # depend on the hour or on the size of a call.
     million = 10**6
-    millions = (Usage(million, 0), Usage(0, million), Usage(million, 0, million))
+    millions = [Usage(million, 0), Usage(0, million), Usage(million, 0, million)]
+    millions.append(Usage(million, 0, cache_write_tokens=million))
     flat_cost = partial(_flat_cost, list(map(cost_of, millions)))
-    small = Usage(3, 2, 1)
+    small = Usage(4, 3, 2, cache_write_tokens=1)
     is_timed = isinstance(found.model.prices, list)
     is_flat = not is_timed and math.isclose(flat_cost(small), cost_of(small))
     return Price(source, flat_cost if is_flat else cost_of)

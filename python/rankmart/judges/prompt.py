@@ -5,14 +5,19 @@ who uses it. A better one gets the next number, and a name without a number alwa
 """
 
 import hashlib
+import json
 import re
+from collections.abc import Sequence, Set
 from pathlib import Path
+from typing import Any
 
 from rankmart.errors import SettingsError
-from rankmart.judges.caller import Purpose, Subject
+from rankmart.judges.answers import Purpose
+from rankmart.judges.caller import Example, Subject
 from rankmart.judges.interface import Document, Pair
+from rankmart.judges.shape import GRADE, Shape
 
-Messages = list[dict[str, str]]
+Messages = list[dict[str, Any]]
 
 _BUNDLED = Path(__file__).parent / "prompts"
 _DEFAULTS = {"pointwise": "product", "pairwise": "pairwise"}
@@ -39,7 +44,7 @@ _LANGUAGES = {
 
 
 class Prompt:
-    def __init__(self, name: str | None, purpose: Purpose, max_chars: int) -> None:
+    def __init__(self, name: str | None, purpose: Purpose, max_chars: int, shape: Shape) -> None:
         """`name` is a bundled prompt's, or the path of a template."""
         name = name or _DEFAULTS[purpose]
         versions = sorted(file.stem for file in _BUNDLED.glob("*.txt"))
@@ -54,44 +59,130 @@ class Prompt:
             ) from error
         self._purpose = purpose
         self._max_chars = max_chars
-        self._check_placeholders(name)
+        self._name, self._shape, self._is_bundled = name, shape, bundled is not None
+        self._check_placeholders()
+        self._system = self._instructions([])
         digest = hashlib.sha256(self._template.encode()).hexdigest()[:12]
         self.version = f"{bundled or 'custom'}@{digest}"
+        if chosen := shape.chosen():
+            self.version += "+" + hashlib.sha256(json.dumps(chosen).encode()).hexdigest()[:8]
+
+    def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
+        shape = self._shape
+        named = [*shape.fields, *filter(None, [shape.image]), *sorted(self._field_placeholders())]
+        known = set(map(_key, field_names))
+        if known and (unknown := [name for name in named if _key(name) not in known]):
+            raise SettingsError(
+                f"No document has the field {unknown[0]}, which a judge's options or"
+                f" its prompt {self._name} ask for. They have: {', '.join(sorted(known))}."
+            )
+        if known and len(examples) < shape.examples:
+            raise SettingsError(
+                f"A judge asks for {shape.examples} examples, and only {len(examples)} gold pairs"
+                " have their texts. Give more with --qrels, --queries and --docs, or ask for fewer."
+            )
+        self._system = self._instructions(examples[: shape.examples])
 
     def messages(self, subject: Subject) -> Messages:
         values = {
-            "query": f"<query>{_as_data(subject.query, _MAX_QUERY_CHARS)}</query>",
+            "query": self._query(subject.query),
             "language": _LANGUAGES.get(re.split("[-_]", subject.language)[0])
             or _as_data(subject.language, 40),
         }
         if isinstance(subject, Pair):
-            values["document"] = self._fenced(subject.document)
+            fields = _all_fields(subject.document)
+            values["document"] = self._document(subject.document)
+            values |= {n: self._fenced(fields.get(n, "")) for n in self._field_placeholders()}
         else:
             for side, documents in (("first", subject.first), ("second", subject.second)):
-                listed = [f"{n}. {self._fenced(d)}" for n, d in enumerate(documents, start=1)]
+                listed = [f"{n}. {self._document(d)}" for n, d in enumerate(documents, start=1)]
                 values[side] = "\n".join([f"<{side}>", *(listed or ["No results."]), f"</{side}>"])
         # One pass, so that a placeholder inside a document stays text.
-        text = _PLACEHOLDER.sub(lambda found: values[found[1] or found[2]], self._template)
-        return [
-            {"role": "system", "content": _SYSTEM + _ANSWERS[self._purpose]},
-            {"role": "user", "content": text},
-        ]
+        content: Any = _PLACEHOLDER.sub(lambda found: values[found[1] or found[2]], self._template)
+        if self._shape.image and isinstance(subject, Pair):
+            address = _all_fields(subject.document).get(_key(self._shape.image), "")
+            if re.match("(?i)https?://|data:image/", address):
+                picture = {"type": "image_url", "image_url": {"url": address}}
+                content = [{"type": "text", "text": content}, picture]
+        system = [{"role": "system", "content": self._system}] if self._system else []
+        return [*system, {"role": "user", "content": content}]
 
-    def _fenced(self, document: Document) -> str:
-        fields = [f"{name}: {value}" for name, value in sorted(document.fields.items())]
+    def _instructions(self, examples: Sequence[Example]) -> str:
+        shape, parts = self._shape, []
+        if not shape.answer:
+            labels = " or ".join(json.dumps(label, ensure_ascii=False) for label in shape.scale)
+            form = _ANSWERS[self._purpose]
+            parts.append(_SYSTEM + (form.replace("0, 1, 2 or 3", labels) if labels else form))
+        elif self._is_bundled:
+            parts.append(f"Reply in this form, with your grade for {GRADE}: {shape.answer}")
+        if shape.scale and self._is_bundled:
+            written = (f"{shape.label_of(grade)} for {grade}" for grade in (3, 2, 1, 0))
+            parts.append(f"As the grade, write {', '.join(written)}.")
+        if shape.guidelines:
+            parts.append(f"Follow these guidelines:\n{shape.guidelines}")
+        parts += ["People graded these examples:"] * bool(examples)
+        for pair, grade in examples:
+            shown = [self._query(pair.query), self._document(pair.document, is_example=True)]
+            parts.append("\n".join([*shown, f"Grade: {shape.label_of(grade)}"]))
+        return "\n\n".join(parts)
+
+    def _query(self, query: str) -> str:
+        text = _as_data(query, _MAX_QUERY_CHARS)
+        return text if self._shape.answer else f"<query>{text}</query>"
+
+    def _document(self, document: Document, is_example: bool = False) -> str:
+        shape = self._shape
+        chosen = set(map(_key, shape.fields))
+        # An example shows what the judge would be shown.
+        if is_example and "document" not in self._placeholders():
+            chosen = self._field_placeholders()
+
+        def is_shown(name: str) -> bool:
+            return _key(name) in chosen if chosen else _key(name) != _key(shape.image or "")
+
+        fields = [f"{k}: {value}" for k, value in sorted(document.fields.items()) if is_shown(k)]
+        title, text = document.title * is_shown("title"), document.text * is_shown("text")
         # Short parts first, so that the cap falls on the long one.
-        parts = [document.title, *sorted(filter(None, [*fields, document.text]), key=len)]
-        body = _as_data("\n".join(filter(None, parts)), self._max_chars)
-        return f"<document>\n{body}\n</document>"
+        parts = [title, *sorted(filter(None, [*fields, text]), key=len)]
+        return self._fenced("\n".join(filter(None, parts)), "\n")
 
-    def _check_placeholders(self, name: str) -> None:
-        used = {a or b for a, b in _PLACEHOLDER.findall(self._template)}
-        required = _REQUIRED[self._purpose]
-        if used - {"language"} != set(required):
+    def _fenced(self, text: str, gap: str = "") -> str:
+        body = _as_data(text, self._max_chars)
+        return body if self._shape.answer else f"<document>{gap}{body}{gap}</document>"
+
+    def _placeholders(self) -> set[str]:
+        return {a or b for a, b in _PLACEHOLDER.findall(self._template)}
+
+    def _field_placeholders(self) -> set[str]:
+        return self._placeholders() - {"language", *_REQUIRED[self._purpose]}
+
+    def _check_placeholders(self) -> None:
+        used, required = self._placeholders(), _REQUIRED[self._purpose]
+        is_fit = used - {"language"} == set(required)
+        others = ""
+        if self._purpose == "pointwise":
+            shown = used - {"query", "language"}
+            is_fit = "query" in used and bool(shown) and used.isdisjoint({"first", "second"})
+            others = " Fields such as {title} can stand for {document}."
+        elif self._shape.chosen().keys() - {"fields", "guidelines"}:
             raise SettingsError(
-                f"The prompt {name} must hold {', '.join(f'{{{p}}}' for p in required)}, and may"
-                f" hold {{language}}. It holds: {', '.join(sorted(used)) or 'none of them'}."
+                "A pairwise judge takes no image, examples, scale or answer. Remove that option."
             )
+        if not is_fit:
+            raise SettingsError(
+                f"The prompt {self._name} must hold {', '.join(f'{{{p}}}' for p in required)}, and"
+                f" may hold {{language}}.{others} It holds: {', '.join(sorted(used)) or 'none'}."
+            )
+
+
+def _key(name: str) -> str:
+    """A field's name as a placeholder has it."""
+    return re.sub(r"\W+", "_", name.strip().lower())
+
+
+def _all_fields(document: Document) -> dict[str, str]:
+    others = {_key(name): value for name, value in document.fields.items()}
+    return others | {"title": document.title, "text": document.text}
 
 
 def _as_data(text: str, max_chars: int) -> str:

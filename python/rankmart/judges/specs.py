@@ -8,13 +8,16 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from rankmart.errors import SettingsError
-from rankmart.judges.caller import Caller, Purpose
+from rankmart.judges.answers import Purpose
+from rankmart.judges.caller import Caller
+from rankmart.judges.cross_encoder import CrossEncoderJudge
 from rankmart.judges.interface import Judge
 from rankmart.judges.mock import MockJudge
 from rankmart.judges.objects import OBJECTS, STATE
 from rankmart.judges.python_caller import PythonCaller
 
 ENTRY_POINT_GROUP = "rankmart.judges"
+_BUNDLED = {"mock": MockJudge, "cross-encoder": CrossEncoderJudge}
 
 
 def make_panel(specs: Sequence[str], purpose: Purpose) -> list[Caller]:
@@ -46,6 +49,8 @@ def make_caller(spec: str, purpose: Purpose) -> Caller:
         name = options.pop("name", entries[0])
         caller = OpenAICaller(entries[0], options, purpose)
     else:
+        if provider == "cross-encoder" and entries and "=" not in entries[0]:
+            entries[0] = f"model={entries[0]}"
         options = spec_options(spec, entries)
         name = options.pop("name", "") or _default_name(provider, options, spec)
         caller = PythonCaller(_python_judge(spec, provider, options, purpose), provider, options)
@@ -80,7 +85,8 @@ def _python_judge(spec: str, provider: str, options: dict[str, str], purpose: Pu
     if not (isinstance(judge_class, type) and issubclass(judge_class, Judge)):
         raise SettingsError(f"The judge {provider} must be a subclass of rankmart.judges.Judge.")
     method = "grade" if purpose == "pointwise" else "compare"
-    if getattr(judge_class, method) is getattr(Judge, method):
+    methods = [method, "grade_batch"] if purpose == "pointwise" else [method]
+    if all(getattr(judge_class, name) is getattr(Judge, name) for name in methods):
         raise SettingsError(
             f"The judge {provider} needs a {method}() method for {purpose} judging."
         )
@@ -95,11 +101,11 @@ def _python_judge(spec: str, provider: str, options: dict[str, str], purpose: Pu
 
 
 def _find_class(provider: str) -> object:
-    if provider == "mock":
-        return MockJudge
+    if provider in _BUNDLED:
+        return _BUNDLED[provider]
     installed = entry_points(group=ENTRY_POINT_GROUP)
     if ":" not in provider and provider not in installed.names:
-        known = ", ".join(["openai=MODEL", "mock", "module:Class", *sorted(installed.names)])
+        known = ", ".join(["openai=MODEL", *_BUNDLED, "module:Class", *sorted(installed.names)])
         raise SettingsError(f"There is no judge called {provider}. Use one of: {known}.")
     try:
         if ":" not in provider:

@@ -2,16 +2,16 @@
 
 import json
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
 from rankmart.common.interrupts import wake_on_interrupt
-from rankmart.errors import WarehouseError
+from rankmart.errors import SettingsError, WarehouseError
 from rankmart.judges.budget import NO_LIMITS
-from rankmart.judges.dispatch import Dispatcher, Skipped
+from rankmart.judges.client import HeldBack
+from rankmart.judges.dispatch import Dispatcher
 from rankmart.judges.ledger import Ledger, open_ledger
 from rankmart.judges.plan import Plan, Question
 from rankmart.warehouse.python_models import connection_in_model
@@ -22,6 +22,7 @@ _COLUMNS = (
 )
 _ANSWERS = pl.Schema(
     {name: pl.Int32 if name == "grade" else pl.String for name in _COLUMNS.split()}
+    | dict.fromkeys(["score", "cost_usd"], pl.Float64)
 )
 
 
@@ -42,19 +43,19 @@ def live_answers(
         plan = Plan(chosen)
         questions = plan.questions(pairs, matchups, listed_docs)
         with open_ledger(connection, chosen["ledger_schema"], chosen["ledger"], stopping) as ledger:
+            ledger.sync()
             earlier_versions = recall_servers(plan, ledger)
             unanswered = unanswered_questions(questions, ledger, chosen["clip_grades"])
             may_pay = request["is_cli"] or plan.limits != NO_LIMITS
             to_ask = [q for q in unanswered if may_pay or q.caller.is_free]
             n_cached = len({q.cache_key for q in questions if q.cache_key}) - len(unanswered)
             dispatcher = Dispatcher(plan, ledger, settings["invocation_id"][0], stopping)
-            with _ready_to_call(plan, to_ask, ledger):
-                dispatcher.run(to_ask, n_cached)
+            dispatcher.run(to_ask, n_cached)
     if stopping.is_set():
         raise WarehouseError("Judging was interrupted. The replies that had arrived are kept.")
 
     asked = {q.cache_key for q in to_ask}
-    skipped = {q.cache_key: Skipped("no_budget") for q in unanswered if q.cache_key not in asked}
+    skipped = {q.cache_key: HeldBack("no_budget") for q in unanswered if q.cache_key not in asked}
     skipped |= dispatcher.skipped
     rows = [
         {
@@ -72,19 +73,20 @@ def live_answers(
         }
         for q in questions
     ]
-    return pl.DataFrame(rows, _ANSWERS)
+    return _with_grades(pl.DataFrame(rows, _ANSWERS), chosen["aggregate"])
 
 
-@contextmanager
-def _ready_to_call(plan: Plan, to_ask: Sequence[Question], ledger: Ledger) -> Iterator[None]:
-    """A run that will call nobody needs no key, and no right to write to the journal."""
-    callers = {question.caller for question in to_ask if plan.limits.judgments}
-    with ExitStack() as stack:
-        for caller in callers:
-            caller.prepare(plan.settings["timeout"])
-            stack.callback(caller.close)
-        with ledger.writing(will_call=bool(callers)):
-            yield
+def _with_grades(answers: pl.DataFrame, aggregate: str) -> pl.DataFrame:
+    """A vote that is only a score takes its quarter among that judge's, until it is calibrated."""
+    scores = pl.col("score")
+    ungraded = answers.filter(scores.is_not_null(), pl.col("grade").is_null())
+    if ungraded.height and aggregate != "calibrated":
+        raise SettingsError(
+            f"The judge {ungraded['judge_name'][0]} gives scores without grades. Map them to your"
+            " gold labels with --aggregate calibrated. Its answers are kept."
+        )
+    quarter = (4 * (scores.rank() - 1) // scores.count()).over("judge_spec")
+    return answers.with_columns(pl.col("grade").fill_null(quarter.cast(pl.Int32)))
 
 
 def unanswered_questions(
@@ -102,23 +104,24 @@ def recall_servers(plan: Plan, ledger: Ledger) -> dict[str, str]:
     """Restores what each server rejected before, and returns the version that it last reported."""
     versions = {}
     for caller in plan.callers:
-        own = ledger.recall(caller)
-        if own and own[-1].model_version:
-            versions[caller.spec] = own[-1].model_version
+        reported = ledger.recall(caller)["model_version"]
+        if len(reported) and reported[-1]:
+            versions[caller.spec] = reported[-1]
     return versions
 
 
 def _outcome(
-    question: Question, ledger: Ledger, skipped: Mapping[str | None, Skipped], clip_grades: bool
+    question: Question, ledger: Ledger, skipped: Mapping[str | None, HeldBack], clip_grades: bool
 ) -> dict[str, Any]:
     if question.is_tie:
         return {"status": "ok", "winner": "tie"}
     if question.cache_key is None:
         return {"status": "no_text"}
     if call := ledger.answer(question.cache_key, clip_grades):
-        return call.model_dump(include={"grade", "winner", "reason", "model_version"}) | {
-            "status": "ok"
-        }
+        kept = call.model_dump(include={"grade", "winner", "reason", "model_version", "cost_usd"})
+        # Only a judge in Python gives a score, and its reply is our own JSON.
+        score = None if question.caller.endpoint else json.loads(call.reply or "{}").get("score")
+        return kept | {"status": "ok", "score": score}
     if question.cache_key in skipped:
         return skipped[question.cache_key]._asdict()
     last = ledger.attempts(question.cache_key)[-1]

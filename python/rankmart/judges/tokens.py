@@ -7,6 +7,8 @@ from rankmart.judges.prompt import Messages
 
 # Roles and the markers around each message.
 _PER_MESSAGE = 6
+# It varies a hundredfold with the model and the size.
+_PER_IMAGE = 1000
 # Some servers put a system text of their own before the messages.
 _HIDDEN_PREAMBLE = 128
 _PIECES = re.compile(r"([A-Za-z]+)|([0-9]+)|([!-/:-@\[-`{-~]+|\n+)|([^\x00-\x7f]+)")
@@ -17,7 +19,10 @@ def likely_tokens(messages: Messages) -> int:
     total = 0.0
     for message in messages:
         total += _PER_MESSAGE
-        for word, digits, marks, other in _PIECES.findall(message["content"]):
+        text = message["content"]
+        if not isinstance(text, str):
+            text, total = text[0]["text"], total + _PER_IMAGE
+        for word, digits, marks, other in _PIECES.findall(text):
             if word:
                 total += 1 + max(len(word) - 6, 0) / 6
             else:

@@ -1,5 +1,7 @@
 """Which pairs to grade: those of random queries, a targeted draw, or the top of the queue."""
 
+import math
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -74,7 +76,7 @@ def next_round(pairs: pl.DataFrame, earlier: pl.DataFrame, budget: int, seed: in
     return pairs.select(
         *PAIR,
         round_number=number,
-        chance=chances,
+        chance=chances.clip(min=0),
         is_drawn=~pl.col("was_drawn") & pl.Series(luck * (1 - before) < chances),
     )
 
@@ -85,7 +87,7 @@ def _added_chances(
     """They sum to the budget, and bring each chance up to one multiple of its claim, or to 1."""
 
     def added(log_multiple: float) -> NDArray[np.float64]:
-        return np.maximum(np.minimum(np.exp(log_multiple) * claims, 1) - before, 0)
+        return (claims * math.exp(log_multiple)).clip(before, 1) - before
 
     low, high = -50.0, 100.0
     for _ in range(60):

@@ -53,11 +53,13 @@ def with_texts(
     names = [known.get(name.lower(), name) for name in chosen]
     return [
         Task(
-            *ids_and_text,
+            query_id,
+            doc_id,
+            text,
             {name: own[name] for name in names or own if name in own and name != image_name},
             own[image_name] if re.match("(?i)https?://", own.get(image_name, "")) else None,
         )
-        for ids_and_text, own in zip(
+        for (query_id, doc_id, text), own in zip(
             rows[*pairs.columns, "query_text"].rows(), documents, strict=True
         )
     ]

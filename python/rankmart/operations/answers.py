@@ -48,6 +48,8 @@ class Estimate:
     cost_usd: float | None
     # The settings, such as max_cost, that would stop the judging early.
     over_budget: tuple[str, ...]
+    # The labelled share of the top results that the budget buys.
+    coverage: float | None = None
 
 
 def gate(arguments: Mapping[str, Any]) -> GateResult:
@@ -68,10 +70,10 @@ def compare(before: str, after: str, top: int, arguments: Mapping[str, Any]) -> 
 
 
 def estimate(arguments: Mapping[str, Any]) -> Estimate:
-    judges, limits = preparation.estimate(arguments)
+    judges, limits, coverage = preparation.estimate(arguments)
     costs = [judge.cost_usd for judge in judges]
     total = None if None in costs else sum(cost or 0.0 for cost in costs)
-    return Estimate(pl.DataFrame([vars(judge) for judge in judges]), total, tuple(limits))
+    return Estimate(pl.DataFrame([vars(judge) for judge in judges]), total, tuple(limits), coverage)
 
 
 def _refuse_others(arguments: Mapping[str, Any], function: str, names: list[str]) -> None:

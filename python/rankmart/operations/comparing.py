@@ -16,7 +16,9 @@ from rankmart.operations.history import (
     last_suite,
 )
 from rankmart.operations.history_transfer import import_reference
+from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target, split_location
+from rankmart.warehouse.outputs import outputs_of
 
 
 class Compared(NamedTuple):
@@ -26,6 +28,8 @@ class Compared(NamedTuple):
     comparisons: list[Record]
     # Those of rankmart__reference_deltas that moved most, on the leading metric.
     moved: list[Record]
+    # The cases of evals whose scores changed most, on any scorer shown, with both outputs.
+    flipped: list[Record]
 
 
 def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any]) -> Compared:
@@ -77,4 +81,33 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
                 f" where metric = '{metric}' and delta <> 0"
                 f" order by abs(delta) desc, system_name, query_id limit {n_moved}"
             ).records()
-    return Compared(earlier, later | {"primary_metric": metric}, comparisons, moved)
+            shown_scorers = {row["metric"] for row in comparisons if row["is_scorer"]}
+            flipped = _flipped(connection, shown_scorers, earlier, later, n_moved)
+    return Compared(earlier, later | {"primary_metric": metric}, comparisons, moved, flipped)
+
+
+def _flipped(
+    connection: Connection, scorers: set[str], earlier: Record, later: Record, limit: int
+) -> list[Record]:
+    """Losses come first."""
+    rows = connection.rows(
+        f"select * from {connection.ref('rankmart__reference_deltas')} where delta <> 0"
+        f" and metric in ({', '.join(map(connection.literal, scorers)) or 'null'})"
+        " order by outcome, abs(delta) desc, system_name, query_id, metric"
+    ).records()
+    cases: dict[tuple[str, str], Record] = {}
+    for row in rows:
+        named = {
+            key: row[key] for key in ("system_name", "reference_name", "query_id", "query_text")
+        }
+        case = cases.setdefault((row["system_name"], row["query_id"]), named | {"scores": {}})
+        case["scores"][row["metric"]] = [row["reference_value"], row["value"]]
+    flipped = list(cases.values())[:limit]
+    for evaluation, side in ((earlier, "reference_"), (later, "")):
+        outputs = outputs_of(
+            connection, evaluation["evaluation_id"], {c["query_id"] for c in flipped}
+        )
+        for case in flipped:
+            output = outputs.get((case[f"{side or 'system_'}name"], case["query_id"]))
+            case[f"{side}output"] = output and output.text
+    return flipped

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from rankmart.common.interrupts import interrupted_by_sigterm
 from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings, read_settings_file, size_in_bytes
 from rankmart.errors import InputError, SettingsError
@@ -188,7 +189,8 @@ class Job:
                 self.request["flags"]["reference"] = name
                 self.request["is_reference_imported"] = name != reference
         self.request["git"] = git_state(self.target.folder)
-        self.target.build(self.request, then=make_current)
+        with interrupted_by_sigterm():
+            self.target.build(self.request, then=make_current)
 
     @contextmanager
     def draft(self, *selectors: str) -> Iterator[Connection]:

@@ -18,6 +18,7 @@ from rankmart.operations.job import Job
 from rankmart.operations.loading import all_sources, input_name, stated_grade_map
 from rankmart.operations.trial_build import Named
 from rankmart.operations.validation import Finding, findings
+from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.results import scored_queries
 
 
@@ -74,11 +75,12 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
     return drawn, size
 
 
-def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str]]:
+def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str], float | None]:
+    """Each judge's use, the limits that it would pass, and the coverage that the budget buys."""
     job = Job(arguments)
     inputs = ("pairs_to_judge", "matchups", "listed_docs")
     with job.draft(
-        "+rankmart__settings", *(f"+int_rankmart__{name}" for name in inputs)
+        "+rankmart__settings", "+rankmart__lists", *(f"+int_rankmart__{name}" for name in inputs)
     ) as connection:
         found = connection.rows(f"select settings from {connection.ref('rankmart__settings')}")
         settings = json.loads(found.values[0][0])
@@ -90,4 +92,21 @@ def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[st
             for name in inputs
         )
         with open_ledger(connection, settings["ledger_schema"], settings["ledger"]) as ledger:
-            return estimate_calls(plan, plan.questions(*frames), ledger)
+            judges, limits, reached = estimate_calls(plan, plan.questions(*frames), ledger)
+        return judges, limits, _coverage(connection, settings, reached) if plan.panel else None
+
+
+def _coverage(
+    connection: Connection, settings: Mapping[str, Any], reached: set[tuple[str, str]]
+) -> float | None:
+    """Of all systems' top results together, by gold and the live judges."""
+    depth = Macros().pool_depth(settings)
+    ((n_results,),) = connection.rows(
+        f"select sum(least(n_results, {depth})) from {connection.ref('rankmart__lists')}"
+        " where n_results is not null"
+    ).values
+    gaps = connection.rows(
+        f"select query_id, doc_id, n_systems from {connection.ref('rankmart__pool')}"
+    )
+    n_open = sum(n for query_id, doc_id, n in gaps.values if (query_id, doc_id) not in reached)
+    return max(1 - n_open / float(n_results), 0) if n_results else None

@@ -1,10 +1,10 @@
 """The report in Markdown, for a pull request or a job summary."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rankmart.common.formatting import count, dollars, gain_text, interval, number, percent
-from rankmart.report import choice, gate, online, outline
+from rankmart.report import choice, gate, judges, online, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
 from rankmart.report.wording import caution_lines
@@ -22,11 +22,14 @@ class _Section:
     header: Sequence[str]
     rows: list[list[str]]
     is_folded: bool = False
+    lead: str | None = None
 
     def render(self, max_rows: int) -> str:
         rows = self.rows[:max_rows]
         items = (f"- {text(row[0])}" for row in rows)
         body = table(self.header, rows) if self.header else "\n".join(items)
+        if self.lead:
+            body = f"{text(self.lead)}\n\n{body}"
         if len(rows) < len(self.rows):
             body += f"\n\nAnd {len(self.rows) - len(rows):,} more."
         if self.is_folded:
@@ -86,6 +89,10 @@ def _sections(summary: Summary) -> Iterator[_Section]:
         yield _Section("Other metrics", ["Metric", "System", *_STANDING], rows, is_folded=True)
         yield _segments(summary, primary)
     yield _judges(summary)
+    between = _Section("Judges against each other", judges.PAIRS_HEADER, judges.pair_rows(summary))
+    yield replace(between, is_folded=True, lead=judges.among_all(summary))
+    by_segment = judges.segment_rows(summary)
+    yield _Section("Judges by segment", judges.SEGMENTS_HEADER, by_segment, is_folded=True)
     yield _costs(summary)
 
 
@@ -183,11 +190,21 @@ def _judges(summary: Summary) -> _Section:
             number(row["kappa"]),
             interval(row, prefix="kappa_"),
             *(number(row[name]) for name in others),
+            number(row["mean_bias"], signed=True, digits=2),
         ]
         for row in outline.judges(summary)
         if row["is_validated"]
     ]
-    header = ["Judge", "Pairs", "Kappa", "95% interval", "Quadratic", "Ordinal alpha", "Tau"]
+    header = [
+        "Judge",
+        "Pairs",
+        "Kappa",
+        "95% interval",
+        "Quadratic",
+        "Ordinal alpha",
+        "Tau",
+        "Bias",
+    ]
     return _Section("Judges against people", header, rows, is_folded=True)
 
 

@@ -11,7 +11,8 @@ from typing import Any
 import polars as pl
 
 from rankmart.common.html import embedded
-from rankmart.report.summary import Record, Summary
+from rankmart.report.summary import Record, Summary, records
+from rankmart.warehouse.outputs import outputs_of
 from rankmart.warehouse.results import Results
 
 # Together these hold the page under 15 MB.
@@ -20,6 +21,7 @@ MAX_BYTES = 10_000_000
 _ROWS_A_FETCH = 50_000
 _QUERIES_A_FETCH = 1_000
 _TEXT_CHARS = 500
+_DISAGREEMENTS_A_JUDGE = 15
 _REASON_CHARS = 1_000
 
 
@@ -84,6 +86,18 @@ def read_drilldown(results: Results, summary: Summary) -> Record | None:
     return packed | details.within(queries["query_id"].to_list(), MAX_BYTES - _size(packed))
 
 
+def read_disagreements(results: Results) -> list[Record]:
+    """Each judge's worst. The panel has no reasons to show."""
+    rows = records(
+        results.connection,
+        "select judge_name, place, query_id, doc_id, gold_grade, judge_grade, query_text, title,"
+        f" t.text, reason from {results.ref('rankmart__disagreements', 't')}"
+        f" where place <= {_DISAGREEMENTS_A_JUDGE} and judge_name <> 'panel' order by place",
+    )
+    texts = ("query_text", "title", "text", "reason")
+    return [row | {name: _shortened(row[name], _TEXT_CHARS) for name in texts} for row in rows]
+
+
 def _by_movement(queries: pl.DataFrame, figures: pl.DataFrame) -> pl.DataFrame:
     """The systems take turns, so that a quiet one keeps its largest moves beside a wild one.
 
@@ -127,7 +141,22 @@ class _Details:
         self._connection = results.connection
         self._ref = results.ref
         self._systems = systems
+        self._previous_id = self._previous_evaluation(results)
         self._batch = max(1, min(_QUERIES_A_FETCH, _ROWS_A_FETCH // (len(systems) * depth)))
+
+    def _previous_evaluation(self, results: Results) -> str | None:
+        """The suite's last that ran an eval of these names anew."""
+        ref, literal, settings = self._ref, self._connection.literal, results.settings
+        found = self._connection.rows(
+            f"select e.evaluation_id from {ref('rankmart__evaluations', 'e')}"
+            f" inner join {ref('rankmart__history_inputs', 'i')}"
+            " on e.evaluation_id = i.evaluation_id"
+            f" where coalesce(e.suite, 'default') = {literal(settings['suite'])}"
+            f" and input_name in (select system_name from {ref('rankmart__evals')})"
+            f" and load_id not in (select coalesce(load_id, 0) from {ref('rankmart__inputs')})"
+            " and input_kind = 'runs' order by evaluation_number desc limit 1"
+        )
+        return next((evaluation_id for (evaluation_id,) in found.values), None)
 
     def within(self, query_ids: list[str], room: int) -> Record:
         details: list[Record] = []
@@ -168,7 +197,12 @@ class _Details:
         preferences = by_query(
             "pairwise_verdicts", "system_name, judge_name, outcome, status, reason, reason_swapped"
         )
-        cases = by_query("cases", "system_name, expected, output, error", "and repeat_number = 1")
+        cases = by_query(
+            "cases", "system_name, case_digest, expected, output, error", "and repeat_number = 1"
+        )
+        earlier = (
+            outputs_of(self._connection, self._previous_id, query_ids) if self._previous_id else {}
+        )
         docs = {
             doc_id: [doc_id, _shortened(title, _TEXT_CHARS), _shortened(text, _TEXT_CHARS)]
             for doc_id, title, text in rows(
@@ -180,11 +214,13 @@ class _Details:
             detail = self._detail(results[query_id], votes[query_id])
             for (system,) in failures[query_id]:
                 detail["lists"][self._systems.index(system)] = None
-            if cases[query_id]:
-                detail["cases"] = {
-                    system: [_shortened(text, _REASON_CHARS) for text in texts]
-                    for system, *texts in sorted(cases[query_id], key=lambda row: row[0])
-                }
+            for system, digest, *texts in sorted(cases[query_id], key=lambda row: row[0]):
+                before = earlier.get((system, query_id))
+                if before and before.case_digest == digest and before.text not in texts[1:]:
+                    texts.append(before.text)
+                detail.setdefault("cases", {})[system] = [
+                    _shortened(text, _REASON_CHARS) for text in texts
+                ]
             detail["preferences"] = [
                 [*row[:4], *(_shortened(reason, _REASON_CHARS) for reason in row[4:])]
                 for row in sorted(preferences[query_id], key=lambda row: row[:2])

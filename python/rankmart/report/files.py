@@ -6,14 +6,16 @@ from pathlib import Path
 from rankmart.common.files import replacing
 from rankmart.common.formatting import printable_values
 from rankmart.report.document import as_markdown
-from rankmart.report.drilldown import read_drilldown
+from rankmart.report.drilldown import read_disagreements, read_drilldown
 from rankmart.report.page import as_html
 from rankmart.report.summary import Summary, published, read_summary
 from rankmart.warehouse.results import Results
 
 
 def html_report(results: Results, summary: Summary) -> str:
-    return as_html(*printable_values([summary, read_drilldown(results, summary)]))
+    return as_html(
+        *printable_values([summary, read_drilldown(results, summary), read_disagreements(results)])
+    )
 
 
 def write_report(results: Results, folder: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """The report as one HTML file that needs no network."""
 
 import re
+from collections.abc import Sequence
 from importlib.resources import files
 
 import jinja2
@@ -11,7 +12,7 @@ from rankmart.common import formatting
 from rankmart.common.html import embedded, policy_hash
 from rankmart.common.settings import DEFINITIONS
 from rankmart.common.text import folding_table
-from rankmart.report import figures, gate, online, outline, wording
+from rankmart.report import figures, gate, judges, online, outline, wording
 from rankmart.report.charting import chart_library
 from rankmart.report.summary import Record, Summary
 
@@ -21,7 +22,9 @@ _STYLES = ("page.css", "figures.css", "queries.css")
 _SCRIPTS = ("dom.js", "charts.js", "detail.js", "queries.js", "page.js")
 
 
-def as_html(summary: Summary, drilldown: Record | None) -> str:
+def as_html(
+    summary: Summary, drilldown: Record | None, disagreements: Sequence[Record] = ()
+) -> str:
     evaluation = summary["evaluation"]
     plotted = [
         row for row in outline.judges(summary) if None not in (row["kappa"], row["kendall_tau"])
@@ -48,6 +51,7 @@ def as_html(summary: Summary, drilldown: Record | None) -> str:
             summary=summary,
             evaluation=evaluation,
             drilldown=drilldown,
+            disagreements=disagreements,
             plotted_judges=plotted,
             history=history,
             changed_settings={
@@ -72,7 +76,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        outline=outline, online=online, figures=figures, wording=wording, gate=gate
+        outline=outline, judges=judges, online=online, figures=figures, wording=wording, gate=gate
     )
     environment.filters.update(
         number=formatting.number,

@@ -72,7 +72,12 @@ _TABLES = {
     "judge_scorecard": (
         "judge_name",
         "is_panel is_validated n_pairs exact_agreement kappa kappa_ci_low kappa_ci_high"
-        " kappa_quadratic alpha_ordinal mean_bias kendall_tau spearman_rho reason checked_on",
+        " kappa_quadratic alpha_ordinal mean_bias kendall_tau spearman_rho reason checked_on"
+        " cost_per_1000",
+    ),
+    "segment_agreement": (
+        "dimension segment judge_name",
+        "n_pairs exact_agreement kappa mean_bias",
     ),
     "confusion": ("judge_name language gold_grade judge_grade", "n_pairs"),
     "pairwise": (
@@ -157,6 +162,12 @@ def read_summary(results: Results) -> Summary:
     tables |= {name: reader.read(name, *columns) for name, columns in _TABLES.items()}
     tables["evidence"] = reader.read(
         "evidence", "metric system_name", _EVIDENCE, "statistic = 'delta' and dimension = 'all'"
+    )
+    tables["agreement"] = reader.read(
+        "agreement",
+        "comparison judge_name other_name statistic",
+        "value ci_low ci_high n_pairs",
+        "comparison in ('judges', 'gold_delta') and language = 'all'",
     )
     for name, columns in _ONLINE.items():
         tables[name] = reader.read(name, "measure system_name", columns, "time_period = 'all'")

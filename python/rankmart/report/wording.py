@@ -29,7 +29,12 @@ _STATUSES = {
 }
 _SHOWN_OF_A_KIND = 3
 # The cautions that say nothing to one who has only a pairwise judge, or no labels at all.
-ABOUT_METRICS = ("low_coverage", "shallow_pool", "nothing_relevant", "too_few_queries")
+ABOUT_METRICS: tuple[str, ...] = (
+    "low_coverage",
+    "shallow_pool",
+    "nothing_relevant",
+    "too_few_queries",
+)
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
 CAVEATS = macro_constant("history/caveats.sql", "caveats")
 

@@ -15,7 +15,7 @@ WITH_GOLD, WITHOUT_GOLD = "queries with gold", "queries without gold"
 MAJORITY, BEST_JUDGE, CALIBRATED = "majority", "best single judge", "calibrated"
 MIN_PAIRS, MIN_QUERIES = 30, 5
 
-_REACHES = dict.fromkeys(["reach_1", "reach_2", "reach_3"], pl.Float64())
+_REACHES: dict[str, pl.DataType] = dict.fromkeys(["reach_1", "reach_2", "reach_3"], pl.Float64())
 GRADES_SCHEMA = pl.Schema(
     {"query_id": pl.String(), "doc_id": pl.String(), "grade": pl.Int32()} | _REACHES
 )
@@ -91,6 +91,12 @@ class _Panel:
         self.is_gold: Mask = ~np.isnan(truth)
         self.truth = np.nan_to_num(truth).clip(max=N_GRADES - 1).astype(np.int64)
         self.votes, self.judges = ballots.grades, ballots.voters
+        # A score counts as its place among that judge's, from 0 to 3, whatever its scale.
+        places = (
+            pl.col("score").rank() / pl.col("score").count() if "score" in votes else pl.lit(None)
+        )
+        finer = (3 * places).fill_null(pl.col("grade")).over("judge_name")
+        self.finer_votes = Ballots.of(votes.with_columns(grade=finer), "judge_name").grades
 
     def kappa(self, grades: Ints, among: Mask) -> float:
         cells = np.bincount(4 * grades[among] + self.truth[among], minlength=16)
@@ -108,7 +114,7 @@ class _Panel:
             return _Outcome(self.majority, MAJORITY, plain, f"Used the majority: {obstacle}.")
 
         votes = self.votes[:, usable].astype(np.float64)
-        features = Features.of(votes, self.majority)
+        features = Features.of(votes, self.finer_votes[:, usable], self.majority)
         alone = np.where(voted[:, usable], votes, self.majority[:, None]).astype(np.int64).T.copy()
 
         def best_judge(train: Mask) -> int:

@@ -69,7 +69,7 @@ def _derivatives(
     """The gradient and the negative Hessian of the log likelihood. The rows are sorted by pair."""
     totals = np.bincount(pairs, clicks)
     shares = expected / np.bincount(pairs, expected)[pairs]
-    fitted = np.bincount(places, totals[pairs] * shares, size)
+    fitted = np.bincount(places, totals[pairs] * shares, size).astype(np.float64)
     curvature = np.diag(fitted)
     for first in range(0, len(totals), _PAIRS_AT_ONCE):
         rows = slice(*np.searchsorted(pairs, [first, first + _PAIRS_AT_ONCE]))

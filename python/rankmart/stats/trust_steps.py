@@ -10,7 +10,7 @@ from rankmart.stats.scorecard import agreement_table
 
 def calibrated(grades: pl.DataFrame) -> pl.DataFrame:
     """A model has one table, so the methods follow the grades as rows with no pair."""
-    votes = grades.filter(~pl.col("is_gold")).select("judge_name", *PAIR, "grade", "majority_grade")
+    votes = grades.filter(~pl.col("is_gold"))
     result = calibrate(votes, grades.filter("is_gold").select(*PAIR, "grade"), _seed(grades))
     return _with_input_hash(pl.concat([result.grades, result.methods], how="diagonal"), grades)
 

@@ -8,6 +8,7 @@ whole query and has a bar of their own. Every prior's width is fitted by margina
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rankmart.stats.ballots import Ints, Mask
 from rankmart.stats.resampling import Floats
@@ -23,8 +24,8 @@ class Features:
     kinds: Ints
 
     @classmethod
-    def of(cls, votes: Floats, majority: Ints) -> "Features":
-        """The panel's mean, each judge's vote, and each step of each judge's scale."""
+    def of(cls, votes: Floats, finer: NDArray[np.float32], majority: Ints) -> "Features":
+        """The panel's mean, each judge's finer vote, and each step of each judge's scale."""
         n_pairs, n_judges = votes.shape
         values = np.empty((n_pairs, 1 + 4 * n_judges), order="F")
         for judge, own in enumerate(votes.T):
@@ -35,7 +36,7 @@ class Features:
                 alike = voted & (majority == grade)
                 usual = steps[alike].mean(axis=0) if alike.any() else grade >= np.arange(1, 4)
                 steps[~voted & (majority == grade)] = usual
-            values[:, 1 + judge] = steps.sum(axis=1)
+            values[:, 1 + judge] = np.where(voted, finer[:, judge], steps.sum(axis=1))
             values[:, 1 + n_judges + 3 * judge :][:, :3] = steps
         values[:, 0] = values[:, 1 : 1 + n_judges].mean(axis=1)
         return cls(values, np.repeat([0, 1, 2], [1, n_judges, 3 * n_judges]))

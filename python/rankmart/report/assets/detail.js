@@ -55,9 +55,10 @@ function resultItem([id, grade, source, votes], rank, move) {
   );
 }
 
-/** What a Python eval's task returned for a case, where that was no ranking. */
-function caseOutput([expected, output, error]) {
-  const parts = Object.entries({ expected, output, error }).filter(([, text]) => text != null);
+/** What a Python eval's task returned for a case, with the last run's output if that differs. */
+function caseOutput([expected, output, error, before]) {
+  const texts = { expected, "earlier output": before, output, error };
+  const parts = Object.entries(texts).filter(([, text]) => text != null);
   return parts.map(([name, text]) =>
     element("div", { class: "vote" }, element("b", {}, name), reasonLine(text)),
   );
@@ -74,14 +75,15 @@ function resultList(detail, system, other, value) {
   const grades = (list ?? []).map((place) => detail.pairs[place][1]);
   const absence = list ? "No results." : "The engine failed on this query, so it is left out.";
   const trial = detail.cases?.[system];
-  const instead = trial ? caseOutput(trial) : element("p", { class: "note" }, absence);
+  const isBareRanking = items?.length && trial?.[1]?.startsWith("[");
   const role = isBaseline && other !== system && element("small", {}, "baseline");
   return element(
     "div",
     {},
     element("h4", {}, isolated(system), role, element("span", {}, number(value))),
     element("div", { class: "strip", "aria-hidden": true }, grades.map(gradeChip)),
-    items?.length ? element("ol", {}, items) : instead,
+    trial && !isBareRanking && element("div", { class: "outputs" }, caseOutput(trial)),
+    items?.length ? element("ol", {}, items) : !trial && element("p", { class: "note" }, absence),
   );
 }
 
