@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-servers test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-postgres bench-spark lint format graph reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-postgres bench-spark lint format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -35,6 +35,16 @@ test-slow: $(DEV_INSTALLED)
 # llama.cpp, OpenSearch and Meilisearch, which it installs through micromamba.
 test-servers: $(DEV_INSTALLED)
 	RANKMART_INSTALL_SERVERS=1 $(BIN)/pytest -m server
+
+# Superset has an environment of its own, with DuckDB 1.
+test-superset: $(DEV_INSTALLED) .venv-superset/.installed
+	$(BIN)/pytest -m superset tests/dashboard
+
+.venv-superset/.installed:
+	$(PYTHON) -m venv .venv-superset
+	.venv-superset/bin/python -m pip install --quiet apache-superset==6.1.0 psycopg2-binary duckdb-engine 'duckdb<2' \
+		rich cachetools flask-caching==2.3.1
+	touch $@
 
 test-wheel: $(DEV_INSTALLED)
 	$(BIN)/pytest -m wheel tests/install

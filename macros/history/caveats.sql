@@ -1,6 +1,6 @@
 {#- The cautions that qualify a verdict, gravest first. The CLI reads this list too.
       clause    is added to the verdict on a system, unless that comes from an audit and audit_corrects is set
-      sentence  the first goes with the evaluation into the history and the gate
+      sentence  goes with the evaluation into the history and the gate
       in_headline  the clause is in a report's title too -#}
 {% macro caveats() %}
 {{ return({

@@ -20,19 +20,33 @@
 {% endmacro %}
 
 
-{#- The statements that remove what this build replaces or outlives in an appended table. Only the
-    values per query have such rows: the suite's of this date, and of query_history_days before it. -#}
+{#- The statements that remove what this build replaces or outlives in an appended table. Only those
+    with a row per query have such rows. -#}
 {% macro outdated_rows_deletion(table, name) %}
-    {% if name != 'rankmart__history_query_metrics' %}
+    {% if name not in ('rankmart__history_query_metrics', 'rankmart__history_query_fields') %}
         {{ return([]) }}
     {% endif %}
+    {% set condition = rankmart.is_outdated() %}
+    {{ return(rankmart.deletion(table, condition) if run_query('select 1 from ' ~ table ~ ' where ' ~ condition ~ ' limit 1').rows else []) }}
+{% endmacro %}
+
+
+{#- Holds for the suite's rows of this date, and of query_history_days before it. -#}
+{% macro is_outdated() %}
     {% set settings = rankmart.settings() %}
     {% set date = run_query('select ' ~ rankmart.as_text('as_of_date') ~ ' from ' ~ ref('rankmart__settings')).rows[0][0] | string %}
     {#- A date that is mistyped into the future must not expire everything. #}
     {% set last_expired = rankmart.days_before([date[:10], rankmart.started_at()[:10]] | min, settings.query_history_days) %}
-    {% set condition = 'suite = ' ~ rankmart.literal(settings.suite) ~ ' and (as_of_date = ' ~ rankmart.as_date(rankmart.literal(date[:10]))
-        ~ ' or as_of_date <= ' ~ rankmart.as_date(rankmart.literal(last_expired)) ~ ')' %}
-    {{ return(rankmart.deletion(table, condition) if run_query('select 1 from ' ~ table ~ ' where ' ~ condition ~ ' limit 1').rows else []) }}
+    {{ return('suite = ' ~ rankmart.literal(settings.suite) ~ ' and (as_of_date = ' ~ rankmart.as_date(rankmart.literal(date[:10]))
+        ~ ' or as_of_date <= ' ~ rankmart.as_date(rankmart.literal(last_expired)) ~ ')') }}
+{% endmacro %}
+
+
+{#- Selects such a table's rows as they are once this build is published. -#}
+{% macro unexpired_rows(name) %}
+    {% set own = 'evaluation_id in (select invocation_id from ' ~ ref('rankmart__settings') ~ ')' %}
+    {{ return('select * from (' ~ rankmart.rows_so_far(name) ~ ') as so_far'
+        ~ (' where ' ~ own ~ ' or not (' ~ rankmart.is_outdated() ~ ')' if rankmart.is_building() else '')) }}
 {% endmacro %}
 
 

@@ -66,3 +66,13 @@
             ~ ' Write the column without thousands separators, or with a fourth decimal.') }}
     {% endif %}
 {% endmacro %}
+
+
+{#- A quoted name that is not among those taken, to which it is added. -#}
+{% macro free_column(name, prefix, taken) %}
+    {% if name in taken %}
+        {{ return(rankmart.free_column(prefix ~ name, prefix, taken)) }}
+    {% endif %}
+    {% do taken.append(name) %}
+    {{ return(rankmart.identifier(name)) }}
+{% endmacro %}

@@ -158,6 +158,7 @@ class FetchArguments(Location, total=False):
 
 class DemoArguments(Location, Settings, total=False):
     with_clicks: bool | None
+    days: int | None
 
 
 class BuildArguments(Location, Settings, total=False):

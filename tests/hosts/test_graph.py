@@ -24,7 +24,8 @@ MEETING_POINTS = {
     "rankmart__comparisons": {"audit"},
     "rankmart__evidence": {"audit"},
     "rankmart__cautions": {"judges", "clicks", "agreement", "audit", "unknowns", "evals"},
-    "int_rankmart__contents": set(Macros().feature_definitions()) - {"archive", "query_history"},
+    "int_rankmart__contents": set(Macros().feature_definitions())
+    - {"archive", "query_history", "dashboard"},
     "rankmart__history_inputs": {"archive", "evals"},
 }
 
@@ -51,6 +52,7 @@ def test_the_core_runs_from_inputs_to_publishing():
 
 def test_the_history_comes_after_all_else_and_the_gates_table_last():
     later = {"rankmart__history_query_metrics", "rankmart__trend", "rankmart__gate"}
+    later |= {name for name, model in MODELS.items() if model.feature == "dashboard"}
     for name in HISTORY:
         assert MODELS.keys() - HISTORY - later <= ancestors(name), name
     assert ancestors("rankmart__gate") == MODELS.keys() - {"rankmart__gate"}

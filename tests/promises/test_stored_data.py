@@ -45,7 +45,8 @@ def test_a_released_store_opens_whole(version, tmp_path):
     assert lacking(expected["kept"]) == []
 
     # A build replaces the values per query of its date, and those that have expired.
-    expected["kept"].pop("rankmart__history_query_metrics", None)
+    for name in ("metrics", "fields"):
+        expected["kept"].pop(f"rankmart__history_query_{name}", None)
     cli("build", *ONLY_THE_LEDGER)
     assert lacking(expected["kept"] | expected["results"]) == []
 

@@ -39,9 +39,9 @@ def test_one_click_leads_from_the_verdict_to_the_worst_query(demo, open_report):
     page = open_report(demo / DEFAULT_FOLDER)
     assert sections(page) == ["Scores", "Segments", "Queries", "Reproduce"]
     expect(page.get_by_role("heading", name="hybrid is better than bm25")).to_be_in_viewport()
-    expect(page.locator(".trust").get_by_text("mock judge gave")).to_be_in_viewport()
+    expect(page.locator(".trust > p", has_text="mock judge gave")).to_be_in_viewport()
 
-    page.locator(".card", has_text="bm25_title").get_by_role("link", name="worse").click()
+    page.locator(".card:visible", has_text="bm25_title").get_by_role("link", name="worse").click()
     expect(page.locator(QUERIES)).to_have_text([text for _, text, _ in losses])
     worst, text, delta = losses[0]
     expect(page.locator("#detail h3")).to_have_text(text)
@@ -91,10 +91,10 @@ def test_searching_sorting_and_the_chart(demo, open_report):
 
 def test_37_systems_with_judges_and_an_audit(trec, open_report):
     page = open_report(trec)
-    assert sections(page) == ["Gate", "Scores", "Queries", "Judges", "Reproduce"]
+    assert sections(page) == ["Gate", "Scores", "Queries", "Judges", "Disagreements", "Reproduce"]
     expect(page.get_by_text("Gate: fail")).to_be_in_viewport()
-    expect(page.locator(".card h2").first).to_have_text("UNH_exDL_bm25")
-    scores = page.locator("#scores table:visible")
+    expect(page.locator(".card h2:visible").first).to_have_text("UNH_exDL_bm25")
+    scores = page.locator("#scores table:visible").first
     expect(scores.locator(".whisker.corrected")).to_have_count(37 + 36)
     scores.get_by_role("button", name="Delta").click()
     expect(scores.locator("tbody th").nth(0)).to_have_text("UNH_exDL_bm25")
@@ -110,8 +110,8 @@ def test_37_systems_with_judges_and_an_audit(trec, open_report):
 
 def test_users_text_shows_as_typed(shop, open_report):
     page = open_report(shop)
-    assert sections(page)[-5:] == ["Pairwise", "Judges", "Cost", "Trend", "Reproduce"]
-    expect(page.locator("h1")).to_contain_text(NEW)
+    assert sections(page)[-5:] == ["Judges", "Disagreements", "Cost", "Trend", "Reproduce"]
+    expect(page.locator("h1:visible")).to_contain_text(NEW)
     expect(drawn(page, "#history")).to_contain_text(NEW)
     page.locator("#segments tr:visible", has_text=HOSTILE).get_by_role("link").click()
     expect(page.locator("#segment")).to_have_value(f"shelf: {HOSTILE}")
@@ -154,7 +154,7 @@ def test_a_capped_page_says_so(demo, open_report, tmp_path, monkeypatch):
 def test_judges_alone(dl2019, open_report, tmp_path):
     cli("evaluate", "--qrels", dl2019 / "qrels.txt", "--judgments", dl2019 / "judges", "-o", ".")
     page = open_report(tmp_path)
-    assert sections(page) == ["Judges", "Reproduce"]
+    assert sections(page) == ["Judges", "Disagreements", "Reproduce"]
     expect(page.locator("#judges tbody tr").first.locator("td").last).to_have_text("-")
 
 
@@ -163,6 +163,94 @@ def test_one_system_alone(open_report, tmp_path):
     write("only.run", "q1 Q0 a 1 1.0 only")
     cli("evaluate", "--qrels", "qrels.txt", "--run", "only.run", "--output", ".")
     page = open_report(tmp_path)
-    expect(page.locator("h1")).to_have_text("only scores 0.5000 on ndcg@10")
+    expect(page.locator("h1:visible")).to_have_text("only scores 0.5000 on ndcg@10")
     expect(page.locator("#query-table tbody td")).to_have_text(["q2", "0.0000", "q1", "1.0000"])
     expect(page.locator(".sides > div")).to_contain_text(["No results."])
+
+
+def view(page):
+    controls = page.eval_on_selector_all("select, input", "all => all.map((each) => each.value)")
+    return (
+        page.locator("main table:visible, #detail, h1:visible").all_inner_texts(),
+        controls,
+        page.get_attribute("html", "data-theme"),
+    )
+
+
+def test_the_address_reopens_the_view_after_every_control(demo, open_report):
+    page, other = (open_report(demo / DEFAULT_FOLDER) for _ in range(2))
+    views = [view(page)]
+    for step in (
+        lambda: page.select_option("#metric", "mrr"),
+        lambda: page.locator("#scores table:visible").get_by_role("button", name="Delta").click(),
+        lambda: page.locator("#query-table").get_by_role("button", name="Baseline").click(),
+        lambda: page.locator(QUERIES).nth(3).click(),
+        lambda: page.select_option("#system", "bm25_title"),
+        lambda: page.select_option("#segment", "language: fa"),
+        lambda: page.select_option("#outcome", "t"),
+        lambda: page.fill("#search", "ی"),
+        lambda: page.locator(".card:visible").get_by_role("link", name="worse").first.click(),
+        lambda: page.click("#theme"),
+    ):
+        step()
+        views.append(view(page))
+        assert views[-1] != views[-2]
+        other.goto("about:blank")
+        other.goto(page.url)
+        assert view(other) == views[-1]
+    assert views[4][0][-1].split("\n")[0] == views[5][0][-1].split("\n")[0], "The query is kept."
+    for earlier in views[-3::-1]:
+        page.go_back()
+        assert view(page) == earlier
+    unknown = open_report(demo / DEFAULT_FOLDER, "#queries?query=nothing")
+    expect(unknown.locator("#detail")).to_have_text("No query here has the id nothing.")
+
+
+def test_no_two_parts_disagree_under_any_metric(demo, open_report):
+    page = open_report(demo / DEFAULT_FOLDER)
+    compared = values(
+        "select metric, system_name, verdict, delta, p_adjusted, losses from rankmart__comparisons",
+        *("--db", demo / "rankmart.duckdb"),
+    )
+    for metric, system, verdict, delta, p, losses in compared:
+        page.select_option("#metric", metric)
+        card = page.locator(".card:visible", has=page.get_by_role("heading", name=system))
+        row = page.locator("#scores table:visible tr", has_text=system)
+        for part in (card, row):
+            assert f"{round(delta, 4) + 0.0:+.4f}" in part.inner_text()
+            assert f"{p:.4f}" in part.inner_text()
+        assert verdict in card.inner_text().lower() and verdict in page.inner_text("h1:visible")
+        page.select_option("#system", system)
+        page.select_option("#outcome", "l")
+        assert page.inner_text("#found") == f"{losses} of 66 queries"
+    assert "--" not in page.inner_text(".trust")
+    assert re.search(
+        r"hybrid's results, \d+% come from automatic judges", page.inner_text(".trust")
+    )
+
+
+def test_persian_words_however_they_are_joined_and_a_tap_on_a_phone(demo, open_report):
+    page = open_report(demo / DEFAULT_FOLDER, viewport={"width": 360, "height": 640})
+    for typed in ("لپ\u200cتاپ دانشجویی", "لپتاپ دانشجویی"):
+        page.fill("#search", typed)
+        expect(page.locator(QUERIES)).to_have_text(["لپ تاپ دانشجویی"])
+    page.fill("#search", "")
+    page.locator(QUERIES).nth(2).click()
+    expect(page.locator("#detail h3")).to_be_in_viewport()
+    expect(page.locator("#detail")).to_contain_text("Lists are cut at rank 10")
+    expect(page.locator("#detail .fields").first).to_contain_text("brand: ")
+
+
+def test_a_ranking_beside_an_answer_has_dropped_nothing(open_report, tmp_path):
+    write(
+        "two_eval.py",
+        """
+from rankmart.evals import Case, evaluate
+cases = [Case(id="q", input="sofa", relevance={"a": 2})]
+evaluate(name="ranks", cases=cases, task=lambda query: ["a"])
+evaluate(name="answers", cases=cases, task=str.upper, scorers={"size": len}, ranking=False)
+""",
+    )
+    cli("run", "--output", ".")
+    detail = open_report(tmp_path).inner_text("#detail")
+    assert "SOFA" in detail and "dropped" not in detail

@@ -73,6 +73,6 @@ for _command in (
     report.report,
     *(gate.gate, history.history, history.compare, prune.prune, comment.comment),
     *(labelling.audit, labelling.queue),
-    *(exchange.export, exchange.init),
+    *(exchange.export, exchange.dashboard, exchange.init),
 ):
     main.add_command(_command)

@@ -62,6 +62,7 @@ def _print_scores(summary: Summary) -> None:
             "\n" * (not has_many) + f"{gain_text(summary['settings']['gain'])};"
             f" grade {evaluation['threshold']} and up is relevant."
             f" Coverage is the labelled share of the top {evaluation['pool_depth']}."
+            + f" {outline.weighting(summary)}".rstrip()
         )
     if not has_many:
         _print_segments(summary)

@@ -49,6 +49,24 @@ def export(
 
 
 @click.command()
+@click.option("--output", "-o", required=True, type=Path, metavar="FILE", help="A .zip file.")
+@click.option(
+    "--uri", help="The SQLAlchemy address by which Superset reaches the tables, without a password."
+)
+@with_options(LOCATION)
+def dashboard(output: Path, uri: str | None = None, **location: Any) -> None:
+    """Write a dashboard for Apache Superset to import.
+
+    On DuckDB it also writes the copy that the dashboard reads, beside it.
+    """
+    from rankmart.operations.dashboard import write_dashboard
+
+    for path in write_dashboard(output, uri, location):
+        say(path)
+    say("In Superset, choose Dashboards and then Import dashboards.", err=True)
+
+
+@click.command()
 @click.option("--project-dir", type=Path, default=".", metavar="DIR", help="Default: this folder.")
 @click.option(
     "--git", metavar="URL", help="Take the package from here. Default: where the CLI came from."

@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--with-clicks", is_flag=True, default=None, help="Add a simulated search log.")
+@click.option(
+    "--days", type=click.IntRange(1, 366), metavar="N", help="Fill N dates, as for a dashboard."
+)
 @with_options(setting_options(), output_option(DEFAULT_FOLDER), LOCATION)
 def demo(output: Path, **arguments: Any) -> None:
     """Compare three systems on the bundled demo collection, and write the report."""

@@ -77,7 +77,7 @@ def export_tables(
         return [output]
     if form == "duckdb":
         _refuse_other_file(output)
-        with replacing(output) as file, open_file(file, read_only=False) as copy:
+        with replacing(output) as file, open_file(file, read_only=False, is_portable=True) as copy:
             copy.append(copy.table(EXPORT_MARK), pl.DataFrame({"format_version": [FORMAT_VERSION]}))
             for table in tables:
                 copy.append(copy.table(table), read(table))

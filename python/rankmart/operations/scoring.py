@@ -1,6 +1,7 @@
 """The commands that score. Each returns what its caller reads of the results."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date, timedelta
 from typing import Any, TypeVar
 
 from rankmart.errors import SettingsError
@@ -8,6 +9,8 @@ from rankmart.operations.job import Job
 from rankmart.operations.loading import Loaded
 from rankmart.warehouse.results import Results
 
+# That of its search log.
+_DEMO_START = date(2026, 1, 1)
 T = TypeVar("T")
 # It is called before the target is let go, so that no other command can get in between.
 Reader = Callable[[Results, Sequence[Loaded]], T]
@@ -29,11 +32,26 @@ def build(arguments: Mapping[str, Any], read: Reader[T]) -> T:
 def demo(arguments: Mapping[str, Any], read: Reader[T]) -> T:
     given = dict(arguments)
     with_clicks = given.pop("with_clicks", None)
-    job = _job_without_inputs(given)
-    job.use_demo()
-    job.request["demo_has_clicks"] = bool(with_clicks)
-    with job.target.exclusive():
-        return score(job, [], read)
+    *earlier, last = _demo_days(given.pop("days", None))
+
+    def run(day: Mapping[str, Any], reader: Reader[Any]) -> Any:
+        job = _job_without_inputs({**day, **given})
+        job.use_demo()
+        job.request["demo_has_clicks"] = bool(with_clicks)
+        with job.target.exclusive():
+            return score(job, [], reader)
+
+    for day in earlier:
+        run(day, lambda results, loaded: None)
+    result: T = run(last, read)
+    return result
+
+
+def _demo_days(n_days: int | None) -> list[dict[str, Any]]:
+    """Each date scores another sample of the same queries, under a rule."""
+    usual = {"sample": "95%", "weight": "weight", "max_drop": 0.01, "warn_only": True}
+    dates = (_DEMO_START + timedelta(number) for number in range(n_days or 0))
+    return [usual | {"as_of": day, "seed": day.toordinal()} for day in dates] or [{}]
 
 
 def score(job: Job, loaded: Sequence[Loaded], read: Reader[T]) -> T:

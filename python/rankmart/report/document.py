@@ -229,5 +229,6 @@ def _footer(summary: Summary) -> str:
         f"rankmart {summary['rankmart_version']}, evaluation {evaluation['evaluation_number']}"
         f" at {evaluation['evaluated_at']}{commit}: {facts},"
         f" {gain_text(summary['settings']['gain']).lower()},"
-        f" grade {evaluation['threshold']} and up is relevant."
+        f" grade {evaluation['threshold']} and up is relevant. Coverage is of the top"
+        f" {evaluation['pool_depth']}. {outline.weighting(summary)}".rstrip()
     )

@@ -3,6 +3,7 @@
 Queries come in order of how far they moved, so whatever a cap cuts off moved least.
 """
 
+import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ MAX_BYTES = 10_000_000
 _ROWS_A_FETCH = 50_000
 _QUERIES_A_FETCH = 1_000
 _TEXT_CHARS = 500
+_CONTRIBUTIONS = 5
+_MISSED_A_QUERY = 10
 _DISAGREEMENTS_A_JUDGE = 15
 _REASON_CHARS = 1_000
 
@@ -98,6 +101,19 @@ def read_disagreements(results: Results) -> list[Record]:
     return [row | {name: _shortened(row[name], _TEXT_CHARS) for name in texts} for row in rows]
 
 
+def read_contributions(results: Results) -> list[Record]:
+    """The queries that move each comparison most."""
+    return records(
+        results.connection,
+        "select * from (select metric, system_name, c.query_id, query_text, delta, contribution,"
+        " row_number() over (partition by metric, system_name"
+        " order by abs(contribution) desc, c.query_id) as place"
+        f" from {results.ref('rankmart__query_contributions', 'c')}"
+        f" inner join {results.ref('rankmart__queries', 'q')} on c.query_id = q.query_id"
+        f" where contribution <> 0) as placed where place <= {_CONTRIBUTIONS} order by place",
+    )
+
+
 def _by_movement(queries: pl.DataFrame, figures: pl.DataFrame) -> pl.DataFrame:
     """The systems take turns, so that a quiet one keeps its largest moves beside a wild one.
 
@@ -132,6 +148,11 @@ def _shown_grade(grade: float | None) -> float | None:
 
 def _shortened(text: str | None, length: int) -> str | None:
     return text if text is None or len(text) <= length else text[:length].rstrip() + "…"
+
+
+def _fields(fields: str | None) -> str | None:
+    given = json.loads(fields or "{}", strict=False)
+    return _shortened(" · ".join(f"{k}: {v}" for k, v in given.items() if v), _TEXT_CHARS) or None
 
 
 class _Details:
@@ -193,6 +214,7 @@ class _Details:
             "doc_id, judge_name, grade, status, reason",
             f"and exists ({shown} where r.query_id = t.query_id and r.doc_id = t.doc_id)",
         )
+        missed = by_query("missed_documents", "grade, doc_id")
         failures = by_query("lists", "system_name", "and is_failed")
         preferences = by_query(
             "pairwise_verdicts", "system_name, judge_name, outcome, status, reason, reason_swapped"
@@ -204,14 +226,21 @@ class _Details:
             outputs_of(self._connection, self._previous_id, query_ids) if self._previous_id else {}
         )
         docs = {
-            doc_id: [doc_id, _shortened(title, _TEXT_CHARS), _shortened(text, _TEXT_CHARS)]
-            for doc_id, title, text in rows(
-                f"select doc_id, title, substr(t.text, 1, {_TEXT_CHARS + 1})"
+            doc_id: [
+                doc_id,
+                _shortened(title, _TEXT_CHARS),
+                _shortened(text, _TEXT_CHARS),
+                _fields(fields),
+            ]
+            for doc_id, title, text, fields in rows(
+                f"select doc_id, title, substr(t.text, 1, {_TEXT_CHARS + 1}), fields"
                 f" from {ref('rankmart__docs', 't')} where doc_id in ({shown} where {chosen})"
             ).values
         }
         for query_id in query_ids:
             detail = self._detail(results[query_id], votes[query_id])
+            if best_first := sorted(missed[query_id], reverse=True):
+                detail["missed"] = [len(best_first), best_first[:_MISSED_A_QUERY]]
             for (system,) in failures[query_id]:
                 detail["lists"][self._systems.index(system)] = None
             for system, digest, *texts in sorted(cases[query_id], key=lambda row: row[0]):

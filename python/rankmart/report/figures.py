@@ -44,10 +44,22 @@ class Breakdown(NamedTuple):
 def breakdowns(summary: Summary, metric: str) -> list[Breakdown]:
     """A dimension with very many segments keeps those with the most queries."""
     found = []
+    tests = {
+        (row["dimension"], row["segment"], row["system_name"]): row
+        for row in summary["segment_comparisons"]
+        if row["metric"] == metric
+    }
     for dimension, parts in outline.segments(summary, metric).items():
         sizes = Counter({s: max(r["n_queries"] for r in of.values()) for s, of in parts.items()})
         kept = dict(sizes.most_common(_MAX_SEGMENTS))
-        cells = {segment: of for segment, of in parts.items() if segment in kept}
+        cells = {
+            segment: {
+                system: row | {"test": tests.get((dimension, segment, system))}
+                for system, row in of.items()
+            }
+            for segment, of in parts.items()
+            if segment in kept
+        }
         largest = max(abs(row["delta"] or 0) for of in cells.values() for row in of.values())
         found.append(Breakdown(dimension, cells, len(parts), largest))
     return found

@@ -6,16 +6,19 @@ from pathlib import Path
 from rankmart.common.files import replacing
 from rankmart.common.formatting import printable_values
 from rankmart.report.document import as_markdown
-from rankmart.report.drilldown import read_disagreements, read_drilldown
+from rankmart.report.drilldown import read_contributions, read_disagreements, read_drilldown
 from rankmart.report.page import as_html
 from rankmart.report.summary import Summary, published, read_summary
 from rankmart.warehouse.results import Results
 
 
 def html_report(results: Results, summary: Summary) -> str:
-    return as_html(
-        *printable_values([summary, read_drilldown(results, summary), read_disagreements(results)])
-    )
+    parts = [
+        read_drilldown(results, summary),
+        read_disagreements(results),
+        read_contributions(results),
+    ]
+    return as_html(*printable_values([summary, *parts]))
 
 
 def write_report(results: Results, folder: Path) -> list[Path]:

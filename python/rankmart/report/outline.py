@@ -180,3 +180,14 @@ def kappa_scope(summary: Summary) -> str:
 
 def paid_costs(summary: Summary) -> list[Record]:
     return [row for row in summary["judge_costs"] if row["price_source"] != "free"]
+
+
+def weighting(summary: Summary) -> str:
+    weight = summary["settings"].get("weight")
+    return f"Means and deltas are weighted by the queries' column {weight}." if weight else ""
+
+
+def is_within_pool(summary: Summary, metric: str) -> bool:
+    """Whether coverage was measured on all the results that the metric counts."""
+    k = next(row["k"] for row in summary["metrics"] if row["metric"] == metric)
+    return bool(k and k <= summary["evaluation"]["pool_depth"])

@@ -12,18 +12,21 @@ from rankmart.common import formatting
 from rankmart.common.html import embedded, policy_hash
 from rankmart.common.settings import DEFINITIONS
 from rankmart.common.text import folding_table
-from rankmart.report import figures, gate, judges, online, outline, wording
+from rankmart.report import choice, figures, gate, judges, online, outline, trust, wording
 from rankmart.report.charting import chart_library
-from rankmart.report.summary import Record, Summary
+from rankmart.report.summary import Record, Summary, on_metric
 
 _COMMAND = re.compile(r"(`rankmart [a-z -]+`|(?<= )--[a-z-]+)")
 _STYLES = ("page.css", "figures.css", "queries.css")
 # They share one scope, and each may use those before it.
-_SCRIPTS = ("dom.js", "charts.js", "detail.js", "queries.js", "page.js")
+_SCRIPTS = ("dom.js", "charts.js", "detail.js", "address.js", "queries.js", "page.js")
 
 
 def as_html(
-    summary: Summary, drilldown: Record | None, disagreements: Sequence[Record] = ()
+    summary: Summary,
+    drilldown: Record | None,
+    disagreements: Sequence[Record],
+    contributions: Sequence[Record],
 ) -> str:
     evaluation = summary["evaluation"]
     plotted = [
@@ -38,6 +41,9 @@ def as_html(
         "baseline": evaluation["baseline_name"],
         "primaryMetric": evaluation["primary_metric"],
         "threshold": evaluation["threshold"],
+        "poolDepth": evaluation["pool_depth"],
+        "aggregate": summary["settings"]["aggregate"],
+        "answering": [row["system_name"] for row in summary["evals"] if not row["is_ranking"]],
         "judges": plotted,
         "history": history,
         "drilldown": drilldown,
@@ -52,6 +58,7 @@ def as_html(
             evaluation=evaluation,
             drilldown=drilldown,
             disagreements=disagreements,
+            contributions=contributions,
             plotted_judges=plotted,
             history=history,
             changed_settings={
@@ -76,7 +83,15 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        outline=outline, judges=judges, online=online, figures=figures, wording=wording, gate=gate
+        outline=outline,
+        choice=choice,
+        trust=trust,
+        on_metric=on_metric,
+        judges=judges,
+        online=online,
+        figures=figures,
+        wording=wording,
+        gate=gate,
     )
     environment.filters.update(
         number=formatting.number,

@@ -157,7 +157,7 @@ def read_summary(results: Results) -> Summary:
 
     tables = {
         "systems": reader.named("systems", "system_order", "system_name", "is_baseline"),
-        "metrics": reader.named("metrics", "metric_order", "metric", "higher_is_better"),
+        "metrics": reader.named("metrics", "metric_order", "metric", "higher_is_better k"),
     }
     tables |= {name: reader.read(name, *columns) for name, columns in _TABLES.items()}
     tables["evidence"] = reader.read(
@@ -193,6 +193,14 @@ def read_summary(results: Results) -> Summary:
         "scorers": reader.read("scorers", "system_name scorer_order", _SCORERS),
         "most_changed": _most_changed(reader, tables["cautions"]),
         "is_complete": results.is_complete(),
+    }
+
+
+def on_metric(summary: Summary, metric: str) -> Summary:
+    """As if that were the primary one."""
+    return summary | {
+        "evaluation": summary["evaluation"] | {"primary_metric": metric},
+        "verdicts": _verdicts(summary, metric, summary["settings"]),
     }
 
 

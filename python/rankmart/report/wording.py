@@ -97,17 +97,28 @@ def _account(evidence: Row) -> str:
 
 
 def caution_lines(cautions: Iterable[Row]) -> list[str]:
-    """One line each, but only the first few of a kind: 37 systems can share one problem."""
-    lines = []
+    return [f"{severity.capitalize()}: {text}" for severity, _, text in merged_cautions(cautions)]
+
+
+def merged_cautions(cautions: Iterable[Row]) -> list[tuple[str, str, str]]:
+    """Each kind's severity, code and text. 37 systems can share one problem."""
+    merged = []
     for (severity, code), group in groupby(cautions, lambda c: (c["severity"], c["code"])):
-        messages = [caution["message"] for caution in group]
-        if len(messages) > _SHOWN_OF_A_KIND + 1:
-            hidden = len(messages) - _SHOWN_OF_A_KIND
-            messages[_SHOWN_OF_A_KIND:] = [
-                f"{hidden} more like this in rankmart__cautions ({code})."
+        first, *others = group
+        messages = [first["message"], *(caution["message"] for caution in others)]
+        systems = list(dict.fromkeys(c["system_name"] for c in others))
+        if others and all(systems) and first["system_name"] not in (None, *systems):
+            shown = ", ".join(systems[:_SHOWN_OF_A_KIND])
+            more = f" and {len(systems) - _SHOWN_OF_A_KIND} more" * (
+                len(systems) > _SHOWN_OF_A_KIND
+            )
+            messages = [f"{messages[0]} Likewise {shown}{more}, as rankmart__cautions lists."]
+        elif len(messages) > _SHOWN_OF_A_KIND:
+            messages = [
+                f"{messages[0]} {len(others)} more like this are in rankmart__cautions ({code})."
             ]
-        lines += [f"{severity.capitalize()}: {message}" for message in messages]
-    return lines
+        merged += [(severity, code, message) for message in messages]
+    return merged
 
 
 def span_heading(span: Row) -> str:

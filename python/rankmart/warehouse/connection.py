@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 Submit = Callable[[Sequence[str]], "Future[None]"]
 
+# Superset asks for the password of an address that has this in its place.
+MASKED_PASSWORD = "X" * 10
+
 
 class Table(NamedTuple):
     database: str | None
@@ -50,6 +53,10 @@ class Connection(ABC):
 
     def table(self, name: str, schema: str | None = None) -> Table:
         return self.models.get(name) or Table(self.database, schema or self.schema, name)
+
+    def address(self) -> str | None:
+        """As SQLAlchemy takes it, without the password. None where that is not known."""
+        return None
 
     def ref(self, name: str) -> str:
         """One of our tables, as SQL."""

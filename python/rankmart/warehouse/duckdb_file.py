@@ -21,12 +21,13 @@ T = TypeVar("T")
 
 @contextmanager
 def open_file(
-    path: Path, read_only: bool, settings: Mapping[str, str] = {}
+    path: Path, read_only: bool, settings: Mapping[str, str] = {}, is_portable: bool = False
 ) -> Iterator[DuckDBConnection]:
+    """A new file that is portable opens in every DuckDB from 1.0, as BI tools' drivers need."""
     if read_only and not path.exists():
         raise no_database(path)
     with closing(duckdb.connect(config={**client_settings(path), **settings})) as client:
-        _attach(client, path, read_only)
+        _attach(client, path, read_only, is_portable)
         client.execute(f"use {CATALOG}")
         if read_only:
             # A read-only database alone would still let COPY write files.
@@ -62,8 +63,10 @@ def once_unlocked(database: object, attempt: Callable[[], T]) -> T:
         time.sleep(0.1)
 
 
-def _attach(client: duckdb.DuckDBPyConnection, path: Path, read_only: bool) -> None:
-    options = "type duckdb, read_only" if read_only else "type duckdb"
+def _attach(
+    client: duckdb.DuckDBPyConnection, path: Path, read_only: bool, is_portable: bool
+) -> None:
+    options = "type duckdb" + ", read_only" * read_only + ", storage_version 'v1.0.0'" * is_portable
     attach = f"attach {text_literal(str(path))} as {CATALOG} ({options})"
     is_new = False
     try:

@@ -1,6 +1,6 @@
 // One query's results: the baseline's and the system's side by side.
 
-const docs = new Map(report.drilldown?.docs.map(([id, title, text]) => [id, { title, text }]));
+const docs = new Map(report.drilldown?.docs.map(([id, ...texts]) => [id, texts]));
 const PREFERENCES = {
   win: "prefers the system",
   loss: "prefers the baseline",
@@ -36,8 +36,13 @@ function voteChip([judge, answer, reason]) {
   return element("div", { class: "vote" }, isolated(judge), " ", grade, reasonLine(reason));
 }
 
+const howCombined = () =>
+  report.aggregate === "calibrated"
+    ? "The grade is calibrated: it is what people tended to give where the judges voted like this."
+    : `The grade is the ${report.aggregate} of the votes.`;
+
 function resultItem([id, grade, source, votes], rank, move) {
-  const { title, text } = docs.get(id) ?? {};
+  const [title, text, fields] = docs.get(id) ?? [];
   const label = element("span", {}, source ? `${source} label` : "unlabelled");
   return element(
     "li",
@@ -49,8 +54,10 @@ function resultItem([id, grade, source, votes], rank, move) {
       {},
       title && element("p", { class: "title", dir: "auto" }, title),
       text && element("details", {}, element("summary", { dir: "auto" }, text)),
+      fields && element("p", { class: "fields", dir: "auto" }, fields),
       element("p", { class: "about" }, isolated(id), label, move),
       votes.length && element("div", { class: "votes" }, votes.map(voteChip)),
+      source === "judge" && votes.some(([, vote]) => vote !== grade) && element("p", { class: "fields" }, howCombined()),
     ),
   );
 }
@@ -69,7 +76,7 @@ function resultList(detail, system, other, value) {
   const isBaseline = system === report.baseline;
   const items = list?.map((place, at) => {
     const pair = detail.pairs[place];
-    const move = otherList && movement(at + 1, otherList.indexOf(place) + 1, isBaseline, pair[1]);
+    const move = otherList && !report.answering.includes(other) && movement(at + 1, otherList.indexOf(place) + 1, isBaseline, pair[1]);
     return resultItem(pair, at + 1, move);
   });
   const grades = (list ?? []).map((place) => detail.pairs[place][1]);
@@ -93,10 +100,11 @@ function preferenceNote([, judge, outcome, status, ...reasons]) {
   return element("div", { class: "preference" }, finding, [...new Set(reasons)].map(reasonLine));
 }
 
-function showDetail(row, system, metric) {
+function showDetail(row, system, metric, unknownId) {
   const panel = byId("detail");
   panel.scrollTop = 0;
-  if (!row) return panel.replaceChildren(element("p", { class: "note" }, "No query matches."));
+  const absence = unknownId ? ["No query here has the id ", isolated(unknownId), "."] : "No query matches.";
+  if (!row) return panel.replaceChildren(element("p", { class: "note" }, absence));
 
   const change = element("b", { class: `toned ${TONES[row.outcome]}` }, signed(row.delta));
   panel.replaceChildren(
@@ -119,7 +127,23 @@ function showDetail(row, system, metric) {
     sides.unshift(resultList(detail, report.baseline, system, row.before));
   }
   const preferences = detail.preferences.filter(([name]) => name === system).map(preferenceNote);
-  panel.append(...preferences, element("div", { class: "sides" }, sides));
+  panel.append(...preferences, element("div", { class: "sides" }, sides), ...listNotes(detail, metric));
+}
+
+function listNotes({ lists, missed }, metric) {
+  const notes = [];
+  if (lists.some((list) => list?.length >= report.poolDepth)) {
+    const { k } = report.metrics.find((each) => each.metric === metric);
+    const deeper = k && k <= report.poolDepth ? "" : ` ${metric} may count results below that.`;
+    notes.push(element("p", { class: "note" }, `Lists are cut at rank ${report.poolDepth}.${deeper}`));
+  }
+  if (missed) {
+    const [n, best] = missed;
+    const chips = best.map(([grade, id]) => element("span", { class: "vote" }, isolated(id), " ", element("b", {}, String(grade))));
+    const words = `Relevant, and in no system's top ${report.poolDepth} (${count(n)}):`;
+    notes.push(element("div", { class: "votes missed" }, words, chips));
+  }
+  return notes;
 }
 
 /** Lights up the same document in both lists. */

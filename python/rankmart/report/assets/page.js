@@ -3,34 +3,73 @@
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 const refreshCharts = () => charts.forEach((chart) => chart.refresh());
 
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : darkScheme.matches;
-  dataset.theme = isDark ? "light" : "dark";
-  refreshCharts();
-}
+const theme = {
+  switch() {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme ? dataset.theme === "dark" : darkScheme.matches;
+    this.read(new URLSearchParams({ theme: isDark ? "light" : "dark" }));
+    address.remember({ isSmallStep: true });
+  },
+  write(parameters) {
+    const chosen = document.documentElement.dataset.theme;
+    if (chosen) parameters.set("theme", chosen);
+  },
+  read(parameters) {
+    document.documentElement.dataset.theme = parameters.get("theme") ?? "";
+    refreshCharts();
+  },
+};
 
-function showMetric() {
-  for (const part of document.querySelectorAll("[data-metric]")) {
-    part.hidden = part.dataset.metric !== byId("metric").value;
+const metricMenu = {
+  show() {
+    for (const part of document.querySelectorAll("[data-metric]")) {
+      part.hidden = part.dataset.metric !== byId("metric").value;
+    }
+  },
+  write: (parameters) => parameters.set("metric", byId("metric").value),
+  read(parameters) {
+    byId("metric").value = parameters.get("metric");
+    if (byId("metric").selectedIndex < 0) byId("metric").value = report.primaryMetric;
+    this.show();
+  },
+};
+
+class SortableTable {
+  constructor(table, number) {
+    Object.assign(this, { table, name: `sort${number}`, order: 0, rows: [...table.tBodies[0].rows] });
+    for (const header of table.tHead.querySelectorAll("[scope=col]")) {
+      header.append(element("button", { type: "button" }, [...header.childNodes]));
+      header.addEventListener("click", () => {
+        const column = header.cellIndex + 1;
+        this.sort(this.order === column ? -column : column);
+        address.remember({ section: table.closest("section").id });
+      });
+    }
   }
-}
 
-function makeSortable(table) {
-  for (const header of table.tHead.querySelectorAll("[scope=col]")) {
-    const isText = header.classList.contains("words");
+  /** The order is a column's number from 1, and negative for descending. */
+  sort(order) {
+    const headers = [...this.table.tHead.rows[0].cells];
+    const header = headers[Math.abs(order) - 1];
     const keyOf = (row) => {
       const cell = row.cells[header.cellIndex];
       const text = cell.dataset.value ?? cell.textContent.trim();
       const figure = parseFloat(text.replaceAll(",", ""));
-      return isText ? text : Number.isNaN(figure) ? null : figure;
+      return header.classList.contains("words") ? text : Number.isNaN(figure) ? null : figure;
     };
-    header.append(element("button", { type: "button" }, [...header.childNodes]));
-    header.addEventListener("click", () => {
-      const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      markSorted(header, direction);
-      table.tBodies[0].append(...[...table.tBodies[0].rows].sort(ordering(keyOf, direction)));
-    });
+    this.order = header ? order : 0;
+    if (header) markSorted(header, order);
+    else headers.forEach((each) => each.removeAttribute("aria-sort"));
+    this.table.tBodies[0].append(...(header ? this.rows.toSorted(ordering(keyOf, Math.sign(order))) : this.rows));
+  }
+
+  write(parameters) {
+    if (this.order) parameters.set(this.name, this.order);
+  }
+
+  read(parameters) {
+    const order = Number(parameters.get(this.name));
+    if (order !== this.order) this.sort(order);
   }
 }
 
@@ -42,29 +81,25 @@ function pinHeader(table) {
   [table, frame].forEach((node) => observer.observe(node));
 }
 
-function startDrilldown() {
-  const list = new QueryList(report.drilldown);
-  addEventListener("hashchange", () => list.follow(location.hash));
-  addEventListener("click", (event) => {
-    // A link to the address that the page already has fires no hashchange.
-    if (event.target.closest("a")?.hash === location.hash) list.follow(location.hash);
-  });
+address.parts.push(theme, metricMenu);
+byId("theme").addEventListener("click", () => theme.switch());
+darkScheme.addEventListener("change", refreshCharts);
+byId("metric").addEventListener("change", () => {
+  metricMenu.show();
+  address.remember();
+});
+document.querySelectorAll("table.sortable").forEach((table, number) => {
+  address.parts.push(new SortableTable(table, number));
+  pinHeader(table);
+});
+if (byId("agreement")) new Chart(byId("agreement"), agreementChart);
+if (byId("history")) new Chart(byId("history"), historyChart);
+if (report.drilldown) {
+  address.parts.push(new QueryList(report.drilldown));
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input, select")) return;
     event.preventDefault();
     byId("search").focus();
   });
-  list.follow(location.hash);
 }
-
-byId("theme").addEventListener("click", switchTheme);
-darkScheme.addEventListener("change", refreshCharts);
-byId("metric").addEventListener("change", showMetric);
-showMetric();
-for (const table of document.querySelectorAll("table.sortable")) {
-  makeSortable(table);
-  pinHeader(table);
-}
-if (byId("agreement")) new Chart(byId("agreement"), agreementChart);
-if (byId("history")) new Chart(byId("history"), historyChart);
-if (report.drilldown) startDrilldown();
+address.start();

@@ -1,8 +1,8 @@
-// The list of queries: its filters, its order, and the address that holds them.
+// The list of queries: its filters, its order, and the one that is chosen.
 
 const PAGE_SIZE = 100;
-const FILTERS = ["metric", "system", "segment", "outcome", "search"];
-const ADDRESS = "#queries?";
+const FILTERS = ["system", "segment", "outcome", "search"];
+const isStacked = matchMedia("(max-width: 60rem)");
 
 /** For searching: no case or accents, and one form of each letter and digit. */
 function folded(text) {
@@ -14,7 +14,8 @@ class QueryList {
   constructor(drilldown) {
     this.drilldown = drilldown;
     this.queries = drilldown.queries.map(([id, text, language], place) => {
-      const words = folded(`${id} ${text ?? ""}`);
+      // Without spaces, since Persian writes one word with a space, a half-space or neither.
+      const words = folded(`${id}|${text ?? ""}`).replace(/\s/g, "");
       return { place, id, text: text || id, language, words, segments: [] };
     });
     for (const [dimension, segment, places] of drilldown.segments) {
@@ -25,8 +26,7 @@ class QueryList {
     this.body = byId("query-table").tBodies[0];
     this.headers = [...byId("query-table").tHead.rows[0].cells];
     this.chosen = null;
-    this.sortByInterest();
-    this.update();
+    this.isOfQueries = true;
     this.listen();
   }
 
@@ -59,15 +59,17 @@ class QueryList {
       .filter((row) => !outcome || row.outcome === outcome);
   }
 
-  /** Shows the wanted query if it passes the filters, else the first that does. */
-  update(wantedId) {
+  /** Shows the wanted query if it passes the filters. Else the first that does, unless no other will do. */
+  update(wantedId, isExact = false) {
     const { key, direction } = this.order;
     markSorted(this.headers.find((header) => header.dataset.key === key), direction);
     this.rows = this.matches().sort(ordering((row) => row[key], direction));
     byId("found").textContent = `${count(this.rows.length)} of ${count(this.drilldown.nQueries)} queries`;
     this.body.replaceChildren();
     this.extend(PAGE_SIZE);
-    const at = Math.max(0, this.rows.findIndex((row) => row.id === wantedId));
+    const found = this.rows.findIndex((row) => row.id === wantedId);
+    const at = isExact ? found : Math.max(0, found);
+    this.unknownId = at < 0 ? wantedId : null;
     this.choose(at);
     this.reveal(at);
     byId("deltas-caption")?.replaceChildren(
@@ -106,7 +108,7 @@ class QueryList {
     const button = this.body.rows[at]?.querySelector("button");
     button?.setAttribute("aria-current", true);
     button?.setAttribute("tabindex", 0);
-    showDetail(this.chosen, byId("system").value, byId("metric").value);
+    showDetail(this.chosen, byId("system").value, byId("metric").value, this.unknownId);
     this.chart?.view?.signal("chosen", this.chosen?.place ?? -1).runAsync();
     return button;
   }
@@ -117,39 +119,38 @@ class QueryList {
     if (row) row.closest(".frame").scrollTop = row.offsetTop - 3 * row.offsetHeight;
   }
 
-  pick(at, focusing = {}) {
+  pick(at, { isSmallStep, ...focusing } = {}) {
     if (!this.rows[at]) return;
+    this.unknownId = null;
     this.choose(at).focus(focusing);
-    this.remember();
+    address.remember({ section: "queries", isSmallStep });
+    if (isStacked.matches && !isSmallStep) byId("detail").scrollIntoView();
   }
 
-  /** So that the address of a query can be sent to someone with the file. */
-  remember() {
-    const pairs = [...FILTERS.map((id) => [id, byId(id).value]), ["query", this.chosen?.id]];
-    history.replaceState(null, "", ADDRESS + new URLSearchParams(pairs.filter(([, v]) => v)));
+  write(parameters) {
+    for (const id of FILTERS) if (byId(id).value) parameters.set(id, byId(id).value);
+    parameters.set("order", (this.order.direction < 0 ? "-" : "") + this.order.key);
+    if (this.chosen || this.unknownId) parameters.set("query", this.chosen?.id ?? this.unknownId);
   }
 
-  follow(address) {
-    if (!address.startsWith(ADDRESS)) return;
-    const wanted = new URLSearchParams(address.slice(ADDRESS.length));
+  read(parameters) {
     for (const id of FILTERS) {
-      const [control, before] = [byId(id), byId(id).value];
-      control.value = wanted.get(id) ?? "";
-      if (control.selectedIndex < 0) control.value = ["metric", "system"].includes(id) ? before : "";
+      byId(id).value = parameters.get(id) ?? "";
+      if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0;
     }
-    byId("metric").dispatchEvent(new Event("change"));
     this.sortByInterest();
-    this.update(wanted.get("query"));
-    byId("queries").scrollIntoView();
-    this.body.querySelector("[aria-current]")?.focus({ preventScroll: true });
+    const [, sign, key] = /^(-?)(.*)$/s.exec(parameters.get("order") ?? "");
+    if (this.headers.some((header) => header.dataset.key === key)) this.order = { key, direction: sign ? -1 : 1 };
+    this.update(parameters.get("query"), parameters.has("query"));
   }
 
   listen() {
+    byId("metric").addEventListener("input", () => this.update(this.chosen?.id));
     for (const id of FILTERS) {
       byId(id).addEventListener("input", () => {
         if (id === "outcome") this.sortByInterest();
-        this.update(id === "metric" ? this.chosen?.id : undefined);
-        if (id !== "metric") this.remember();
+        this.update(id === "system" ? this.chosen?.id : undefined);
+        address.remember({ section: "queries", isSmallStep: id === "search" && byId(id).value.length > 1 });
       });
     }
     for (const header of this.headers) {
@@ -157,6 +158,7 @@ class QueryList {
         const { key } = header.dataset;
         this.order = { key, direction: key === this.order.key ? -this.order.direction : 1 };
         this.update();
+        address.remember({ section: "queries" });
       });
     }
     this.body.addEventListener("click", (e) => this.pick(e.target.closest("tr")?.sectionRowIndex));
@@ -165,7 +167,7 @@ class QueryList {
       const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0 }[event.key];
       if (next === undefined) return;
       event.preventDefault();
-      this.pick(next);
+      this.pick(next, { isSmallStep: true });
     });
     byId("more").addEventListener("click", () => this.extend(this.body.rows.length + PAGE_SIZE));
     byId("detail").addEventListener("pointerover", markTwins);

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import polars as pl
 from sqlglot import Dialect
 
 from rankmart.common.macros import Macros
 from rankmart.errors import SettingsError, WarehouseError
-from rankmart.warehouse.connection import Connection, Rows, Table
+from rankmart.warehouse.connection import MASKED_PASSWORD, Connection, Rows, Table
 
 # As the macro type_name takes them.
 _KINDS = {
@@ -173,6 +174,12 @@ class PostgresConnection(AdapterConnection):
             self._client.autocommit = True
         if read_only:
             self.execute("begin isolation level repeatable read read only")
+
+    def address(self) -> str:
+        given = self._adapter.config.credentials
+        user = quote(given.user, safe="") + f":{MASKED_PASSWORD}" * bool(given.password)
+        mode = f"?sslmode={given.sslmode}" if given.sslmode else ""
+        return f"postgresql://{user}@{given.host}:{given.port}/{quote(given.database)}{mode}"
 
     def exists(self, table: Table) -> bool:
         name = self.literal(self.render(table))

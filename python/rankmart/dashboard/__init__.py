@@ -1,0 +1,1 @@
+"""Writes a dashboard on the result tables, for Apache Superset to import."""

@@ -1,0 +1,85 @@
+"""Writes the dashboard's bundle for a target."""
+
+import re
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import yaml
+
+from rankmart.common.files import replacing
+from rankmart.common.macros import Macros
+from rankmart.dashboard.bundle import SPEC, Source, bundle
+from rankmart.errors import SettingsError
+from rankmart.operations.export import export_tables
+from rankmart.warehouse.connection import MASKED_PASSWORD
+from rankmart.warehouse.location import find_target
+from rankmart.warehouse.results import Results
+
+
+def write_dashboard(output: Path, uri: str | None, location: Mapping[str, Any]) -> list[Path]:
+    """Returns the bundle's path, and on DuckDB that of the copy which it reads."""
+    if output.suffix.lower() != ".zip":
+        raise SettingsError(f"--output {output} must end in .zip, as Superset imports only that.")
+    if uri and _holds_secret(uri):
+        raise SettingsError(
+            f"--uri must hold no password or key. Write {MASKED_PASSWORD} as the password, and"
+            " Superset asks for it."
+        )
+    with find_target(**location).connect(read_only=True) as connection:
+        results = Results(connection)
+        results.require("rankmart__query_facts", "`rankmart dashboard`")
+        if not connection.exists(connection.table("rankmart__query_facts")):
+            raise SettingsError(
+                "An earlier release made these results. Run `rankmart build` first."
+            )
+        copies, schema = [], connection.table("rankmart__trend").schema
+        is_copied = connection.adapter_type == "duckdb"
+        if is_copied:
+            copies, schema = (
+                export_tables(connection, output.with_suffix(".duckdb"), "duckdb", [], None),
+                "main",
+            )
+            uri = uri or f"duckdb:///{copies[0].resolve().as_posix()}?access_mode=read_only"
+        if not (uri := uri or connection.address()):
+            raise SettingsError(
+                f"Say how Superset reaches your {connection.adapter_type} warehouse, with its"
+                " SQLAlchemy address in --uri."
+            )
+        settings = results.settings
+        defaults = {"suite": settings["suite"], "metric": settings["primary_metric"]}
+        names = f"select distinct system_name from {results.ref('rankmart__trend')} order by 1"
+        systems = [name for (name,) in connection.rows(names).values]
+        source = Source(uri, schema, _datasets(results, is_copied), defaults, systems)
+    with replacing(output) as file, zipfile.ZipFile(file, "w") as archive:
+        for path, content in bundle(source):
+            archive.writestr(f"rankmart/{path}", yaml.safe_dump(content, allow_unicode=True))
+    return [output, *copies]
+
+
+def _holds_secret(uri: str) -> bool:
+    is_in_query = re.search(r"(?i)[?&][\w.]*(password|secret|token|key)\w*=", uri)
+    return bool(is_in_query) or urlsplit(uri).password not in (None, MASKED_PASSWORD)
+
+
+def _datasets(results: Results, is_copied: bool) -> dict[str, str]:
+    connection = results.connection
+    date = Macros(adapter_type=connection.adapter_type).as_text("v.as_of_date")
+
+    def filled(found: re.Match[str]) -> str:
+        name = f"rankmart__{found[1]}"
+        return str(date) if found[1] == "v_date" else name if is_copied else connection.ref(name)
+
+    def is_wanted(dataset: Mapping[str, Any]) -> bool:
+        table = f"rankmart__{dataset['needs']}"
+        if dataset.get("only_with_rows"):
+            return bool(connection.rows(f"select 1 from {results.ref(table)} limit 1").values)
+        return results.has(table)
+
+    return {
+        name: re.sub(r"\{(\w+)\}", filled, dataset["sql"])
+        for name, dataset in SPEC["datasets"].items()
+        if is_wanted(dataset)
+    }
