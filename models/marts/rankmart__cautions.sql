@@ -252,7 +252,8 @@ of_the_evaluation as (
         'There are no labels, so only the rankings are compared. To score them, give {{ option("qrels") }}, '
         || '{{ option("judgments") }} or {{ option("judge") }}.'
     from settings
-    where top_gold_grade is null and panel_size = 0 and (select count(mean) from system_metrics) = 0 and {{ rankmart.literal(not given.pairwise_judge) }}
+    where top_gold_grade is null and panel_size = 0 and (select count(mean) from system_metrics) = 0
+        and {{ rankmart.literal(not given.pairwise_judge) }}
 
     union all
     select

@@ -38,7 +38,8 @@ cautions as (
         'rater_disputes', 'note',
         'The raters differ on ' || {{ text('n_disputed') }} || ' of the ' || {{ text('n_pairs') }} || ' pairs that several of them graded'
         || coalesce(', at an ordinal alpha of ' || {{ rankmart.decimal_text('value') }}, '') || '. rankmart__disputes lists them.'
-    from (select * from {{ ref('rankmart__agreement') }} where comparison = 'raters' and language = 'all' and statistic = 'alpha_ordinal') as alpha
+    from (select * from {{ ref('rankmart__agreement') }}
+        where comparison = 'raters' and language = 'all' and statistic = 'alpha_ordinal') as alpha
     cross join (
         select count(*) as n_disputed
         from (

@@ -63,7 +63,8 @@ cautions as (
     union all
     select
         'audit_partial', 'warning',
-        {{ text('n_drawn - n_graded') }} || ' of the ' || {{ text('n_drawn') }} || ' drawn pairs have no grade, and are taken to be like the others.'
+        {{ text('n_drawn - n_graded') }} || ' of the ' || {{ text('n_drawn') }}
+        || ' drawn pairs have no grade, and are taken to be like the others.'
         || ' If they were skipped for being hard, that biases the correction. `rankmart audit --budget 0` writes them again.'
     from targeted
     where n_graded < n_drawn
@@ -101,7 +102,8 @@ union all
 select
     'audit_open', 'note', system_name,
     coalesce(
-        'About ' || {{ text('labels_needed') }} || ' more labels would settle the verdict on ' || system_name || ', if its delta stays where it is.',
+        'About ' || {{ text('labels_needed') }} || ' more labels would settle the verdict on ' || system_name
+        || ', if its delta stays where it is.',
         'More labels would probably not settle the verdict on ' || system_name || ': its delta is too small for this many queries.'
     )
 from deltas

@@ -5,7 +5,8 @@
 {%- set metrics = [] %}
 {%- for metric in rankmart.parse_metrics(settings.metric) if metric.needs != 'nothing' %}
     {%- set formula = rankmart.additive_formulas(settings) | selectattr('metric', 'eq', metric.metric) | first | default(none) %}
-    {%- do metrics.append({'metric': metric.metric, 'is_additive': formula is not none, 'has_ideal': formula is not none and rankmart.has_ideal(formula)}) %}
+    {%- do metrics.append({'metric': metric.metric, 'is_additive': formula is not none,
+        'has_ideal': formula is not none and rankmart.has_ideal(formula)}) %}
 {%- endfor %}
 
 with members as (
@@ -50,7 +51,9 @@ tested as (
         scored.*,
         {{ rankmart.t_quantile_975('freedom') }} * standard_error + unreached as margin,
         {{ rankmart.normal_score_of_t('greatest(abs(estimate) - unreached, 0) / greatest(standard_error, 1e-12)') }} as z,
-        {{ rankmart.normal_quantile(rankmart.as_double(settings.alpha) ~ ' / 2 / count(*) over (partition by statistic, metric, dimension)') }} as z_needed
+        {{ rankmart.normal_quantile(
+            rankmart.as_double(settings.alpha) ~ ' / 2 / count(*) over (partition by statistic, metric, dimension)'
+        ) }} as z_needed
     from (select errors.*, sqrt(query_variance + draw_variance) as standard_error from errors) as scored
 ),
 
@@ -63,11 +66,14 @@ wanted as (
         segments.segment,
         audit.n_graded,
         case
-            when not metrics.is_additive then 'a targeted audit corrects only ndcg, dcg, precision, recall, f1 and rbp, cut at the pool depth or above'
+            when not metrics.is_additive
+                then 'a targeted audit corrects only ndcg, dcg, precision, recall, f1 and rbp, cut at the pool depth or above'
             when metrics.has_ideal and kinds.statistic = 'mean'
-                then 'for the means of ' || metrics.metric || ', since a label also moves the ideal. Its deltas hold the ideal of each query fixed'
+                then 'for the means of ' || metrics.metric
+                    || ', since a label also moves the ideal. Its deltas hold the ideal of each query fixed'
             when audit.is_leaked then 'the audit has leaked into the gold labels'
-            when audit.n_graded < {{ rankmart.fewest_audited_pairs() }} then 'a targeted audit needs {{ rankmart.fewest_audited_pairs() }} graded pairs'
+            when audit.n_graded < {{ rankmart.fewest_audited_pairs() }}
+                then 'a targeted audit needs {{ rankmart.fewest_audited_pairs() }} graded pairs'
         end as obstacle
     from (select * from {{ ref('int_rankmart__targeted_summary') }}) as audit
     cross join (select * from {{ ref('rankmart__systems') }} where is_ranking) as systems

@@ -27,7 +27,8 @@ moved as (
 cautions as (
     select
         'click_labels' as code, 'warning' as severity,
-        {{ text('count(*)') }} || ' labels rest on clicks, which favour the system that was logged: what it never showed has none.' as message
+        {{ text('count(*)') }}
+        || ' labels rest on clicks, which favour the system that was logged: what it never showed has none.' as message
     from (select * from {{ ref('rankmart__labels') }} where label_source = 'judge') as labels
     inner join (select * from {{ ref('rankmart__click_rates') }} where grade is not null) as votes
         on labels.query_id = votes.query_id and labels.doc_id = votes.doc_id
@@ -40,7 +41,8 @@ cautions as (
         {%- if rankmart.runs_python() or rankmart.cli_request() %}
         || 'Only ' || {{ text('n_pairs') }} || ' clicked pairs were seen at several positions, too few to fit a position-based model.'
         {%- else %}
-        || {{ text('n_pairs') }} || ' clicked pairs were seen at several positions. `rankmart build` fits a position-based model, if they are enough.'
+        || {{ text('n_pairs') }} || ' clicked pairs were seen at several positions.'
+        || ' `rankmart build` fits a position-based model, if they are enough.'
         {%- endif %}
     from moved
     where (select max(fit_method) from {{ ref('rankmart__position_bias') }}) = 'clicks over expected clicks'
@@ -68,7 +70,8 @@ cautions as (
     union all
     select
         'repeated_impressions', 'warning',
-        'In the search log, ' || {{ text('cast(n_repeating as bigint)') }} || ' searches have more rows than positions, and each row counts as an impression.'
+        'In the search log, ' || {{ text('cast(n_repeating as bigint)') }}
+        || ' searches have more rows than positions, and each row counts as an impression.'
         || ' Keep one row for each result shown, and give each search its own search_id.'
     from searches
     where n_repeating > 0
@@ -81,7 +84,8 @@ cautions as (
     {%- if not rankmart.settings().weight and not rankmart.settings().sample_weight %}
 
     union all
-    select 'log_not_weighted', 'note', 'Each query counts once. To count it as often as it was searched, set {{ option("weight", "weight") }}.'
+    select 'log_not_weighted', 'note',
+        'Each query counts once. To count it as often as it was searched, set {{ option("weight", "weight") }}.'
     from left_out
     where n_rows > 0
     {%- endif %}

@@ -16,4 +16,5 @@ moved as (
     where counts.n_positions > 1 and counts.pair_clicks > 0
 )
 
-{{ rankmart.python_input('moved', ['query_id', 'doc_id', 'shown_at', 'impressions', 'clicks', 'cast(round(relative_rate * 1000000) as bigint)']) }}
+{{ rankmart.python_input('moved', ['query_id', 'doc_id', 'shown_at', 'impressions', 'clicks',
+    'cast(round(relative_rate * 1000000) as bigint)']) }}

@@ -45,7 +45,8 @@ checked as (
                 'traffic_not_sampled': 'has_the_traffic',
                 'many_failed': 'has_enough_answers',
                 'repeats_failed': '1 - failed_repeats_share >= ' ~ rankmart.query_floor('min_answered') ~ ' - 1e-12',
-                'reference_not_rerun': 'coalesce(n_shared_queries >= ' ~ rankmart.query_floor('min_present') ~ ' * n_reference_queries - 1e-9, true)',
+                'reference_not_rerun': 'coalesce(n_shared_queries >= ' ~ rankmart.query_floor('min_present')
+                    ~ ' * n_reference_queries - 1e-9, true)',
                 'few_scores': 'not is_scorer or compared_share >= ' ~ label_floor ~ ' * (compared_share + unlabelled_share) - 1e-12',
                 'repeats_unscored': '1 - unscored_repeats_share >= ' ~ label_floor ~ ' - 1e-12',
                 'few_labels': 'is_scorer or least(coalesce(coverage, 1), coalesce(baseline_coverage, 1)) >= ' ~ label_floor

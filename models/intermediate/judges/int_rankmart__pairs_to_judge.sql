@@ -80,7 +80,8 @@ described as (
     from wanted
     inner join queries on wanted.query_id = queries.query_id
     left join docs on wanted.doc_id = docs.doc_id
-    left join examples on wanted.query_id = examples.query_id and wanted.doc_id = examples.doc_id and examples.example_number <= {{ n_examples }}
+    left join examples on wanted.query_id = examples.query_id and wanted.doc_id = examples.doc_id
+        and examples.example_number <= {{ n_examples }}
 )
 
 select

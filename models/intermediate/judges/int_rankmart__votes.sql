@@ -2,7 +2,8 @@
 {%- set settings = rankmart.settings() %}
 {%- set recorded = ref('stg_rankmart__recorded_votes') %}
 {%- do rankmart.refuse_rows(
-    'select distinct judge_name from ' ~ recorded ~ " where judge_name = 'clicks'", 'A recorded judge has the name of the search log', 'Rename it.'
+    'select distinct judge_name from ' ~ recorded ~ " where judge_name = 'clicks'",
+    'A recorded judge has the name of the search log', 'Rename it.'
 ) if rankmart.has_search_log() %}
 
 with pairs as (

@@ -28,7 +28,8 @@ outcomes as (
         calibrated.query_id,
         calibrated.doc_id,
         grades.grade,
-        20 * case grades.grade when 0 then 1 - reach_1 when 1 then reach_1 - reach_2 when 2 then reach_2 - reach_3 else reach_3 end as weight
+        20 * case grades.grade when 0 then 1 - reach_1 when 1 then reach_1 - reach_2 when 2 then reach_2 - reach_3
+            else reach_3 end as weight
     from calibrated
     cross join grades
     where reach_1 is not null
@@ -46,7 +47,8 @@ select
     judged.query_id,
     judged.doc_id,
     sqrt(
-        {{ rankmart.exact_sum('weight * power(' ~ rankmart.worth(primary, 'outcomes.grade') ~ ' - ' ~ rankmart.worth(primary, 'judged.grade') ~ ', 2)') }}
+        {{ rankmart.exact_sum('weight * power(' ~ rankmart.worth(primary, 'outcomes.grade')
+            ~ ' - ' ~ rankmart.worth(primary, 'judged.grade') ~ ', 2)') }}
         / {{ rankmart.exact_sum('weight') }}
     ) as doubt
 from judged

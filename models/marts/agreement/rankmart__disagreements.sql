@@ -22,7 +22,8 @@ select
     {#- Equal errors go by a hash, so that the top is not all one query's. #}
     cast(row_number() over (
         partition by checked.judge_name
-        order by abs(checked.judge_grade - checked.gold_grade) desc, {{ rankmart.hash_number(rankmart.joined(['checked.query_id', 'checked.doc_id'])) }}
+        order by abs(checked.judge_grade - checked.gold_grade) desc,
+            {{ rankmart.hash_number(rankmart.joined(['checked.query_id', 'checked.doc_id'])) }}
     ) as bigint) as place,
     checked.query_id,
     checked.doc_id,

@@ -6,4 +6,5 @@ select
     draws.doc_id,
     grades.grade
 from (select * from {{ ref('stg_rankmart__audit_draws') }} where is_drawn) as draws
-left join (select * from {{ ref('int_rankmart__audit_grades') }}) as grades on draws.query_id = grades.query_id and draws.doc_id = grades.doc_id
+left join (select * from {{ ref('int_rankmart__audit_grades') }}) as grades
+    on draws.query_id = grades.query_id and draws.doc_id = grades.doc_id

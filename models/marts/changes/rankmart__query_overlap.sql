@@ -16,7 +16,8 @@ depths as (
     select
         rank,
         weight,
-        {{ rankmart.exact_sum('(1 - ' ~ persistence ~ ') * weight', 'over (order by rank)') }} - (1 - {{ persistence }}) * weight as weight_above
+        {{ rankmart.exact_sum('(1 - ' ~ persistence ~ ') * weight', 'over (order by rank)') }}
+            - (1 - {{ persistence }}) * weight as weight_above
     from depth_weights
 ),
 

@@ -24,6 +24,8 @@ select
     corrected.standard_error,
     corrected.impressions,
     corrected.clicks,
-    {{ rankmart.as_text("case when (select count(*) from fitted) > 0 then 'position-based model' else 'clicks over expected clicks' end") }} as fit_method
+    {{ rankmart.as_text(
+        "case when (select count(*) from fitted) > 0 then 'position-based model' else 'clicks over expected clicks' end"
+    ) }} as fit_method
 from corrected
 left join fitted on corrected.fitted_at = fitted.shown_at

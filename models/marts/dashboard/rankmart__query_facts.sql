@@ -3,9 +3,11 @@
 {%- set fields = '(' ~ rankmart.unexpired_rows('rankmart__history_query_fields') ~ ')' %}
 {%- set taken = ['suite', 'as_of_date', 'system_name', 'query_id', 'query_text', 'language', 'weight', 'evaluation_id'] %}
 {%- set is_number = rankmart.matches('value', '^-?(0|[1-9][0-9]{0,14})([.][0-9]+)?([eE][+-][0-9]{1,2})?$') %}
-{%- set metrics = run_query('select distinct metric from ' ~ values ~ ' as kept').rows | map('first') | sort if rankmart.is_building() else [] %}
+{%- set metrics = run_query('select distinct metric from ' ~ values ~ ' as kept').rows | map('first') | sort
+    if rankmart.is_building() else [] %}
 {%- set own_fields = run_query(
-    'select field, ' ~ rankmart.count_where('not ' ~ is_number) ~ ' as n_texts from ' ~ fields ~ " as kept where field not in ('query_text', 'language') group by field"
+    'select field, ' ~ rankmart.count_where('not ' ~ is_number) ~ ' as n_texts from ' ~ fields
+    ~ " as kept where field not in ('query_text', 'language') group by field"
 ).rows | map('list') | sort if rankmart.is_building() else [] %}
 -- depends_on: {{ ref('rankmart__history_gate') }}
 -- depends_on: {{ ref('rankmart__history_verdicts') }}

@@ -79,7 +79,8 @@ impacts as (
 select
     cast(row_number() over (
         order by
-            floor(joint_reach * doubt * query_share * 1e12 + 0.5) desc, best_rank, {{ rankmart.byte_order('query_id') }}, {{ rankmart.byte_order('doc_id') }}
+            floor(joint_reach * doubt * query_share * 1e12 + 0.5) desc, best_rank,
+            {{ rankmart.byte_order('query_id') }}, {{ rankmart.byte_order('doc_id') }}
     ) as bigint) as priority,
     query_id,
     doc_id,

@@ -2,7 +2,8 @@
 {%- set draws = rankmart.store_table('draws') %}
 -- depends_on: {{ ref('stg_rankmart__inputs') }}
 
-{{ rankmart.literal_rows({'round_number': 'integer', 'query_id': 'string', 'doc_id': 'string', 'chance': 'double', 'is_drawn': 'boolean'}) }}
+{{ rankmart.literal_rows({'round_number': 'integer', 'query_id': 'string', 'doc_id': 'string',
+    'chance': 'double', 'is_drawn': 'boolean'}) }}
 
 {% if rankmart.has_stored(draws) %}
 union all

@@ -46,6 +46,7 @@ select
     banded.query_id,
     spellings.query_text,
     cast(banded.searches as bigint) as weight,
-    {{ rankmart.as_text("case when 3 * share_above < 1 then 'head' when 3 * share_above < 2 then 'torso' else 'tail' end") }} as traffic_band
+    {{ rankmart.as_text("case when 3 * share_above < 1 then 'head' when 3 * share_above < 2 then 'torso' else 'tail' end") }}
+        as traffic_band
 from banded
 left join spellings on banded.query_id = spellings.query_id and spellings.place = 1
