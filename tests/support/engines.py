@@ -26,7 +26,8 @@ def dl2019_with_awkward_ids(dl2019):
     runs, qrels = random_collection(11, n_queries=20, n_systems=1)
     qrels = {query: {d: min(g, 3) for d, g in labels.items()} for query, labels in qrels.items()}
     return {
-        "runs": [dl2019 / "runs", run_frames(runs)["s0"]],
+        # Last by name too, which is how a relation's systems are ordered.
+        "runs": [dl2019 / "runs", run_frames(runs)["s0"].with_columns(system_name=pl.lit("z"))],
         "qrels": [dl2019 / "stale-qrels.txt", long_frame(qrels, "grade")],
         "judgments": dl2019 / "judges",
         "baseline": "bm25base_p",
@@ -95,8 +96,13 @@ def shop_with_every_setting():
 def tables(**location):
     """On one connection, since each `rankmart.sql` would parse the project again."""
     with find_target(**location).connect(read_only=True) as connection:
+        trend = connection.ref("rankmart__trend")
+        last = f"where evaluation_id in (select evaluation_id from {trend})"
+        kept = {"history_verdicts": last, "history_gate": last}
         return [
-            connection.frame(f"select * from {connection.ref(f'rankmart__{name}')}")
+            connection.frame(
+                f"select * from {connection.ref(f'rankmart__{name}')} {kept.get(name, '')}"
+            )
             for name in TABLES.split()
         ]
 

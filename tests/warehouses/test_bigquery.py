@@ -72,7 +72,9 @@ def test_every_model_and_check_has_the_types_of_its_contract(tmp_path):
             if name in MODELS and MODELS[name].is_public:
                 kinds = {c.name: c.column.type.type_kind for c in found.output_column_list}
                 declared = {c: kind_of(kind) for c, kind in MODELS[name].columns.items()}
-                faults += [(name, column) for column in kinds if kinds[column] != declared[column]]
+                # The wide table's other columns follow the metrics and the queries.
+                checked = declared if name == "rankmart__query_facts" else kinds
+                faults += [(name, c) for c in checked if kinds[c] != declared[c]]
     assert n_statements > 200
     assert not faults, "\n".join(map(str, faults))
 

@@ -37,7 +37,7 @@ def checked_dates(table: Table, column: str) -> pl.Series:
     dates = written.str.slice(0, 10).str.to_date("%Y-%m-%d", strict=False)
     if row := first_where(table.rows, dates.is_null() & (written != "")):
         problem = f"the data_date {shown(row[column])} is not a date such as 2026-01-31."
-        raise table.error(f"{problem} Write the year first.", row)
+        raise table.error(f"{problem} Write the year first, with hyphens.", row)
     return dates
 
 

@@ -12,6 +12,7 @@ from rankmart.inputs.formats.archives import is_parquet
 from rankmart.inputs.numbers import to_floats
 from rankmart.inputs.rules import count_log
 from rankmart.inputs.table import PLACE, Table, first_where, shown
+from rankmart.inputs.texts import TOTAL
 
 _COUNTS = ("position", "impressions", "clicks")
 _MARKS = ("clicked", "conversion")
@@ -21,12 +22,13 @@ _WORDS = {"true": "1", "t": "1", "yes": "1", "y": "1", "false": "0", "f": "0", "
 def read_log(table: Table, vocabulary: Vocabulary, as_of: str | None) -> Dataset:
     roles = _roles(table, vocabulary)
     rows = by_role(table, roles)
-    if "query_id" not in roles:
-        # The models group the spellings of a text, and then give it an id.
-        rows = rows.drop("query_id")
     rows = rows.with_columns(
         _numbers(table, rows, role) for role in (*_COUNTS, *_MARKS) if role in roles
     )
+    _check_no_total(table, rows, "clicks" if "clicks" in roles else "clicked")
+    if "query_id" not in roles:
+        # The models group the spellings of a text, and then give it an id.
+        rows = rows.drop("query_id")
     if "data_date" in roles:
         rows = rows.with_columns(data_date=checked_dates(table, roles["data_date"]))
     return _counted(table, rows.drop(PLACE), {role: role for role in roles}, as_of)
@@ -78,6 +80,13 @@ def _numbers(table: Table, rows: pl.DataFrame, role: str) -> pl.Series:
         wanted = "1 or 0, or true or false" if role in _MARKS else "a whole number"
         raise table.error(f"the {role} is {shown(row[role])}. Write {wanted}.", row)
     return numbers.sign().cast(pl.Int8) if role in _MARKS else numbers
+
+
+def _check_no_total(table: Table, rows: pl.DataFrame, clicks: str) -> None:
+    """A spreadsheet's total would become a query that outweighs all the others."""
+    last = rows.row(-1, named=True)
+    if TOTAL.fullmatch(last["query_id"] or "") and last[clicks] and last["doc_id"] is None:
+        raise table.error("this row is the total of the rows above it. Remove it.", last)
 
 
 def _counted(
