@@ -56,6 +56,9 @@ runs:
       env:
         ID: ${{ inputs.id }}
         SWITCHES: ${{ inputs.compare-with-base }} ${{ inputs.enforce }} ${{ inputs.comment }}
+        CHECKOUT: ${{ inputs.working-directory }}
+        BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        HEAD: ${{ github.event.pull_request.head.sha }}
       run: |
         if [[ ! $ID =~ ^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$ ]]; then
           echo "::error title=rankmart::id takes up to 64 letters, digits, dots, dashes and underscores."
@@ -70,6 +73,11 @@ runs:
         # Until there is a report, so that an earlier commit's pass does not stay on display.
         echo "**rankmart: the evaluation did not finish.** The log says why." > "$folder/comment.md"
         echo "folder=$folder" >> "$GITHUB_OUTPUT"
+        # The event's base can lag behind the commit that GitHub merged the pull request onto.
+        # cat-file shows the parents in a shallow checkout too.
+        parents=$(git -C "$CHECKOUT" cat-file commit HEAD 2>/dev/null | sed -n '/^$/q; s/^parent //p' | xargs) || true
+        if [[ $HEAD && $parents == *" $HEAD" ]]; then BASE=${parents%% *}; fi
+        echo "base=$BASE" >> "$GITHUB_OUTPUT"
 
     - id: python
       if: inputs.python == ''
@@ -87,10 +95,14 @@ runs:
       run: |
         cd "$GITHUB_ACTION_PATH"
         venv="$RUNNER_TEMP/rankmart-venv"
+        # Outside GitHub's own runners, this Python does not find its library by itself.
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$venv"
         "$venv/bin/pip" install --quiet --no-deps --requirement requirements.lock
         "$venv/bin/pip" install --quiet --no-deps --no-build-isolation .
-        echo "python=$venv/bin/python" >> "$GITHUB_OUTPUT"
+        printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "$LD_LIBRARY_PATH" "$venv/bin/python" > "$venv/python"
+        chmod +x "$venv/python"
+        echo "python=$venv/python" >> "$GITHUB_OUTPUT"
 
     - name: Restore the ledger
       uses: actions/cache/restore@v5
@@ -104,7 +116,7 @@ runs:
       uses: actions/cache/restore@v5
       with:
         path: ${{ steps.prepare.outputs.folder }}/reference.duckdb
-        key: rankmart-reference/${{ inputs.id }}/${{ github.base_ref || github.event.repository.default_branch }}/${{ github.event.pull_request.base.sha || github.event.before }}/
+        key: rankmart-reference/${{ inputs.id }}/${{ github.base_ref || github.event.repository.default_branch }}/${{ steps.prepare.outputs.base }}/
         restore-keys: rankmart-reference/${{ inputs.id }}/${{ github.base_ref || github.event.repository.default_branch }}/
 
     - id: evaluate
@@ -117,7 +129,7 @@ runs:
         COMMAND: ${{ inputs.command }}
         ARGS: ${{ inputs.args }}
         COMPARE_WITH_BASE: ${{ inputs.compare-with-base }}
-        BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.before || github.sha }}
+        BASE_COMMIT: ${{ steps.prepare.outputs.base || github.sha }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
       # With exec, the signal of a cancelled job reaches the judging.
       run: exec "$PYTHON" -P -m rankmart.cli.action

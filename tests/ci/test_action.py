@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -104,6 +105,27 @@ def test_a_bad_input_stops_the_job(runner, github, inputs):
     assert (job.code, job.outputs["verdict"]) == (2, "error")
     assert "::error" in job.log
     assert github.requests == []
+
+
+def test_the_base_is_the_commit_that_the_pull_request_was_merged_onto(runner):
+    def git(*arguments):
+        who = ["-c", "user.name=ci", "-c", "user.email=ci@example.com"]
+        return subprocess.check_output(["git", *who, *arguments], input="", text=True).strip()
+
+    git("init", "--quiet")
+    tree = git("mktree")
+    main, head = (git("commit-tree", tree, "-m", name) for name in ("main", "head"))
+    merge = git("commit-tree", tree, "-p", main, "-p", head, "-m", "Merge\n\nparent trap")
+    git("update-ref", "HEAD", merge)
+    write(".git/shallow", merge)
+
+    def base(head):
+        job = runner.pull_request(head, command="none", comment="false")
+        return job.context["steps.prepare.outputs.base"]
+
+    assert base(head) == main
+    # The branch itself is checked out, and happens to end in a merge.
+    assert base(merge) == "b" * 40
 
 
 def test_inputs_reach_the_shell_only_through_the_environment():

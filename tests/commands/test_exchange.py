@@ -78,6 +78,8 @@ def test_init_elsewhere_writes_a_settings_file_that_changes_nothing():
     [
         (None, ""),
         ("packages: []", "vars:\n    own: 1"),
+        ("packages: [] # None yet.", "'vars':\n    own: 1"),
+        ("\ufeffpackages:\n  - git: x", "vars: {}"),
         ("# Ours.\npackages:\n- package: a/b\n  version: 1.0.0", "vars: # Ours.\n\n  own: 1"),
         ("packages:\n    # Pinned.\n    - git: x\n      revision: y", ""),
     ],

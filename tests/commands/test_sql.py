@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from rankmart import WarehouseError
+from rankmart.cli import main
 from rankmart.warehouse import duckdb_file
 from support.commands import cli, refusal, write
 
@@ -96,3 +98,12 @@ def test_commands_on_a_file_do_not_import_dbt(arguments):
     modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in modules
     assert "dbt" not in modules
+
+
+def test_help_lists_every_command_and_leads_with_a_few_flags():
+    listing = cli("--help").stdout
+    assert all(f"\n  {name} " in listing for name in main.commands)
+    first_section = cli("evaluate", "--help").stdout.split("Main options:")[1].split("\n\n")[0]
+    flags = re.findall(r"(?m)^  (--[a-z-]+)", first_section)
+    assert {"--run", "--qrels", "--metric", "--judge", "--max-drop"} <= set(flags)
+    assert len(flags) <= 10

@@ -159,6 +159,12 @@ def test_typesense_searches_the_text_fields_unless_told():
     assert ids() == ["a", "c"]
 
 
+def test_typesense_keeps_an_evaluation_out_of_analytics():
+    with stand_in("typesense") as server:
+        search("typesense", server, "--query-by", "title")
+    assert server.requests[-1].parameters["enable_analytics"] == "false"
+
+
 def test_algolia_keeps_an_evaluation_out_of_analytics_and_experiments():
     with stand_in("algolia") as server:
         server.amend(exhaustive={"typo": False})

@@ -218,18 +218,6 @@ def test_spans_nest_within_their_own_case(run):
         assert spans[1].input_tokens == calls[0].input_tokens + calls[1].input_tokens > 0
 
 
-def test_the_users_own_telemetry_is_left_alone(run, monkeypatch):
-    from opentelemetry import trace as otel
-
-    from rankmart.evals._tracing import _tracer
-
-    _tracer.cache_clear()
-    monkeypatch.setenv("OTEL_SDK_DISABLED", "true")
-    (trial,) = run(trace(lambda _: otel.get_current_span().is_recording())).trials
-    assert [span.output for span in trial.spans] == ["false", "false", "1.0"]
-    assert isinstance(otel.get_tracer_provider(), otel.ProxyTracerProvider)
-
-
 def test_less_can_be_better(run):
     scores = (
         run(str, scorers=[scorer(len, name="Size", higher_is_better=False)]).evals[0].dataset.scores

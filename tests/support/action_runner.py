@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from support.commands import ROOT
+from support.commands import ROOT, write
 from support.github import TOKEN
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
@@ -56,8 +56,8 @@ class Runner:
         event = {"before": "a" * 40}
         return self._job(inputs, event, {"sha": "b" * 40, "ref_name": "main"})
 
-    def pull_request(self, **inputs):
-        event = {"pull_request": {"number": 7, "base": {"sha": "b" * 40}}}
+    def pull_request(self, head="d" * 40, **inputs):
+        event = {"pull_request": {"number": 7, "base": {"sha": "b" * 40}, "head": {"sha": head}}}
         return self._job(
             inputs, event, {"sha": "c" * 40, "ref_name": "7/merge", "base_ref": "main"}
         )
@@ -121,7 +121,14 @@ class Runner:
         path = given.get("path")
         match step["uses"].partition("@")[0]:
             case "actions/setup-python":
-                return 0, {"python-path": sys.executable}
+                # Like a Python that is not where it was built, it must be shown its library.
+                python = write(
+                    job.temp / "tool" / "bin" / "python",
+                    f'#!/bin/bash\n[[ $LD_LIBRARY_PATH == "{job.temp}/tool/lib"* ]] || exit 127\n'
+                    f'exec "{sys.executable}" "$@"',
+                )
+                python.chmod(0o755)
+                return 0, {"python-path": str(python)}
             case "actions/cache/save":
                 assert given["key"] not in self.cache, "a cache entry cannot be replaced"
                 self.cache[given["key"]] = path, Path(path).read_bytes()

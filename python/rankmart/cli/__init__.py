@@ -24,10 +24,20 @@ from rankmart.cli import (
     watch,
 )
 from rankmart.cli.exit_codes import BAD_INPUT, INTERRUPTED
+from rankmart.cli.help import write_sections
 from rankmart.cli.terminal import say
 from rankmart.errors import RankmartError
 
 _FREE_SPACE = " Free some space here, in the temporary folder and in the cache, and try again."
+_BY_JOB: dict[str, list[click.Command]] = {
+    "Start": [score.demo, exchange.init],
+    "Evaluate": [score.evaluate, score.build, gate.gate, report.report, query.sql],
+    "Prepare inputs": [score.load, fetch.fetch, prepare.validate, prepare.sample],
+    "Get labels": [judging.estimate, judging.ledger, labelling.audit, labelling.queue],
+    "Run Python evals": [evals.run, evals.show, watch.watch],
+    "Follow over time": [history.history, history.compare, backfill.backfill, prune.prune],
+    "Share": [exchange.dashboard, exchange.export, comment.comment],
+}
 
 
 class _Commands(click.Group):
@@ -48,11 +58,19 @@ class _Commands(click.Group):
             say("Interrupted. Judgments that had arrived are kept.", err=True)
             ctx.exit(INTERRUPTED)
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = {
+            job: [(f"{command.name:9}", command.get_short_help_str(200)) for command in commands]
+            for job, commands in _BY_JOB.items()
+        }
+        write_sections(formatter, sections)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[command for commands in _BY_JOB.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="rankmart")
 def main() -> None:
     """Is the new search system really better? Offline evaluation in your own warehouse.
@@ -64,15 +82,3 @@ def main() -> None:
         # Queries come in any script, and a pipe on Windows would not take them all.
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-
-
-for _command in (
-    *(score.demo, score.evaluate, score.load, score.build, backfill.backfill, query.sql),
-    *(prepare.validate, prepare.sample, judging.estimate, judging.ledger),
-    *(fetch.fetch, evals.run, evals.show, watch.watch),
-    report.report,
-    *(gate.gate, history.history, history.compare, prune.prune, comment.comment),
-    *(labelling.audit, labelling.queue),
-    *(exchange.export, exchange.dashboard, exchange.init),
-):
-    main.add_command(_command)

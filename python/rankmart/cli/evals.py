@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from rankmart.cli.exit_codes import FAILED
+from rankmart.cli.help import ScoringCommand
 from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
 from rankmart.cli.report import output_option
 from rankmart.cli.score import print_results, summary_and_notes
@@ -53,7 +54,7 @@ def take_run_options(arguments: dict[str, Any]) -> dict[str, Any]:
     return {name: arguments.pop(name) for name in names if name in arguments}
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @click.argument("paths", nargs=-1, metavar="[FILE_OR_DIR]...")
 @with_options(RUN_OPTIONS, [_FAIL_ON_ERROR], INPUTS, setting_options(), output_option(), LOCATION)
 def run(

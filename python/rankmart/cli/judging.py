@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 from rankmart.cli.exit_codes import FAILED
+from rankmart.cli.help import ScoringCommand
 from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
 from rankmart.cli.tables import print_json
 from rankmart.cli.terminal import say
 from rankmart.common.settings import flag_name
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @with_options(INPUTS, setting_options(), output_format("table", "json"), LOCATION)
 def estimate(form: str, **arguments: Any) -> None:
     """Predict the calls, tokens and cost of an evaluation. It calls nothing.

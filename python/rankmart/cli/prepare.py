@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from rankmart.cli.exit_codes import BAD_INPUT
+from rankmart.cli.help import ScoringCommand
 from rankmart.cli.options import INPUTS, LOCATION, output_format, setting_options, with_options
 from rankmart.cli.tables import print_json
 from rankmart.cli.terminal import say, write_data
@@ -15,7 +16,7 @@ from rankmart.errors import SettingsError
 _SAMPLING = ("sample", "sample_by", "sample_min", "sample_weight", "seed", "latin_language")
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @with_options(
     INPUTS,
     setting_options(),

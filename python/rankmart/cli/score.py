@@ -9,6 +9,7 @@ import click
 import rankmart
 from rankmart.cli.exit_codes import BAD_INPUT, INCOMPLETE, gravest
 from rankmart.cli.gate import gate_exit_code, print_gate
+from rankmart.cli.help import ScoringCommand
 from rankmart.cli.options import (
     ALL_SUITES,
     AUDIT,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from rankmart.warehouse.results import Results
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @click.option("--with-clicks", is_flag=True, default=None, help="Add a simulated search log.")
 @click.option(
     "--days", type=click.IntRange(1, 366), metavar="N", help="Fill N dates, as for a dashboard."
@@ -43,7 +44,7 @@ def demo(output: Path, **arguments: Any) -> None:
     _print_and_exit(*scoring.demo(arguments, summary_and_notes), output, arguments)
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @with_options(INPUTS, setting_options(), output_option(), LOCATION)
 def evaluate(output: Path | None = None, **arguments: Any) -> None:
     """Load files, score them and print the comparison.
@@ -66,7 +67,7 @@ def load(**arguments: Any) -> None:
             say(f"Note: {note}", err=True)
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @with_options(QRELS, AUDIT, setting_options(), ALL_SUITES, output_option(), LOCATION, DEFERRAL)
 def build(output: Path | None = None, all_suites: bool = False, **arguments: Any) -> None:
     """Score the current inputs and print the comparison. Any labels named are added first."""

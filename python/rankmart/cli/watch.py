@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from rankmart.cli.evals import RUN_OPTIONS, take_run_options
+from rankmart.cli.help import ScoringCommand
 from rankmart.cli.options import INPUTS, LOCATION, setting_options, with_options
 from rankmart.common.settings import DEFINITIONS, checked_settings
 from rankmart.errors import InputError, SettingsError
 
 
-@click.command()
+@click.command(cls=ScoringCommand)
 @click.argument("paths", nargs=-1, metavar="[FILE_OR_DIR]...")
 @with_options(RUN_OPTIONS, INPUTS, setting_options(), LOCATION)
 def watch(paths: Sequence[str] = (), **arguments: Any) -> None:

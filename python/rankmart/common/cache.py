@@ -4,11 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
+import platformdirs
+
 
 def cache_dir() -> Path | None:
     """None where the user has none that is writable."""
     try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rankmart"
+        # With no home folder, this raises and makes no folder named ~.
+        folder = platformdirs.user_cache_path("rankmart", appauthor=False).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, RuntimeError):
         return None

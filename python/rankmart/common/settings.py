@@ -1,6 +1,5 @@
 """Reads flags and rankmart.yml. Macros give each value its type, default and precedence."""
 
-import re
 from collections.abc import Collection, Mapping
 from functools import cache
 from os import PathLike
@@ -106,10 +105,15 @@ def read_settings_file(folder: Path) -> dict[str, Any]:
 
 
 def size_in_bytes(memory_limit: str) -> int:
-    found = re.fullmatch(r"([0-9]+(?:[.][0-9]+)?) *([MGT])(I?)B?", memory_limit.upper())
-    size = found and float(found[1]) * (1024 if found[3] else 1000) ** ("MGT".index(found[2]) + 2)
-    if not size or size < _LEAST_MEMORY:
+    from pydantic import ByteSize, TypeAdapter, ValidationError
+
+    try:
+        # 1G is 1GB.
+        size = int(TypeAdapter(ByteSize).validate_python(memory_limit.upper().rstrip("B") + "B"))
+    except ValidationError:
+        size = 0
+    if size < _LEAST_MEMORY:
         raise SettingsError(
             f"--memory-limit cannot be {memory_limit!r}. Give 500MB or more, such as 1GB."
         )
-    return int(size)
+    return size

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import httpx2
 import jmespath
+import tenacity
 
 from rankmart.common.remote import backoff_seconds, retry_after
 from rankmart.connectors.failures import Cause, SearchError
@@ -72,17 +73,20 @@ class Client:
 
     def ask(self, request: Request, read: Callable[[Reply], T]) -> T:
         """`read` is part of each attempt, because it is what finds a reply to be partial."""
-        n_retries = 0
-        while True:
-            try:
-                return read(self._send(request))
-            except SearchError as error:
-                if error.cause not in _WORTH_RETRYING or n_retries == self._pace.retries:
-                    raise
-                wait = backoff_seconds(n_retries) if error.wait is None else error.wait
-                if self._closed.wait(min(wait, _LONGEST_WAIT_SECONDS)):
-                    raise
-                n_retries += 1
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, SearchError) and error.cause in _WORTH_RETRYING
+            ),
+            stop=tenacity.stop_after_attempt(self._pace.retries + 1),
+            wait=_seconds_to_wait,
+            sleep=self._wait_unless_closed,
+            reraise=True,
+        )
+        return retrying(lambda: read(self._send(request)))
+
+    def _wait_unless_closed(self, seconds: float) -> None:
+        if self._closed.wait(seconds):
+            raise SearchError(Cause.DROPPED, "the fetch was stopped")
 
     def _send(self, request: Request) -> Reply:
         method = "GET" if request.body is None else "POST"
@@ -110,6 +114,12 @@ class Client:
         except (ValueError, RecursionError):
             problem = f"the reply is not JSON: {content.decode(errors='replace')}"
             raise SearchError(Cause.REJECTED, problem) from None
+
+
+def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
+    asked: float | None = getattr(state.outcome and state.outcome.exception(), "wait", None)
+    seconds = backoff_seconds(state.attempt_number - 1) if asked is None else asked
+    return min(seconds, _LONGEST_WAIT_SECONDS)
 
 
 def _refusal(response: httpx2.Response, content: bytes) -> SearchError:

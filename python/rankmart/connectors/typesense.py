@@ -50,7 +50,10 @@ class Typesense(Engine):
         self._query_by = ",".join(fields)
 
     def request(self, url: httpx2.URL, template: dict[str, Any], window: Window) -> Request:
-        parameters = {"query_by": self._query_by} if self._query_by else {}
+        # Else our queries would feed the shop's suggestions.
+        parameters = {"enable_analytics": "false"}
+        if self._query_by:
+            parameters["query_by"] = self._query_by
         for name, value in template.items():
             parameters[name] = ",".join(map(str, value)) if isinstance(value, list) else value
         url = with_parameters(url, parameters, {"page": window.number + 1, "per_page": window.size})

@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -42,13 +41,33 @@ class Step:
     held_back: str | None = None
 
 
+@dataclass(eq=False)
+class Record:
+    """A span as it is recorded. Once it has ended, it no longer changes."""
+
+    parent: "Record | None"
+    kind: SpanKind
+    name: str
+    notes: dict[str, Any]
+    started_ns: int = field(default_factory=time.perf_counter_ns)
+    ended_ns: int | None = None
+
+    def note(self, **notes: Any) -> None:
+        if self.ended_ns is None:
+            self.notes = self.notes | notes
+
+    def finish(self, output: Any, error: str | None = None) -> None:
+        if self.ended_ns is None:
+            self.note(output=_shown(output), error=error)
+            self.ended_ns = time.perf_counter_ns()
+
+
 class Place(NamedTuple):
     step: Step
-    # An OpenTelemetry span, or None at the root.
-    span: Any
+    # None at the root.
+    span: Record | None
 
 
-# Apart from OpenTelemetry's own context, so that the user's spans keep their parents.
 PLACE: ContextVar[Place | None] = ContextVar("rankmart_place", default=None)
 
 
@@ -56,55 +75,41 @@ PLACE: ContextVar[Place | None] = ContextVar("rankmart_place", default=None)
 class Trace:
     case_id: str | None
     repeat_number: int
-    _spans: list[Any] = field(default_factory=list)
+    started_ns: int = field(default_factory=time.perf_counter_ns)
+    _spans: list[Record] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self._tracer = _tracer()
-        self.started_ns = time.perf_counter_ns()
-
-    def start(self, parent: Any, kind: SpanKind, name: str, given: Any) -> Any:
-        from opentelemetry.context import Context
-        from opentelemetry.trace import set_span_in_context
-
-        span = self._tracer.start_span(
-            as_text(name),
-            Context() if parent is None else set_span_in_context(parent, Context()),
-            attributes={"span_kind": kind},
-            # Durations must not jump with the wall clock, and these spans are never exported.
-            start_time=time.perf_counter_ns(),
-        )
-        note(span, input=_shown(given))
+    def start(self, parent: Record | None, kind: SpanKind, name: str, given: Any) -> Record:
+        span = Record(parent, kind, as_text(name), {"input": _shown(given)})
         self._spans.append(span)
         return span
 
     def results(self) -> tuple[SpanResult, ...]:
         """Depth first. A span that is still open is cut off here."""
         now = time.perf_counter_ns()
-        children: dict[int | None, list[Any]] = {}
+        children: dict[Record | None, list[Record]] = {}
         for span in list(self._spans):
-            children.setdefault(span.parent and span.parent.span_id, []).append(span)
+            children.setdefault(span.parent, []).append(span)
 
-        def walk(span: Any, number: int, parent_number: int | None) -> list[SpanResult]:
-            ended, noted = span.end_time, dict(span.attributes)
+        def walk(span: Record, number: int, parent_number: int | None) -> list[SpanResult]:
+            ended, noted = span.ended_ns, span.notes
             below: list[SpanResult] = []
-            for child in children.get(span.context.span_id, []):
+            for child in children.get(span, []):
                 below += walk(child, number + 1 + len(below), number)
-            is_call = noted["span_kind"] == "llm"
+            is_call = span.kind == "llm"
+            is_sent = is_call and "unsent" not in noted
             own = [Used(**{name: noted.get(name) for name in _USAGE})] if is_call else []
             result = SpanResult(
                 span_number=number,
                 parent_number=parent_number,
-                span_kind=noted["span_kind"],
+                span_kind=span.kind,
                 span_name=span.name,
                 model=noted.get("model"),
-                input=noted.get("input"),
+                input=noted["input"],
                 output=noted.get("output"),
-                error=noted.get("error", None if ended else "It did not finish."),
-                is_cached=noted.get("is_cached", False)
-                if is_call and "unsent" not in noted
-                else None,
-                start_ms=(span.start_time - self.started_ns) / 1e6,
-                latency_ms=((ended or now) - span.start_time) / 1e6,
+                error=noted["error"] if ended else "It did not finish.",
+                is_cached=noted.get("is_cached", False) if is_sent else None,
+                start_ms=(span.started_ns - self.started_ns) / 1e6,
+                latency_ms=((ended or now) - span.started_ns) / 1e6,
                 **total_use([*own, *(s for s in below if s.parent_number == number)]),
             )
             return [result, *below]
@@ -113,17 +118,6 @@ class Trace:
         for root in children.get(None, []):
             results += walk(root, len(results) + 1, None)
         return tuple(results)
-
-
-def note(span: Any, **attributes: Any) -> None:
-    if span.is_recording():
-        span.set_attributes({k: v for k, v in attributes.items() if v is not None})
-
-
-def finish(span: Any, output: Any = None, error: str | None = None) -> None:
-    if span.is_recording():
-        note(span, output=_shown(output), error=error)
-        span.end(time.perf_counter_ns())
 
 
 @contextmanager
@@ -138,10 +132,10 @@ def nested(kind: SpanKind, name: str, given: Any) -> Iterator[Span]:
     try:
         yield handle
     except BaseException as error:
-        finish(span, handle.output, describe(error))
+        span.finish(handle.output, describe(error))
         raise
     else:
-        finish(span, handle.output)
+        span.finish(handle.output)
     finally:
         PLACE.set(place)
 
@@ -197,33 +191,3 @@ def _shown(value: Any) -> str | None:
         return None if value is None else as_text(value)
     except Exception:
         return f"<{type(value).__name__}>"
-
-
-@functools.cache
-def _tracer() -> Any:
-    """Of a provider of our own, which the user's OTEL_ variables neither sample nor turn off."""
-    from opentelemetry.sdk.trace import TracerProvider
-
-    theirs = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("OTEL_")}
-    try:
-        return TracerProvider(id_generator=_ids(), shutdown_on_exit=False).get_tracer("rankmart")
-    finally:
-        os.environ.update(theirs)
-
-
-def _ids() -> Any:
-    """The default ones come from `random`, so a task that seeds it would repeat them."""
-    from itertools import count
-
-    from opentelemetry.sdk.trace.id_generator import IdGenerator
-
-    numbers = count(1)
-
-    class Counted(IdGenerator):
-        def generate_span_id(self) -> int:
-            return next(numbers)
-
-        def generate_trace_id(self) -> int:
-            return next(numbers)
-
-    return Counted()

@@ -12,7 +12,7 @@ from rankmart.evals._ranking import Answer, Hit, ShapeError, read_ranking
 from rankmart.evals._results import ScoreResult, SpanKind, TrialResult, total_use
 from rankmart.evals._scoring import Scorer, binding, checked_score
 from rankmart.evals._threads import Executor, GivenUpError
-from rankmart.evals._tracing import PLACE, Place, Step, Trace, finish
+from rankmart.evals._tracing import PLACE, Place, Step, Trace
 from rankmart.evals._values import as_text, digest, own_copy, plain, text_or_none
 
 
@@ -142,7 +142,7 @@ class Trial:
             step.is_over = True
             PLACE.reset(token)
         error = step.held_back or error
-        finish(span, shown, error)
+        span.finish(shown, error)
         return (None if error else result), error
 
 

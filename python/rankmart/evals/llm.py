@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from rankmart.common.user_code import describe
 from rankmart.errors import RankmartError, SettingsError
 from rankmart.evals._activity import ACTIVITY
-from rankmart.evals._tracing import PLACE, Step, Trace, nested, note
+from rankmart.evals._tracing import PLACE, Step, Trace, nested
 
 if TYPE_CHECKING:
     from rankmart.evals._buyer import Outcome
@@ -115,8 +115,9 @@ def _ordered(
 
     with nested("llm", name, listed) as handle:
         place = PLACE.get()
-        assert place is not None
-        note(place.span, model=name)
+        assert place is not None and place.span is not None
+        span = place.span
+        span.note(model=name)
         future, is_cached = step.buyer.order(
             model,
             request,
@@ -129,11 +130,11 @@ def _ordered(
             bought = outcome.call
             step.held_back = step.held_back or outcome.held_back
             if bought is None:
-                note(place.span, unsent=True, input_tokens=0, output_tokens=0, cost_usd=0.0)
+                span.note(unsent=True, input_tokens=0, output_tokens=0, cost_usd=0.0)
                 step.n_unanswered += 1
                 raise CallError(outcome.held_back)
             used = bought.model_dump(include={"input_tokens", "output_tokens", "cost_usd"})
-            note(place.span, is_cached=is_cached, **used)
+            span.note(is_cached=is_cached, **used)
             handle.output = text = bought.reply or ""
             if error := outcome.held_back or bought.error or _objection(check, text):
                 step.n_unanswered += 1

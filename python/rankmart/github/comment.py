@@ -1,9 +1,10 @@
 """Keeps one comment on a pull request up to date."""
 
 import re
-import time
 from collections.abc import Callable
 from typing import Any
+
+import tenacity
 
 from rankmart.errors import SettingsError
 from rankmart.github.api import Api, GitHubError
@@ -36,14 +37,15 @@ def publish(api: Api, repository: str, number: int, body: str) -> str:
     if not re.fullmatch(r"\w[\w.-]*/(?!\.+$)[\w.-]+", repository, re.ASCII):
         raise SettingsError("Name the repository as OWNER/NAME, in --repo or GITHUB_REPOSITORY.")
     # Each attempt looks again, since a write that seemed to fail may have gone through.
-    for wait in RETRY_WAITS:
-        try:
-            return _publish_once(api, repository, number, body)
-        except GitHubError as error:
-            if error.status is not None and error.status < 500:
-                raise
-        time.sleep(wait)
-    return _publish_once(api, repository, number, body)
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception(
+            lambda error: isinstance(error, GitHubError) and (error.status or 500) >= 500
+        ),
+        stop=tenacity.stop_after_attempt(len(RETRY_WAITS) + 1),
+        wait=tenacity.wait_chain(*map(tenacity.wait_fixed, RETRY_WAITS)),
+        reraise=True,
+    )
+    return retrying(_publish_once, api, repository, number, body)
 
 
 def _publish_once(api: Api, repository: str, number: int, body: str) -> str:

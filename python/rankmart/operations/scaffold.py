@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
@@ -134,16 +133,19 @@ def _under_key(text: str, key: str, lines: list[str], is_commented: bool) -> str
     newline = "\r\n" if "\r\n" in text else "\n"
     if text and not text.endswith("\n"):
         text += newline
-    if not is_commented:
-        text = re.sub(rf"(?m)^{key}: *\[ *\]", f"{key}:", text)
-    found = re.search(rf"(?m)^{key}: *(#.*)?\r?\n", text)
-    if found is None:
+    root = yaml.compose(text)
+    entries = root.value if isinstance(root, yaml.MappingNode) else []
+    name, value = next((entry for entry in entries if entry[0].value == key), (None, None))
+    if name is None or value is None:
         heading = ("# " if is_commented else "") + f"{key}:"
         return text + newline * bool(text) + newline.join([heading, *(f"  {x}" for x in lines), ""])
-    rest = text[found.end() :]
-    first = re.match(r"(?:\s*(?:#.*)?\n)*( +(?=\S)|(?=-))", rest)
-    indent = first[1] if first else "  "
-    return text[: found.end()] + "".join(indent + line + newline for line in lines) + rest
+    start, end = value.start_mark, value.end_mark
+    indent = " " * (start.column if value.value and start.line > name.start_mark.line else 2)
+    if not value.value and not is_commented:
+        # An empty [] or {} makes way.
+        text = text[: start.index] + text[end.index :]
+    at = text.index("\n", name.start_mark.index) + 1
+    return text[:at] + "".join(indent + line + newline for line in lines) + text[at:]
 
 
 def _read(file: Path) -> str:
