@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-postgres bench-spark lint format graph reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-postgres bench-spark lint lint-sql format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -29,7 +29,7 @@ test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The checks that take several starts of dbt, or repeat on a further warehouse.
-test-slow: $(DEV_INSTALLED)
+test-slow: lint-sql
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
 
 # llama.cpp, OpenSearch and Meilisearch, which it installs through micromamba.
@@ -105,6 +105,8 @@ lint: $(DEV_INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
+
+lint-sql: $(DEV_INSTALLED)
 	RANKMART_DB=:memory: $(BIN)/sqlfluff lint models
 
 format: $(DEV_INSTALLED)

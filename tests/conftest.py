@@ -4,11 +4,14 @@ import uuid
 
 import pytest
 
+from rankmart.warehouse import duckdb_file
 from support.postgres import running_postgres
 from support.shared import SHARED
 
 pytest.register_assert_rewrite("support.engines", "support.eval_engines", "support.nightly")
 
+# OpenBLAS's idle threads would spin on the cores of the other workers.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Some tests run dbt in this process, whose many objects make each collection slow.
 gc.set_threshold(200_000)
 
@@ -25,6 +28,13 @@ def shared():
         reason = f"no public test data in {SHARED}: set RANKMART_SHARED"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def one_duckdb_thread(monkeypatch):
+    """Test workers fill the cores already. Commands in a process of their own keep all threads."""
+    usual = duckdb_file.client_settings
+    monkeypatch.setattr(duckdb_file, "client_settings", lambda path: usual(path) | {"threads": 1})
 
 
 @pytest.fixture(autouse=True)

@@ -103,7 +103,7 @@ def seeds(n_quick, n_all):
     return [pytest.param(n, marks=[pytest.mark.slow] * (n >= n_quick)) for n in range(n_all)]
 
 
-@pytest.mark.parametrize("seed", seeds(30, 300))
+@pytest.mark.parametrize("seed", seeds(15, 300))
 def test_a_damaged_regression_never_passes(seed):
     case = Case(seed)
     for damage in case.draw.sample(DAMAGE, case.draw.randint(1, 3)):

@@ -15,9 +15,16 @@ VERDICTS = "select system_name, verdict from rankmart__gate"
 @pytest.mark.parametrize(
     ("qrels", "baseline", "system", "verdict", "code"),
     [
-        ("qrels.txt", "bm25base_p", "idst_bert_p1", "pass", 0),
+        pytest.param("qrels.txt", "bm25base_p", "idst_bert_p1", "pass", 0, marks=pytest.mark.slow),
         ("qrels.txt", "idst_bert_p1", "bm25base_p", "fail", 1),
-        ("stale-qrels.txt", "bm25base_p", "idst_bert_p1", "inconclusive", 3),
+        pytest.param(
+            "stale-qrels.txt",
+            "bm25base_p",
+            "idst_bert_p1",
+            "inconclusive",
+            3,
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_dl2019_under_the_cli_and_under_dbt(dl2019, qrels, baseline, system, verdict, code):

@@ -40,7 +40,13 @@ def test_a_consumer_with_only_the_gate(target):
         said = cli("build", "--min", "mrr=2", "--output", "report", *shop.location, code=1).stdout
         assert "next shows no detectable difference from live" in said
         assert "Gate: fail" in Path("report/report.md").read_text()
-        return
+
+
+@pytest.mark.slow
+def test_commands_name_the_feature_that_is_off():
+    shop = Consumer("duckdb")
+    shop.add_vars(**RULES)
+    shop.dbt("build")
     cli("export", "--output", "copy.duckdb", *shop.location)
     for feature, *arguments in [
         ("judges", "build", "--judge", "mock"),

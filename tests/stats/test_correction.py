@@ -123,6 +123,7 @@ def test_empty_values_give_the_schema():
     assert_frame_equal(corrected(frame(*biased()).clear()), pl.DataFrame(schema=SCHEMA))
 
 
+@pytest.mark.slow
 def test_the_simulation_on_dl2019(benchmark):
     simulation = benchmark("corrected_intervals")
     population = simulation.dl2019()

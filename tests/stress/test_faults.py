@@ -181,6 +181,11 @@ def test_a_newer_format_is_refused_untouched(flags):
         assert "format 99" in refusal(*arguments), arguments
     assert (DATABASE.read_bytes(), JOURNAL.read_bytes()) == before
 
+
+@pytest.mark.slow
+def test_dbt_refuses_a_newer_format_too(flags):
+    with duckdb.connect(DATABASE) as client:
+        client.execute("insert into rankmart_store__versions values (99)")
     said = dbt("run", "--select", "stg_rankmart__inputs+", "--fail-fast", ok=False)
     assert "stored by a newer rankmart" in said
     with duckdb.connect(DATABASE, read_only=True) as client:

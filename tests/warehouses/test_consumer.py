@@ -208,6 +208,7 @@ def test_a_relative_path_is_locked_by_the_file_that_it_means(monkeypatch):
         cli(*load)
 
 
+@pytest.mark.slow
 def test_postgres_connections_are_read_only_and_loads_atomic(postgres):
     shop = Consumer("postgres", bare=True)
     postgres.cursor().execute("create sequence counter")

@@ -71,6 +71,7 @@ def keep_state(shop):
     return in_dev
 
 
+@pytest.mark.slow
 def test_a_nightly_job_and_a_clone_of_it(shop, postgres):
     said = shop.dbt("build", "--warn-error", variables=on(2))
     assert "This is the suite site. Left out: suggest." in said
