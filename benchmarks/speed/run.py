@@ -12,10 +12,12 @@ import ledger_size
 import responsiveness
 import scoring
 import search_log
+import shop
 from contenders import Bench
 
 PARTS = {
     "large": scoring.large,
+    "shop": shop.many_queries,
     "small": scoring.small,
     "score": scoring.in_memory,
     "clicks": search_log.large_log,

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-_LABELS_A_QUERY = 60
 _GRADE_SHARES = [0.5, 0.25, 0.15, 0.1]
 _COLLECTION_SIZE = 8_800_000
 
@@ -20,10 +19,16 @@ class Workload:
     n_queries: int
     n_results: int
     is_shuffled: bool = False
+    # Of each query.
+    n_labels: int = 60
 
     @property
     def qrels(self) -> Path:
         return self._own_folder / "labels.qrels"
+
+    @property
+    def queries(self) -> Path:
+        return self._own_folder / "queries.csv"
 
     @property
     def runs(self) -> list[Path]:
@@ -42,7 +47,7 @@ class Workload:
 
     def write(self) -> "Workload":
         """In another process, since those that this one starts inherit its peak of memory."""
-        if not all(file.exists() for file in [self.qrels, *self.runs]):
+        if not all(file.exists() for file in [self.qrels, self.queries, *self.runs]):
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 pool.submit(self._generate).result()
         return self
@@ -55,12 +60,17 @@ class Workload:
         query_ids = generator.choice(1_000_000, self.n_queries, replace=False)[:, None]
         gaps = generator.integers(1, 2 * _COLLECTION_SIZE // shape[1], shape, dtype=np.int32)
         doc_ids = generator.permuted(gaps.cumsum(axis=1, dtype=np.int32), axis=1)
-        grades = generator.choice(4, (self.n_queries, _LABELS_A_QUERY), p=_GRADE_SHARES)
-        self._write(self.qrels, query_ids, 0, doc_ids[:, :_LABELS_A_QUERY], grades)
+        grades = generator.choice(4, (self.n_queries, self.n_labels), p=_GRADE_SHARES)
+        self._write(self.qrels, query_ids, 0, doc_ids[:, : self.n_labels], grades)
+        pl.DataFrame({"query_id": query_ids.ravel()}).with_columns(
+            query_text=pl.format("some product {}", "query_id"),
+            searches=pl.Series(generator.zipf(2, self.n_queries)).clip(upper_bound=1_000),
+            department=pl.format("department {}", pl.col("query_id") % 12),
+        ).write_csv(self.queries)
 
         for number in range(1, self.n_runs + 1):
             scores = np.random.default_rng(number).normal(10, 1, shape)
-            scores[:, :_LABELS_A_QUERY] += 1 + grades * (0.4 + 0.01 * number)
+            scores[:, : self.n_labels] += 1 + grades * (0.4 + 0.01 * number)
             # Four decimals make ties, and survive the float32 in which trec_eval 9 holds scores.
             scores = scores.round(4)
             order = np.argsort(-scores, axis=1, kind="stable")[:, : self.n_results]

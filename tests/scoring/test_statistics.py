@@ -47,6 +47,19 @@ def test_intervals_are_near_scipys():
         assert bootstrap_intervals(values, weight, seed=0)[:, 0] == pytest.approx(theirs, abs=0.003)
 
 
+def test_very_many_queries_agree_with_the_normal_limit():
+    generator = np.random.default_rng(2)
+    weights = generator.integers(1, 9, (25_003, 1)).astype(float)
+    # In order, so that buckets of neighbours would give far too wide an interval.
+    deltas = np.sort(generator.normal(0, 1, weights.shape), axis=0)
+    deltas += 0.012 - np.average(deltas, weights=weights)
+    error = np.sqrt(((weights * (deltas - 0.012)) ** 2).sum()) / weights.sum()
+    ends = bootstrap_intervals(deltas, weights, seed=0)[:, 0]
+    assert ends == pytest.approx(stats.norm.interval(0.95, 0.012, error), abs=0.1 * error)
+    p_value = sign_flip_p_values(deltas, weights, seed=0)
+    assert p_value == pytest.approx([2 * stats.norm.sf(0.012 / error)], abs=0.015)
+
+
 def test_a_result_depends_on_the_seed_and_not_on_its_neighbours():
     values = np.random.default_rng(2).normal(0.1, 1, (40, 5))
     ones = np.ones_like(values)

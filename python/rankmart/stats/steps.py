@@ -31,12 +31,14 @@ def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     has_weight = pl.col("weight_share") > 0
     groups = (
         samples.select(*keys, "query_id", "value", "weight_share", *_OF_A_SAMPLE)
-        .sort(*keys, "query_id")
-        .group_by(keys, maintain_order=True)
+        .group_by(keys)
         .agg(
-            pl.col("value", "weight_share").filter(has_weight),
+            pl.col("value", "weight_share")
+            .filter(has_weight)
+            .sort_by(pl.col("query_id").filter(has_weight)),
             pl.col(_OF_A_SAMPLE).first(),
         )
+        .sort(keys)
     )
     seed = int(settings.get("seed", 0))
     sizes = groups["value"].list.len().to_numpy()

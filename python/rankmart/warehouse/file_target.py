@@ -18,9 +18,6 @@ from rankmart.warehouse.target import Action, Target
 if TYPE_CHECKING:
     from rankmart.warehouse.engine.runner import Drafts
 
-# Results are replaced by the next build, and nothing reads them in their stored order.
-_FOR_RESULTS = "set force_compression = 'uncompressed'; set preserve_insertion_order = false"
-_AFTER_RESULTS = "reset force_compression; reset preserve_insertion_order"
 # What a bare dbt build or an earlier release leaves in the file, and no command reads.
 _PRIVATE_TABLES = "(draft_.*|stg_|int_)rankmart__.*"
 
@@ -101,7 +98,8 @@ class FileTarget(Target):
                 load_seeds(connection)
             assert isinstance(connection, DuckDBConnection)
             connection.n_workers = 0 if self.memory_limit else 2
-            connection.execute(_FOR_RESULTS)
+            # Nothing reads results in their stored order.
+            connection.execute("set preserve_insertion_order = false")
             stack.callback(_reset, connection)
             variables = {"rankmart_demo": request["demo"]}
             build = drafted(connection, selectors, request, variables, in_memory, self._verbose)
@@ -110,4 +108,4 @@ class FileTarget(Target):
 
 def _reset(connection: Connection) -> None:
     with suppress(WarehouseError):
-        connection.execute(_AFTER_RESULTS)
+        connection.execute("reset preserve_insertion_order")
