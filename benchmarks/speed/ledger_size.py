@@ -16,9 +16,9 @@ from scoring import Line
 _N_CALLS = 200_000
 
 
-def _write_journal(file: Path) -> None:
+def write_journal(file: Path, n_calls: int) -> None:
     writer = JournalWriter(file)
-    for number in range(_N_CALLS):
+    for number in range(n_calls):
         key = hashlib.sha256(str(number).encode()).hexdigest()
         reason = f"The product is the kind of thing asked for, but misses one need ({key[:8]})."
         call = Call(
@@ -44,7 +44,7 @@ def large_ledger(bench: Bench) -> Iterator[Line]:
         shutil.rmtree(folder := bench.folder / f"{name}-ledger", ignore_errors=True)
         folder.mkdir()
         if name == "large":
-            _write_journal(folder / "rankmart.ledger.jsonl")
+            write_journal(folder / "rankmart.ledger.jsonl", _N_CALLS)
         jobs[name] = partial(timed, [RANKMART, "demo"], folder)
     medians(jobs, 1)
     empty, large = medians(jobs, bench.n_rounds).values()

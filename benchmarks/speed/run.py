@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+import growth
 import ledger_size
 import responsiveness
 import scoring
@@ -22,6 +23,7 @@ PARTS = {
     "score": scoring.in_memory,
     "clicks": search_log.large_log,
     "ledger": ledger_size.large_ledger,
+    "growth": growth.tenfold,
     "start": responsiveness.small_evaluation,
     "tests": scoring.significance,
     "quick": responsiveness.quick_commands,

@@ -14,6 +14,7 @@ from workloads import Workload
 
 # trec_eval prints four decimals, and ranx leaves tied scores in any order.
 _TOLERANCES = {"trec_eval": 5.1e-5, "pytrec_eval": 1e-9, "ranx": 1e-3}
+_LEAST_LEADS = {"trec_eval": 3, "trec_eval as two processes": 1.5}
 # Four standard errors of the difference between two p-values from 10,000 draws.
 _P_TOLERANCE = 0.03
 # Prints each file that the command opens, and then runs it.
@@ -63,7 +64,7 @@ def large(bench: Bench) -> Iterator[Line]:
     for name, result in found.items():
         if tolerance := _TOLERANCES.get(name.split()[0]):
             check_agreement(name, ours, result, tolerance)
-            ratio, least = result.seconds / ours.seconds, 2 if name == "trec_eval" else 1
+            ratio, least = result.seconds / ours.seconds, _LEAST_LEADS.get(name, 1)
             measured = f"{described(result)}; rankmart is {ratio:.2f}x as fast"
             yield Line(f"Large: {name}", measured, f"at least {least}x", ratio >= least)
 
@@ -76,7 +77,9 @@ def large(bench: Bench) -> Iterator[Line]:
     ratio = ours.seconds / found["a tenth"].seconds
     measured = f"{found['a tenth'].seconds:.1f} s to {ours.seconds:.1f} s; {ratio:.1f}x"
     yield Line("Growth from 3.5 to 35 million rows", measured, "at most 10x", ratio <= 10)
-    yield Line("Large with `--memory-limit 1GB`", described(found["limited"]), "finishes", True)
+    limited = found["limited"]
+    is_met = limited.peak_bytes <= 1e9
+    yield Line("Large with `--memory-limit 1GB`", described(limited), "at most 1 GB", is_met)
 
 
 def _one_more_run(bench: Bench, whole: Workload) -> Line:
