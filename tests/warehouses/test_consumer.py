@@ -164,7 +164,9 @@ def test_the_commands_work_in_a_project(target):
 
     # The var counts again and the votes no longer do, while `load` adds to the var.
     cli("load", "--run", run, *shop.location)
-    assert "trial.run" not in cli("validate", *shop.location).stderr
+    checked = cli("validate", "--format", "json", *shop.location)
+    assert "trial.run" not in checked.stderr
+    assert "The project's runs, qrels, queries" in checked.stdout
     cli("build", *shop.location)
     assert shop.values(MEANS) == [("live", 0.5), ("next", 1), ("trial", pytest.approx(1 / 3))]
 

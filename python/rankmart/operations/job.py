@@ -86,6 +86,11 @@ class Job:
         with self.target.connect(read_only=True) as connection:
             return Store(connection).suites() or ["default"]
 
+    def relation_kinds(self) -> list[str]:
+        """The kinds of input that a project's relations supply, beside the files."""
+        macros, replaced = self._macros(), self._named_kinds()
+        return [kind for kind in KINDS if kind not in replaced and macros.suite_var(kind)]
+
     def store(self, connection: Connection) -> Store:
         return Store(connection, self.settings["suite"])
 

@@ -51,7 +51,7 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
                 )
 
     inputs = from_files() if job.has_inputs else from_store()
-    found = list(findings(inputs, depth, job.settings))
+    found = list(findings(inputs, depth, job.settings, job.relation_kinds()))
     return refusals + found
 
 

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rankmart.common.macros import Macros
 from rankmart.errors import RankmartError
@@ -13,6 +13,10 @@ from rankmart.operations.loading import refuse_conflicting_grades, under_free_na
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.file_target import FileTarget
 from rankmart.warehouse.store import Selected, Store
+
+# How far to build: "queries" for inputs that are no whole evaluation, and only "population" beside
+# a project's relations, whose columns the settings may name.
+Extent = Literal["population", "queries", "scores"]
 
 # Nothing is bought or resampled, and neither the user's ledger nor their history is touched.
 _ASIDE = dict.fromkeys(["suite", "ledger", "ledger_schema", "reference"]) | {
@@ -54,14 +58,13 @@ class TrialBuild:
     refusal: str | None = None
 
 
-def trial_build(inputs: Sequence[Named], settings: Mapping[str, Any], scores: bool) -> TrialBuild:
-    """Without `scores` it stops at the query set, for inputs that are no whole evaluation."""
+def trial_build(inputs: Sequence[Named], settings: Mapping[str, Any], extent: Extent) -> TrialBuild:
     trial = TrialBuild()
     with tempfile.TemporaryDirectory(prefix="rankmart-") as folder:
         target = FileTarget(Path(folder, "scratch.duckdb"), verbose=False)
         try:
             with target.exclusive():
-                _build(trial, target, inputs, settings, scores)
+                _build(trial, target, inputs, settings, extent)
         except RankmartError as error:
             trial.refusal = str(error)
     return trial
@@ -72,7 +75,7 @@ def _build(
     target: FileTarget,
     inputs: Sequence[Named],
     settings: Mapping[str, Any],
-    scores: bool,
+    extent: Extent,
 ) -> None:
     Macros(request={"flags": {}}).gate_rules(settings)
     flags = {**settings, **_ASIDE, **(_WITHOUT_DROPS if settings["reference"] else {})}
@@ -82,8 +85,12 @@ def _build(
     with target.draft(request, "+int_rankmart__population") as connection:
         query = f"select query_id from {connection.ref('int_rankmart__population')}"
         trial.query_set = {query_id for (query_id,) in connection.rows(query).values}
-    with target.draft(request, *([] if scores else ["+rankmart__queries"])) as connection:
-        if not scores:
+    if extent == "population":
+        return
+    with target.draft(
+        request, *([] if extent == "scores" else ["+rankmart__queries"])
+    ) as connection:
+        if extent == "queries":
             return
         trial.coverage = _coverage(connection)
         trial.cautions = connection.rows(

@@ -1,6 +1,6 @@
 """Looks for inputs that load, but do not fit together. It stores nothing and asks no judge."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from rankmart.common.formatting import percent
 from rankmart.common.text import normalise
 from rankmart.inputs import Dataset, Kind
 from rankmart.inputs.runs import MISRANKED, RISING
-from rankmart.operations.trial_build import Coverage, Named, trial_build
+from rankmart.operations.trial_build import Coverage, Extent, Named, trial_build
 
 _EXAMPLES = 3
 
@@ -24,7 +24,10 @@ class Finding:
     message: str
 
 
-def findings(inputs: Iterable[Named], depth: int, settings: Mapping[str, Any]) -> Iterator[Finding]:
+def findings(
+    inputs: Iterable[Named], depth: int, settings: Mapping[str, Any], relations: Sequence[str]
+) -> Iterator[Finding]:
+    """`relations` are the kinds of input that a project supplies, which are not read here."""
     # Only the top of each run is kept, so that large runs fit in memory together.
     kept = [named._replace(dataset=_top(named.dataset, depth)) for named in inputs]
 
@@ -46,7 +49,12 @@ def findings(inputs: Iterable[Named], depth: int, settings: Mapping[str, Any]) -
     has_judges = bool(settings["judge"] or settings["pairwise_judge"])
     has_votes = any(named.kind in ("judgments", "clicks") for named in kept)
     is_whole = (has_runs and bool(labelled or has_judges)) or has_votes
-    trial = trial_build(kept, settings, is_whole)
+    extent: Extent = "population" if relations else "scores" if is_whole else "queries"
+    trial = trial_build(kept, settings, extent)
+    if relations:
+        message = f"The project's {', '.join(relations)} are left out here, so the settings and the"
+        message += " coverage are not checked. `rankmart build` checks them."
+        yield Finding("note", "relations", "evaluation", message)
     query_set, coverage = trial.query_set, trial.coverage
     if trial.refusal:
         yield Finding("error", "not_scorable", "evaluation", trial.refusal)
