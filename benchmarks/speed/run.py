@@ -1,4 +1,4 @@
-"""Measures rankmart beside its peers, and prints the table of docs/performance.md.
+"""Measures rankmart beside its peers, and prints the rows of docs/performance.md with targets.
 
 Run it through `make bench`, on a machine that is doing nothing else. It exits with 1 on a miss.
 """
