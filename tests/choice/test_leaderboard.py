@@ -12,7 +12,7 @@ from statsmodels.stats.multitest import multipletests
 
 import rankmart
 from support.collections import random_collection
-from support.commands import ROOT, cli, refusal
+from support.commands import ROOT, cli, refusal, write
 from support.consumer import Consumer
 
 
@@ -121,6 +121,32 @@ def test_many_systems_fit_one_screen(dl2019):
     assert lines[3].split()[:2] == ["1*", "idst_bert_p2"]
     assert "others, though it beats the baseline." in lines[-2]
     assert "held out it is better than bm25base_p" in lines[-1]
+
+
+def test_a_leader_that_the_audit_overturns_is_not_called_better_without_that():
+    queries, systems = range(40), range(6)
+    flags = ["--metric", "dcg@1", "--baseline", "s0", "--holdout", "50%"]
+    for s in systems:
+        lines = (f"q{q} Q0 d{s} 1 1 s{s}" for q in queries)
+        flags += ["--run", write(f"s{s}.run", "\n".join(lines))]
+    # The judge likes the result of s5, and people like every other.
+    for flag, of_s5, of_others in [("judgments", 2, 0), ("audit", 0, 2)]:
+        lines = (
+            f"q{q} 0 d{s} {(of_s5 if s == 5 else of_others) + (q % 7 == s)}"
+            for q in queries
+            for s in systems
+        )
+        flags += [f"--{flag}", write(f"{flag}.txt", "\n".join(lines))]
+
+    lines = cli("evaluate", *flags).stdout.splitlines()
+    place, name, _, _, _, delta, *_ = lines[3].split()
+    assert (place, name, delta) == ("1*", "s5", "+3.3500")
+    leader, audited, held_out = (
+        line for line in lines if line.startswith("s5 ") and "." in line[-1]
+    )
+    assert "leads on dcg@1" in leader and "without the audit's correction" in leader
+    assert audited.startswith("s5 is worse than s0 on dcg@1, corrected by the audit: -3.4750")
+    assert "held out" in held_out and "without the audit's correction" in held_out
 
 
 def test_lower_is_better_and_two_equal_deltas_are_no_finding():

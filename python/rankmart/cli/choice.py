@@ -22,8 +22,7 @@ def print_leaderboards(summary: Summary) -> None:
         for row in outline.standings(summary, metric):
             place = places.get(row["system_name"], {})
             against = ["baseline" if row["is_baseline"] else "-", ""]
-            if row["comparison"]:
-                figures = outline.deciding(summary, row["comparison"])
+            if figures := row["comparison"]:
                 against = [number(figures["delta"], signed=True), number(figures["p_adjusted"])]
             mark = "*" if place.get("is_tied_with_best") else " "
             name = f"{count(place.get('place')):>3}{mark} {row['system_name']}"

@@ -67,11 +67,7 @@ def _print_scores(summary: Summary) -> None:
     if not has_many:
         _print_segments(summary)
     print_differing_segments(summary)
-    sentences = [row["text"] for row in summary["verdicts"]]
-    if has_many:
-        sentences = [choice.leader_sentence(summary)]
-    sentences += filter(None, [choice.holdout_sentence(summary)])
-    if sentences:
+    if sentences := choice.conclusions(summary):
         say("\n" + "\n".join(map(printable, sentences)))
 
 

@@ -87,7 +87,11 @@ def _tell(written: "Written", form: "Form", task: str, flag: str) -> None:
                 err=True,
             )
         file = f"{form.output.stem}-NAME.json" if form.is_page else form.output
-        say(f"{task}, then run `rankmart build {flag} {file}`.", err=True)
+        say(
+            f"{task}, then run `rankmart build {flag} {file}`."
+            " Repeat any settings that you gave as flags, such as --baseline.",
+            err=True,
+        )
     else:
         say("There is nothing to grade.")
     for note in written.notes:

@@ -22,8 +22,19 @@ def conclusions(summary: Summary) -> list[str]:
     """A sentence for each comparison, or one for the leaderboard, and then the holdout's."""
     said = [row["text"] for row in outline.verdicts(summary)]
     if has_many_systems(summary):
-        said = [leader_sentence(summary)]
+        said = [leader_sentence(summary), *_audited_verdicts(summary)[:1]]
     return [*said, *filter(None, [holdout_sentence(summary)])]
+
+
+def _audited_verdicts(summary: Summary) -> list[str]:
+    """In the leaderboard's order."""
+    texts = {
+        row["system_name"]: row["text"]
+        for row in outline.verdicts(summary)
+        if row["verdict_basis"] == "audit"
+    }
+    places = leaderboard(summary, summary["evaluation"]["primary_metric"])
+    return [texts[row["system_name"]] for row in places if row["system_name"] in texts]
 
 
 def leader_sentence(summary: Summary) -> str:
@@ -63,9 +74,9 @@ def holdout_sentence(summary: Summary) -> str | None:
 
 def _caveats(summary: Summary, system: str) -> str:
     concerned = (None, system, summary["evaluation"]["baseline_name"])
-    return caveat_sentence(
-        {c["code"] for c in summary["cautions"] if c["system_name"] in concerned}
-    )
+    codes = {c["code"] for c in summary["cautions"] if c["system_name"] in concerned}
+    uncorrected = " This is by the labels alone, without the audit's correction."
+    return uncorrected * bool(_audited_verdicts(summary)) + caveat_sentence(codes)
 
 
 def differing_segments(summary: Summary) -> list[Record]:
