@@ -30,7 +30,7 @@ test: $(DEV_INSTALLED)
 
 # The checks that take several starts of dbt, or repeat on a further warehouse.
 test-slow: lint-sql
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m slow
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m slow
 
 # llama.cpp, OpenSearch and Meilisearch, which it installs through micromamba.
 test-servers: $(DEV_INSTALLED)

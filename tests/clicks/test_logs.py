@@ -1,5 +1,7 @@
 """A search log as queries, a run and a judge, and what is done with bad rows."""
 
+from datetime import date
+
 import polars as pl
 import pytest
 
@@ -70,7 +72,9 @@ def test_a_relation_under_plain_dbt_equals_the_file(target):
         rankmart_clicks="{{ target.schema }}.log", rankmart_features=["clicks"], rankmart_test="t"
     )
     shop.dbt("build", "--warn-error")
-    assert tables(shop.values) == [pytest.approx(row) for row in tables()]
+    # The CLI gives dates as text.
+    built = [tuple(str(v) if isinstance(v, date) else v for v in r) for r in tables(shop.values)]
+    assert built == [pytest.approx(row) for row in tables()]
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_each_dataset_has_its_columns_in_a_copy_that_duckdb_1_can_open():
 @pytest.mark.slow
 def test_a_project_without_judges_and_the_semantic_layer(postgres):
     shop = Consumer("postgres")
-    shop.add_vars(rankmart_features=["dashboard"])
+    shop.add_vars(rankmart_features=["dashboard"], rankmart_metric="ndcg@10")
     for language, content in blocks((ROOT / "docs" / "dashboard.md").read_text(encoding="utf-8")):
         if content.startswith(("# models/", "-- models/")):
             (shop.folder / content.split()[1]).write_text(content)
