@@ -13,6 +13,7 @@ models:
   rankmart:
     # No views: on DuckDB they hold the file's name, and break when the file is copied.
     +materialized: rankmart_private
+    +pre-hook: "{{ rankmart.planner_settings() }}"
     +post-hook: "{{ rankmart.refresh_planner_statistics(this) }}"
     # `rankmart gate` runs the models with the tag rankmart_rules again, and `compare` those of the reference.
     intermediate:

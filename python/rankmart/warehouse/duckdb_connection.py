@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     import polars as pl
 
 _SHARE_OF_MEMORY = 0.4
-_MEMORY_FOR_LOADING = "200MB"
+_MEMORY_FOR_LOADING = "100MB"
 # DuckDB takes thousands of rows at once, so longer texts may not fit in that.
-_LONG_TEXT_BYTES = 500
+_LONG_TEXT_BYTES = 250
 
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
 _PIVOT = re.compile(r"\s*(with\b.*\b)?pivot\b", re.IGNORECASE | re.DOTALL)
@@ -33,7 +33,8 @@ _TYPES = {
 
 class DuckDBConnection(Connection):
     dialect = adapter_type = "duckdb"
-    rows_at_once = 10_000_000
+    # Whole row groups, which DuckDB writes out as they come.
+    rows_at_once = 16 * 122_880
     # How many statements `workers` runs at once. A small one spends its time on one core, planning.
     n_workers = 0
 

@@ -6,7 +6,7 @@ A load's rows count once its row in `loads` is there, and are scored once a gene
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -98,7 +98,7 @@ class Store:
         if self.exists:
             return
         self._append("versions", pl.DataFrame({"format_version": [FORMAT_VERSION]}).cast(pl.Int32))
-        empty = _stored_frames(0, Dataset())
+        empty = dict(_stored_parts(0, Dataset(), 1))
         if not self._connection.exists(self._table("results")):
             repeating = ("load_id", "list_number")
             self._connection.create_large(self._table("results"), empty["results"], repeating)
@@ -128,8 +128,8 @@ class Store:
         for dataset in datasets:
             # Random, so that rows left by an interrupted load never join a later one.
             load_id = secrets.randbits(53)
-            for name, frame in _stored_frames(load_id, dataset).items():
-                for part in frame.iter_slices(self._connection.rows_at_once):
+            for name, part in _stored_parts(load_id, dataset, self._connection.rows_at_once):
+                if part.height:
                     self._append(name, part)
                     on_stored(part.height)
             main_table = {"runs": "results", "queries": kind, "docs": kind}.get(kind, "votes")
@@ -241,25 +241,29 @@ class Store:
         return self._connection.render(self._table(name))
 
 
-def _stored_frames(load_id: int, dataset: Dataset) -> dict[str, pl.DataFrame]:
+def _stored_parts(
+    load_id: int, dataset: Dataset, n_rows: int
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each table's rows, a slice at a time, as adding columns copies them. Some may be empty."""
+    lists = dataset.lists.with_columns(list_number=pl.int_range(pl.len(), dtype=pl.Int32))
+    for name in _DATA_TABLES + _LOG_TABLES + _EVAL_TABLES:
+        frame = lists if name == "lists" else getattr(dataset, name)
+        for part in list(frame.iter_slices(n_rows)) or [frame]:
+            rows = _with_list_numbers(part, lists) if name == "results" else part
+            yield name, rows.with_columns(load_id=pl.lit(load_id, pl.Int64))
+
+
+def _with_list_numbers(results: pl.DataFrame, lists: pl.DataFrame) -> pl.DataFrame:
     """A result names its list by number, since storing text takes most of a large load's time."""
-    frames = {name: getattr(dataset, name) for name in _DATA_TABLES + _LOG_TABLES + _EVAL_TABLES}
-    frames["lists"] = dataset.lists.with_columns(list_number=pl.int_range(pl.len(), dtype=pl.Int32))
-    stretches = dataset.results["query_id"].rle().struct.unnest().cast({"value": pl.String})
+    stretches = results["query_id"].rle().struct.unnest().cast({"value": pl.String})
     numbered = stretches.join(
-        frames["lists"], left_on="value", right_on="query_id", how="left", maintain_order="left"
+        lists, left_on="value", right_on="query_id", how="left", maintain_order="left"
     )
     # NumPy is slow to import, and an empty store is made while the first run's reader does that.
     numbers: Any = []
     if len(numbered):
         numbers = numbered["list_number"].to_numpy().repeat(numbered["len"])
-    frames["results"] = dataset.results.drop("query_id").with_columns(
-        list_number=pl.Series(numbers, dtype=pl.Int32)
-    )
-    return {
-        name: frame.with_columns(load_id=pl.lit(load_id, pl.Int64))
-        for name, frame in frames.items()
-    }
+    return results.drop("query_id").with_columns(list_number=pl.Series(numbers, dtype=pl.Int32))
 
 
 def _now() -> datetime:

@@ -96,7 +96,7 @@ def _statements(model: Model, macros: Macros, connection: Connection) -> list[st
         connection.append(connection.table(model.name), rows)
         return []
     table = connection.ref(model.name)
-    create = f"create table {table} as {macros.render_model(model.path)}"
+    create = f"{macros.planner_settings()}create table {table} as {macros.render_model(model.path)}"
     return [create, *filter(None, [macros.refresh_planner_statistics(table)])]
 
 

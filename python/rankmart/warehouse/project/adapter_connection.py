@@ -38,6 +38,7 @@ _TYPE_WORDS = {
 # Snowflake, BigQuery and Trino each take about a megabyte of SQL.
 _BYTES_PER_INSERT = 400_000
 _ROWS_PER_COPY = 500_000
+_BYTES_PER_SEND = 1_000_000
 _ROWS_WORTH_ANALYSING = 1_000
 
 
@@ -201,11 +202,16 @@ class PostgresConnection(AdapterConnection):
             self.execute(f"create schema {self._adapter.quote(table.schema)}")
 
     def _insert(self, table: Table, frame: pl.DataFrame) -> None:
-        copy = f"copy {self.render(table)} ({', '.join(frame.columns)}) from stdin (format csv)"
+        copy = (
+            f"copy {self.render(table)} ({', '.join(frame.columns)})"
+            " from stdin (format csv, encoding 'utf8')"
+        )
         with self._client.cursor() as cursor:
             for part in frame.iter_slices(_ROWS_PER_COPY):
-                text = part.write_csv(include_header=False, quote_style="non_numeric")
-                cursor.copy_expert(copy, io.StringIO(text))
+                text = io.BytesIO()
+                part.write_csv(text, include_header=False, quote_style="non_numeric")
+                text.seek(0)
+                cursor.copy_expert(copy, text, _BYTES_PER_SEND)
         if frame.height > _ROWS_WORTH_ANALYSING:
             if self._grown is None:
                 self.execute(f"analyze {self.render(table)}")

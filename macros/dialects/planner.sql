@@ -1,0 +1,27 @@
+{#- Postgres guesses a CTE's rows wildly. It would then sort every result for a merge join, and spend
+    seconds compiling a query that takes less to run. The settings end with the model's transaction. -#}
+{% macro planner_settings() %}
+    {{ return(adapter.dispatch('rankmart_planner_settings', 'rankmart')()) }}
+{% endmacro %}
+
+{% macro default__rankmart_planner_settings() %}
+    {{ return('') }}
+{% endmacro %}
+
+{% macro postgres__rankmart_planner_settings() %}
+    {{ return('set local enable_mergejoin = off; set local jit = off;') }}
+{% endmacro %}
+
+
+{#- Postgres plans nested loops over a table that it has not analysed yet. -#}
+{% macro refresh_planner_statistics(relation) %}
+    {{ return(adapter.dispatch('rankmart_refresh_planner_statistics', 'rankmart')(relation)) }}
+{% endmacro %}
+
+{% macro default__rankmart_refresh_planner_statistics(relation) %}
+    {{ return('') }}
+{% endmacro %}
+
+{% macro postgres__rankmart_refresh_planner_statistics(relation) %}
+    {{ return('analyze ' ~ relation) }}
+{% endmacro %}
