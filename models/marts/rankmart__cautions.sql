@@ -1,3 +1,4 @@
+{{ config(post_hook="{{ rankmart.log_warnings(this) }}") }}
 {%- set given = rankmart.settings() %}
 {%- set text, percent, option = rankmart.as_text, rankmart.percent_text, rankmart.option %}
 {%- set left_out_text = 'This is the suite ' ~ given.suite ~ '. Left out: ' ~ rankmart.suites_left_out() | join(', ')

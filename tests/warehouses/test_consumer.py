@@ -48,8 +48,11 @@ def git_package():
 def test_on_duckdb_a_bare_build_does_everything():
     shop = Consumer("duckdb", git_package())
     shop.dbt("docs", "generate", variables={"rankmart_judge": "mock"})
-    shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
+    output = shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
 
+    warnings = shop.values("select message from rankmart__cautions where severity = 'warning'")
+    assert warnings
+    assert all(f"rankmart caution: {message}" in output for (message,) in warnings)
     assert shop.values(COMPARISON) == [(0.5, 0.25, "sign_flip")]
     assert shop.values(
         "select doc_id, grade from rankmart__labels where label_source = 'judge' order by 1"

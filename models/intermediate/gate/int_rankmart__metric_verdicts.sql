@@ -104,7 +104,7 @@ worded as (
         end || ' (' || {{ text('n_compared') }} || ' of ' || {{ text('n_intended') }} || ' queries compared'
         || case when counts_zeros then ', and those whose judged results are all bad count as 0)' else ')' end as figure_text,
         {{ decimal('case when is_drop then allowed else limit_value end') }} as limit_text,
-        ' (adjusted p = ' || {{ decimal('p') }} || ')' as p_text,
+        ' (adjusted p ' || case when p < 0.00005 then '< 0.0001' else '= ' || {{ decimal('p') }} end || ')' as p_text,
         ' of ' || {{ text('n_asked') }} || case when is_scorer then ' cases' else ' queries' end as of_asked
     from findings
 )

@@ -2,7 +2,7 @@
 
 from rankmart.cli.tables import print_table
 from rankmart.cli.terminal import say
-from rankmart.common.formatting import count, interval, number, percent, printable
+from rankmart.common.formatting import count, interval, number, p_value, percent, printable
 from rankmart.common.settings import DEFINITIONS
 from rankmart.report import choice, outline
 from rankmart.report.summary import Summary
@@ -23,7 +23,7 @@ def print_leaderboards(summary: Summary) -> None:
             place = places.get(row["system_name"], {})
             against = ["baseline" if row["is_baseline"] else "-", ""]
             if figures := row["comparison"]:
-                against = [number(figures["delta"], signed=True), number(figures["p_adjusted"])]
+                against = [number(figures["delta"], signed=True), p_value(figures["p_adjusted"])]
             mark = "*" if place.get("is_tied_with_best") else " "
             name = f"{count(place.get('place')):>3}{mark} {row['system_name']}"
             figures_of_mean = [number(row["mean"]), interval(row)]
@@ -51,7 +51,7 @@ def print_differing_segments(summary: Summary) -> None:
             row["system_name"],
             number(row["delta"], signed=True),
             interval(row, signed=True),
-            number(row["p_adjusted"]),
+            p_value(row["p_adjusted"]),
             count(row["n_queries"]),
         ]
         for row in found[:_SHOWN_SEGMENTS]

@@ -14,6 +14,7 @@ from rankmart.common.formatting import (
     gain_text,
     interval,
     number,
+    p_value,
     percent,
     printable,
 )
@@ -85,7 +86,7 @@ def _print_metrics(summary: Summary) -> None:
                 against = [
                     number(row["delta"], signed=True),
                     interval(row, signed=True),
-                    number(row["p_adjusted"]),
+                    p_value(row["p_adjusted"]),
                 ]
             figures = [number(mean["mean"]), interval(mean), *against, str(mean["n_queries"])]
             rows.append([f"  {system}", *figures, percent(coverage[system])])
@@ -122,7 +123,7 @@ def _print_pairwise(summary: Summary) -> None:
             ),
             number(row["win_rate"], digits=3),
             interval(row),
-            number(row["p_value"]),
+            p_value(row["p_value"]),
         ]
         for row in summary["pairwise"]
     ]

@@ -9,7 +9,7 @@ import click
 from rankmart.cli.options import LOCATION, output_format, setting_options, with_options
 from rankmart.cli.tables import print_json
 from rankmart.cli.terminal import say
-from rankmart.common.formatting import interval, number
+from rankmart.common.formatting import interval, number, p_value
 
 if TYPE_CHECKING:
     from rankmart.operations.comparing import Compared
@@ -106,7 +106,7 @@ def _print_comparison(compared: "Compared") -> None:
                 *(number(row[column]) for column in ("reference_mean", "mean")),
                 number(row["delta"], signed=True),
                 interval(row, signed=True),
-                number(row["p_adjusted"]),
+                p_value(row["p_adjusted"]),
                 number(row["label_delta"], signed=True),
                 str(row["n_queries"]),
             ]

@@ -46,6 +46,15 @@ def number(value: float | None, signed: bool = False, digits: int = 4) -> str:
     return "-" if value is None else f"{value:{'+' if signed else ''}z.{digits}f}"
 
 
+def p_value(value: float | None) -> str:
+    """No p-value is 0, however small."""
+    return number(value).replace("0.0000", "<0.0001")
+
+
+def p_statement(value: float | None) -> str:
+    return f"p = {p_value(value)}".replace("= <", "< ")
+
+
 def count(value: int | None) -> str:
     return "-" if value is None else f"{value:,}"
 

@@ -1,6 +1,6 @@
 """Which system is best, and for whom: what the terminal and the reports both say."""
 
-from rankmart.common.formatting import count, interval, number
+from rankmart.common.formatting import count, interval, number, p_statement
 from rankmart.report import outline
 from rankmart.report.summary import Record, Summary
 from rankmart.report.wording import FINDINGS, caveat_sentence
@@ -67,7 +67,7 @@ def holdout_sentence(summary: Summary) -> str | None:
         f"{row['system_name']} was chosen on {count(row['n_selection_queries'])} queries, at"
         f" {number(row['selection_delta'], signed=True)}. On the {count(row['n_queries'])} held out"
         f" it {verb} {finding} {row['baseline_name']}: {number(row['delta'], signed=True)}"
-        f" {interval(row, signed=True)}, p = {number(row['p_value'])}."
+        f" {interval(row, signed=True)}, {p_statement(row['p_value'])}."
         + _caveats(summary, row["system_name"])
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rankmart.common.formatting import count, dollars, gain_text, interval, number, percent
+from rankmart.common.formatting import count, dollars, gain_text, interval, number, p_value, percent
 from rankmart.report import choice, gate, judges, online, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
@@ -113,7 +113,7 @@ def _standing(row: Record) -> list[str]:
     if c := row["comparison"]:
         outcomes = "/".join(count(c[name]) for name in ("wins", "ties", "losses"))
         delta = [number(c["delta"], signed=True), interval(c, signed=True)]
-        against = [*delta, number(c["p_adjusted"]), outcomes]
+        against = [*delta, p_value(c["p_adjusted"]), outcomes]
     mean = [number(row["mean"]), interval(row)]
     return [row["system_name"], *mean, *against, count(row["n_queries"]), percent(row["coverage"])]
 
@@ -156,7 +156,7 @@ def _pairwise(summary: Summary) -> _Section:
             count(row["inconsistent"]),
             number(row["win_rate"], digits=3),
             interval(row),
-            number(row["p_value"]),
+            p_value(row["p_value"]),
         ]
         for row in summary["pairwise"]
     ]

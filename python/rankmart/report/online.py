@@ -1,6 +1,6 @@
 """The online figures of a search log beside the offline delta, as rows of text."""
 
-from rankmart.common.formatting import count, interval, number
+from rankmart.common.formatting import count, interval, number, p_value
 from rankmart.report import outline
 from rankmart.report.summary import Record, Summary
 
@@ -52,4 +52,4 @@ def _cells(row: Record, compared: Record | None) -> list[str]:
         return [row["system_name"], "", *value, "", "", ""]
     delta = [number(compared["delta"], signed=True), interval(compared, signed=True)]
     verdict = compared["verdict"] or "-"
-    return [row["system_name"], verdict, *value, *delta, number(compared["p_adjusted"])]
+    return [row["system_name"], verdict, *value, *delta, p_value(compared["p_adjusted"])]

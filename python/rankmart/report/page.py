@@ -95,6 +95,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(
         number=formatting.number,
+        p_value=formatting.p_value,
         count=formatting.count,
         percent=formatting.percent,
         interval=formatting.interval,

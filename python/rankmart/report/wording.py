@@ -5,7 +5,15 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from rankmart.common.formatting import Row, count, dollars, interval, milliseconds, number
+from rankmart.common.formatting import (
+    Row,
+    count,
+    dollars,
+    interval,
+    milliseconds,
+    number,
+    p_statement,
+)
 from rankmart.common.project import macro_constant
 
 # For one system and for several, with regressions first.
@@ -64,12 +72,12 @@ def verdict(
     if comparison["verdict_basis"] == "audit":
         figures = (
             f", corrected by the audit: {number(corrected['estimate'], signed=True)}"
-            f" {interval(corrected, signed=True)}, adjusted p = {number(corrected['p_adjusted'])}."
+            f" {interval(corrected, signed=True)}, adjusted {p_statement(corrected['p_adjusted'])}."
         ) + f" The labels alone give {delta}." * (comparison["delta"] is not None)
         codes -= {code for code in codes if CAVEATS.get(code, {}).get("audit_corrects")}
     else:
         figures = (
-            f": {delta}, adjusted p = {number(comparison['p_adjusted'])}"
+            f": {delta}, adjusted {p_statement(comparison['p_adjusted'])}"
             f"{' by the t-test' * (comparison['test_method'] == 't')}, wins/ties/losses"
             f" {comparison['wins']}/{comparison['ties']}/{comparison['losses']}."
         )

@@ -6,7 +6,15 @@ from typing import Any
 from rich.text import Text
 from textual.widgets import DataTable
 
-from rankmart.common.formatting import count, dollars, interval, milliseconds, number, printable
+from rankmart.common.formatting import (
+    count,
+    dollars,
+    interval,
+    milliseconds,
+    number,
+    p_statement,
+    printable,
+)
 from rankmart.watch.board import Board
 from rankmart.watch.messages import Row
 
@@ -47,8 +55,8 @@ def headline(board: Board) -> Text:
 def mean_cells(board: Board, mean: Mapping[str, Any]) -> list[Text]:
     against = ""
     if mean["verdict"]:
-        delta, p = number(mean["delta"], signed=True), number(mean["p_adjusted"])
-        against = f"{delta}, p = {p}: {mean['verdict']}"
+        delta, p = number(mean["delta"], signed=True), p_statement(mean["p_adjusted"])
+        against = f"{delta}, {p}: {mean['verdict']}"
     return [
         short(mean["system_name"], 24),
         short(mean["metric"], 24),
