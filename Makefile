@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-postgres bench-spark lint lint-sql format graph reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-spark lint lint-sql format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -82,7 +82,7 @@ test-dbt: .venv-dbt/.installed .venv-dbt2/.installed
 BENCH_DIR ?= .bench
 PEERS ?= $(BENCH_DIR)/peers
 TREC_EVAL ?= $(BENCH_DIR)/trec_eval/bin/trec_eval
-bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL)
+bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL) $(BENCH_DIR)/release/$(DEV_INSTALLED)
 	$(BIN)/python benchmarks/speed/run.py --folder $(BENCH_DIR) --peers-python $(PEERS)/bin/python \
 		--trec-eval $(TREC_EVAL) $(BENCH_FLAGS)
 
@@ -94,11 +94,14 @@ $(PEERS)/.installed:
 $(BENCH_DIR)/trec_eval/bin/trec_eval:
 	micromamba create --quiet --yes --prefix $(abspath $(BENCH_DIR))/trec_eval --channel conda-forge trec_eval=9.0.8
 
-bench-postgres: $(DEV_INSTALLED)
-	$(BIN)/python benchmarks/speed/warehouses.py postgres --folder $(BENCH_DIR)
+# The first release, which the time on Postgres is measured against.
+$(BENCH_DIR)/release/$(DEV_INSTALLED):
+	mkdir -p $(BENCH_DIR)/release
+	git archive c36753c | tar -x -C $(BENCH_DIR)/release
+	$(MAKE) -C $(BENCH_DIR)/release $(DEV_INSTALLED)
 
 bench-spark: .venv-spark/.installed
-	.venv-spark/bin/python benchmarks/speed/warehouses.py spark --folder $(BENCH_DIR) --queries 700
+	.venv-spark/bin/python benchmarks/speed/spark.py --folder $(BENCH_DIR)
 
 lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import growth
 import ledger_size
+import postgres
 import responsiveness
 import scoring
 import search_log
@@ -19,6 +20,7 @@ from contenders import Bench
 PARTS = {
     "large": scoring.large,
     "shop": shop.many_queries,
+    "postgres": postgres.beside_the_release,
     "small": scoring.small,
     "score": scoring.in_memory,
     "clicks": search_log.large_log,

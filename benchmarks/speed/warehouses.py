@@ -1,122 +1,36 @@
-"""Times `rankmart evaluate` on Postgres or Spark, and checks its means against DuckDB's.
+"""Times `rankmart evaluate` on a warehouse, through a dbt project that holds only the package."""
 
-    python benchmarks/speed/warehouses.py postgres|spark --folder DIR [--queries N]
-
-On Spark it also lists each stage that put many rows through one task, from Spark's event log.
-"""
-
-import argparse
-import json
-import os
 import shutil
-import sys
-from collections import defaultdict
-from contextlib import ExitStack
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
-from contenders import Bench, check_agreement, evaluate_command
-from processes import timed
-from scoring import large_workload
+from contenders import RANKMART, Bench, evaluate_command
+from processes import Timed, timed
+from workloads import Workload
 
 ROOT = Path(__file__).parents[2]
-sys.path.insert(0, str(ROOT / "tests"))
-
-# Well above the labels and the top results, which are all that may meet in one task.
-_SHARE_OF_ALL_ROWS = 0.2
 
 
-def write_project(folder: Path, output: dict[str, object]) -> None:
+def write_project(folder: Path, output: Mapping[str, object], package: Path = ROOT) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "dbt_packages").mkdir(parents=True)
-    (folder / "events").mkdir()
-    (folder / "dbt_packages" / "rankmart").symlink_to(ROOT)
+    (folder / "dbt_packages" / "rankmart").symlink_to(package)
     files = {
         "dbt_project.yml": {"name": "bench", "profile": "bench", "version": "1.0.0"},
-        "packages.yml": {"packages": [{"local": str(ROOT)}]},
+        "packages.yml": {"packages": [{"local": str(package)}]},
         "profiles.yml": {
-            "bench": {"target": "it", "outputs": {"it": output | {"schema": "bench"}}}
+            "bench": {"target": "it", "outputs": {"it": {**output, "schema": "bench"}}}
         },
     }
     for name, content in files.items():
         (folder / name).write_text(yaml.safe_dump(content))
 
 
-def spark_output(project: Path) -> dict[str, object]:
-    settings = {
-        "spark.driver.memory": "6g",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.sql.shuffle.partitions": "4",
-        # Else Spark merges partitions that are merely small, which would hide a true funnel.
-        "spark.sql.adaptive.coalescePartitions.enabled": "false",
-        "spark.eventLog.enabled": "true",
-        "spark.eventLog.compress": "false",
-        "spark.eventLog.dir": str(project / "events"),
-    }
-    return {
-        "type": "spark",
-        "method": "session",
-        "host": "unused",
-        "server_side_parameters": settings,
-    }
-
-
-def print_funnels(events: Path, n_rows: int) -> None:
-    """A stage's tasks each have the rows that they read from a shuffle."""
-    shuffled: dict[tuple[Path, int], list[int]] = defaultdict(list)
-    for file in (file for file in events.rglob("events_*") if file.is_file()):
-        with file.open() as lines:
-            for event in (
-                json.loads(line) for line in lines if "SparkListenerTaskEnd" in line[:40]
-            ):
-                read = event.get("Task Metrics", {}).get("Shuffle Read Metrics", {})
-                shuffled[file.parent, event["Stage ID"]].append(read.get("Total Records Read", 0))
-    if not shuffled:
-        sys.exit(f"Spark left no event log in {events}.")
-    alone = [tasks[0] for tasks in shuffled.values() if len(tasks) == 1]
-    most = max(max(tasks) for tasks in shuffled.values())
-    print(f"{len(shuffled)} stages. The most rows shuffled to any task: {most:,} of {n_rows:,}.")
-    print(f"The most in a stage of one task: {max(alone):,}.")
-    if max(alone) > _SHARE_OF_ALL_ROWS * n_rows:
-        sys.exit("A stage puts too many rows through one task.")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("warehouse", choices=["postgres", "spark"])
-    parser.add_argument("--folder", type=Path, required=True)
-    parser.add_argument("--queries", type=int, default=7_000)
-    given = parser.parse_args()
-    bench = Bench(given.folder.absolute(), Path(), Path(), n_rounds=1)
-    workload = replace(large_workload(bench), n_queries=given.queries).write()
-    project = bench.folder / given.warehouse
-
-    with ExitStack() as stack:
-        output = spark_output(project)
-        if given.warehouse == "postgres":
-            from support.postgres import running_postgres
-
-            port = stack.enter_context(running_postgres())
-            output = {
-                "type": "postgres",
-                "host": "127.0.0.1",
-                "port": port,
-                "threads": os.cpu_count(),
-            }
-            output |= {"user": "shop", "password": "unused", "dbname": "postgres"}
-        write_project(project, output)
-        location = ["--project-dir", project]
-        result = timed([*evaluate_command(workload), *location], project)
-        result = result._replace(output=replace(bench, folder=project).means(*location))
-    print(f"{given.warehouse}, {workload.n_rows:,} rows: {result.seconds:.0f} s")
-    check_agreement(given.warehouse, bench.evaluate(workload), result, tolerance=1e-9)
-    if given.warehouse == "spark":
-        print_funnels(project / "events", workload.n_rows)
-
-
-if __name__ == "__main__":
-    main()
+def evaluate_in(project: Path, bench: Bench, workload: Workload, program: Path = RANKMART) -> Timed:
+    """Its output is the means."""
+    location = ["--project-dir", project]
+    result = timed([program, *evaluate_command(workload)[1:], *location], project)
+    return result._replace(output=replace(bench, folder=project).means(*location, program=program))
