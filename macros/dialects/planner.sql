@@ -12,6 +12,10 @@
     {{ return('set local enable_mergejoin = off; set local jit = off;') }}
 {% endmacro %}
 
+{% macro redshift__rankmart_planner_settings() %}
+    {{ return('') }}
+{% endmacro %}
+
 
 {#- Postgres plans nested loops over a table that it has not analysed yet. -#}
 {% macro refresh_planner_statistics(relation) %}

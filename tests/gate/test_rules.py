@@ -150,6 +150,16 @@ def test_significance_by_segment_and_at_another_alpha():
     cli("gate", "--max-drop", "0.01", "--alpha", "0.0002")
 
 
+def test_a_tiny_p_value_is_not_shown_as_zero():
+    runs = {"base": run(), "worse": run(*range(22))}
+    (rule,) = evaluate(runs, max_drop="0.01", significant_only=True, test="t").values()
+    assert "adjusted p < 0.0001" in rule["reason"]
+    cli("report", "--output", "report")
+    page = Path("report/report.html").read_text()
+    assert "adjusted p &lt; 0.0001" in page
+    assert ">&lt;0.0001<" in page
+
+
 def test_failed_queries_a_lone_system_and_a_metric_where_lower_is_better():
     # It fails on one query only, but that one has most of the traffic.
     flaky = failing("q0")

@@ -327,3 +327,14 @@ def test_only_the_columns_chosen_reach_the_tables():
 def test_redshift_is_refused():
     with pytest.raises(SettingsError, match="does not run on Redshift"):
         Macros(adapter_type="redshift").check_warehouse()
+    # dbt would give it Postgres's, which fail there before the refusal is seen.
+    assert Macros(adapter_type="redshift").planner_settings() == ""
+
+
+def test_postgres_planner_settings_end_with_the_transaction(postgres):
+    cursor = postgres.cursor()
+    shown = "select current_setting('enable_mergejoin'), current_setting('jit')"
+    cursor.execute(f"begin; {Macros(adapter_type='postgres').planner_settings()} {shown}")
+    assert cursor.fetchone() == ("off", "off")
+    cursor.execute(f"commit; {shown}")
+    assert cursor.fetchone() == ("on", "on")
