@@ -128,9 +128,9 @@ reference: graph
 store-archive: install
 	$(BIN)/python scripts/write_store.py --archive tests/promises/stores
 
-# Needs uv. Add UV_FLAGS=--upgrade to move the versions forward.
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+# Add UV_FLAGS=--upgrade to move the versions forward.
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 	--no-emit-package dbt-core-experimental-parser
-lock:
+lock: $(DEV_INSTALLED)
 	$(COMPILE) $(UV_FLAGS) --group build --group dev pyproject.toml --output-file requirements-dev.lock
 	$(COMPILE) --upgrade --constraint requirements-dev.lock --group build pyproject.toml --output-file requirements.lock

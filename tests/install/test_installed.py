@@ -29,29 +29,31 @@ def run(*command, code=0, cwd=None, **variables):
     return done
 
 
-def wheel(folder):
+def wheel(python, folder):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
     (file,) = folder.glob("*.whl")
     # At the locked versions, so that another project's release cannot fail CI.
-    return [file, "--constraint", ROOT / "requirements.lock", "--no-compile"]
+    wanted = (file, "--constraint", ROOT / "requirements.lock")
+    # Copies, as links would share the modes that the test sets with uv's cache.
+    run(sys.executable, "-m", "uv", "pip", "install", "-p", python, "--link-mode", "copy", *wanted)
 
 
-def git_url(folder):
-    return [f"git+{ROOT.as_uri()}"]
+def git_url(python, folder):
+    run(python, "-m", "pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
 
 
 @pytest.mark.parametrize(
-    "source",
+    "install",
     [
         pytest.param(wheel, marks=pytest.mark.wheel),
         pytest.param(git_url, marks=pytest.mark.install),
     ],
 )
-def test_an_install_works_from_anywhere(source, tmp_path, request):
+def test_an_install_works_from_anywhere(install, tmp_path, request):
     environment, folder = tmp_path / "env", tmp_path / "my work"
     run(sys.executable, "-m", "venv", environment)
     python = environment / "bin" / "python"
-    run(python, "-m", "pip", "install", "--quiet", *source(tmp_path))
+    install(python, tmp_path)
     run("chmod", "-R", "a-w", environment)
     request.addfinalizer(lambda: run("chmod", "-R", "u+w", environment))
     folder.mkdir()
