@@ -28,7 +28,7 @@ demo: install
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-# The checks that take several starts of dbt, or repeat on a further warehouse.
+# The checks that are too long for CI, or repeat on a further warehouse.
 test-slow: lint-sql
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m slow
 

@@ -107,6 +107,7 @@ def test_dl2019(dl2019, target):
     ]
 
 
+@pytest.mark.slow
 def test_the_kept_simulation_runs_and_shows_the_winners_curse(dl2019):
     simulate = runpy.run_path(str(ROOT / "benchmarks" / "choosing.py"))["simulate"]
     sole, any_pair, covers, chosen, held_out = simulate(dl2019, n_trials=12).values()

@@ -130,6 +130,7 @@ def test_the_scorecard_prefers_the_audited_gaps():
     )
 
 
+@pytest.mark.slow
 def test_scales_must_fit_until_they_are_stated():
     def gate(gold_top, judge_top, **settings):
         gold = graded(QUERIES, old=lambda n: gold_top, other=lambda n: n % 2)

@@ -80,6 +80,7 @@ def test_values_per_query_expire_by_suite(files):
     assert len(values(TREND)) == 4
 
 
+@pytest.mark.slow
 def test_one_budget_covers_a_backfill_and_a_date_is_no_part_of_a_document(files):
     QRELS.head(2).with_columns(query_text=pl.col("query_id")).drop("doc_id", "grade").write_csv(
         "q.csv"

@@ -18,9 +18,8 @@ from support.consumer import Consumer
 RULES = {"rankmart_features": ["gate"], "rankmart_max_drop": 0, "rankmart_min_coverage": 0}
 
 
-@pytest.mark.parametrize(
-    "target", ["duckdb", pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
 def test_a_consumer_with_only_the_gate(target):
     shop = Consumer(target)
     shop.add_vars(**RULES)

@@ -47,7 +47,9 @@ def test_reading_changes_nothing(released):
     assert everything() == before
 
 
-@pytest.mark.parametrize("n_done", range(1, 5))
+@pytest.mark.parametrize(
+    "n_done", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3)), 4]
+)
 def test_a_migration_that_was_cut_off_is_finished_later(released, n_done):
     """As on a warehouse without transactions."""
     with find_target()._connect(read_only=False) as connection:

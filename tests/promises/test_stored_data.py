@@ -57,6 +57,7 @@ def test_a_released_store_opens_whole(version, tmp_path):
     assert lacking({"rankmart_ledger": expected["kept"]["rankmart_ledger"]}) == []
 
 
+@pytest.mark.slow
 def test_the_script_fills_each_kept_table_in_the_layout_of_the_newest_archive(tmp_path):
     def layout(folder):
         query = (

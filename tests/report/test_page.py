@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import rankmart
@@ -177,6 +178,7 @@ def view(page):
     )
 
 
+@pytest.mark.slow
 def test_the_address_reopens_the_view_after_every_control(demo, open_report):
     page, other = (open_report(demo / DEFAULT_FOLDER) for _ in range(2))
     views = [view(page)]

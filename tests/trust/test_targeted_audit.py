@@ -133,6 +133,7 @@ def test_refusals():
     assert values("select count(*) from duckdb_tables() where table_name like '%draws'") == [(0,)]
 
 
+@pytest.mark.slow
 def test_the_stored_chances_are_those_of_being_drawn():
     pairs = pl.DataFrame({"query_id": "q", "doc_id": [*"abcd"], "weight_share": 1.0})
     counts = pl.Series([0] * 8)

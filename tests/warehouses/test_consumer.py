@@ -257,15 +257,9 @@ def test_bad_rows_are_named(kind, rows, words):
     assert all(word in str(refused.value) for word in [f"rankmart_{kind}", *words])
 
 
-@pytest.mark.parametrize(
-    ("target", "cases"),
-    [
-        ("duckdb", BAD_ROWS[1:2]),
-        *(pytest.param(t, BAD_ROWS, marks=pytest.mark.slow) for t in ("duckdb", "postgres")),
-    ],
-    indirect=["target"],
-)
-def test_bad_rows_stop_dbt_before_any_number_is_published(target, cases, request):
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
+def test_bad_rows_stop_dbt_before_any_number_is_published(target, request):
     def execute(sql):
         if target == "postgres":
             request.getfixturevalue("postgres").cursor().execute(sql)
@@ -275,7 +269,7 @@ def test_bad_rows_stop_dbt_before_any_number_is_published(target, cases, request
 
     shop = Consumer(target, bare=True)
     shop.set_vars(**{f"rankmart_{kind}": f"own_{kind}" for kind in GOOD}, rankmart_features=[])
-    for kind, rows, words in cases:
+    for kind, rows, words in BAD_ROWS:
         for name, sql in (GOOD | {kind: rows}).items():
             execute(f"drop table if exists own_{name}; create table own_{name} as {sql}")
         message = refusal("build", *shop.location)
