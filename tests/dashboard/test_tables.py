@@ -23,6 +23,7 @@ def evaluate(day, new, queries, **settings):
     rankmart.evaluate(runs=runs, qrels=QRELS, queries=queries, **settings)
 
 
+@pytest.mark.slow
 def test_the_wide_table_and_the_gates_history_span_suites_and_dates():
     evaluate(1, "ab", {"shelf": ["007", "008"]})
     evaluate(2, "ab", {"shelf": ["x", "y"]})
@@ -48,6 +49,7 @@ def test_the_wide_table_and_the_gates_history_span_suites_and_dates():
         assert values(f"select count(distinct evaluation_id) from rankmart__{table}") == [(2,)]
 
 
+@pytest.mark.slow
 def test_each_dataset_has_its_columns_in_a_copy_that_duckdb_1_can_open():
     cli("demo", "--days", 2, "--with-clicks")
     assert "no password" in refusal("dashboard", "-o", "a.zip", "--uri", "postgresql://a:b@c/d")

@@ -27,6 +27,7 @@ def has_examples(text):
     return any(language in ("sh", "python", "sql", "yaml", "json") for language, _ in blocks(text))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [name for name, text in TEXTS.items() if has_examples(text) and name not in APART]
 )
@@ -74,6 +75,7 @@ def test_the_page_on_ci(reader, project):
     assert 'tests="1" failures="0" errors="0"' in Path("gate.xml").read_text()
 
 
+@pytest.mark.slow
 def test_from_a_quepid_export_to_a_gate(reader, shared):
     for name, file in [
         ("book", "quepid-book"),
@@ -142,11 +144,13 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     assert set(published.rows()) <= set(found)
 
 
+@pytest.mark.slow
 def test_from_a_search_log_to_a_verdict(reader):
     follow(reader, WALKTHROUGHS[4])
     assert values("select system_name, verdict from rankmart__gate") == [("candidate", "pass")]
 
 
+@pytest.mark.slow
 def test_from_a_judges_mistakes_to_a_better_prompt(reader):
     follow(reader, WALKTHROUGHS[5])
     lead = "select n_pairs from rankmart__agreement where comparison = 'gold_delta'"

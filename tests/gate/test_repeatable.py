@@ -78,8 +78,8 @@ def test_a_branch_may_share_its_name_with_a_file(monkeypatch):
     ("first", "second", "code"),
     [
         ("bm25", "dense", 0),
-        ("baseline", "live_v2", 0),
-        ("Dense", "Prod-2026", 3),
+        pytest.param("baseline", "live_v2", 0, marks=pytest.mark.slow),
+        pytest.param("Dense", "Prod-2026", 3, marks=pytest.mark.slow),
         ("new", "old", 3),
     ],
 )

@@ -71,6 +71,7 @@ def test_previous_is_the_latest_earlier_date_whatever_the_order_of_the_builds(fi
         ]
 
 
+@pytest.mark.slow
 def test_values_per_query_expire_by_suite(files):
     cli("evaluate", *FILES, "--as-of", "2026-01-01", "--suite", "other")
     cli("backfill", "2026-01-01", "2026-01-03", *FILES, "--query-history-days", 2)

@@ -69,6 +69,7 @@ def build(features, **flags):
             return connection.rows(f"{query} where metric = 'mrr'").values
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("features", [[], *([name] for name in Macros().feature_definitions())])
 def test_each_feature_builds_alone(features):
     rankmart.load(runs=ranked(q="a b"), qrels=grades(q={"b": 3}))

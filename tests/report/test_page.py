@@ -132,6 +132,7 @@ def test_users_text_shows_as_typed(shop, open_report):
     expect(side(page, 1)).to_contain_text("The engine failed")
 
 
+@pytest.mark.slow
 def test_themes_at_phone_width(trec, shop, open_report):
     for folder in (trec, shop):
         page = open_report(folder, viewport={"width": 360, "height": 740}, color_scheme="dark")

@@ -100,6 +100,7 @@ def rare_judge_errors(generator, n):
     return human | (generator.random(n) < 0.1), human, np.ones(n)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", [gaps_and_weights, rare_misses, rare_judge_errors])
 def test_coverage_in_awkward_populations(draw):
     generator = np.random.default_rng(0)

@@ -64,6 +64,7 @@ def codes(evaluation):
     return {code for code in evaluation.cautions["code"] if code.startswith("audit")}
 
 
+@pytest.mark.slow
 def test_rounds_add_up_and_overturn_the_judge():
     truth = human_deltas()
     assert rankmart.evaluate(**GIVEN, max_drop=0.02).gate["verdict"].item() == "pass"
