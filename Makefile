@@ -59,7 +59,8 @@ test-install: $(DEV_INSTALLED)
 .venv-bigquery/.installed: ADAPTER := 'zetasql~=0.1.5'
 .venv-spark/.installed: ADAPTER := 'dbt-spark[session]~=1.11.0' pandas
 .venv-snowflake/.installed: ADAPTER := 'dbt-snowflake~=1.12.0' 'fakesnow~=0.12.0' 'dbt-core~=1.11.0'
-.venv-dbt/.installed: ADAPTER := 'dbt-core~=1.12.0' dbt-postgres scipy
+# The parser's bound is repeated here, or pip tries a later one, which downloads a binary.
+.venv-dbt/.installed: ADAPTER := dbt-core==1.12.0 'dbt-core-experimental-parser<=2.0.0a4' dbt-postgres scipy
 .venv-%/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv-$*
 	.venv-$*/bin/python -m pip install --quiet --editable . pytest $(ADAPTER)
@@ -68,9 +69,9 @@ test-install: $(DEV_INSTALLED)
 test-spark test-trino test-snowflake test-bigquery: test-%: .venv-%/.installed
 	RANKMART_INSTALL_SERVERS=1 .venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
 
-# The lock has dbt-core 1.11. This runs the tests of both hosts on 1.12, and parses with dbt 2.
+# The lock has dbt-core 1.11. This runs the tests of both hosts on 1.12, slow ones too, and parses with dbt 2.
 test-dbt: .venv-dbt/.installed .venv-dbt2/.installed
-	.venv-dbt/bin/pytest tests/hosts tests/warehouses/test_consumer.py tests/judges/test_interruptions.py
+	.venv-dbt/bin/pytest -m '' tests/hosts tests/warehouses/test_consumer.py tests/judges/test_interruptions.py
 	DO_NOT_TRACK=1 .venv-dbt2/bin/dbt parse --profiles-dir .
 
 .venv-dbt2/.installed:
