@@ -10,6 +10,12 @@
 {% endmacro %}
 
 
+{#- Whether dbt's --sample has cut the user's models to a window of time. dbt does not put it in `flags`. -#}
+{% macro is_dbt_sample() %}
+    {{ return(execute and invocation_args_dict.get('sample') is not none) }}
+{% endmacro %}
+
+
 {#- Refuses when the query finds rows, and shows the first few. Checks run inside the models,
     not as tests, so that `dbt run` cannot publish a number from bad rows either. -#}
 {% macro refuse_rows(query, cause, fix) %}

@@ -21,12 +21,17 @@
 {% endmacro %}
 
 
+{% macro ledger_table(settings) %}
+    {{ return(api.Relation.create(target.database, settings.ledger_schema or target.schema, 'rankmart_ledger')) }}
+{% endmacro %}
+
+
 {#- The ledger's table, or none while it does not exist. -#}
 {% macro ledger_relation(settings) %}
     {% if not execute %}
         {{ return(none) }}
     {% endif %}
-    {% set ledger = api.Relation.create(target.database, settings.ledger_schema or target.schema, 'rankmart_ledger') %}
+    {% set ledger = rankmart.ledger_table(settings) %}
     {#- dbt's list of tables predates this build, in which the judging model may have made it. -#}
     {% set was_just_used = rankmart.is_building() and rankmart.runs_python() and (settings.judge or settings.pairwise_judge)
         and 'model.rankmart.int_rankmart__live_answers' in selected_resources %}

@@ -46,7 +46,7 @@
 {% macro unexpired_rows(name) %}
     {% set own = 'evaluation_id in (select invocation_id from ' ~ ref('rankmart__settings') ~ ')' %}
     {{ return('select * from (' ~ rankmart.rows_so_far(name) ~ ') as so_far'
-        ~ (' where ' ~ own ~ ' or not (' ~ rankmart.is_outdated() ~ ')' if rankmart.is_building() else '')) }}
+        ~ (' where ' ~ own ~ ' or not (' ~ rankmart.is_outdated() ~ ')' if rankmart.is_building() and not rankmart.is_dbt_sample() else '')) }}
 {% endmacro %}
 
 

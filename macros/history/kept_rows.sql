@@ -30,7 +30,8 @@
     {% if not kept or kept.identifier == built.identifier and kept.database == built.database %}
         {{ return('select * from ' ~ built) }}
     {% endif %}
-    {{ return(rankmart.kept_rows(name) ~ ' union all select * from ' ~ built) }}
+    {% set columns = graph.nodes['model.rankmart.' ~ name].columns | join(', ') %}
+    {{ return('select ' ~ columns ~ ' from (' ~ rankmart.kept_rows(name) ~ ') as kept union all select ' ~ columns ~ ' from ' ~ built) }}
 {% endmacro %}
 
 

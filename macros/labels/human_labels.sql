@@ -1,8 +1,7 @@
 {#- Selects each rater's grade for each pair, from the inputs of one kind: qrels or audit. -#}
 {% macro human_votes(kind) %}
 {%- set relation = rankmart.input_rows(kind) %}
-{%- set votes = rankmart.rows_in_current_format(rankmart.store_table('votes'), 'rankmart_store__votes') if rankmart.has_store() else '' %}
-{%- set stored = rankmart.stored_rows('(' ~ votes ~ ') as stored_votes') %}
+{%- set stored = rankmart.stored_rows(rankmart.store_table('votes')) %}
 
 with votes as (
     {{ rankmart.literal_rows({

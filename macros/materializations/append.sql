@@ -1,11 +1,12 @@
 {#- Adds the model's rows to its table. Unlike an incremental model, it takes no notice of
-    --full-refresh, changes nothing under --empty, and needs no strategy that adapters differ on. -#}
+    --full-refresh, changes nothing under --empty or --sample, and needs no strategy that adapters differ on. -#}
 {% materialization rankmart_append, default %}
     {% set table = this.incorporate(type='table') %}
     {% set source = rankmart.kept_table(this) %}
     {% set existing = load_relation(source) %}
+    {% set is_recorded = not flags.EMPTY and not rankmart.is_dbt_sample() %}
     {#- The model may read its own table, which has its own name again by the time that it runs. #}
-    {% set rows = 'select * from (' ~ sql | replace(source | string, table | string) ~ ') as new_rows' ~ (' where 1 = 0' if flags.EMPTY else '') %}
+    {% set rows = 'select * from (' ~ sql | replace(source | string, table | string) ~ ') as new_rows' ~ ('' if is_recorded else ' where 1 = 0') %}
     {% if existing is none %}
         {% do get_assert_columns_equivalent(sql) %}
         {% set statement_sql = 'create table ' ~ table ~ ' as ' ~ rows %}
@@ -13,11 +14,13 @@
         {% set statement_sql = 'insert into ' ~ table ~ ' (' ~ model.columns | join(', ') ~ ') ' ~ rows %}
     {% endif %}
 
+    {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks) }}
-    {% do rankmart.run_statements(rankmart.store_migration()) if model.name == 'rankmart__evaluations' %}
-    {% do rankmart.run_statements(rankmart.before_writing(table, model.name)) %}
-    {% do adapter.cache_dropped(existing) if existing is not none and existing.is_view %}
-    {% do rankmart.run_statements(rankmart.outdated_rows_deletion(table, model.name)) if existing is not none and not flags.EMPTY %}
+    {% if existing is not none %}
+        {% do rankmart.run_statements(rankmart.before_writing(table)) %}
+        {% do rankmart.note_as_table(source) %}
+        {% do rankmart.run_statements(rankmart.outdated_rows_deletion(table, model.name)) if is_recorded %}
+    {% endif %}
     {% call statement('main') %}{{ statement_sql }}{% endcall %}
     {{ run_hooks(post_hooks) }}
     {% if config.get('grants') %}
@@ -25,5 +28,6 @@
     {% endif %}
     {% do persist_docs(table, model) %}
     {% do adapter.commit() %}
+    {{ run_hooks(post_hooks, inside_transaction=false) }}
     {{ return({'relations': [table]}) }}
 {% endmaterialization %}

@@ -1,6 +1,5 @@
-{#- Runs a Python model on DuckDB, except under --empty, which would show a judge an empty ledger. There
-    the table is only made to exist. dbt 2 allows Python models no materialization of ours, so there the
-    .yml files name `table`, only so that the user's project still parses. -#}
+{#- Runs a Python model on DuckDB, except under --empty, which would show a judge an empty ledger.
+    Under --empty the table is only made to exist. -#}
 {% materialization rankmart_python, default, supported_languages=['python'] %}
     {% set table = this.incorporate(type='table') %}
     {% set existing = load_cached_relation(this) %}

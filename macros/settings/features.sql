@@ -1,12 +1,15 @@
 {#- The optional features. Each has its models in the folders of its name. The CLI reads this too.
-      brings    features that it switches on with it
-      settings  and inputs that need it
-      always    whether it has work even when nothing asks for it -#}
+      brings      the other features that it switches on
+      settings    the settings that need it
+      inputs      the kinds of input that need it
+      is_default  whether it is on when the var rankmart_features is not set
+      always      whether it has work to do even when nothing needs it -#}
 {% macro feature_definitions() %}
 {{ return({
     'gate': {
         'help': 'Rules that pass or block a change',
         'settings': ['min', 'max_drop', 'max_relative_drop', 'min_kappa', 'min_win_rate', 'require_rules'],
+        'is_default': True,
     },
     'reference': {
         'help': 'Comparing with an earlier evaluation',
@@ -56,17 +59,51 @@
 {% endmacro %}
 
 
-{#- Whether the var rankmart_features asks for a feature. It is searched as text, as the .yml of each
-    Python model has to do, so that a misspelt list cannot break the parse of the user's project. -#}
+{% macro lists_features() %}
+    {{ return(var('rankmart_features', none) not in (none, '')) }}
+{% endmacro %}
+
+
+{#- Describes what switches a feature on, directly or through a feature that brings it:
+      in_list     a pattern for the whole names in the var rankmart_features
+      vars        the settings and inputs, without their prefix
+      in_suites   a pattern for the same names as keys in the var rankmart_suites -#}
+{% macro feature_switch(name) %}
+    {% set definitions, settings = rankmart.feature_definitions(), rankmart.setting_definitions() %}
+    {% set features, names = ['all'], [] %}
+    {% for feature, definition in definitions.items() if feature == name or name in definition.get('brings', []) %}
+        {% do features.append(feature) %}
+        {% for setting in definition.get('settings', []) %}
+            {% do names.extend([setting, setting ~ 's'] if settings[setting].kind == 'list' else [setting]) %}
+        {% endfor %}
+        {% do names.extend(definition.get('inputs', [])) %}
+    {% endfor %}
+    {{ return({
+        'in_list': '(?<![a-z_])(' ~ features | join('|') ~ ')(?![a-z_])',
+        'is_default': definitions[name].get('is_default', false),
+        'vars': names,
+        'in_suites': "'(" ~ names | join('|') ~ ")':",
+    }) }}
+{% endmacro %}
+
+
+{#- Whether the var rankmart_features lists a feature. If that var is not set: whether the feature is a
+    default, or any var that needs it is present. The demo has every feature.
+
+    The .yml file of a Python model must reach the same answer without macros, and dbt does not render a
+    var's value there. So this rule asks only whether a var is present. It searches the lists as text, so
+    that a malformed one cannot break the parse of the user's project. -#}
 {% macro feature_is_switched_on(name) %}
-    {% set listed = var('rankmart_features', none) %}
-    {% if listed in (none, '') or name in listed | string %}
+    {% set switch = rankmart.feature_switch(name) %}
+    {% if rankmart.lists_features() %}
+        {{ return(modules.re.search(switch.in_list, var('rankmart_features') | string) is not none) }}
+    {% elif switch.is_default or var('rankmart_demo', project_name == 'rankmart') is not false %}
         {{ return(true) }}
     {% endif %}
-    {% for other, definition in rankmart.feature_definitions().items() if other in listed | string and name in definition.get('brings', []) %}
+    {% for each in switch.vars if var('rankmart_' ~ each, none) is not none %}
         {{ return(true) }}
     {% endfor %}
-    {{ return(false) }}
+    {{ return(modules.re.search(switch.in_suites, var('rankmart_suites', none) | string) is not none) }}
 {% endmacro %}
 
 
@@ -100,8 +137,9 @@
 {% endmacro %}
 
 
-{#- The same for this build, whose inputs may also be Python evals. -#}
-{% macro needed_features(inputs) %}
+{#- The features that this build's settings and inputs need. Its inputs may also be Python evals. -#}
+{% macro needed_features() %}
+    {% set inputs = '(' ~ rankmart.current_inputs() ~ ') as inputs' %}
     {% set kinds = run_query('select distinct input_kind from ' ~ inputs).rows | map('first') | list %}
     {% set needed = rankmart.features_for(rankmart.settings(), kinds) %}
     {% set trials = rankmart.store_table('trials') %}
@@ -115,7 +153,7 @@
 {#- The features whose tables would all come out empty. It holds only where every label is in the store. -#}
 {% macro idle_features() %}
     {% set inputs = '(' ~ rankmart.current_inputs() ~ ') as inputs' %}
-    {% set busy = rankmart.needed_features(inputs) | list %}
+    {% set busy = rankmart.needed_features() | list %}
     {% do busy.extend(['judges', 'segment_tests']) if 'clicks' in busy %}
     {% if 'judges' in busy or rankmart.has_store() and run_query(
         'select count(distinct rater) from ' ~ rankmart.store_table('votes') ~ ' where load_id in (select load_id from ' ~ inputs ~ ')'
@@ -138,20 +176,20 @@
 
 {% macro require_feature(name, asker) %}
     {% if not rankmart.feature_is_switched_on(name) %}
-        {{ rankmart.refuse('The feature ' ~ name ~ ' is off, and ' ~ asker ~ ' needs it. Add ' ~ name ~ ' to the var rankmart_features.', 'settings') }}
+        {{ rankmart.refuse('The feature ' ~ name ~ ' is off, and ' ~ asker ~ ' needs it. Add ' ~ name
+            ~ ' to the var rankmart_features, as in [' ~ (rankmart.switched_on_features() + [name]) | join(', ') ~ '], and build again.', 'settings') }}
     {% endif %}
 {% endmacro %}
 
 
-{% macro check_features(inputs) %}
-    {% set known = rankmart.feature_definitions() | list %}
-    {% set listed = var('rankmart_features', none) %}
-    {% if execute and listed is not none %}
-        {% for name in rankmart.checked_value('The var rankmart_features', {'kind': 'list'}, listed) if name not in known %}
-            {{ rankmart.refuse('The var rankmart_features lists ' ~ name ~ ', which is no feature. Choose from ' ~ known | join(', ') ~ '.', 'settings') }}
-        {% endfor %}
-        {% for name, asker in (rankmart.needed_features(inputs) if rankmart.is_building() else {}).items() %}
-            {% do rankmart.require_feature(name, asker) %}
+{% macro check_features() %}
+    {% set known = ['all'] + rankmart.feature_definitions() | list %}
+    {% if execute and rankmart.lists_features() %}
+        {% for name in rankmart.checked_value('The var rankmart_features', {'kind': 'list'}, var('rankmart_features')) if name not in known %}
+            {{ rankmart.refuse('The var rankmart_features lists ' ~ name ~ ', which is not a feature. Choose from ' ~ known | join(', ') ~ '.', 'settings') }}
         {% endfor %}
     {% endif %}
+    {% for name, asker in (rankmart.needed_features() if rankmart.is_building() else {}).items() %}
+        {% do rankmart.require_feature(name, asker) %}
+    {% endfor %}
 {% endmacro %}

@@ -1,32 +1,54 @@
-{#- The CLI reads this number too. -#}
-{% macro store_format_version() %}
-{{ return(2) }}
+{#- Every change to the layout of the kept tables, oldest first. The CLI reads this list as a Python
+    literal, so keep it free of expressions.
+
+    Each new column has a type, and the SQL that gives its value in older rows. That SQL may use the
+    columns of earlier versions. It fills every NULL in the column, so it must give NULL for any row
+    in which the new format itself leaves the column NULL. -#}
+{% macro migrations() %}
+{{ return([
+    {
+        'version': 2,
+        'columns': {
+            'rankmart__evaluations': {
+                'suite': ['string', "'default'"],
+                'as_of_date': ['date', 'evaluated_at'],
+            },
+            'rankmart__history': {
+                'suite': ['string', "'default'"],
+                'as_of_date': ['date', 'evaluated_at'],
+                'test_method': ['string', "case when coalesce(ci_low, p_adjusted) is not null then 'sign_flip' end"],
+            },
+            'rankmart__history_labels': {
+                'exact_grade': ['double', 'grade'],
+            },
+            'rankmart_store__selections': {
+                'suite': ['string', "'default'"],
+            },
+            'rankmart_store__votes': {
+                'exact_grade': ['double', 'grade'],
+            },
+        },
+    },
+]) }}
 {% endmacro %}
 
 
-{#- The columns that format 2 added to each table, with their kinds and their values for older rows.
-    The CLI reads this too. -#}
-{% macro added_columns() %}
-{{ return({
-    'rankmart__evaluations': {
-        'suite': ['string', "'default'"],
-        'as_of_date': ['date', 'evaluated_at'],
-    },
-    'rankmart__history': {
-        'suite': ['string', "'default'"],
-        'as_of_date': ['date', 'evaluated_at'],
-        'test_method': ['string', "case when coalesce(ci_low, p_adjusted) is not null then 'sign_flip' end"],
-    },
-    'rankmart__history_labels': {
-        'exact_grade': ['double', 'grade'],
-    },
-    'rankmart_store__selections': {
-        'suite': ['string', "'default'"],
-    },
-    'rankmart_store__votes': {
-        'exact_grade': ['double', 'grade'],
-    },
-}) }}
+{% macro store_format_version() %}
+    {{ return(rankmart.migrations()[-1].version) }}
+{% endmacro %}
+
+
+{#- Lists the new columns of one table, version by version. Each column has a name, a type and an older_value. -#}
+{% macro added_columns(name) %}
+    {% set versions = [] %}
+    {% for migration in rankmart.migrations() if name in migration.columns %}
+        {% do versions.append([]) %}
+        {% for column, (kind, value) in migration.columns[name].items() %}
+            {% set type = rankmart.type_name(kind) %}
+            {% do versions[-1].append({'name': column, 'type': type, 'older_value': 'cast(' ~ value ~ ' as ' ~ type ~ ')'}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(versions) }}
 {% endmacro %}
 
 
@@ -35,54 +57,26 @@
 {% endmacro %}
 
 
-{#- Selects a kept table's rows, whether it has been migrated wholly, in part or not at all. -#}
+{#- Selects a kept table's rows in today's layout, whether it has been migrated wholly, in part or not at all. -#}
 {% macro rows_in_current_format(table, name) %}
-    {% set added = rankmart.added_columns().get(name) %}
-    {% if not added %}
+    {% set versions = rankmart.added_columns(name) %}
+    {% if not versions %}
         {{ return('select * from ' ~ table) }}
     {% endif %}
-    {% set existing = rankmart.column_names(table) %}
-    {% set columns = existing | reject('in', added) | list %}
-    {% for column, (kind, value) in added.items() %}
-        {% set older = 'cast(' ~ value ~ ' as ' ~ rankmart.type_name(kind) ~ ')' %}
-        {% do columns.append(('coalesce(' ~ column ~ ', ' ~ older ~ ')' if column in existing else older) ~ ' as ' ~ column) %}
+    {% set so_far = namespace(source=table, columns=rankmart.column_names(table), rows='') %}
+    {% for added in versions %}
+        {% set names = added | map(attribute='name') | list %}
+        {% set others = so_far.columns | reject('in', names) | list %}
+        {% set filled = [] %}
+        {% for column in added %}
+            {% set value = 'coalesce(' ~ column.name ~ ', ' ~ column.older_value ~ ')' if column.name in so_far.columns else column.older_value %}
+            {% do filled.append(value ~ ' as ' ~ column.name) %}
+        {% endfor %}
+        {% set so_far.rows = 'select ' ~ (others + filled) | join(', ') ~ ' from ' ~ so_far.source %}
+        {% set so_far.source = '(' ~ so_far.rows ~ ') as earlier_format' %}
+        {% set so_far.columns = others + names %}
     {% endfor %}
-    {{ return('select ' ~ columns | join(', ') ~ ' from ' ~ table) }}
-{% endmacro %}
-
-
-{#- The statements that give a table the added columns. `source` holds its rows now. None of them
-    removes anything, and those that were cut off are run the next time. -#}
-{% macro migration(table, name, source) %}
-    {% set added = rankmart.added_columns().get(name, {}) %}
-    {% set missing = added | reject('in', rankmart.column_names(source)) | list if added else [] %}
-    {% if rankmart.rewrites_tables() %}
-        {{ return(rankmart.rewrite(table, rankmart.rows_in_current_format(source, name) | replace(source | string, table | string)) if missing else []) }}
-    {% endif %}
-    {% set statements, fills = [], [] %}
-    {% for column, (kind, value) in added.items() %}
-        {% do statements.append('alter table ' ~ table ~ ' add column ' ~ column ~ ' ' ~ rankmart.type_name(kind)) if column in missing %}
-        {% do fills.append(column ~ ' = cast(' ~ value ~ ' as ' ~ rankmart.type_name(kind) ~ ')') %}
-    {% endfor %}
-    {% set unfilled = 'suite is null' if 'suite' in added else 'exact_grade is null and grade is not null' %}
-    {% if missing or added and run_query('select 1 from ' ~ source ~ ' where ' ~ unfilled ~ ' limit 1').rows %}
-        {% do statements.append('update ' ~ table ~ ' set ' ~ fills | join(', ') ~ ' where ' ~ unfilled) %}
-    {% endif %}
-    {{ return(statements) }}
-{% endmacro %}
-
-
-{#- The statements that migrate the store, and mark it so that older releases refuse it. -#}
-{% macro store_migration() %}
-    {% set versions, version = rankmart.store_table('versions'), rankmart.store_format_version() %}
-    {% if not rankmart.has_stored(versions) or run_query('select 1 from ' ~ versions ~ ' where format_version = ' ~ version).rows %}
-        {{ return([]) }}
-    {% endif %}
-    {{ return(
-        rankmart.before_writing(rankmart.store_table('selections'), 'rankmart_store__selections')
-        + rankmart.before_writing(rankmart.store_table('votes'), 'rankmart_store__votes') + rankmart.before_writing(versions)
-        + ['insert into ' ~ rankmart.own_name_of(versions) ~ ' (format_version) values (' ~ version ~ ')']
-    ) }}
+    {{ return(so_far.rows) }}
 {% endmacro %}
 
 

@@ -22,7 +22,7 @@
 
 {#- Makes a kept table fit to be written. A view, as `dbt clone` makes, would pass the writes on to
     another environment, so it becomes a table with a copy of its rows. -#}
-{% macro before_writing(table, name=none) %}
+{% macro before_writing(table) %}
     {% set table = rankmart.own_name_of(table) %}
     {% set source = rankmart.kept_table(table) %}
     {% set existing = load_relation(source) %}
@@ -30,19 +30,27 @@
     {% if existing is none %}
         {{ return([]) }}
     {% elif source.identifier != table.identifier %}
-        {% set statements = ['alter table ' ~ source ~ ' rename to ' ~ table] %}
+        {{ return(['alter table ' ~ source ~ ' rename to ' ~ table]) }}
     {% elif existing.is_view %}
-        {% set statements = [
+        {{ return([
             'drop table if exists ' ~ copy,
             'create table ' ~ copy ~ ' as select * from ' ~ table,
             rankmart.drop_view(table),
             'create table ' ~ table ~ ' as select * from ' ~ copy,
             'drop table ' ~ copy,
-        ] %}
-    {% else %}
-        {% set statements = [] %}
+        ]) }}
     {% endif %}
-    {{ return(statements + rankmart.migration(table, name, source)) }}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{#- Tells dbt, which lists a schema only once, that the statements of before_writing have left a table under its own name. -#}
+{% macro note_as_table(source) %}
+    {% set existing, table = load_relation(source), rankmart.own_name_of(source) %}
+    {% if existing.is_view or source.identifier != table.identifier %}
+        {% do adapter.cache_dropped(existing) %}
+        {% do adapter.cache_added(table.incorporate(type='table')) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -32,5 +32,5 @@ union all
 
 {#- Two builds that share a ledger may both restore one call from their journals. #}
 select distinct {{ columns | join(', ') }}
-from {{ ledger }}
+from ({{ rankmart.rows_in_current_format(ledger, 'rankmart_ledger') }}) as calls
 {% endif %}

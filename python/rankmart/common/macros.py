@@ -64,6 +64,7 @@ class Macros:
             "env_var": environment.get,
             "modules": SimpleNamespace(re=re, datetime=datetime),
             "invocation_args_dict": {},
+            "project_name": None,
             "tojson": json.dumps,
             "fromjson": json.loads,
             "zip": zip,

@@ -14,6 +14,7 @@ from rankmart.judges.caller import Respondent
 from rankmart.judges.calls import SCHEMA, Call, to_frame
 from rankmart.judges.journal import Journal, JournalWriter
 from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.locks import exclusive
 from rankmart.warehouse.migration import prepare_tables
 
@@ -112,7 +113,7 @@ class Ledger:
         if self._unjournalled:
             self.open_journal()
         with self._connect() as connection:
-            prepare_tables(connection, [(TABLE, self._table)])
+            prepare_tables(connection, {TABLE: self._table})
             connection.append(self._table, SCHEMA.to_frame())
             for frame in self._only_in_the_journal():
                 connection.append(self._table, frame)
@@ -142,7 +143,8 @@ class Ledger:
     def _read(self, connection: Connection, columns: str, rest: str = "") -> pl.DataFrame:
         if not connection.exists(self._table):
             return pl.Schema({**SCHEMA, **_SUMMARY}).to_frame()
-        return connection.frame(f"select {columns} from {connection.render(self._table)} {rest}")
+        calls = macros_on(connection).rows_in_current_format(connection.render(self._table), TABLE)
+        return connection.frame(f"select {columns} from ({calls}) as calls {rest}")
 
     def _stored_calls(self, connection: Connection) -> list[Call]:
         """Those that the journal lacks."""

@@ -8,6 +8,7 @@ from rankmart.operations.history import EVALUATIONS, evaluations
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_file import open_file
 from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.file_faults import Damage
 from rankmart.warehouse.format_version import refuse_newer_format
 
@@ -64,10 +65,10 @@ def _import_last(connection: Connection, name: str, suite: str) -> str:
 def standalone(connection: Connection, table: str, evaluation_id: str | None = None) -> str:
     """Selects a table's rows as another database needs them, where our store is out of reach."""
     ref = connection.ref
-    if table == _INPUTS:
-        columns = "evaluation_id, input_kind, input_name, fingerprint, source_file"
-        return f"select {columns}, cast(null as bigint) as load_id from {ref(table)}"
     rows: str = macros_on(connection).rows_in_current_format(ref(table), table)
+    if table == _INPUTS:
+        columns = ", ".join(name for name in MODELS[table].columns if name != "load_id")
+        return f"select {columns}, cast(null as bigint) as load_id from ({rows}) as inputs"
     if table != _RANKINGS or not connection.exists(connection.table("rankmart_store__results")):
         return rows
     runs = (

@@ -1,6 +1,6 @@
 """One number covers all tables that outlive a build: the store, the history and the ledger.
 
-A release that changes their layout raises it, migrates them, and adds its number to `VERSIONS`.
+It is the last version in the macro `migrations`, and a store records it in the table `VERSIONS`.
 Without that table, as after bare dbt builds alone, only the columns tell the format.
 """
 
@@ -8,7 +8,8 @@ from rankmart.common.project import macro_constant
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
 
-FORMAT_VERSION: int = macro_constant("storage/formats.sql", "store_format_version")
+MIGRATIONS = macro_constant("storage/formats.sql", "migrations")
+FORMAT_VERSION: int = MIGRATIONS[-1]["version"]
 VERSIONS = "rankmart_store__versions"
 # Holds the number in a copy from `rankmart export`, and tells such a copy from any other file.
 EXPORT_MARK = "rankmart_export_mark"

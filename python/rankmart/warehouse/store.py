@@ -177,7 +177,7 @@ class Store:
 
     def read(self, table: str, load_ids: Iterable[int]) -> pl.DataFrame:
         ids = ", ".join(map(str, load_ids)) or "null"
-        return self._connection.frame(f"select * from {self._ref(table)} where load_id in ({ids})")
+        return self._connection.frame(f"select * from {self._rows(table)} where load_id in ({ids})")
 
     def dataset(self, load_id: int, depth: int) -> Dataset:
         """A load as it was read, with its results cut to a depth."""
@@ -188,13 +188,10 @@ class Store:
         where = dict.fromkeys(names, "") | {"results": f"and rank <= {depth}"}
         frames: dict[str, Any] = {
             name: self._connection.frame(
-                f"select * from {self._ref(name)} where load_id = {load_id} {where[name]}"
+                f"select * from {self._rows(name)} where load_id = {load_id} {where[name]}"
             )
             for name in names
         }
-        # A store of format 1 is read as it is.
-        if "exact_grade" not in frames["votes"]:
-            frames["votes"] = frames["votes"].with_columns(exact_grade="grade")
         numbers = frames["lists"].select("list_number", "query_id")
         frames["results"] = frames["results"].join(numbers, "list_number", maintain_order="left")
         for name, frame in frames.items():
@@ -219,7 +216,7 @@ class Store:
         if not self._connection.exists(self._table("draws")):
             return DRAWS.to_frame()
         suite = self._connection.literal(self._suite)
-        query = f"select {', '.join(DRAWS)} from {self._ref('draws')} where suite = {suite}"
+        query = f"select {', '.join(DRAWS)} from {self._rows('draws')} where suite = {suite}"
         return self._connection.frame(query).cast(DRAWS)
 
     def add_draws(self, draws: pl.DataFrame) -> None:
@@ -239,6 +236,11 @@ class Store:
 
     def _ref(self, name: str) -> str:
         return self._connection.render(self._table(name))
+
+    def _rows(self, name: str) -> str:
+        """A table in today's layout, since a command that only reads does not migrate it."""
+        macros, own_name = macros_on(self._connection), self._table(name).name
+        return f"({macros.rows_in_current_format(self._ref(name), own_name)}) as stored"
 
 
 def _stored_parts(

@@ -69,7 +69,6 @@ def macros_on(
         "this": SimpleNamespace(database=connection.database),
         "target": SimpleNamespace(database=connection.database, schema=connection.schema),
         "flags": SimpleNamespace(WHICH="run", EMPTY=False),
-        "project_name": None,
         "invocation_id": str(uuid.uuid4()),
         "run_started_at": datetime.now(UTC),
         "selected_resources": [f"model.rankmart.{name}" for name in MODELS],
