@@ -1,6 +1,7 @@
 name: rankmart
-version: 0.1.0
-require-dbt-version: [">=1.10.8", "<3.0.0"]
+version: 0.2.0
+# dbt 2 refuses Python models on most warehouses, and allows them no materialization of ours.
+require-dbt-version: [">=1.10.8", "<2.0.0"]
 profile: rankmart
 
 # Everything under test-paths runs in a consumer's build, so pytest's files stay outside it.

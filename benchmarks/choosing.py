@@ -60,7 +60,9 @@ def simulate(dl2019: Path, n_trials: int, seed: int = 0) -> dict[str, float]:
 
 
 def _statements(connection: Connection) -> str:
-    macros = macros_on(connection, request={"flags": SETTINGS, "idle_features": ["evals"]})
+    macros = macros_on(
+        connection, {"rankmart_features": "all"}, {"flags": SETTINGS, "idle_features": ["evals"]}
+    )
     resampled = MODELS["int_rankmart__resampled"]
     connection.execute(f"create table {resampled.name} as {macros.literal_rows(resampled.columns)}")
     return "".join(

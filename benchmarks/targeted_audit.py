@@ -97,7 +97,7 @@ def targeted(tops: list[pl.DataFrame], metric: str, given: dict, n_trials: int) 
 
 
 def _statements(connection: Connection, metric: str) -> tuple[str, str]:
-    macros = macros_on(connection, request={"flags": {"metric": [metric]}})
+    macros = macros_on(connection, {"rankmart_features": "all"}, {"flags": {"metric": [metric]}})
 
     def build(name: str) -> str:
         return f"create or replace table {name} as {macros.render_model(MODELS[name].path)};"

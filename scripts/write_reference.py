@@ -59,13 +59,14 @@ def result_tables() -> Iterator[str]:
 
 
 def features_table() -> Iterator[str]:
-    yield "| Feature | Adds | Models | Switches on too |\n|---|---|---|---|"
+    yield "| Feature | Adds | Models | Needed by | Switches on too |\n|---|---|---|---|---|"
     counts = Counter(model.feature for model in MODELS.values())
     core = "Labels, metrics, segments, comparisons, cautions and history"
-    yield f"| The core | {core} | {counts[None]} | |"
+    yield f"| The core | {core} | {counts[None]} | | |"
     for name, definition in Macros().feature_definitions().items():
         others = ", ".join(definition.get("brings", []))
-        yield f"| `{name}` | {definition['help']} | {counts[name]} | {others} |"
+        needs = ", ".join(definition.get("inputs", []) + definition.get("settings", []))
+        yield f"| `{name}` | {definition['help']} | {counts[name]} | {needs} | {others} |"
 
 
 def commands() -> Iterator[str]:

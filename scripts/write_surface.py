@@ -1,8 +1,8 @@
-"""Lists all that a user's program may rely on, so that a test can hold later releases to it.
+"""Lists all that a user's program may rely on, so that a change to it shows in the diff.
 
     python scripts/write_surface.py
 
-It only ever adds to tests/promises/surface.txt, and `make reference` runs it.
+It rewrites tests/promises/surface.txt, and `make reference` runs it.
 """
 
 import dataclasses
@@ -24,19 +24,18 @@ RECORD = PROJECT_DIR / "tests" / "promises" / "surface.txt"
 _MODULES = ("", ".judges", ".evals", ".evals.llm", ".evals.scorers")
 
 
-def surface() -> set[str]:
+def surface() -> str:
+    """Each line is a subject, a colon and its members."""
     lines = {*_flags(main, "rankmart"), *_dbt(), *_action()}
     for module in map(import_module, (f"rankmart{name}" for name in _MODULES)):
         for name in module.__all__:
             members = " ".join(_members(getattr(module, name)))
             lines.add(f"python {module.__name__}.{name}: {members}".strip())
-    return lines
-
-
-def promises(lines: set[str]) -> set[tuple[str, str]]:
-    """Each line is a subject, a colon and its members."""
-    split = (line.partition(":") for line in lines)
-    return {(subject, member) for subject, _, rest in split for member in ["", *rest.split()]}
+    split = sorted(line.split(":", 1) for line in lines)
+    return "".join(
+        " ".join([f"{subject}:", *sorted(set(members.split()))]) + "\n"
+        for subject, members in split
+    )
 
 
 def _members(thing: Any) -> Iterator[str]:
@@ -90,9 +89,4 @@ def _action() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    recorded = set(RECORD.read_text(encoding="utf-8").splitlines() if RECORD.exists() else [])
-    by_subject: dict[str, list[str]] = {}
-    for subject, member in sorted(promises(recorded | surface())):
-        by_subject.setdefault(subject, []).append(member)
-    text = "".join(f"{subject}:{' '.join(members)}\n" for subject, members in by_subject.items())
-    RECORD.write_text(text, encoding="utf-8")
+    RECORD.write_text(surface(), encoding="utf-8")

@@ -29,6 +29,7 @@ caveats as (
 {#- What holds for the whole evaluation. A doubt leaves the verdicts that rest on it open. #}
 cautions as (
     select
+        min(case when code = 'dbt_sample' then message end) as build_doubt,
         min(case when code in ('unstated_scale', 'reversed_ranks') then message end) as input_doubt,
         min(case when code = 'baseline_by_alphabet' and severity = 'warning' then message end) as baseline_doubt,
         min(case when code = 'baseline_by_alphabet' and severity = 'note' then message end) as baseline_note
@@ -59,7 +60,7 @@ qualified as (
 doubted as (
     select
         *,
-        coalesce(case when rests_on_baseline then baseline_doubt end, case when rests_on_grades then input_doubt end) as doubt
+        coalesce(build_doubt, case when rests_on_baseline then baseline_doubt end, case when rests_on_grades then input_doubt end) as doubt
     from qualified
 )
 

@@ -92,7 +92,7 @@ evidence as (
 
 {#- The conditions on a row of evidence that the cautions and the gate share, as columns. -#}
 {% macro evidence_conditions() %}
-    1 - busy_not_sampled_share >= {{ rankmart.query_floor('min_present') }} - 1e-12 as has_the_traffic,
-    1 - {{ rankmart.missing_share('failed') }} >= {{ rankmart.query_floor('min_answered') }} - 1e-12 as has_enough_answers,
-    1 - {{ rankmart.missing_share('absent') }} >= {{ rankmart.query_floor('min_present') }} - 1e-12 as has_enough_present
+    1 - busy_not_sampled_share >= {{ rankmart.as_double(rankmart.settings().min_present) }} - 1e-12 as has_the_traffic,
+    1 - {{ rankmart.missing_share('failed') }} >= {{ rankmart.as_double(rankmart.settings().min_answered) }} - 1e-12 as has_enough_answers,
+    1 - {{ rankmart.missing_share('absent') }} >= {{ rankmart.as_double(rankmart.settings().min_present) }} - 1e-12 as has_enough_present
 {% endmacro %}

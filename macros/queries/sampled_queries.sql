@@ -5,7 +5,7 @@
     {% for field in settings.sample_by %}
         {% do strata.append(rankmart.stratum(rankmart.query_column(columns, field, 'sample_by'))) %}
     {% endfor %}
-    {% if strata and settings.sample_weight %}
+    {% if execute and strata and settings.sample_weight %}
         {{ rankmart.refuse('A sample is either stratified or drawn by traffic. Drop ' ~ rankmart.option('sample_by')
             ~ ' or ' ~ rankmart.option('sample_weight') ~ '.', 'settings') }}
     {% endif %}

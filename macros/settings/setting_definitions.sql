@@ -113,12 +113,12 @@
         'help': 'The labelled share of top results under which scores are not to be trusted.',
     },
     'min_answered': {
-        'kind': 'number', 'default': None, 'min': 0, 'max': 1, 'gate': True,
-        'help': 'The share of the queries that must not have failed. Default: 0.8, or min_coverage if higher.',
+        'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1, 'gate': True,
+        'help': 'The share of the queries that must not have failed.',
     },
     'min_present': {
-        'kind': 'number', 'default': None, 'min': 0, 'max': 1, 'gate': True,
-        'help': 'The share of the queries that must be in the runs. Default: 0.8, or min_coverage if higher.',
+        'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1, 'gate': True,
+        'help': 'The share of the queries that must be in the runs.',
     },
     'shared_queries': {
         'kind': 'boolean', 'default': False,

@@ -38,16 +38,12 @@
     {% endfor %}
     {% do values.update(presets.demo if may_be_demo and rankmart.is_demo() else {}) %}
     {% do values.update(presets.get(given.get('preset'), {})) %}
-    {% do values.update(given) %}
+    {#- `gate` and `compare` pass on the stored settings of an evaluation, in which none means not set. #}
+    {% for name, value in given.items() if value is not none %}
+        {% do values.update({name: value}) %}
+    {% endfor %}
     {% do values.update({'suite': rankmart.suite()}) %}
     {{ return(values) }}
-{% endmacro %}
-
-
-{#- The floor min_answered or min_present. A lower min_coverage relaxes neither. -#}
-{% macro query_floor(name) %}
-    {% set settings = rankmart.settings() %}
-    {{ return(rankmart.as_double([0.8, settings.min_coverage] | max if settings[name] is none else settings[name])) }}
 {% endmacro %}
 
 

@@ -21,11 +21,10 @@
     {% for suite, entries in defined.items() %}
         {% set own = {} %}
         {% for key, value in (entries or {}).items() %}
-            {% set plain = modules.re.sub('^rankmart_', '', key | string) %}
-            {% set name = keys.get(plain, plain) %}
+            {% set name = keys.get(key, key) %}
             {% if execute and (name not in allowed or name in own) %}
                 {{ rankmart.refuse('The suite ' ~ suite ~ ' has ' ~ key ~ ', which ' ~ ('gives ' ~ name ~ ' again. Keep one spelling of it.'
-                    if name in own else 'is no input or setting of a suite. Check its spelling in docs/settings.md.'), 'settings') }}
+                    if name in own else 'is not an input or a setting of a suite. Write the name as in docs/settings.md, without rankmart_.'), 'settings') }}
             {% endif %}
             {% do own.update({name: value}) if name not in overruled %}
         {% endfor %}

@@ -24,7 +24,7 @@ models:
       One row per mean and mean difference, with its bootstrap interval and its sign-flip test.
     config:
       materialized: >-
-        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        {{ 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       meta: {key: [statistic, system_name, metric]}
     columns:

@@ -35,9 +35,6 @@ models:
       - name: n_failed_queries
         data_type: bigint
         description: Queries left out because the engine broke.
-      - name: statistics_status
-        data_type: string
-        description: "{{ doc('rankmart_statistics_status') }}"
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
@@ -91,9 +88,6 @@ models:
       - name: verdict
         data_type: string
         description: better, worse or no detectable difference, from the adjusted p-value of its basis and the alpha setting.
-      - name: statistics_status
-        data_type: string
-        description: "{{ doc('rankmart_statistics_status') }}"
       - name: verdict_basis
         data_type: string
         description: labels, or audit when the verdict comes from rankmart__corrected_comparisons.

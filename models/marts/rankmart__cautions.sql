@@ -295,6 +295,16 @@ of_the_evaluation as (
     {%- endif %}
     {%- endfor %}
 
+    {%- if rankmart.is_dbt_sample() %}
+
+    union all
+    select
+        'dbt_sample', 'warning',
+        'This build ran under dbt --sample, so it may have seen only part of the inputs.'
+        || ' It cannot pass the gate, and it is not recorded in the history. Build without --sample for a verdict.'
+    from settings
+    {%- endif %}
+
     {%- if given.sample %}
 
     union all

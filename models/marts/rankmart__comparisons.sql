@@ -67,7 +67,6 @@ select
     {{ rankmart.verdict(
         'coalesce(corrected.estimate, deltas.delta)', 'coalesce(corrected.p_adjusted, tests.p_adjusted)', 'metrics.higher_is_better'
     ) }} as verdict,
-    {{ rankmart.as_text("'current'") }} as statistics_status,
     {{ rankmart.as_text("case when corrected.estimate is null then 'labels' else 'audit' end") }} as verdict_basis,
     {{ rankmart.method_of_test(samples, resampled) }} as test_method,
     {{ rankmart.equivalence(

@@ -45,7 +45,6 @@ select
             {{- ' - coverage.n_absent_queries' if rankmart.settings().shared_queries }}
     end as n_nothing_relevant,
     coverage.n_failed_queries,
-    {{ rankmart.as_text("'current'") }} as statistics_status,
     {{ rankmart.method_of_test(samples, resampled) }} as test_method
 from coverage
 inner join systems on coverage.system_name = systems.system_name

@@ -10,10 +10,18 @@ models:
       One row per agreement statistic, as rankmart__agreement describes them.
     config:
       materialized: >-
-        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        {{ 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'agreement' in var('rankmart_features') | string or 'judges' in var('rankmart_features') | string
-        or 'clicks' in var('rankmart_features') | string }}"
+      enabled: >-  # `make graph` writes this setting.
+        {{ (modules.re.search('(?<![a-z_])(all|judges|clicks|agreement)(?![a-z_])', var('rankmart_features') | string)
+        is not none) if var('rankmart_features', none) not in (none, '') else var('rankmart_demo', project_name ==
+        'rankmart') is not false or var('rankmart_judge', none) is not none or var('rankmart_judges', none) is not
+        none or var('rankmart_pairwise_judge', none) is not none or var('rankmart_pairwise_judges', none) is not none
+        or var('rankmart_min_win_rate', none) is not none or var('rankmart_judgments', none) is not none or
+        var('rankmart_pairs', none) is not none or var('rankmart_clicks', none) is not none or
+        var('rankmart_min_kappa', none) is not none or
+        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks|min_kappa)':",
+        var('rankmart_suites', none) | string) is not none }}
       meta: {key: [comparison, judge_name, other_name, language, statistic]}
     columns:
       - name: comparison

@@ -30,9 +30,13 @@ models:
       One row per corrected mean or delta and segment, as rankmart__corrected_metrics describes them.
     config:
       materialized: >-
-        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        {{ 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'audit' in var('rankmart_features') | string }}"
+      enabled: >-  # `make graph` writes this setting.
+        {{ (modules.re.search('(?<![a-z_])(all|audit)(?![a-z_])', var('rankmart_features') | string) is not none) if
+        var('rankmart_features', none) not in (none, '') else var('rankmart_demo', project_name == 'rankmart') is not
+        false or var('rankmart_audit', none) is not none or modules.re.search("'(audit)':", var('rankmart_suites',
+        none) | string) is not none }}
       meta: {key: [statistic, system_name, metric, dimension, segment]}
     columns:
       - {name: statistic, data_type: string}

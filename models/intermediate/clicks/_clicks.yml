@@ -24,9 +24,13 @@ models:
       examination. Empty where the model is not identified.
     config:
       materialized: >-
-        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        {{ 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'clicks' in var('rankmart_features') | string }}"
+      enabled: >-  # `make graph` writes this setting.
+        {{ (modules.re.search('(?<![a-z_])(all|clicks)(?![a-z_])', var('rankmart_features') | string) is not none) if
+        var('rankmart_features', none) not in (none, '') else var('rankmart_demo', project_name == 'rankmart') is not
+        false or var('rankmart_clicks', none) is not none or modules.re.search("'(clicks)':", var('rankmart_suites',
+        none) | string) is not none }}
       meta: {key: [shown_at]}
     columns:
       - {name: shown_at, data_type: integer}

@@ -5,9 +5,11 @@ models:
       Its figures are those of int_rankmart__resampled.
     config:
       materialized: >-
-        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        {{ 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'gate' in var('rankmart_features') | string }}"
+      enabled: >-  # `make graph` writes this setting.
+        {{ (modules.re.search('(?<![a-z_])(all|gate)(?![a-z_])', var('rankmart_features') | string) is not none) if
+        var('rankmart_features', none) not in (none, '') else true }}
       meta: {key: [rule, system_name, segment]}
     columns:
       - {name: rule, data_type: string}

@@ -44,8 +44,8 @@ checked as (
                 'kept_too_shallow': 'not is_drop or coalesce(kept_depth >= k or kept_depth >= ' ~ (settings.depth or 'k') ~ ', true)',
                 'traffic_not_sampled': 'has_the_traffic',
                 'many_failed': 'has_enough_answers',
-                'repeats_failed': '1 - failed_repeats_share >= ' ~ rankmart.query_floor('min_answered') ~ ' - 1e-12',
-                'reference_not_rerun': 'coalesce(n_shared_queries >= ' ~ rankmart.query_floor('min_present')
+                'repeats_failed': '1 - failed_repeats_share >= ' ~ rankmart.as_double(settings.min_answered) ~ ' - 1e-12',
+                'reference_not_rerun': 'coalesce(n_shared_queries >= ' ~ rankmart.as_double(settings.min_present)
                     ~ ' * n_reference_queries - 1e-9, true)',
                 'few_scores': 'not is_scorer or compared_share >= ' ~ label_floor ~ ' * (compared_share + unlabelled_share) - 1e-12',
                 'repeats_unscored': '1 - unscored_repeats_share >= ' ~ label_floor ~ ' - 1e-12',

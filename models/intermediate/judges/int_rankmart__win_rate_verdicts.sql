@@ -91,11 +91,11 @@ findings as (
         *,
         case
             when not has_result then 'no_result'
-            when n_queries - n_failed < {{ rankmart.query_floor('min_answered') }} * n_queries - 1e-9 then 'many_failed'
+            when n_queries - n_failed < {{ rankmart.as_double(settings.min_answered) }} * n_queries - 1e-9 then 'many_failed'
             when (n_unjudged > 0 and win_rate is null) or n_judged < {{ floor }} * n_differing - 1e-9 then 'few_judged'
             when inconsistency_rate > 0.5 or (win_rate is null and inconsistent > 0) then 'inconsistent'
             when highest_rate < limit_value then 'under_floor'
-            when n_queries - n_absent < {{ rankmart.query_floor('min_present') }} * n_queries - 1e-9 then 'many_absent'
+            when n_queries - n_absent < {{ rankmart.as_double(settings.min_present) }} * n_queries - 1e-9 then 'many_absent'
             when lowest_rate >= limit_value and win_rate is not null then 'meets_floor'
             when coalesce(lowest_rate >= limit_value, n_unknown = 0) and ties > 0 then 'all_tie'
             else 'missing_could_decide'

@@ -49,9 +49,13 @@ models:
       One row per comparison with the reference. Its figures are those of int_rankmart__resampled.
     config:
       materialized: >-
-        {{ 'table' if not dbt_version.startswith('1.') else 'rankmart_python' if target.type == 'duckdb'
+        {{ 'rankmart_python' if target.type == 'duckdb'
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: "{{ var('rankmart_features', none) in (none, '') or 'reference' in var('rankmart_features') | string }}"
+      enabled: >-  # `make graph` writes this setting.
+        {{ (modules.re.search('(?<![a-z_])(all|reference)(?![a-z_])', var('rankmart_features') | string) is not none)
+        if var('rankmart_features', none) not in (none, '') else var('rankmart_demo', project_name == 'rankmart') is
+        not false or var('rankmart_reference', none) is not none or modules.re.search("'(reference)':",
+        var('rankmart_suites', none) | string) is not none }}
       meta: {key: [system_name, metric]}
     columns:
       - {name: system_name, data_type: string}

@@ -134,9 +134,6 @@ models:
       - name: is_scorer
         data_type: boolean
         description: Whether the metric is a Python eval's scorer, whose values are compared as they were kept.
-      - name: statistics_status
-        data_type: string
-        description: "{{ doc('rankmart_statistics_status') }}"
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"

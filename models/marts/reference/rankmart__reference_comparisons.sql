@@ -90,7 +90,6 @@ select
     sides.depth,
     metrics.metric_order,
     later_scorers.metric is not null as is_scorer,
-    {{ rankmart.as_text("'current'") }} as statistics_status,
     {{ rankmart.method_of_test(samples, resampled) }} as test_method
 from pairs
 cross join metrics

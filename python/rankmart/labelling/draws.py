@@ -50,8 +50,6 @@ def open_pairs(results: Results) -> pl.DataFrame:
         )
     if not results.connection.rows(f"select 1 from {results.ref('rankmart__comparisons')}").values:
         raise SettingsError("A targeted audit needs two systems. For one, use --size.")
-    if not results.is_of_this_release:
-        raise SettingsError("An earlier release made these results. Run `rankmart build` first.")
     return results.connection.frame(
         "select pairs.query_id, doc_id, expected_impact, weight_share"
         f" from {results.ref('rankmart__labelling_queue', 'pairs')}"

@@ -36,7 +36,7 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
     location, given = split_location(arguments)
     flags, target = checked_settings(given), find_target(**location)
     target.refuse_if_missing()
-    Macros(target.variables).require_feature("reference", "`rankmart compare`")
+    target.require_feature("reference", "`rankmart compare`")
     named = given_suite(target, flags)
     with target.exclusive():
         with target.connect() as connection:

@@ -31,10 +31,6 @@ def write_dashboard(output: Path, uri: str | None, location: Mapping[str, Any]) 
     with find_target(**location).connect(read_only=True) as connection:
         results = Results(connection)
         results.require("rankmart__query_facts", "`rankmart dashboard`")
-        if not connection.exists(connection.table("rankmart__query_facts")):
-            raise SettingsError(
-                "An earlier release made these results. Run `rankmart build` first."
-            )
         copies, schema = [], connection.table("rankmart__trend").schema
         is_copied = connection.adapter_type == "duckdb"
         if is_copied:

@@ -41,17 +41,17 @@ class Evaluation:
     judge_costs: pl.DataFrame = field(repr=False)
     # Empty when there are no rules.
     gate: pl.DataFrame = field(repr=False)
-    leaderboard: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
-    pair_comparisons: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    leaderboard: pl.DataFrame = field(repr=False)
+    pair_comparisons: pl.DataFrame = field(repr=False)
     # Empty without the setting holdout.
-    holdout: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
-    segment_comparisons: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
-    overlap: pl.DataFrame = field(default_factory=pl.DataFrame, repr=False)
+    holdout: pl.DataFrame = field(repr=False)
+    segment_comparisons: pl.DataFrame = field(repr=False)
+    overlap: pl.DataFrame = field(repr=False)
     # False when a live judge failed on a pair, or skipped one.
     is_complete: bool
-    loaded: tuple[Loaded, ...] = field(default=(), repr=False)
-    _summary: Summary = field(default_factory=dict, repr=False)
-    _location: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    loaded: tuple[Loaded, ...] = field(repr=False)
+    _summary: Summary = field(repr=False)
+    _location: Mapping[str, Any] = field(repr=False)
 
     def to_markdown(self, digits: int = 4) -> str:
         """The means as a table of systems by metrics, with marks for significant differences."""
@@ -74,8 +74,8 @@ class Evaluation:
                 )
             return Page(html_report(results, self._summary), height)
 
-    def _repr_html_(self) -> str | None:
-        return means_table.as_html(self._summary) if self._summary else None
+    def _repr_html_(self) -> str:
+        return means_table.as_html(self._summary)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rankmart.common.macros import Macros
-from rankmart.common.project import input_kinds
 from rankmart.common.settings import (
-    DEFINITIONS,
     GATE_SETTINGS,
     RULE_SETTINGS,
     checked_settings,
@@ -18,7 +16,6 @@ from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import Results
-from rankmart.warehouse.target import Target
 
 
 def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -39,19 +36,19 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
             f" Run `rankmart build --suite {suite}` first."
         )
     file = {} if last["request"]["demo"] else read_settings_file(target.folder)
+    target.switch_on(results.features)
     macros = Macros(target.variables, {**file, "flags": {"suite": suite}})
     macros.require_feature("gate", "`rankmart gate`")
     # Only a flag overrules what the evaluation was given, or the file could loosen its rules.
-    own = _given_to(last) | {"suite": suite}
+    own = {name: last["settings"][name] for name in last["request"]["given"]} | {"suite": suite}
     fillers = {k: v for k, v in macros.given_settings().items() if k in GATE_SETTINGS}
-    defaults = {name: definition["default"] for name, definition in DEFINITIONS.items()}
-    settings = defaults | last["settings"] | fillers | own | flags
+    settings = last["settings"] | fillers | own | flags
     if not any(settings[name] for name in RULE_SETTINGS):
         raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
     is_deferred = last["request"].get("defers_history") and settings["reference"]
     # In a project, a bare dbt build may have left verdicts that only lacked the Python models.
     if verdicts and (is_deferred or all(v["verdict"] != "inconclusive" for v in verdicts)):
-        applied = defaults | json.loads(verdicts[0]["settings"])
+        applied = json.loads(verdicts[0]["settings"])
         if all(applied[name] == settings[name] for name in GATE_SETTINGS):
             return verdicts
     if is_deferred:
@@ -62,7 +59,7 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
 
     for feature, asker in macros.features_for(settings).items():
         macros.require_feature(feature, asker)
-    if results.features not in (None, macros.switched_on_features()):
+    if results.features != macros.switched_on_features():
         raise SettingsError("The last evaluation had other rankmart_features. Build again.")
     request = {"demo": last["request"]["demo"], "compared_evaluation": last["invocation_id"]}
     with target.exclusive():
@@ -70,18 +67,9 @@ def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
             _refuse_if_replaced(connection, last)
             if settings["reference"]:
                 settings["reference"] = import_reference(connection, settings["reference"], suite)
-        if not results.is_of_this_release:
-            _score_again(target, request | {"flags": own | {"max_judgments": 0}})
         target.build(request | {"flags": settings}, "tag:rankmart_rules")
         with target.connect(read_only=True) as connection:
             return _refuse_if_replaced(connection, last).verdicts()
-
-
-def _given_to(evaluation: Mapping[str, Any]) -> dict[str, Any]:
-    """The first release did not record which were given. There it is all that differ."""
-    values = evaluation["settings"]
-    differing = [name for name in values if values[name] != DEFINITIONS[name]["default"]]
-    return {name: values[name] for name in evaluation["request"].get("given", differing)}
 
 
 def _refuse_if_replaced(connection: Connection, last: Mapping[str, Any]) -> Results:
@@ -89,16 +77,3 @@ def _refuse_if_replaced(connection: Connection, last: Mapping[str, Any]) -> Resu
     if results.settings["invocation_id"] != last["invocation_id"]:
         raise SettingsError("Another evaluation has just finished. Run the gate again.")
     return results
-
-
-def _score_again(target: Target, request: Mapping[str, Any]) -> None:
-    """The first release kept no evidence. Under its own id, it adds nothing to the history."""
-    with target.connect(read_only=True) as connection:
-        inputs = connection.rows(
-            "select input_kind, input_name, input_position, load_id, source_file"
-            f" from {connection.ref('rankmart__inputs')}"
-        ).records()
-    files = [row | {"selected_by": "load"} for row in inputs if row["load_id"] is not None]
-    relations = {row["input_kind"] for row in inputs if row["load_id"] is None}
-    file_kinds = [kind for kind in input_kinds() if kind not in relations]
-    target.build({**request, "inputs": files, "file_kinds": file_kinds})

@@ -76,9 +76,6 @@ class Job:
         # What is current after a build. None leaves the current inputs be.
         self._selection: list[Selected] | None = None
 
-    def require(self, feature: str, asker: str) -> None:
-        self._macros().require_feature(feature, asker)
-
     def suite_names(self) -> list[str]:
         """The suites that are defined, or else those that have loaded files."""
         if defined := self._macros().suite_names():
@@ -189,7 +186,7 @@ class Job:
         # Connecting also refuses a newer format, before anything is built.
         with self.target.connect() as connection:
             if reference := self.settings["reference"]:
-                self.require("reference", "--reference")
+                self.target.require_feature("reference", "--reference")
                 name = import_reference(connection, reference, self.settings["suite"])
                 self.request["flags"]["reference"] = name
                 self.request["is_reference_imported"] = name != reference

@@ -10,7 +10,6 @@ from typing import Any
 import yaml
 
 from rankmart.common.files import replacing
-from rankmart.common.macros import Macros
 from rankmart.common.project import PROJECT_DIR
 from rankmart.common.settings import DEFINITIONS, SETTINGS_FILE
 from rankmart.errors import SettingsError
@@ -37,10 +36,8 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
     if "packages" not in _load(packages):
         packages = folder / "packages.yml"
     name = _load(project).get("name", "my_project")
-    # A project that has the package already may rely on any feature.
-    is_new = not _has_package(packages, entry)
     yield _add_package(packages, entry)
-    yield _add_vars(project, name, is_new)
+    yield _add_vars(project, name)
     if Path(entry.get("local", "")).is_absolute():
         yield f"That path is this machine's. For CI, put a git URL and a revision in {packages}."
     elif "git" in entry and "revision" not in entry:
@@ -95,7 +92,7 @@ def _add_package(file: Path, entry: dict[str, str]) -> str:
     return f"Added rankmart to {file}."
 
 
-def _add_vars(file: Path, project_name: str, limits_features: bool) -> str:
+def _add_vars(file: Path, project_name: str) -> str:
     text = _read(file)
     if "rankmart_runs" in text:
         return f"{file} has rankmart's vars already, and is left as it is."
@@ -105,19 +102,8 @@ def _add_vars(file: Path, project_name: str, limits_features: bool) -> str:
     ]
     lines += ["# rankmart_baseline: production", "# rankmart_metric: [ndcg@10, mrr]"]
     lines += ["# rankmart_max_drop: 0.01  # a larger drop from the baseline fails the build"]
-    others = ", ".join(name for name in Macros().feature_definitions() if name != "gate")
-    features = f"rankmart_features: [gate]  # also: {others}"
-    before = _load(file)
-    limited = _under_key(text, "vars", [features, *lines], is_commented=False)
-    variables = {"rankmart_features": ["gate"]} | (before.get("vars") or {})
-    if (
-        limits_features
-        and "rankmart_" not in text
-        and _reads_as(limited, before | {"vars": variables})
-    ):
-        _write(file, limited)
-        return f"Added rankmart_features: [gate], and commented vars, to {file}."
-    _write(file, _under_key(text, "vars", [f"# {features}", *lines], is_commented=True))
+    lines += ["# rankmart_features: [gate, dashboard]  # optional: see docs/features.md"]
+    _write(file, _under_key(text, "vars", lines, is_commented=True))
     return f"Added commented vars to {file}."
 
 
@@ -141,7 +127,7 @@ def _under_key(text: str, key: str, lines: list[str], is_commented: bool) -> str
         return text + newline * bool(text) + newline.join([heading, *(f"  {x}" for x in lines), ""])
     start, end = value.start_mark, value.end_mark
     indent = " " * (start.column if value.value and start.line > name.start_mark.line else 2)
-    if not value.value and not is_commented:
+    if not value.value:
         # An empty [] or {} makes way.
         text = text[: start.index] + text[end.index :]
     at = text.index("\n", name.start_mark.index) + 1

@@ -21,7 +21,7 @@ Record = dict[str, Any]
 Summary = dict[str, Any]
 
 # Raised when a key is removed or changes its meaning. Adding one does not raise it.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 3
 _KEPT_EVALUATIONS = 50
 _SHOWN_QUERIES = 10
 
@@ -38,7 +38,7 @@ _TABLES = {
     "comparisons": (
         "metric system_name",
         "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
-        " statistics_status verdict_basis test_method equivalence",
+        " verdict_basis test_method equivalence",
     ),
     "unknowns": (
         "metric system_name",

@@ -58,7 +58,7 @@ def verdict(
     system, baseline, metric = (comparison[k] for k in ("system_name", "baseline_name", "metric"))
     if comparison["verdict"] is None:
         return f"{system} cannot be compared with {baseline} on {metric}: " + (
-            f"statistics are {comparison['statistics_status']}."
+            "too few queries can be tested."
             if comparison["n_queries"]
             else "no query has a value for both."
         )

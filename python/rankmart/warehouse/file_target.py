@@ -101,7 +101,7 @@ class FileTarget(Target):
             # Nothing reads results in their stored order.
             connection.execute("set preserve_insertion_order = false")
             stack.callback(_reset, connection)
-            variables = {"rankmart_demo": request["demo"]}
+            variables = {**self.variables, "rankmart_demo": request["demo"]}
             build = drafted(connection, selectors, request, variables, in_memory, self._verbose)
             yield connection, stack.enter_context(build)
 

@@ -31,44 +31,40 @@ def last_settings(connection: Connection) -> dict[str, Any]:
         )
         for row in connection.rows(query).records():
             parsed = {name: json.loads(row[name]) for name in ("settings", "request")}
-            return {"suite": "default"} | row | parsed
+            return row | parsed
     raise WarehouseError(
-        "The last build did not finish, so the result tables may be a mix of two. Build again."
+        "The last build did not finish, or it ran under dbt's --empty or --sample, so the result"
+        " tables do not hold one whole evaluation. Build again."
     )
 
 
 class Results:
-    """The last evaluation's tables. One that it lacks reads as empty, and a column as NULL."""
+    """The last evaluation's tables. Those of a feature that was off read as empty."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.settings = last_settings(connection)
-        # The first release had no switches, and lacks some of today's tables and columns.
-        self.features: list[str] | None = self.settings["request"].get("features")
-        self.is_of_this_release = self.features is not None
+        if "features" not in self.settings["request"]:
+            raise WarehouseError(
+                "An earlier release made the result tables. Run `rankmart build` to make them"
+                " again. The loaded files, the ledger and the history are kept."
+            )
+        self.features: list[str] = self.settings["request"]["features"]
 
     def has(self, name: str) -> bool:
-        feature = MODELS[name].feature
-        return feature is None or self.features is None or feature in self.features
+        return MODELS[name].feature in (None, *self.features)
 
     def require(self, name: str, asker: str) -> None:
         if not self.has(name):
-            Macros({"rankmart_features": []}).require_feature(MODELS[name].feature, asker)
+            macros = Macros({"rankmart_features": self.features})
+            macros.require_feature(MODELS[name].feature, asker)
 
     def ref(self, name: str, alias: str | None = None) -> str:
         """A table as it follows FROM or JOIN."""
-        table, columns = self.connection.ref(name), MODELS[name].columns
-        if self.has(name) and self.is_of_this_release:
-            return table + (f" as {alias}" if alias else "")
+        if self.has(name):
+            return self.connection.ref(name) + (f" as {alias}" if alias else "")
         macros = Macros(adapter_type=self.connection.adapter_type)
-        if not self.has(name) or not self.connection.exists(self.connection.table(name)):
-            return f"({macros.literal_rows(columns)}) as {alias or name}"
-        kept = {c.lower() for c in self.connection.column_names(f"select * from {table} limit 0")}
-        padded = (
-            column if column in kept else f"cast(null as {macros.type_name(kind)}) as {column}"
-            for column, kind in columns.items()
-        )
-        return f"(select {', '.join(padded)} from {table}) as {alias or name}"
+        return f"({macros.literal_rows(MODELS[name].columns)}) as {alias or name}"
 
     def later_loads(self) -> list[str]:
         """The inputs that have become current since, and that this evaluation did not score."""
@@ -105,6 +101,14 @@ class Results:
             f" select count(*) from {self.ref('rankmart__pairwise_verdicts')} where status <> 'ok'"
         )
         return not any(count for (count,) in missing.values)
+
+
+def last_features(connection: Connection) -> list[str] | None:
+    """The features of the last build, even if it did not finish. None if that is not known."""
+    if not connection.exists(connection.table("rankmart__settings")):
+        return None
+    rows = connection.rows(f"select request from {connection.ref('rankmart__settings')}").values
+    return next((json.loads(request).get("features") for (request,) in rows), None)
 
 
 def scored_queries(connection: Connection) -> pl.DataFrame:

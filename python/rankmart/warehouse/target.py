@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -66,8 +66,17 @@ class Target(ABC):
 
     @property
     def variables(self) -> Mapping[str, Any]:
-        """rankmart's vars in the project, as dbt renders them."""
-        return {}
+        """rankmart's vars in the project, as dbt renders them. Our own database has no others."""
+        return {"rankmart_features": "all"}
+
+    def switch_on(self, features: Iterable[str]) -> None:  # noqa: B027
+        """Adds features to this command's builds, unless the user has listed the features."""
+
+    def require_feature(self, feature: str, asker: str) -> None:
+        from rankmart.common.macros import Macros
+
+        self.switch_on([feature])
+        Macros(self.variables).require_feature(feature, asker)
 
     def exclusive(self) -> AbstractContextManager[None]:
         """Held from a command's first write to its last read, so that it reports its own work."""

@@ -9,6 +9,7 @@ from rankmart.common.macros import Macros
 from rankmart.errors import SettingsError
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.engine.graph import MODELS
+from rankmart.warehouse.results import last_features
 
 # Users write DuckDB's SQL, which is close to Postgres's, whatever the target.
 _WRITTEN_IN = "duckdb"
@@ -34,10 +35,12 @@ def read_only_query(sql: str, connection: Connection) -> str:
     ]
     if connection.dialect == _WRITTEN_IN and not connection.models:
         return sql
+    # dbt leaves the old tables of a feature that has been switched off.
+    features = last_features(connection) if ours else None
     for table in ours:
         model = MODELS.get(table.name.lower())
-        if model and model.feature and connection.models and model.name not in connection.models:
-            Macros({"rankmart_features": []}).require_feature(model.feature, model.name)
+        if model and model.feature and features is not None:
+            Macros({"rankmart_features": features}).require_feature(model.feature, model.name)
         if not table.alias:
             table.set("alias", exp.TableAlias(this=table.this.copy()))
         located = exp.to_table(connection.ref(table.name.lower()), dialect=connection.dialect)

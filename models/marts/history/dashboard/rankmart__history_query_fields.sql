@@ -1,6 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('dashboard')) }}
 {%- set population = ref('int_rankmart__population') %}
-{%- set columns = rankmart.population_columns() %}
+{%- set columns = dict(rankmart.population_columns()) %}
 {%- for name in ['query_id', 'normalised_text'] %}
     {%- do columns.pop(name, none) %}
 {%- endfor %}

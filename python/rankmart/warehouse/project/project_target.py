@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from rankmart.errors import RankmartError, SettingsError, WarehouseError
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.duckdb_connection import DuckDBConnection
 from rankmart.warehouse.duckdb_file import once_unlocked
+from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.project.adapter_connection import connection_class, dialect_of
 from rankmart.warehouse.project.dbt_runner import Dbt, release_duckdb
@@ -50,35 +52,41 @@ class ProjectTarget(Target):
             "--project-dir": folder.resolve(),
             "--profiles-dir": profiles_dir and Path(profiles_dir).resolve(),
             "--target": target,
-            "--vars": variables,
             "--state": state and Path(state).resolve(),
         }
-        location = [str(part) for flag in flags.items() if flag[1] for part in flag]
+        self._location = [str(part) for flag in flags.items() if flag[1] for part in flag]
         if defer is not None:
-            location.append("--defer" if defer else "--no-defer")
+            self._location.append("--defer" if defer else "--no-defer")
         if state and not Path(state, "manifest.json").is_file():
             raise SettingsError(f"{state} has no manifest.json. Copy that of production there.")
-        # dbt's partial parse is kept apart from the user's own, which other flags would void.
-        partial_parse = cache_file("projects", f"{folder.resolve()} {target} {bool(variables)}")
-        self._dbt = Dbt(location, verbose, partial_parse)
+        self._target_name = target
         self._verbose = verbose
+        # The features that this command needs beyond those of the vars, and has yet to parse.
+        self._added_features: list[str] = []
+        self._is_parse_current = True
+        self._parse(variables)
 
         self.dialect = dialect_of(self._adapter.type())
         credentials = self._adapter.config.credentials
         self.name = _name_of(credentials)
-        self._nodes = [
-            node
-            for node in self._dbt.manifest.nodes.values()
-            if node.package_name == "rankmart" and node.resource_type in ("model", "seed")
-        ]
-        self._tables = {n.name: Table(n.database, n.schema, n.alias) for n in self._nodes}
+        # A model that is off now may have been built by a command that needed it.
+        disabled = _ours(chain.from_iterable(self._dbt.manifest.disabled.values()))
+        nodes = disabled + self._nodes
+        self._tables = {n.name: Table(n.database, n.schema, n.alias) for n in nodes}
         project = _read_yaml(folder / "dbt_project.yml")
         self._check_package(folder / project.get("packages-install-path", "dbt_packages"))
         written = project.get("vars") or _read_yaml(folder / "vars.yml").get("vars") or {}
-        given = yaml.safe_load(variables or "") or {}
-        check_var_names(written | given, self._dbt.manifest.metadata.project_name)
+        self._given_vars = yaml.safe_load(variables or "") or {}
+        check_var_names(written | self._given_vars, self._dbt.manifest.metadata.project_name)
         if self.dialect == "duckdb":
             self._check_relative_path(credentials.path)
+
+    def _parse(self, variables: str | None) -> None:
+        # dbt's partial parse is kept apart from the user's own, which other flags would void.
+        subject = [self.folder.resolve(), self._target_name, bool(variables), self._added_features]
+        location = [*self._location, "--vars", variables] if variables else self._location
+        self._dbt = Dbt(location, self._verbose, cache_file("projects", str(subject)))
+        self._nodes = _ours(self._dbt.manifest.nodes.values())
 
     @property
     def _adapter(self) -> Any:
@@ -87,11 +95,32 @@ class ProjectTarget(Target):
         return get_adapter_by_type(kind)  # type: ignore[no-untyped-call]
 
     @cached_property
-    def variables(self) -> Mapping[str, Any]:
+    def _project_vars(self) -> Mapping[str, Any]:
         # dbt connects too, and would not wait for a lock or say why it cannot.
         with self.connect(read_only=True):
             pass
         return self._dbt.variables()
+
+    @property
+    def variables(self) -> Mapping[str, Any]:
+        if not self._added_features:
+            return self._project_vars
+        features = Macros(self._project_vars).switched_on_features() + self._added_features
+        return {**self._project_vars, "rankmart_features": features}
+
+    def switch_on(self, features: Iterable[str]) -> None:
+        if Macros(self._project_vars).lists_features():
+            return
+        if missing := set(features) - set(Macros(self.variables).switched_on_features()):
+            self._added_features = sorted([*self._added_features, *missing])
+            self._is_parse_current = False
+
+    def _switch_on_needed(self, request: Mapping[str, Any]) -> None:
+        """dbt picks its models from the vars alone. Flags and loaded files may need more."""
+        if not Macros(self._project_vars).lists_features():
+            with self.connect(read_only=True) as connection:
+                needed = macros_on(connection, self._project_vars, request).needed_features()
+            self.switch_on(needed)
 
     @contextmanager
     def _connect(self, read_only: bool) -> Iterator[Connection]:
@@ -105,6 +134,12 @@ class ProjectTarget(Target):
     def build(
         self, request: Mapping[str, Any], *selectors: str, then: Action | None = None
     ) -> None:
+        if not selectors:
+            self._switch_on_needed(request)
+        if not self._is_parse_current:
+            features = {"rankmart_features": self.variables["rankmart_features"]}
+            self._parse(yaml.safe_dump(self._given_vars | features))
+            self._is_parse_current = True
         nodes = [
             node
             for node in self._nodes
@@ -143,6 +178,7 @@ class ProjectTarget(Target):
         """By the engine, since dbt can only build a model in the place of its published table."""
         from rankmart.warehouse.engine.runner import drafted
 
+        self._switch_on_needed(request)
         variables = self.variables
         with self.connect() as connection, _hinting_at_unbuilt_inputs():
             connection.create_schema(connection.table("draft"))
@@ -198,6 +234,14 @@ class ProjectTarget(Target):
                 f"The profile's path {path} is relative, and that file is in {self.folder}."
                 " Run the command from there, or make the path absolute."
             )
+
+
+def _ours(nodes: Iterable[Any]) -> list[Any]:
+    return [
+        node
+        for node in nodes
+        if node.package_name == "rankmart" and node.resource_type in ("model", "seed")
+    ]
 
 
 def _name_of(credentials: Any) -> str:

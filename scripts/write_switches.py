@@ -1,0 +1,41 @@
+"""Writes the `enabled` setting of each Python model, from the macro `feature_switch`.
+
+    python scripts/write_switches.py
+
+A Python model can only be switched off in its .yml file, where dbt allows no macros. So the rule of
+`feature_is_switched_on` is written out there. `make graph` runs this script, and a test fails while
+the two disagree.
+"""
+
+import re
+import textwrap
+
+from rankmart.common.macros import Macros
+from rankmart.common.project import PROJECT_DIR
+
+_SETTING = re.compile(r"^ {6}enabled:.*\n(?: {8}.*\n)*", re.MULTILINE)
+
+
+def setting_for(feature: str) -> str:
+    switch = Macros().feature_switch(feature)
+    is_needed = [
+        "var('rankmart_demo', project_name == 'rankmart') is not false",
+        *(f"var('rankmart_{name}', none) is not none" for name in switch["vars"]),
+        f"modules.re.search(\"{switch['in_suites']}\", var('rankmart_suites', none) | string)"
+        " is not none",
+    ]
+    expression = (
+        f"{{{{ (modules.re.search('{switch['in_list']}', var('rankmart_features') | string)"
+        " is not none) if var('rankmart_features', none) not in (none, '')"
+        f" else {'true' if switch['is_default'] else ' or '.join(is_needed)} }}}}"
+    )
+    lines = textwrap.wrap(expression, 110, break_long_words=False, break_on_hyphens=False)
+    heading = "      enabled: >-  # `make graph` writes this setting.\n"
+    return heading + "".join(f"        {line}\n" for line in lines)
+
+
+if __name__ == "__main__":
+    for name in Macros().feature_definitions():
+        for file in (PROJECT_DIR / "models" / "intermediate" / name).glob("*.yml"):
+            text = _SETTING.sub(setting_for(name), file.read_text(encoding="utf-8"))
+            file.write_text(text, encoding="utf-8")
