@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-spark lint lint-sql format graph reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-spark lint format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -28,8 +28,8 @@ demo: install
 test: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-# The checks that are too long for CI, or repeat on a further warehouse.
-test-slow: lint-sql
+# Long simulations and further seeds, which CI leaves out.
+test-slow: $(DEV_INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m slow
 
 # llama.cpp, OpenSearch and Meilisearch, which it installs through micromamba.
@@ -69,15 +69,9 @@ test-install: $(DEV_INSTALLED)
 test-spark test-trino test-snowflake test-bigquery: test-%: .venv-%/.installed
 	RANKMART_INSTALL_SERVERS=1 .venv-$*/bin/pytest -m $* tests/warehouses/test_$*.py
 
-# The lock has dbt-core 1.11. This runs the tests of both hosts on 1.12, slow ones too, and parses with dbt 2.
-test-dbt: .venv-dbt/.installed .venv-dbt2/.installed
-	.venv-dbt/bin/pytest -m '' tests/hosts tests/warehouses/test_consumer.py tests/judges/test_interruptions.py
-	DO_NOT_TRACK=1 .venv-dbt2/bin/dbt parse --profiles-dir .
-
-.venv-dbt2/.installed:
-	$(PYTHON) -m venv .venv-dbt2
-	.venv-dbt2/bin/python -m pip install --quiet --only-binary :all: dbt-core==2.0.0a4
-	touch $@
+# The lock has dbt-core 1.11. This runs the tests of both hosts on 1.12.
+test-dbt: .venv-dbt/.installed
+	.venv-dbt/bin/pytest tests/hosts tests/warehouses/test_consumer.py tests/judges/test_interruptions.py
 
 # The peers have environments of their own. trec_eval comes from conda-forge, through micromamba.
 BENCH_DIR ?= .bench
@@ -109,8 +103,6 @@ lint: $(DEV_INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
-
-lint-sql: $(DEV_INSTALLED)
 	RANKMART_DB=:memory: $(BIN)/sqlfluff lint models
 
 format: $(DEV_INSTALLED)
@@ -119,6 +111,7 @@ format: $(DEV_INSTALLED)
 
 # After any change to a model, a source or a seed.
 graph: install
+	$(BIN)/python scripts/write_switches.py
 	$(BIN)/python scripts/write_graph.py
 
 reference: graph

@@ -1,12 +1,12 @@
 import gc
 import os
-import uuid
 
 import pytest
 
 from rankmart.warehouse import duckdb_file
 from support.postgres import running_postgres
 from support.shared import SHARED
+from support.shared_parse import FOLDER_VARIABLE, SharingRunner
 
 pytest.register_assert_rewrite("support.engines", "support.eval_engines", "support.nightly")
 
@@ -35,6 +35,18 @@ def one_duckdb_thread(monkeypatch):
     """Test workers fill the cores already. Commands in a process of their own keep all threads."""
     usual = duckdb_file.client_settings
     monkeypatch.setattr(duckdb_file, "client_settings", lambda path: usual(path) | {"threads": 1})
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_parses(tmp_path_factory):
+    """Both stock dbt and the commands under test reuse what any worker has parsed."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "parses"
+    folder.mkdir(exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(FOLDER_VARIABLE, str(folder))
+        patch.setattr("rankmart.warehouse.project.dbt_runner.dbtRunner", SharingRunner)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -69,13 +81,13 @@ def postgres(postgres_port, monkeypatch):
         client.autocommit = True
         return client
 
-    name = f"shop_{uuid.uuid4().hex}"
+    # Each worker has its own server. The name stays the same, since it is part of dbt's parse.
     server = connect("postgres")
-    server.cursor().execute(f"create database {name}")
+    server.cursor().execute("drop database if exists shop with (force)")
+    server.cursor().execute("create database shop")
     server.close()
     monkeypatch.setenv("SHOP_PORT", str(postgres_port))
-    monkeypatch.setenv("SHOP_DATABASE", name)
-    client = connect(name)
+    client = connect("shop")
     yield client
     client.close()
 

@@ -29,11 +29,11 @@ def read_run(file):
     return run
 
 
-@pytest.mark.parametrize(
-    "target", ["duckdb", pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
-)
+@pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
 def test_overlap_on_dl2019_needs_no_labels(dl2019, target):
-    location = Consumer(target, bare=True).keywords if target == "postgres" else {}
+    location = {}
+    if target == "postgres":
+        location = Consumer(target, bare=True).keywords | {"vars": "rankmart_features: changes"}
     files = sorted((dl2019 / "runs").iterdir())[::4]
     evaluation = rankmart.evaluate(runs=files, **location)
     baseline, *others = ({q: in_order(d)[:10] for q, d in read_run(f).items()} for f in files)

@@ -43,11 +43,11 @@ def figures(frame, *keys):
     return {row[: len(keys)]: row[len(keys) :] for row in rows}
 
 
-@pytest.mark.parametrize(
-    "target", ["duckdb", pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
-)
+@pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
 def test_dl2019(dl2019, target):
-    location = Consumer(target, bare=True).keywords if target == "postgres" else {}
+    location = {}
+    if target == "postgres":
+        location = Consumer(target, bare=True).keywords | {"vars": "rankmart_features: all"}
     queries = pl.read_csv(
         dl2019 / "queries.tsv",
         separator="\t",
@@ -107,7 +107,6 @@ def test_dl2019(dl2019, target):
     ]
 
 
-@pytest.mark.slow
 def test_the_kept_simulation_runs_and_shows_the_winners_curse(dl2019):
     simulate = runpy.run_path(str(ROOT / "benchmarks" / "choosing.py"))["simulate"]
     sole, any_pair, covers, chosen, held_out = simulate(dl2019, n_trials=12).values()

@@ -45,7 +45,6 @@ def test_score_combines_raters_and_refuses_what_would_mislead():
             rankmart.score(run, qrels, **keywords)
 
 
-@pytest.mark.slow
 def test_tables_charts_and_the_commands():
     evaluation = rankmart.evaluate(runs=RUNS, qrels=QRELS, metric=["mrr", "recall@2"])
     assert evaluation.to_markdown(digits=2).splitlines()[:4] == [
@@ -87,7 +86,6 @@ class FreeFixed(Fixed):
     is_free = True
 
 
-@pytest.mark.slow
 def test_a_judge_can_be_an_object():
     texts = {
         "runs": {"q": ["a"]},

@@ -34,7 +34,6 @@ def calls(job):
     return [json.loads(line)["call_id"] for line in lines]
 
 
-@pytest.mark.slow
 def test_a_pull_request_from_its_base_to_its_fix(runner, github):
     inputs = {"args": ARGS, "compare_with_base": "true"}
 

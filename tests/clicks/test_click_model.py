@@ -42,7 +42,6 @@ def test_yandex_clicks_are_predicted(shared):
     assert loss <= 0.3530
 
 
-@pytest.mark.slow
 def test_examination_and_grades_are_recovered(tops):
     runs, qrels = tops
     rankmart.evaluate(clicks=simulated_log(runs, qrels, 200_000).drop("system_name"))

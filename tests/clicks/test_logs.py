@@ -60,7 +60,6 @@ def test_every_form_of_a_log_gives_the_same_tables():
     assert values("select sum(impressions) from rankmart__click_rates") == [(1200,)]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
 def test_a_relation_under_plain_dbt_equals_the_file(target):
     # No pair moves, so that no Python model is needed.

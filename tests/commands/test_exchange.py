@@ -94,8 +94,10 @@ def test_init_in_a_project_only_adds_lines(packages, variables):
     cli("init")
     after = [project.read_text(), Path("packages.yml").read_text()]
     assert yaml.safe_load(after[1]) == {"packages": [{"local": str(ROOT)}, *listed]}
-    features = {"rankmart_features": ["gate"]}
-    assert yaml.safe_load(after[0]) == before | {"vars": features | before.get("vars", {})}
+    # An empty {} goes, so that the lines under it are valid once they are uncommented.
+    assert yaml.safe_load(after[0]) == {key: v or None for key, v in before.items()} | {
+        "models": {}
+    }
     uncommented = yaml.safe_load(
         after[0].replace("# rankmart_", "rankmart_").replace("# vars:", "vars:")
     )
@@ -104,18 +106,6 @@ def test_init_in_a_project_only_adds_lines(packages, variables):
 
     cli("init")
     assert [project.read_text(), Path("packages.yml").read_text()] == after
-
-
-@pytest.mark.parametrize(
-    ("packages", "variables"), [(f"packages: [local: {ROOT}]", ""), ("", "vars: {own: 1}")]
-)
-def test_init_turns_no_feature_off_where_it_is_in_use_or_cannot_be_added(packages, variables):
-    write("packages.yml", packages)
-    project = write("dbt_project.yml", f"name: shop\n{variables}")
-    before = yaml.safe_load(project.read_text())
-    cli("init")
-    assert yaml.safe_load(project.read_text()) == before
-    assert "# rankmart_features: [gate]" in project.read_text()
 
 
 def test_init_pins_the_package_to_the_commit_that_the_cli_came_from(monkeypatch):

@@ -20,7 +20,6 @@ def test_padded_query_ids_are_refused_until_they_are_read_as_numbers():
     assert values(MEAN) == [(1, 2)]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "words", "way_out"),
     [

@@ -133,7 +133,6 @@ def test_a_grade_map_counts_only_where_it_was_applied():
     assert values(MEANS) == [("new", 1)]
 
 
-@pytest.mark.slow
 def test_long_documents_load_whatever_memory_a_run_is_given():
     docs = pl.DataFrame({"doc_id": range(2_100)}).with_columns(text=pl.lit("word " * 20_000))
     assert [loaded.n_rows for loaded in rankmart.load(docs=docs)] == [2_100]

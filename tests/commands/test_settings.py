@@ -34,7 +34,6 @@ def test_a_bad_setting_is_named(flags, file, words):
     assert words in refusal("build", *flags)
 
 
-@pytest.mark.slow
 def test_a_bad_var_is_named():
     output = dbt("build", ok=False, variables={"rankmart_depth": 2.5})
     assert "The var rankmart_depth is 2.5. Set it to a whole number from 1 up." in output

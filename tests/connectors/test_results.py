@@ -121,7 +121,6 @@ def test_a_run_lands_with_its_queries_and_no_lock_is_held_meanwhile(api):
     ]
 
 
-@pytest.mark.slow
 def test_a_run_lands_in_a_dbt_project(api):
     queries_file("sofa", "lamp")
     project = Consumer("duckdb", bare=True)

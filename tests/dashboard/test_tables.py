@@ -5,7 +5,6 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
-import pytest
 import yaml
 
 import rankmart
@@ -23,7 +22,6 @@ def evaluate(day, new, queries, **settings):
     rankmart.evaluate(runs=runs, qrels=QRELS, queries=queries, **settings)
 
 
-@pytest.mark.slow
 def test_the_wide_table_and_the_gates_history_span_suites_and_dates():
     evaluate(1, "ab", {"shelf": ["007", "008"]})
     evaluate(2, "ab", {"shelf": ["x", "y"]})
@@ -49,7 +47,6 @@ def test_the_wide_table_and_the_gates_history_span_suites_and_dates():
         assert values(f"select count(distinct evaluation_id) from rankmart__{table}") == [(2,)]
 
 
-@pytest.mark.slow
 def test_each_dataset_has_its_columns_in_a_copy_that_duckdb_1_can_open():
     cli("demo", "--days", 2, "--with-clicks")
     assert "no password" in refusal("dashboard", "-o", "a.zip", "--uri", "postgresql://a:b@c/d")
@@ -66,7 +63,6 @@ def test_each_dataset_has_its_columns_in_a_copy_that_duckdb_1_can_open():
     assert len(rows("select * from rankmart__evaluations")) == 2
 
 
-@pytest.mark.slow
 def test_a_project_without_judges_and_the_semantic_layer(postgres):
     shop = Consumer("postgres")
     shop.add_vars(rankmart_features=["dashboard"], rankmart_metric="ndcg@10")

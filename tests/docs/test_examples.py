@@ -27,7 +27,6 @@ def has_examples(text):
     return any(language in ("sh", "python", "sql", "yaml", "json") for language, _ in blocks(text))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [name for name, text in TEXTS.items() if has_examples(text) and name not in APART]
 )
@@ -56,7 +55,6 @@ def test_the_readme_and_its_output(reader, project):
     assert values("select verdict from rankmart__gate", *IN_PROJECT) == [("pass",)]
 
 
-@pytest.mark.slow
 def test_the_page_on_warehouses(reader, project):
     # Its last example is a model, which must be there for the build before it.
     *steps, model = blocks(TEXTS["warehouses.md"])
@@ -65,7 +63,6 @@ def test_the_page_on_warehouses(reader, project):
     assert values("select count(distinct metric) from own_metrics", *IN_PROJECT) == [(2,)]
 
 
-@pytest.mark.slow
 def test_the_page_on_ci(reader, project):
     add_the_package()
     relations = """  rankmart_runs: "{{ ref('shop', 'search_results') }}"
@@ -75,7 +72,6 @@ def test_the_page_on_ci(reader, project):
     assert 'tests="1" failures="0" errors="0"' in Path("gate.xml").read_text()
 
 
-@pytest.mark.slow
 def test_from_a_quepid_export_to_a_gate(reader, shared):
     for name, file in [
         ("book", "quepid-book"),
@@ -88,7 +84,6 @@ def test_from_a_quepid_export_to_a_gate(reader, shared):
     assert values("select n_pairs from rankmart__judge_scorecard") == [(200,)]
 
 
-@pytest.mark.slow
 def test_from_a_postgres_project_to_a_chart(reader, project, postgres):
     cursor = postgres.cursor()
     cursor.execute("create role bi")
@@ -104,7 +99,6 @@ def test_from_a_postgres_project_to_a_chart(reader, project, postgres):
     assert cursor.fetchall() == [(6,)]
 
 
-@pytest.mark.slow
 def test_from_packages_yml_to_a_pull_request_gate(reader, project, postgres):
     use_postgres()
     cli("init")
@@ -128,7 +122,6 @@ def test_from_packages_yml_to_a_pull_request_gate(reader, project, postgres):
     assert cursor.fetchall() == [("site", "2026-01-05")]
 
 
-@pytest.mark.slow
 def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     for file in (shared / "data" / "llmjudge").iterdir():
         if file.name == "dev-qrels.txt":
@@ -144,13 +137,11 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     assert set(published.rows()) <= set(found)
 
 
-@pytest.mark.slow
 def test_from_a_search_log_to_a_verdict(reader):
     follow(reader, WALKTHROUGHS[4])
     assert values("select system_name, verdict from rankmart__gate") == [("candidate", "pass")]
 
 
-@pytest.mark.slow
 def test_from_a_judges_mistakes_to_a_better_prompt(reader):
     follow(reader, WALKTHROUGHS[5])
     lead = "select n_pairs from rankmart__agreement where comparison = 'gold_delta'"

@@ -29,7 +29,6 @@ def contains_by_case():
     return [float(expected in output) for _, expected, output in cases]
 
 
-@pytest.mark.slow
 def test_the_question_answering_example(monkeypatch):
     example = EXAMPLES / "answers_eval.py"
     first = cli("run", example)

@@ -46,7 +46,6 @@ evaluate(name="second", cases=cases("a", "bb", "skip", "yyy"), task=lambda t: t 
 """
 
 
-@pytest.mark.slow
 def test_repeats_unlike_cases_and_scorers_through_the_gate_and_the_history(monkeypatch):
     write("all_eval.py", EVALS)
     arguments = ["--metric", "mrr,ndcg@10", "--baseline", "first", "--min", "size=1"]

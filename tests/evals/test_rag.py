@@ -42,7 +42,6 @@ def test_a_wrong_shape_stops_at_the_first_case():
     assert asked == ["sofa"]
 
 
-@pytest.mark.slow
 def test_the_example_and_its_earlier_answers(monkeypatch):
     example = ROOT / "examples" / "rag_eval.py"
     cli("run", example)

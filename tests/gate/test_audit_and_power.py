@@ -103,7 +103,6 @@ def test_an_audit_that_lowers_a_system_holds_back_a_pass_against_a_reference():
     assert "does not cover the reference" in gate["reason"][0]
 
 
-@pytest.mark.slow
 def test_the_scorecard_prefers_the_audited_gaps():
     truth = {"old": lambda n: n % 4, "new": lambda n: n // 2 % 4}
     judge = {"old": truth["old"], "new": lambda n: n // 2 % 4 if n % 3 else 3}
@@ -131,7 +130,6 @@ def test_the_scorecard_prefers_the_audited_gaps():
     )
 
 
-@pytest.mark.slow
 def test_scales_must_fit_until_they_are_stated():
     def gate(gold_top, judge_top, **settings):
         gold = graded(QUERIES, old=lambda n: gold_top, other=lambda n: n % 2)
@@ -167,7 +165,6 @@ def test_holm_covers_only_the_systems_and_segments_of_the_rule():
     assert found == pytest.approx([2 / 2**8, 3 * 2 / 2**8], rel=0.25)
 
 
-@pytest.mark.slow
 def test_ties_and_weights_count_in_the_power():
     tied = gate_on_mrr({"base": run(), "new": run(range(4))}, max_drop=0.01)
     assert "Only 4 queries differ" in tied.gate["reason"][0]

@@ -109,7 +109,8 @@ def test_a_damaged_regression_never_passes(seed):
     for damage in case.draw.sample(DAMAGE, case.draw.randint(1, 3)):
         damage(case)
     gate = case.gate("good", "bad")
-    assert set(gate["verdict"]) != {"pass"}, gate["reason"].to_list()
+    # A gate with no verdict at all would let the change through too.
+    assert set(gate["verdict"]) & {"fail", "inconclusive"}, gate["reason"].to_list()
 
 
 @pytest.mark.parametrize("seed", seeds(4, 40))

@@ -154,11 +154,8 @@ def test_each_floor_relaxes_its_own_kind():
     runs = run("base", lost=range(20)), run("new", failed=range(5))
     assert "5 of 20 queries failed" in gate(*runs, max_drop=0, min_coverage=0, min_present=0)[1]
     cli("gate", "--min-answered", 0.75)
-    # A stricter floor for labels holds for the others too, unless they have their own.
-    assert (
-        gate(runs[0], run("new", failed=[1, 2]), max_drop=0, min_coverage=0.95)[0] == "inconclusive"
-    )
-    cli("gate", "--min-answered", 0.9)
+    assert gate(runs[0], run("new", failed=[1, 2]), max_drop=0, min_coverage=0.95)[0] == "pass"
+    cli("gate", "--min-answered", 0.95, code=3)
 
 
 def test_labels_on_queries_that_do_not_count_hide_no_gaps():

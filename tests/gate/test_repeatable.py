@@ -78,8 +78,8 @@ def test_a_branch_may_share_its_name_with_a_file(monkeypatch):
     ("first", "second", "code"),
     [
         ("bm25", "dense", 0),
-        pytest.param("baseline", "live_v2", 0, marks=pytest.mark.slow),
-        pytest.param("Dense", "Prod-2026", 3, marks=pytest.mark.slow),
+        ("baseline", "live_v2", 0),
+        ("Dense", "Prod-2026", 3),
         ("new", "old", 3),
     ],
 )
@@ -187,7 +187,6 @@ def test_warn_only_and_require_rules():
     cli("build", "--require-rules", "--min", 0)
 
 
-@pytest.mark.slow
 def test_warn_only_and_require_rules_under_a_bare_dbt_build():
     shop = Consumer("duckdb", bare=True)
     shop.add_tables(own_runs=BAD.with_columns(system_name=pl.lit("s")), own_qrels=QRELS)

@@ -9,23 +9,15 @@ import rankmart
 from support.collections import grades, ranked
 from support.commands import cli, dbt, refusal, values, write
 
-SLOW = pytest.mark.slow
 VERDICTS = "select system_name, verdict from rankmart__gate"
 
 
 @pytest.mark.parametrize(
     ("qrels", "baseline", "system", "verdict", "code"),
     [
-        pytest.param("qrels.txt", "bm25base_p", "idst_bert_p1", "pass", 0, marks=SLOW),
+        ("qrels.txt", "bm25base_p", "idst_bert_p1", "pass", 0),
         ("qrels.txt", "idst_bert_p1", "bm25base_p", "fail", 1),
-        pytest.param(
-            "stale-qrels.txt",
-            "bm25base_p",
-            "idst_bert_p1",
-            "inconclusive",
-            3,
-            marks=pytest.mark.slow,
-        ),
+        ("stale-qrels.txt", "bm25base_p", "idst_bert_p1", "inconclusive", 3),
     ],
 )
 def test_dl2019_under_the_cli_and_under_dbt(dl2019, qrels, baseline, system, verdict, code):

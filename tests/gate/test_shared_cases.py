@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from rankmart.cli import main
-from rankmart.common.settings import DEFINITIONS
+from rankmart.common.settings import DEFINITIONS, RULE_SETTINGS
 from support.commands import write
 from support.consumer import Consumer
 from support.shared import SHARED
@@ -78,20 +78,17 @@ def as_tables_and_vars(folder, arguments):
     ],
     indirect=["target"],
 )
-@pytest.mark.slow
 def test_under_a_bare_dbt_build(shared, target, case):
     shop = Consumer(target, bare=True)
     steps = [as_tables_and_vars(shared / "verdicts", s["args"].split()[1:]) for s in case["steps"]]
-    features = {"gate"} | {name for step in steps for part in step for name in part}
-    features = [f for f in ("gate", "audit", "reference") if f in features] + ["judges"] * (
-        "judgments" in features
-    )
     for step, (tables, variables) in zip(case["steps"], steps, strict=True):
         variables |= {kind: f"{{{{ target.schema }}}}.own_{kind}" for kind in tables}
         shop.set_vars(
-            **{f"rankmart_{name}": json.loads(json.dumps(v)) for name, v in variables.items()},
-            rankmart_features=features,
+            **{f"rankmart_{name}": json.loads(json.dumps(v)) for name, v in variables.items()}
         )
+        # An evaluation can only be a reference later if its rankings were kept.
+        if any("reference" in later for _, later in steps):
+            shop.add_vars(rankmart_features=["gate", "reference"])
         shop.add_tables(**{f"own_{kind}": rows for kind, rows in tables.items()})
         # Postgres cannot run the Python model that corrects by an audit.
         wanted = [3] if target == "postgres" and "audit" in tables else step["exit"]
@@ -100,5 +97,6 @@ def test_under_a_bare_dbt_build(shared, target, case):
             assert 2 in wanted, output
         else:
             verdicts = {verdict for (verdict,) in shop.values("select verdict from rankmart__gate")}
+            assert verdicts or not variables.keys() & set(RULE_SETTINGS), output
             code = next((code for name, code in CODES.items() if name in verdicts), 0)
             assert code in wanted, output

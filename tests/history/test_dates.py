@@ -71,7 +71,6 @@ def test_previous_is_the_latest_earlier_date_whatever_the_order_of_the_builds(fi
         ]
 
 
-@pytest.mark.slow
 def test_values_per_query_expire_by_suite(files):
     cli("evaluate", *FILES, "--as-of", "2026-01-01", "--suite", "other")
     cli("backfill", "2026-01-01", "2026-01-03", *FILES, "--query-history-days", 2)
@@ -81,7 +80,6 @@ def test_values_per_query_expire_by_suite(files):
     assert len(values(TREND)) == 4
 
 
-@pytest.mark.slow
 def test_one_budget_covers_a_backfill_and_a_date_is_no_part_of_a_document(files):
     QRELS.head(2).with_columns(query_text=pl.col("query_id")).drop("doc_id", "grade").write_csv(
         "q.csv"

@@ -13,7 +13,7 @@ from support.commands import cli, refusal, values, write
 
 QRELS = grades(q={"a": 3, "b": 0})
 GOOD, BAD = ranked(q="a b"), ranked(q="b a")
-SUITES = {"site": {"rankmart_metrics": ["mrr"], "max_drop": 0}, "suggest": None}
+SUITES = {"site": {"metrics": ["mrr"], "max_drop": 0}, "suggest": None}
 
 
 def settings(variables, context=(), **request):
@@ -41,7 +41,8 @@ def test_runs_that_no_suite_uses_are_still_the_default():
     ("variables", "words"),
     [
         ({"suites": SUITES, "suite": "sight"}, "no suite sight.*site, suggest"),
-        ({"suites": {"site": {"max_dorp": 0}}}, "site has max_dorp, which is no input or setting"),
+        ({"suites": {"site": {"max_dorp": 0}}}, "site has max_dorp, which is not an input"),
+        ({"suites": {"site": {"rankmart_seed": 1}}}, "has rankmart_seed.*without rankmart_"),
         ({"suites": {"site": {"features": ["gate"]}}}, "site has features"),
         ({"suites": {"site": {"metric": "mrr", "metrics": "map"}}}, "gives metric again"),
         ({"suites": {"site": {"seed": "x"}}}, "seed of the suite site is x"),

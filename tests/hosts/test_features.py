@@ -15,12 +15,11 @@ from support.collections import grades, ranked
 from support.commands import cli, refusal, write
 from support.consumer import Consumer
 
-RULES = {"rankmart_features": ["gate"], "rankmart_max_drop": 0, "rankmart_min_coverage": 0}
+RULES = {"rankmart_max_drop": 0, "rankmart_min_coverage": 0}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
-def test_a_consumer_with_only_the_gate(target):
+def test_by_default_a_consumer_gets_the_core_and_the_gate(target):
     shop = Consumer(target)
     shop.add_vars(**RULES)
     shop.dbt("build", "--warn-error")
@@ -41,10 +40,53 @@ def test_a_consumer_with_only_the_gate(target):
         assert "Gate: fail" in Path("report/report.md").read_text()
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({}, "gate"),
+        ({"stratify": "shelf", "docs": "products", "demo": False}, "gate"),
+        ({"reference": "previous"}, "gate reference archive"),
+        ({"judges": ["mock"]}, "gate judges agreement pool costs"),
+        ({"min_kappa": 0, "holdout": "50%"}, "gate holdout agreement"),
+        ({"suites": {"a": None, "b": {"audit": "graded"}}}, "gate audit unknowns pool"),
+        ({"features": [], "judge": "mock"}, ""),
+        ({"features": "changes, pool"}, "changes pool"),
+        ({"features": ["query_history_days", "aggregate", "small"]}, ""),
+        ({"features": "all"}, " ".join(Macros().feature_definitions())),
+    ],
+)
+def test_the_vars_decide_which_features_are_on(variables, expected):
+    macros = Macros({f"rankmart_{name}": value for name, value in variables.items()})
+    assert macros.switched_on_features() == expected.split()
+
+
+def test_an_input_switches_its_feature_on_under_a_bare_build(postgres):
+    shop = Consumer("postgres")
+    votes = "select 'j' as judge_name, 2 as query_id, 15 as doc_id, 3 as grade"
+    write(shop.folder / "models" / "votes.sql", votes)
+    shop.add_vars(rankmart_judgments="{{ ref('shop', 'votes') }}")
+    shop.dbt("build", "--warn-error")
+    judged = "select doc_id, grade from rankmart__labels where label_source = 'judge'"
+    assert shop.values(judged) == [("15", 3)]
+
+
+def test_the_cli_adds_what_its_flags_and_files_need(postgres):
+    shop = Consumer("postgres")
+    shop.dbt("build", "--select", "package:shop", "--exclude", "quality_dashboard")
+    cli("load", "--judgments", write("votes.txt", "2 0 15 3\n1 0 10 3\n1 0 9 0"), *shop.location)
+    said = shop.dbt("run", "--select", "stg_rankmart__inputs", ok=False)
+    assert "Add judges to the var rankmart_features, as in [gate, judges]" in said
+
+    cli("build", "--holdout", "50%", *shop.location)
+    assert shop.values("select count(*) from rankmart__votes where doc_id = '15'") == [(1,)]
+    assert shop.values("select count(*) from rankmart__holdout") == [(2,)]
+    cli("gate", "--min-kappa", -1, *shop.location)
+    assert "Add changes to" in refusal("sql", "from rankmart__overlap", *shop.location)
+
+
 def test_commands_name_the_feature_that_is_off():
     shop = Consumer("duckdb")
-    shop.add_vars(**RULES)
+    shop.add_vars(**RULES, rankmart_features=["gate"])
     shop.dbt("build")
     cli("export", "--output", "copy.duckdb", *shop.location)
     for feature, *arguments in [
@@ -69,7 +111,6 @@ def build(features, **flags):
             return connection.rows(f"{query} where metric = 'mrr'").values
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("features", [[], *([name] for name in Macros().feature_definitions())])
 def test_each_feature_builds_alone(features):
     rankmart.load(runs=ranked(q="a b"), qrels=grades(q={"b": 3}))
@@ -83,7 +124,7 @@ def test_each_feature_builds_alone(features):
         (["gate"], {}, {"reference": "1"}, "Add reference to the var rankmart_features"),
         (["gate"], {"judgments": grades(q={"a": 1})}, {}, "the input judgments needs it"),
         ("gate,judges", {"audit": grades(q={"a": 1})}, {}, "audit is off"),
-        (["gates"], {}, {}, "lists gates, which is no feature"),
+        (["gates"], {}, {}, "lists gates, which is not a feature"),
     ],
 )
 def test_what_needs_a_feature_that_is_off_names_the_switch(features, inputs, flags, words):

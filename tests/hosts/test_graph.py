@@ -1,14 +1,19 @@
 """The graph runs one way, and a feature meets the core only where it is meant to."""
 
+import json
 import re
+from pathlib import Path
 
 import jinja2
 import pytest
 import yaml
 
 from rankmart.common.macros import Macros
+from rankmart.common.project import input_kinds
+from rankmart.common.settings import DEFINITIONS
 from rankmart.warehouse.engine.graph import MODELS, select_models
-from support.commands import ROOT
+from support.commands import ROOT, dbt
+from support.shared_parse import SETTINGS_READ_BY_THE_PARSE
 
 STAGES = ("inputs", "labels", "metrics", "statistics", "publish")
 HISTORY = {name for name, model in MODELS.items() if model.is_appended}
@@ -81,16 +86,52 @@ def test_each_model_of_a_feature_has_its_switch():
             assert switch == [model.feature] * bool(model.feature), name
 
 
-@pytest.mark.parametrize("listed", [None, "", [], *([f] for f in Macros().feature_definitions())])
-def test_a_python_model_is_switched_as_the_macro_says(listed):
+def test_a_python_model_is_switched_as_the_macro_says():
     """Its switch is in a .yml file, which cannot call the macro."""
-    variables = {} if listed is None else {"rankmart_features": listed}
+    names = Macros().var_names()
+    lists = [
+        "",
+        [],
+        "all",
+        "gate,judges",
+        ["gates"],
+        *([f] for f in Macros().feature_definitions()),
+    ]
+    projects = [
+        {},
+        *({"rankmart_features": listed, "rankmart_judge": "mock"} for listed in lists),
+        *({f"rankmart_{name}": value} for name in names for value in ("x", "", None, False)),
+        *({"rankmart_suites": {"site": {name: "x"}}} for name in names),
+    ]
     for name, model in MODELS.items():
         if model.is_python and model.feature:
             (file,) = (ROOT / model.path).parent.glob("*.yml")
             (entry,) = (m for m in yaml.safe_load(file.read_text())["models"] if m["name"] == name)
-            switch = jinja2.Template(entry["config"]["enabled"]).render(var=variables.get)
-            assert switch == str(Macros(variables).feature_is_on(model.feature)), name
+            switch = jinja2.Template(entry["config"]["enabled"])
+            for variables in projects:
+                found = switch.render(var=variables.get, modules={"re": re}, project_name="shop")
+                expected = Macros(variables).feature_is_on(model.feature)
+                assert found == str(expected), f"Run `make graph`: {name}, {variables}"
+
+
+def test_settings_do_not_change_what_dbt_parses():
+    """The tests rely on this when they share a parse. Nor may a bad value stop a user's parse."""
+
+    def parsed(**variables):
+        dbt("parse", variables={f"rankmart_{name}": value for name, value in variables.items()})
+        nodes = json.loads(Path("target/manifest.json").read_text())["nodes"]
+        return {
+            n: (node["config"], {*node["depends_on"].get("nodes", [])}) for n, node in nodes.items()
+        }
+
+    by_kind = {"boolean": True, "date": "2026-01-05", "mapping": {"a": 1}, "gain": "linear"}
+    settings = {
+        name: by_kind.get(definition["kind"], definition.get("choices", [1])[-1])
+        for name, definition in DEFINITIONS.items()
+        if name not in SETTINGS_READ_BY_THE_PARSE
+    }
+    inputs = {kind: f"own_{kind}" for kind in input_kinds()}
+    assert parsed(**settings | inputs | {"metric": "map", "depth": "deep"}) == parsed()
 
 
 def test_the_runner_fails_on_what_it_does_not_know():

@@ -8,7 +8,6 @@ from contextlib import chdir
 from pathlib import Path
 
 import duckdb
-import pytest
 
 from rankmart.warehouse.engine.graph import GRAPH_FILE, MODELS
 from support.click_logs import simulated_log
@@ -129,7 +128,6 @@ def test_on_a_released_store_and_history_with_every_feature():
     ]
 
 
-@pytest.mark.slow
 def test_the_features_that_the_runner_leaves_out_are_empty_under_dbt():
     with chdir(write("start/more.txt", "q 0 c 3\nr 0 c 3").parent):
         cli("load", "--qrels", "more.txt", "--run", write("new.run", "q Q0 a 1 2.0 x"))

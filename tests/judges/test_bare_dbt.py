@@ -14,7 +14,6 @@ KEY = "gsk_4f9Zq81LmT0aB7cD2eF"
 JUDGING = ("--exclude-resource-type", "test", "--select", "+int_rankmart__live_answers")
 
 
-@pytest.mark.slow
 def test_dbt_pays_only_under_a_budget_and_never_twice(shop, server, monkeypatch):
     monkeypatch.setenv("JUDGE_KEY", KEY)
     cli("load", *shop(2, old="a b c"))

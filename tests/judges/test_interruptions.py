@@ -73,7 +73,7 @@ def test_after_kill_9_only_the_calls_in_flight_are_paid_for_again(shop, server):
     [
         ("rankmart", signal.SIGINT),
         ("rankmart", signal.SIGTERM),
-        pytest.param("dbt", signal.SIGINT, marks=pytest.mark.slow),
+        ("dbt", signal.SIGINT),
     ],
 )
 def test_a_signal_stops_new_calls_and_keeps_those_in_flight(shop, server, program, stop):

@@ -6,32 +6,32 @@ judge's server is long gone, so a reply that the ledger did not find would leave
 
 import json
 import runpy
-import shutil
 from pathlib import Path
 
 import pytest
 
 import rankmart
 from rankmart.warehouse.format_version import FORMAT_VERSION
-from support.commands import ROOT, cli, values
+from support.commands import ROOT, cli, refusal, values
+from support.stores import unpack
 
-STORES = Path(__file__).with_name("stores")
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "write_store.py"))
 # Wording may change and settings be added, and an audit now validates a judge.
 MAY_CHANGE = {"rankmart__gate": ("reason", "settings"), "rankmart__labels": ("is_unvalidated",)}
+# CHANGELOG.md lists these columns of the result tables as removed.
+REMOVED = dict.fromkeys(
+    ["rankmart__system_metrics", "rankmart__comparisons", "rankmart__reference_comparisons"],
+    ("statistics_status",),
+)
 ONLY_THE_LEDGER = ("--max-judgments", 0)
-
-
-def unpacked(version, folder):
-    shutil.unpack_archive(STORES / f"format-{version}.tar.xz", folder)
-    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
 
 
 def lacking(expected):
     """The expected rows that the tables do not have. A later release may add rows and columns."""
     missing = []
     for table, whole in expected.items():
-        rows = [{k: v for k, v in r.items() if k not in MAY_CHANGE.get(table, ())} for r in whole]
+        left_out = MAY_CHANGE.get(table, ()) + REMOVED.get(table, ())
+        rows = [{k: v for k, v in row.items() if k not in left_out} for row in whole]
         found = json.loads(rankmart.sql(f"select {', '.join(rows[0])} from {table}").write_json())
         missing += [(table, row) for row in rows if pytest.approx(row, abs=1e-12) not in found]
     return missing
@@ -39,9 +39,8 @@ def lacking(expected):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_released_store_opens_whole(version, tmp_path):
-    expected = unpacked(version, tmp_path)
+    expected = unpack(version, tmp_path)
     assert len(json.loads(cli("history", "--format", "json").stdout)) == 3
-    cli("report")
     assert lacking(expected["kept"]) == []
 
     # A build replaces the values per query of its date, and those that have expired.
@@ -57,7 +56,6 @@ def test_a_released_store_opens_whole(version, tmp_path):
     assert lacking({"rankmart_ledger": expected["kept"]["rankmart_ledger"]}) == []
 
 
-@pytest.mark.slow
 def test_the_script_fills_each_kept_table_in_the_layout_of_the_newest_archive(tmp_path):
     def layout(folder):
         query = (
@@ -70,16 +68,20 @@ def test_the_script_fills_each_kept_table_in_the_layout_of_the_newest_archive(tm
     SCRIPT["write_store"](today)
     kept = json.loads((today / "expected.json").read_text(encoding="utf-8"))["kept"]
     assert [table for table, rows in kept.items() if not rows] == []
-    unpacked(FORMAT_VERSION, released)
+    unpack(FORMAT_VERSION, released)
     assert layout(today) == layout(released), "A new layout needs a migration: CONTRIBUTING.md."
 
 
-def test_the_gate_takes_new_rules_on_a_released_evaluation(tmp_path):
-    expected = unpacked(1, tmp_path)
-    cli("gate")
+def test_the_first_releases_result_tables_must_be_built_again(tmp_path):
+    unpack(1, tmp_path)
+    for command in (["gate"], ["report"], ["export", "--output", "tables"]):
+        assert "An earlier release made the result tables" in refusal(*command)
+
+
+def test_the_gate_takes_new_rules_on_the_last_releases_evaluation(tmp_path):
+    expected = unpack(2, tmp_path)
+    cli("report")
+    cli("gate", "--min", "mrr=0.2")
     cli("gate", "--min", "mrr=0.99", code=1)
-    assert (
-        lacking(expected["kept"] | {"rankmart__labels": expected["results"]["rankmart__labels"]})
-        == []
-    )
+    assert lacking(expected["kept"]) == []
     assert values("select count(*) from rankmart__evaluations") == [(3,)]

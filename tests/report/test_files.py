@@ -35,7 +35,7 @@ def test_refusals(demo):
 
 def test_json_holds_the_tables_own_figures(trec):
     report = summary(trec)
-    assert (report["format"], report["format_version"]) == ("rankmart-report", 1)
+    assert (report["format"], report["format_version"]) == ("rankmart-report", 3)
     for name in ("system_metrics", "comparisons", "corrected_metrics", "judge_scorecard"):
         query = f"select {', '.join(report[name][0])} from rankmart__{name}"
         table = rows(query, "--db", trec / "rankmart.duckdb")

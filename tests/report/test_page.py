@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import rankmart
@@ -132,7 +131,6 @@ def test_users_text_shows_as_typed(shop, open_report):
     expect(side(page, 1)).to_contain_text("The engine failed")
 
 
-@pytest.mark.slow
 def test_themes_at_phone_width(trec, shop, open_report):
     for folder in (trec, shop):
         page = open_report(folder, viewport={"width": 360, "height": 740}, color_scheme="dark")
@@ -179,7 +177,6 @@ def view(page):
     )
 
 
-@pytest.mark.slow
 def test_the_address_reopens_the_view_after_every_control(demo, open_report):
     page, other = (open_report(demo / DEFAULT_FOLDER) for _ in range(2))
     views = [view(page)]

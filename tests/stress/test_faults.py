@@ -182,7 +182,6 @@ def test_a_newer_format_is_refused_untouched(flags):
     assert (DATABASE.read_bytes(), JOURNAL.read_bytes()) == before
 
 
-@pytest.mark.slow
 def test_dbt_refuses_a_newer_format_too(flags):
     with duckdb.connect(DATABASE) as client:
         client.execute("insert into rankmart_store__versions values (99)")

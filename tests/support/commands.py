@@ -1,7 +1,6 @@
 """Runs rankmart and dbt as a user would."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -57,11 +56,11 @@ def dbt_command(*arguments, project=ROOT, variables=None):
     return [*command, "--vars", json.dumps(variables)] if variables else command
 
 
-def dbt(*arguments, ok=True, env=None, **keywords):
-    """Stock dbt in a process of its own. The root project builds ./rankmart.duckdb."""
+def dbt(*arguments, ok=True, **keywords):
+    """Stock dbt in another process. The root project builds ./rankmart.duckdb."""
     words = list(map(str, dbt_command(*arguments, **keywords)[1:]))
-    code, said = dbt_process.run(words, os.environ | (env or {}))
-    assert (code == 0) == ok, said[-5000:]
+    has_succeeded, said = dbt_process.run(words)
+    assert has_succeeded == ok, said[-5000:]
     return said
 
 

@@ -12,7 +12,7 @@ from support.commands import ROOT, dbt, dbt_command, write
 
 
 class Consumer:
-    def __init__(self, target, package=None, bare=False):
+    def __init__(self, target, package=None, bare=False, local_package=ROOT):
         self.folder = Path.cwd() / "shop"
         self.target = target
         self._target = None
@@ -25,14 +25,14 @@ class Consumer:
             self.set_vars()
         write(
             self.folder / "packages.yml",
-            yaml.safe_dump({"packages": [package or {"local": str(ROOT)}]}),
+            yaml.safe_dump({"packages": [package or {"local": str(local_package)}]}),
         )
         if package:
             self.dbt("deps")
         else:
             # All that `dbt deps` does for a local package, without its seconds of start-up.
             (self.folder / "dbt_packages").mkdir()
-            (self.folder / "dbt_packages" / "rankmart").symlink_to(ROOT)
+            (self.folder / "dbt_packages" / "rankmart").symlink_to(local_package)
 
     def set_vars(self, **variables):
         file = self.folder / "dbt_project.yml"

@@ -1,34 +1,48 @@
-"""Starts stock dbt by forking a process that has imported it, which saves seconds each time."""
+"""Runs stock dbt in one long-lived process, which has imported dbt and compiled its macros already.
+
+It is apart from the test's own process, because dbt keeps its adapter in a global variable and the
+commands under test start dbt too.
+"""
 
 import gc
 import multiprocessing
 import os
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["dbt.cli.main"])
+
+@cache
+def _process():
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
-def run(arguments, environment):
-    """The exit code, and all that it printed."""
+def run(arguments):
+    """Returns whether dbt succeeded, and all that it printed."""
     with tempfile.NamedTemporaryFile() as output:
-        process = _FORKS.Process(target=_dbt, args=(arguments, dict(environment), output.name))
-        process.start()
-        process.join()
-        return process.exitcode, Path(output.name).read_text(encoding="utf-8")
+        job = _process().submit(_dbt, arguments, dict(os.environ), Path.cwd(), output.name)
+        return job.result(), Path(output.name).read_text(encoding="utf-8")
 
 
-def _dbt(arguments, environment, output):
-    from dbt.cli.main import cli
+def _dbt(arguments, environment, folder, output):
+    from dbt.cli.main import dbtRunner
 
+    from rankmart.warehouse.project.dbt_runner import release_duckdb
+    from support.shared_parse import SharingRunner
+
+    gc.set_threshold(200_000)
     os.environ.clear()
     os.environ.update(environment)
+    os.chdir(folder)
     with Path(output).open("a") as file:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(file.fileno(), stream.fileno())
-    gc.freeze()
-    gc.set_threshold(200_000)
-    sys.argv = ["dbt", *arguments]
-    cli()
+    try:
+        # Only a real parse writes manifest.json.
+        runner = dbtRunner() if arguments[0] == "parse" else SharingRunner()
+        return runner.invoke(arguments).success
+    finally:
+        release_duckdb()
+        sys.stdout.flush()

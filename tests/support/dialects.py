@@ -83,6 +83,7 @@ def renderings(folder, dialects):
             flags = checked_settings(EVERY_FEATURE | (FOR_RELATIONS if is_demo else FOR_THE_STORE))
             request = {"flags": flags, "demo": is_demo}
             variables = {"rankmart_demo": is_demo, "rankmart_python_models": False}
+            variables["rankmart_features"] = "all"
             with find_target().connect() as connection:
                 connection.execute(
                     "alter table rankmart_demo_runs add column if not exists data_date date"

@@ -137,12 +137,13 @@ def _filled_by(arguments):
 
 def assert_engine_agrees(shop, arguments):
     """From files, and then with the runs as a relation that has only their scores to go by."""
+    shop.set_vars(rankmart_features="all")
     for location in ({}, shop.keywords):
         rankmart.evaluate(**arguments, **location)
     assert_same_tables(_filled_by(arguments), **shop.keywords)
 
     store = "{{ target.schema }}.rankmart_store__"
-    shop.set_vars(
+    shop.add_vars(
         rankmart_runs=f"(select input_name as system_name, query_id, doc_id, score"
         f" from {store}results inner join {store}lists using (load_id, list_number)"
         f" inner join {store}selections using (load_id)"

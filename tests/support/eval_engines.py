@@ -38,6 +38,7 @@ TABLES = {
 
 def assert_evals_agree(shop):
     write("all_eval.py", EVALS)
+    shop.set_vars(rankmart_features=["gate", "reference", "evals"])
     command = ["run", "all_eval.py", "--baseline", "plain", "--metric", "ndcg@10,mrr"]
     for location in ((), shop.location):
         cli(*command, *location)

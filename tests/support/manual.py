@@ -19,7 +19,8 @@ from rankmart.cli import main
 from rankmart.common.settings import read_settings_file
 from support.commands import BIN, ROOT, dbt, rows, write
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md"]
+PAGES += sorted((ROOT / "docs").glob("*.md"))
 # The commands that are not run from a page, and why.
 ELSEWHERE = {
     "make test": "it is what runs this test",

@@ -12,7 +12,7 @@ def built_on(relations, **variables):
     with find_target().connect() as connection:
         for kind, sql in relations.items():
             connection.execute(f"create or replace table own_{kind} as {sql}")
-        variables |= {kind: f"own_{kind}" for kind in relations}
+        variables |= {kind: f"own_{kind}" for kind in relations} | {"features": "all"}
         variables = {f"rankmart_{name}": value for name, value in variables.items()}
         with drafted(connection, [], {"demo": False}, variables, in_memory) as drafts:
             tables = {n.removeprefix("rankmart__"): connection.ref(n) for n in drafts.tables}

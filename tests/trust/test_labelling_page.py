@@ -48,7 +48,6 @@ def evaluation(own_folder, pictures):
     write("guide.txt", f"Sandals are shoes. {HOSTILE}")
 
 
-@pytest.mark.slow
 def test_grading_by_keyboard_across_a_reload_gives_a_verdict():
     cli(
         "audit",

@@ -39,7 +39,6 @@ def test_the_four_dl2019_judges_with_system_order(dl2019):
     ) == [(count,) for count in matrix.ravel() if count]
 
 
-@pytest.mark.slow
 def test_the_calibrated_panel_fills_the_gaps_of_stale_gold(dl2019):
     evaluation = rankmart.evaluate(
         qrels=dl2019 / "stale-qrels.txt",
@@ -99,7 +98,6 @@ def test_unvalidated_judges_repeated_votes_and_human_raters():
     ) == [("raters", pytest.approx(0.5)), ("self", pytest.approx(0.5))]
 
 
-@pytest.mark.slow
 def test_a_plain_list_of_pairs_becomes_the_challenges_file(shared):
     folder = shared / "data" / "llmjudge"
     cli(

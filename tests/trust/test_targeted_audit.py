@@ -64,7 +64,6 @@ def codes(evaluation):
     return {code for code in evaluation.cautions["code"] if code.startswith("audit")}
 
 
-@pytest.mark.slow
 def test_rounds_add_up_and_overturn_the_judge():
     truth = human_deltas()
     assert rankmart.evaluate(**GIVEN, max_drop=0.02).gate["verdict"].item() == "pass"
@@ -134,7 +133,6 @@ def test_refusals():
     assert values("select count(*) from duckdb_tables() where table_name like '%draws'") == [(0,)]
 
 
-@pytest.mark.slow
 def test_the_stored_chances_are_those_of_being_drawn():
     pairs = pl.DataFrame({"query_id": "q", "doc_id": [*"abcd"], "weight_share": 1.0})
     counts = pl.Series([0] * 8)
@@ -150,9 +148,9 @@ def test_the_stored_chances_are_those_of_being_drawn():
     assert (counts / 1500).to_list() == pytest.approx(rounds["chance"].to_list(), abs=0.035)
 
 
-@pytest.mark.slow
 def test_a_labelling_tool_on_postgres_gets_the_same_from_plain_dbt(postgres):
     shop = Consumer("postgres", bare=True)
+    shop.set_vars(rankmart_features=["judges", "audit"])
     found = []
     for name, keywords, flags in [
         ("ours.csv", {}, ()),
@@ -164,7 +162,7 @@ def test_a_labelling_tool_on_postgres_gets_the_same_from_plain_dbt(postgres):
     assert found[0].equals(found[1])
     expected = deltas(rankmart.build(audit="ours.csv", metric="ndcg@5"))["ndcg@5"]
     shop.add_tables(graded=found[1]["query_id", "doc_id", "grade"])
-    shop.set_vars(rankmart_audit="{{ target.schema }}.graded", rankmart_metric="ndcg@5")
+    shop.add_vars(rankmart_audit="{{ target.schema }}.graded", rankmart_metric="ndcg@5")
     shop.dbt("build", "--warn-error")
     figures = ["estimate", "ci_low", "ci_high", "p_value"]
     assert shop.values(f"select {', '.join(figures)} from rankmart__corrected_comparisons") == [

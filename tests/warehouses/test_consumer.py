@@ -28,10 +28,6 @@ select * from {{ ref('own_table') }}
 """
 
 
-def slow(target):
-    return pytest.param(target, marks=pytest.mark.slow)
-
-
 def git_package():
     """A repository of the files as they are now, committed or not."""
     folder = Path.cwd() / "repository"
@@ -44,7 +40,6 @@ def git_package():
     return {"git": folder.as_uri(), "revision": "v0"}
 
 
-@pytest.mark.slow
 def test_on_duckdb_a_bare_build_does_everything():
     shop = Consumer("duckdb", git_package())
     shop.dbt("docs", "generate", variables={"rankmart_judge": "mock"})
@@ -90,7 +85,6 @@ def test_on_duckdb_a_bare_build_does_everything():
     ]
 
 
-@pytest.mark.slow
 def test_on_postgres_statistics_are_resampled_or_by_the_t_test(postgres):
     shop = Consumer("postgres", {"local": str(ROOT)})
     shop.add_vars(rankmart_features=["gate", "reference"])
@@ -150,7 +144,6 @@ def test_on_postgres_statistics_are_resampled_or_by_the_t_test(postgres):
 
 
 @pytest.mark.parametrize("target", ["postgres", "duckdb"], indirect=True)
-@pytest.mark.slow
 def test_the_commands_work_in_a_project(target):
     shop = Consumer(target)
     shop.add_vars(rankmart_features=["gate", "judges"])
@@ -189,7 +182,6 @@ def test_the_commands_work_in_a_project(target):
     ) == [(0,)]
 
 
-@pytest.mark.slow
 def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
     shop = Consumer("duckdb", bare=True)
     said = shop.dbt(
@@ -202,7 +194,6 @@ def test_a_misspelt_or_hidden_var_cannot_turn_the_gate_off():
         check_var_names({"shop": {"rankmart_max_drop": 0}}, "shop")
 
 
-@pytest.mark.slow
 def test_a_relative_path_is_locked_by_the_file_that_it_means(monkeypatch):
     monkeypatch.setattr("rankmart.warehouse.target.LOCK_WAIT_SECONDS", 0.2)
     shop = Consumer("duckdb", bare=True)
@@ -213,7 +204,6 @@ def test_a_relative_path_is_locked_by_the_file_that_it_means(monkeypatch):
         cli(*load)
 
 
-@pytest.mark.slow
 def test_postgres_connections_are_read_only_and_loads_atomic(postgres):
     shop = Consumer("postgres", bare=True)
     postgres.cursor().execute("create sequence counter")
@@ -257,7 +247,6 @@ def test_bad_rows_are_named(kind, rows, words):
     assert all(word in str(refused.value) for word in [f"rankmart_{kind}", *words])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
 def test_bad_rows_stop_dbt_before_any_number_is_published(target, request):
     def execute(sql):
@@ -279,7 +268,6 @@ def test_bad_rows_stop_dbt_before_any_number_is_published(target, request):
     ) == [(0,)]
 
 
-@pytest.mark.slow
 def test_a_live_judge_on_postgres_is_paid_once(postgres):
     shop = Consumer("postgres")
     shop.add_vars(rankmart_features=["judges"])

@@ -59,7 +59,6 @@ def faults(sql, dialect):
             yield "WHERE without FROM"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("dialect", OWN_FUNCTIONS)
 def test_compiled_sql_fits_the_dialect(dialect, rendered):
     statements = dict.fromkeys(each for rendering in rendered for each in rendering[dialect])

@@ -71,7 +71,6 @@ def keep_state(shop):
     return in_dev
 
 
-@pytest.mark.slow
 def test_a_nightly_job_and_a_clone_of_it(shop, postgres):
     said = shop.dbt("build", "--warn-error", variables=on(2))
     assert "This is the suite site. Left out: suggest." in said
@@ -105,7 +104,6 @@ def test_a_nightly_job_and_a_clone_of_it(shop, postgres):
     assert production(postgres) == before
 
 
-@pytest.mark.slow
 def test_slim_ci_gates_against_productions_history_without_writing_to_it(shop, postgres):
     shop.add_vars(rankmart_features=["gate", "reference"], rankmart_as_of="2026-01-01")
     rankmart.load(
@@ -137,7 +135,6 @@ def test_slim_ci_gates_against_productions_history_without_writing_to_it(shop, p
     assert production(postgres) == before
 
 
-@pytest.mark.slow
 def test_no_command_writes_through_a_view_and_compare_works_after_pruning(shop, postgres):
     shop.add_vars(rankmart_features=["gate", "reference", "query_history", "judges"])
     shop.dbt("run", "--select", "package:shop")

@@ -1,16 +1,14 @@
 from pathlib import Path
 
-import pytest
-
 import rankmart
 from support.commands import cli
 from support.consumer import Consumer
 from support.reports import page_data, recipes, shop_flags, summary
 
 
-@pytest.mark.slow
 def test_postgres_gives_the_same_report(postgres):
     shop = Consumer("postgres", bare=True)
+    shop.set_vars(rankmart_features="all")
     flags = [*shop_flags(), "--judge", "mock", "--calibrate", "--pairwise-judge", "mock"]
     cli("evaluate", *flags, "--output", "duckdb")
     cli("evaluate", *flags, "--output", "postgres", *shop.location)

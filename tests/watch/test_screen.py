@@ -79,7 +79,6 @@ class Screen:
         )
 
 
-@pytest.mark.slow
 def test_edits_rerun_an_eval_and_no_paid_reply_is_lost(monkeypatch):
     write("loud_eval.py", EVAL)
     write("shouting.py", "def shout(text):\n    return text.upper()")
