@@ -9,8 +9,8 @@ import sys
 import numpy as np
 import polars as pl
 from calibrated_panel import BASELINE, DATA, ndcg, read_labels, read_top_tens
-
 from rankmart.stats.correction import corrected
+
 from rankmart.stats.resampling import sign_flip_p_values
 
 N_QUERIES = 200

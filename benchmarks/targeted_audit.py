@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from calibrated_panel import DATA, PAIR, read_labels, read_top_tens
+from rankmart.stats.correction import corrected
 
 import rankmart
 from rankmart.labelling.draws import next_round
-from rankmart.stats.correction import corrected
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.engine.graph import MODELS

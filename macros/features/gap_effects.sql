@@ -6,9 +6,13 @@
 {% endmacro %}
 
 
-{#- Those among them that are a sum over the results, but for a divisor. -#}
-{% macro additive_formulas(settings) %}
-    {{ return(rankmart.boundable_formulas(settings) | selectattr('terms', 'eq', 'add') | list) }}
+{#- Those among them that are a plain sum over the results, so that an audit of drawn pairs can correct them. -#}
+{% macro summed_formulas(settings) %}
+    {% set formulas = [] %}
+    {% for formula in rankmart.boundable_formulas(settings) if formula.terms == 'add' and not rankmart.has_ideal(formula) %}
+        {% do formulas.append(formula) %}
+    {% endfor %}
+    {{ return(formulas) }}
 {% endmacro %}
 
 

@@ -29,11 +29,14 @@ caveats as (
 {#- What holds for the whole evaluation. A doubt leaves the verdicts that rest on it open. #}
 cautions as (
     select
-        min(case when code = 'dbt_sample' then message end) as build_doubt,
-        min(case when code in ('unstated_scale', 'reversed_ranks') then message end) as input_doubt,
-        min(case when code = 'baseline_by_alphabet' and severity = 'warning' then message end) as baseline_doubt,
-        min(case when code = 'baseline_by_alphabet' and severity = 'note' then message end) as baseline_note
+        code,
+        severity,
+        min(message) as message,
+        case severity when 'warning' then 1 end as is_doubt,
+        case code when 'dbt_sample' then 1 when 'baseline_by_alphabet' then 2 when 'reversed_ranks' then 3 else 4 end as place
     from {{ ref('rankmart__cautions') }}
+    where code in ('dbt_sample', 'baseline_by_alphabet', 'reversed_ranks', 'unstated_scale')
+    group by code, severity
 ),
 
 rules as (
@@ -43,7 +46,7 @@ rules as (
 qualified as (
     select
         verdicts.*,
-        cautions.*,
+        1 as may_be_doubted,
         coalesce(metrics.family <> 'scorer', false) as rests_on_grades,
         {#- The baseline is also the system that a floor passes over. #}
         case rules.kind
@@ -52,23 +55,27 @@ qualified as (
             else {{ rankmart.literal(not settings.reference) }} and (rules.kind <> 'min' or rules.only_system is null)
         end as rests_on_baseline
     from verdicts
-    cross join cautions
     inner join rules on verdicts.rule = rules.rule
     left join (select * from {{ ref('rankmart__metrics') }}) as metrics on verdicts.metric = metrics.metric
 ),
 
 doubted as (
     select
-        *,
-        coalesce(build_doubt, case when rests_on_baseline then baseline_doubt end, case when rests_on_grades then input_doubt end) as doubt
+        qualified.*,
+        cautions.code as doubt,
+        cautions.message,
+        row_number() over (partition by rule, system_name, judge_name, segment order by cautions.place) as place
     from qualified
+    left join cautions
+        on may_be_doubted = cautions.is_doubt and case cautions.place when 1 then true when 2 then rests_on_baseline else rests_on_grades end
 )
 
 select
     system_name,
     rule,
     {{ rankmart.as_text("case when doubt is null then verdict else 'inconclusive' end") }} as verdict,
-    coalesce(doubt, reason) || coalesce(case when rests_on_baseline then ' ' || baseline_note end, '')
+    coalesce(message, reason)
+    || case when rests_on_baseline then (select coalesce(' ' || max(message), '') from cautions where severity = 'note') else '' end
     || (select coalesce(' ' || max(caveat), '') from caveats) as reason,
     metric,
     dimension,
@@ -77,6 +84,8 @@ select
     value,
     limit_value,
     rule_order,
-    {{ rankmart.as_text(rankmart.literal(tojson(applied))) }} as settings
+    {{ rankmart.as_text(rankmart.literal(tojson(applied))) }} as settings,
+    {{ rankmart.as_text('coalesce(doubt, finding)') }} as finding
 from doubted
+where place = 1
 {% endmacro %}

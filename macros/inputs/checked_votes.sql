@@ -1,4 +1,4 @@
-{#- Checks a relation of gold labels or judgments, and selects query_id, doc_id, voter, grade and exact_grade.
+{#- Checks a relation of gold labels or judgments, and selects query_id, doc_id, voter, grade, exact_grade and an audit's draw.
     A judge's null grade is a failed vote; gold has no such thing. -#}
 {% macro checked_votes(relation, label, kind, settings) %}
     {% set is_gold = kind != 'judgments' %}
@@ -15,6 +15,7 @@
             {{ rankmart.as_text(columns.doc_id) }} as doc_id,
             coalesce({{ rankmart.as_text(columns.get('rater' if is_gold else 'judge_name', 'null')) }}, '') as voter,
             {{ written }} as written,
+            nullif({{ rankmart.as_text(columns.get('draw', 'null') if kind == 'audit' else 'null') }}, '') as draw,
             {{ rankmart.mapped_grade(written, grade_map, maps_numbers) }} as number
         from {{ relation }}
     {% endset %}
@@ -46,6 +47,7 @@
         query_id,
         doc_id,
         voter,
+        draw,
         cast(floor(number + 0.5) as integer) as grade,
         {{ rankmart.as_double('number') }} as exact_grade
     from {{ rows }}

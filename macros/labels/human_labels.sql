@@ -6,18 +6,18 @@
 with votes as (
     {{ rankmart.literal_rows({
         'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'exact_grade': 'double',
-        'is_final': 'boolean', 'is_of_case': 'boolean',
+        'is_final': 'boolean', 'is_of_case': 'boolean', 'draw': 'string',
     }) }}
 
     {% if relation %}
     union all
-    select query_id, doc_id, voter as rater, grade, exact_grade, false as is_final, false as is_of_case
+    select query_id, doc_id, voter as rater, grade, exact_grade, false as is_final, false as is_of_case, draw
     from ({{ rankmart.checked_votes(relation, 'rankmart_' ~ kind, kind, rankmart.settings()) }}) as own
     {% endif %}
 
     {% if rankmart.has_store() %}
     union all
-    select query_id, doc_id, rater, grade, exact_grade, is_final, input_kind = 'runs' as is_of_case
+    select query_id, doc_id, rater, grade, exact_grade, is_final, input_kind = 'runs' as is_of_case, draw
     from ({{ stored }}) as loaded
     {#- The cases of a Python eval may bring their own gold labels. #}
     where input_kind in ('{{ kind }}'{{ ", 'runs'" if kind == 'qrels' }})
@@ -31,7 +31,8 @@ select
     grade,
     exact_grade,
     {{ rankmart.count_where('not is_of_case') }} = 0 as is_of_case,
-    is_final
+    is_final,
+    min(draw) as draw
 from votes
 group by query_id, doc_id, rater, grade, exact_grade, is_final
 {% endmacro %}

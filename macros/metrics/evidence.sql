@@ -4,8 +4,8 @@
 {% endmacro %}
 
 
-{#- Continues a WITH clause, and adds the CTE `evidence`, with the columns of rankmart__evidence up to
-    value_max. It reads `members` (query_id, dimension, segment) and `intended`, which has a row for
+{#- Continues a WITH clause, and selects the columns of rankmart__evidence, given the table of `estimates`.
+    It reads the CTEs `members` (query_id, dimension, segment) and `intended`. The second has a row for
     each statistic, system_name, baseline_name, metric and query_id:
       status, weight_share
       is_busy                  whether a sample of this size should have been sure to hold it
@@ -14,7 +14,7 @@
       baseline_is_unknown
       max_value                the most that an unknown value could be
       n_top, n_labelled        and the baseline's two -#}
-{% macro evidence_by_segment() %}
+{% macro evidence_by_segment(estimates) %}
 {%- set keys = 'statistic, system_name, baseline_name, metric, dimension, segment' %}
 {%- set sum = rankmart.exact_sum %}
 {%- set is_open = 'false' if rankmart.settings().shared_queries else '(is_unknown or baseline_is_unknown)' %}
@@ -56,7 +56,7 @@ per_status as (
     group by {{ keys }}, status
 ),
 
-evidence as (
+by_labels as (
     select
         {%- for key in keys.split(', ') %}
         {{ rankmart.as_text(key) }} as {{ key }},
@@ -79,7 +79,52 @@ evidence as (
         {%- endfor %}
     from per_status
     group by {{ keys }}
+),
+
+{#- An audit moves the figure and its range by as much as it moves the estimate. #}
+corrected as (
+    select
+        by_labels.*,
+        audited.value as corrected_value,
+        audited.other_value as corrected_baseline_mean,
+        audited.ci_low,
+        audited.ci_high,
+        audited.p_value,
+        audited.n_audited,
+        case when audited.basis = 'audit' then coalesce(audited.obstacle, 'current') else audited.obstacle end as audit_status,
+        coalesce(audited.value - audited.raw_value, 0) as shift
+    from by_labels
+    left join (select * from {{ estimates }} where scope in ('whole', 'segment', 'only language')) as audited
+        on
+            (audited.basis = 'audit' or audited.obstacle is not null)
+            {%- for key in ['statistic', 'system_name', 'metric', 'dimension', 'segment'] %}
+            and by_labels.{{ key }} = audited.{{ key }}
+            {%- endfor %}
 )
+
+select
+    {{ keys }},
+    n_intended,
+    {%- for status in rankmart.query_statuses() %}
+    n_{{ status }},
+    {{ status }}_share,
+    {%- endfor %}
+    busy_not_sampled_share,
+    coverage,
+    baseline_coverage,
+    {#- A mean stays under its estimate where some queries count as 0 only here. #}
+    case when statistic = 'mean' and value + shift < corrected_value - 1e-12 and n_compared > 0 then greatest(value + shift, 0)
+        else coalesce(corrected_value, value) end as value,
+    coalesce(corrected_baseline_mean, baseline_mean) as baseline_mean,
+    coalesce(case when n_failed + n_absent = 0 and statistic = 'delta' then corrected_value end, value_min + shift) as value_min,
+    coalesce(case when n_failed + n_absent = 0 and statistic = 'delta' then corrected_value end, value_max + shift) as value_max,
+    {%- for name, column in [('value', 'corrected_value'), ('ci_low', 'ci_low'), ('ci_high', 'ci_high'), ('p_value', 'p_value')] %}
+    case when audit_status = 'current' then {{ column }} end as corrected_{{ name }},
+    {%- endfor %}
+    n_audited,
+    audit_status,
+    value as raw_value
+from corrected
 {% endmacro %}
 
 

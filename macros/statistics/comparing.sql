@@ -19,68 +19,17 @@
 {% endmacro %}
 
 
-{#- Whether an interval rules out a difference of target_delta. Where hardly any query differs, the interval
-    says little, so there must be enough queries that one more could not move the mean that far. -#}
-{% macro equivalence(ci_low, ci_high, n_differing, n_queries, higher_is_better) %}
-    {%- set margin = rankmart.as_double(rankmart.settings().target_delta) %}
-    cast(case
-        when {{ ci_low }} is null or ({{ n_differing }} < 10 and {{ n_queries }} * {{ margin }} < 1 - 1e-9) then 'not shown'
-        when {{ ci_low }} > -{{ margin }} and {{ ci_high }} < {{ margin }} then 'equivalent'
-        when case when {{ higher_is_better }} then -({{ ci_low }}) else {{ ci_high }} end < {{ margin }} then 'no worse'
-        else 'not shown'
-    end as {{ rankmart.type_name('string') }})
-{% endmacro %}
-
-
-{#- Two evals may give one id to different inputs. A run has no digest, and meets any case. -#}
+{#- Two evals may give one id to different inputs. A run has no digest, and matches any case. -#}
 {% macro is_same_case(digest, other) %}
     {{ return('coalesce(' ~ digest ~ ' = ' ~ other ~ ', true)') }}
 {% endmacro %}
 
 
-{#- Continues a WITH clause, and selects its CTE `samples` as the input of resampling. That has the
-    `keys` of each sample, query_id, value and weight_share. Ties add nothing to a sign-flip test, so
-    effective_size counts the others, by Kish's formula where they have weights. -#}
-{% macro resampling_input(keys) %}
-{%- set settings = rankmart.settings() %}
-{%- set by_sample = 'over (partition by ' ~ keys | join(', ') ~ ')' %}
-{%- set weight = 'case when value <> 0 then weight_share end' %}
-counted as (
-    select
-        samples.*,
-        {%- if settings.weight %}
-        coalesce(
-            power({{ rankmart.exact_sum(weight, by_sample) }}, 2)
-            / nullif({{ rankmart.exact_sum('power(' ~ weight ~ ', 2)', by_sample) }}, 0),
-            0
-        ) as effective_size
-        {%- else %}
-        {{ rankmart.as_double('count(' ~ weight ~ ') ' ~ by_sample) }} as effective_size
-        {%- endif %}
-    from samples
-),
-
-sized as (
-    select counted.*, {{ rankmart.smallest_p_value('effective_size') }} as smallest_p_value from counted
-)
-
-{{ rankmart.python_input(
-    'sized', keys + ['query_id', 'value', 'weight_share'],
-    {'seed': settings.seed, 'alpha': settings.alpha, 'target_delta': settings.target_delta, 'test': settings.test},
-) }}
-{% endmacro %}
-
-
-{#- The smallest p-value of the sign-flip test on n pairs: 2 / 2^n, or 1 / (draws + 1). -#}
-{% macro smallest_p_value(n_pairs) %}
-    {{ return('greatest(power(' ~ rankmart.as_double('2') ~ ', 1 - least(' ~ n_pairs ~ ', 60)), '
-        ~ rankmart.share('1', rankmart.resampling_draws() + 1) ~ ')') }}
-{% endmacro %}
-
-
-{#- Holm's correction multiplies the smallest p-value by the number of comparisons. -#}
-{% macro cannot_reach_alpha(n_pairs, n_comparisons, alpha) %}
-    {{ return(n_comparisons ~ ' * ' ~ rankmart.smallest_p_value(n_pairs) ~ ' > ' ~ rankmart.as_double(alpha)) }}
+{#- Whether even the smallest p-value of the sign-flip test is above alpha after Holm's correction.
+    On n queries that differ, that p-value is 2 / 2^n, or 1 / (draws + 1) if that is larger. -#}
+{% macro cannot_reach_alpha(n_differing, n_comparisons=1) %}
+    {{ return(n_comparisons ~ ' * greatest(power(' ~ rankmart.as_double('2') ~ ', 1 - least(' ~ n_differing ~ ', 60)), '
+        ~ rankmart.share('1', rankmart.resampling_draws() + 1) ~ ') > ' ~ rankmart.as_double(rankmart.settings().alpha)) }}
 {% endmacro %}
 
 
@@ -97,7 +46,7 @@ sized as (
 {% endmacro %}
 
 
-{#- Of the test and the bootstrap. Python reads this number too. -#}
+{#- The number of draws in the sign-flip test and in the bootstrap. Python reads this number too. -#}
 {% macro resampling_draws() %}
     {{ return(10000) }}
 {% endmacro %}

@@ -13,3 +13,10 @@
 {% macro normal_margin(standard_error) %}
     {{ return('1.959963984540054e0 * ' ~ standard_error) }}
 {% endmacro %}
+
+
+{#- The normal score with this two-sided p-value, to 0.0005 (Abramowitz and Stegun 26.2.23). -#}
+{% macro normal_quantile(p_value) %}
+    {% set u = 'sqrt(-2 * ln(greatest(' ~ p_value ~ ' / 2, 1e-15)))' %}
+    {{ return('(u - (2.515517e0 + u * (0.802853e0 + u * 0.010328e0)) / (1 + u * (1.432788e0 + u * (0.189269e0 + u * 0.001308e0))))' | replace('u', u)) }}
+{% endmacro %}

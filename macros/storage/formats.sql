@@ -2,7 +2,7 @@
     literal, so keep it free of expressions.
 
     Each new column has a type, and the SQL that gives its value in older rows. That SQL may use the
-    columns of earlier versions. It fills every NULL in the column, so it must give NULL for any row
+    columns that are listed before it. It fills every NULL in the column, so it must give NULL for any row
     in which the new format itself leaves the column NULL. -#}
 {% macro migrations() %}
 {{ return([
@@ -29,6 +29,24 @@
             },
         },
     },
+    {
+        'version': 3,
+        'columns': {
+            'rankmart__history': {
+                'basis': ['string', "'labels'"],
+                'raw_mean': ['double', "case when basis = 'labels' then mean end"],
+                'raw_delta': ['double', "case when basis = 'labels' then delta end"],
+            },
+            'rankmart_store__draws': {'draw': ['string', 'null']},
+            'rankmart_store__votes': {'draw': ['string', 'null']},
+            'rankmart_store__loads': {
+                'order_finding': ['string', "case when notes like '%against their stated order%' then 'reversed_ranks'"
+                    " when notes like '%its lists are in rising order of score%' then 'rising_scores' else '' end"],
+                'data_date': ['string', "case when notes like '%whose data_date is %'"
+                    " then substr(regexp_replace(notes, '^.*whose data_date is ', ''), 1, 10) else '' end"],
+            },
+        },
+    },
 ]) }}
 {% endmacro %}
 
@@ -38,17 +56,16 @@
 {% endmacro %}
 
 
-{#- Lists the new columns of one table, version by version. Each column has a name, a type and an older_value. -#}
+{#- Lists the new columns of one table in order. Each has a name, a type and an older_value. -#}
 {% macro added_columns(name) %}
-    {% set versions = [] %}
-    {% for migration in rankmart.migrations() if name in migration.columns %}
-        {% do versions.append([]) %}
-        {% for column, (kind, value) in migration.columns[name].items() %}
+    {% set columns = [] %}
+    {% for migration in rankmart.migrations() %}
+        {% for column, (kind, value) in migration.columns.get(name, {}).items() %}
             {% set type = rankmart.type_name(kind) %}
-            {% do versions[-1].append({'name': column, 'type': type, 'older_value': 'cast(' ~ value ~ ' as ' ~ type ~ ')'}) %}
+            {% do columns.append({'name': column, 'type': type, 'older_value': 'cast(' ~ value ~ ' as ' ~ type ~ ')'}) %}
         {% endfor %}
     {% endfor %}
-    {{ return(versions) }}
+    {{ return(columns) }}
 {% endmacro %}
 
 
@@ -59,22 +76,14 @@
 
 {#- Selects a kept table's rows in today's layout, whether it has been migrated wholly, in part or not at all. -#}
 {% macro rows_in_current_format(table, name) %}
-    {% set versions = rankmart.added_columns(name) %}
-    {% if not versions %}
-        {{ return('select * from ' ~ table) }}
-    {% endif %}
-    {% set so_far = namespace(source=table, columns=rankmart.column_names(table), rows='') %}
-    {% for added in versions %}
-        {% set names = added | map(attribute='name') | list %}
-        {% set others = so_far.columns | reject('in', names) | list %}
-        {% set filled = [] %}
-        {% for column in added %}
-            {% set value = 'coalesce(' ~ column.name ~ ', ' ~ column.older_value ~ ')' if column.name in so_far.columns else column.older_value %}
-            {% do filled.append(value ~ ' as ' ~ column.name) %}
-        {% endfor %}
-        {% set so_far.rows = 'select ' ~ (others + filled) | join(', ') ~ ' from ' ~ so_far.source %}
+    {% set added = rankmart.added_columns(name) %}
+    {% set so_far = namespace(source=table, columns=rankmart.column_names(table) if added else [], rows='select * from ' ~ table) %}
+    {% for column in added %}
+        {% set others = so_far.columns | reject('eq', column.name) | list %}
+        {% set value = 'coalesce(' ~ column.name ~ ', ' ~ column.older_value ~ ')' if column.name in so_far.columns else column.older_value %}
+        {% set so_far.rows = 'select ' ~ others | join(', ') ~ ', ' ~ value ~ ' as ' ~ column.name ~ ' from ' ~ so_far.source %}
         {% set so_far.source = '(' ~ so_far.rows ~ ') as earlier_format' %}
-        {% set so_far.columns = others + names %}
+        {% set so_far.columns = others + [column.name] %}
     {% endfor %}
     {{ return(so_far.rows) }}
 {% endmacro %}

@@ -69,7 +69,7 @@
 
 {#- Names the new columns that a table lacks. If it has them all but older rows are not filled yet, names them all. -#}
 {% macro unmigrated_columns(table, name) %}
-    {% set added = rankmart.added_columns(name) | sum(start=[]) %}
+    {% set added = rankmart.added_columns(name) %}
     {% set names = added | map(attribute='name') | list %}
     {% set missing = names | reject('in', rankmart.column_names(table)) | list if names else [] %}
     {% if missing or not names %}
@@ -98,13 +98,9 @@
     {% endif %}
     {% set existing = rankmart.column_names(source) %}
     {% set additions, updates = [], [] %}
-    {% for added in rankmart.added_columns(name) %}
-        {% set fills = [] %}
-        {% for column in added %}
-            {% do additions.append('alter table ' ~ table ~ ' add column ' ~ column.name ~ ' ' ~ column.type) if column.name not in existing %}
-            {% do fills.append(column.name ~ ' = coalesce(' ~ column.name ~ ', ' ~ column.older_value ~ ')') %}
-        {% endfor %}
-        {% do updates.append('update ' ~ table ~ ' set ' ~ fills | join(', ') ~ ' where ' ~ rankmart.is_unfilled(added)) %}
+    {% for column in rankmart.added_columns(name) %}
+        {% do additions.append('alter table ' ~ table ~ ' add column ' ~ column.name ~ ' ' ~ column.type) if column.name not in existing %}
+        {% do updates.append('update ' ~ table ~ ' set ' ~ column.name ~ ' = ' ~ column.older_value ~ ' where ' ~ rankmart.is_unfilled([column])) %}
     {% endfor %}
     {{ return(additions + updates) }}
 {% endmacro %}

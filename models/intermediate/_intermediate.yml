@@ -13,11 +13,29 @@ models:
     config:
       meta: {key: [query_id]}
 
-  - name: int_rankmart__samples
+  - name: int_rankmart__results
     description: >
-      One row per value that enters a mean or a mean difference, with its query's weight.
+      One row per result of a scored query, from relations and loaded files alike. Below the pool depth it
+      has only the results that may have a label.
+    config:
+      meta: {key: [system_name, query_id, doc_id]}
+
+  - name: int_rankmart__observations
+    description: >
+      One row per system, metric and query, with its best value: that of the labels, corrected by the
+      audit where there is one. A mean is the weighted sum of value over the weighted sum of counted.
+    config:
+      meta: {key: [system_name, metric, query_id]}
+
+  - name: int_rankmart__samples
+    description: One row per best value in a system's mean, or in its delta from the baseline.
     config:
       meta: {key: [statistic, system_name, metric, query_id]}
+
+  - name: int_rankmart__moments
+    description: One row per estimate, with its standard error and its degrees of freedom.
+    config:
+      meta: {key: [scope, statistic, system_name, other_name, metric, dimension, segment]}
 
   - name: int_rankmart__resampled
     description: >
@@ -28,36 +46,10 @@ models:
         and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
       meta: {key: [statistic, system_name, metric]}
     columns:
-      - name: statistic
-        data_type: string
-        description: mean or delta.
-      - name: system_name
-        data_type: string
-        description: "{{ doc('rankmart_system_name') }}"
-      - name: metric
-        data_type: string
-        description: "{{ doc('rankmart_metric') }}"
-      - name: ci_low
-        data_type: double
-        description: "{{ doc('rankmart_ci_low') }}"
-      - name: ci_high
-        data_type: double
-        description: "{{ doc('rankmart_ci_high') }}"
-      - name: p_value
-        data_type: double
-        description: The two-sided p-value of a delta.
-      - name: p_adjusted
-        data_type: double
-        description: "That p-value after Holm's correction."
-      - name: min_detectable_delta
-        data_type: double
-        description: The smallest true difference that the test would find 80% of the time.
-      - name: queries_needed
-        data_type: bigint
-        description: The queries needed to find the target_delta setting that often.
-      - name: critical_delta
-        data_type: double
-        description: About the size of delta at which the verdict would turn.
-      - name: input_hash
-        data_type: bigint
-        description: The hash of the input that these rows came from.
+      - {name: statistic, data_type: string}
+      - {name: system_name, data_type: string}
+      - {name: metric, data_type: string}
+      - {name: ci_low, data_type: double}
+      - {name: ci_high, data_type: double}
+      - {name: p_value, data_type: double}
+      - {name: input_hash, data_type: bigint}

@@ -1,19 +1,19 @@
-with queries as (
-    select * from {{ ref('rankmart__queries') }}
-),
-
-query_values as (
-    select 'mean' as statistic, system_name, metric, query_id, value
-    from {{ ref('rankmart__query_metrics') }}
-    union all
-    select 'delta' as statistic, system_name, metric, query_id, delta as value
-    from {{ ref('rankmart__query_deltas') }}
+with observations as (
+    select * from {{ ref('int_rankmart__observations') }}
 ),
 
 samples as (
-    select query_values.*, queries.weight_share
-    from query_values
-    inner join queries on query_values.query_id = queries.query_id
-),
+    select 'mean' as statistic, own.system_name, '' as other_name, {{ rankmart.sample_columns('mean') }}
+    from observations as own
 
-{{ rankmart.resampling_input(['statistic', 'system_name', 'metric']) }}
+    union all
+
+    select 'delta' as statistic, own.system_name, other.system_name as other_name, {{ rankmart.sample_columns('delta') }}
+    from observations as own
+    inner join (select * from {{ ref('rankmart__settings') }}) as settings on own.system_name <> settings.baseline_name
+    inner join observations as other
+        on settings.baseline_name = other.system_name and own.metric = other.metric and own.query_id = other.query_id
+    where {{ rankmart.is_same_case('own.case_digest', 'other.case_digest') }}
+)
+
+{{ rankmart.resampling_input() }}

@@ -4,7 +4,7 @@ anchors:
 models:
   - name: rankmart__query_metrics
     description: >
-      One row per system, query and metric that has a value. A query that failed has no row, and
+      One row per system, query and metric that has a value by the labels. A query that failed has no row, and
       nor has one with nothing relevant, unless that is set to score 0.
     data_tests:
       - rankmart.rankmart_grain:
@@ -89,3 +89,9 @@ models:
       - name: delta
         data_type: *double
         description: The mean difference from the baseline on the queries that both cover. NULL for the baseline.
+      - name: raw_mean
+        data_type: *double
+        description: "{{ doc('rankmart_raw_mean') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"

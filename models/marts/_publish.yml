@@ -23,6 +23,9 @@ models:
       - name: message
         data_type: string
         description: The caution in words, with what to do.
+      - name: figures
+        data_type: string
+        description: The numbers in the message, as a JSON object.
 
   - name: rankmart__trend
     description: >
@@ -54,7 +57,7 @@ models:
         description: all, or as in rankmart__segment_metrics.
       - name: mean
         data_type: *double
-        description: "The mean under that evaluation's own labels."
+        description: "The mean, by that evaluation's own labels and audit."
       - name: ci_low
         data_type: *double
         description: "{{ doc('rankmart_ci_low') }}"
@@ -91,3 +94,12 @@ models:
       - name: evaluated_at
         data_type: timestamp
         description: When that evaluation began, in UTC.
+      - name: basis
+        data_type: string
+        description: "{{ doc('rankmart_basis') }}"
+      - name: raw_mean
+        data_type: *double
+        description: "{{ doc('rankmart_raw_mean') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"

@@ -2,6 +2,106 @@ anchors:
   - &double "{{ {'postgres': 'double precision', 'bigquery': 'float64'}.get(target.type, 'double') }}"
 
 models:
+  - name: rankmart__estimates
+    description: >
+      One row per mean or delta that any table reports. The other tables and the gate select from these.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__estimates_grain
+          arguments:
+            key: [scope, statistic, system_name, other_name, metric, dimension, segment]
+    columns:
+      - name: scope
+        data_type: string
+        description: "whole, segment, only language, pair, selection, held out or audit alone. Holm's correction runs within a scope and a metric."
+      - name: statistic
+        data_type: string
+        description: mean or delta.
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: other_name
+        data_type: string
+        description: The system that a delta is measured from. Empty for a mean.
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: dimension
+        data_type: string
+        description: all, or the dimension.
+      - name: segment
+        data_type: string
+        description: all, or the segment.
+      - name: basis
+        data_type: string
+        description: "{{ doc('rankmart_basis') }}"
+      - name: obstacle
+        data_type: string
+        description: The code of the reason that an audit with grades cannot correct this figure.
+      - name: test_method
+        data_type: string
+        description: "{{ doc('rankmart_test_method') }}"
+      - name: value
+        data_type: *double
+        description: The best estimate.
+      - name: raw_value
+        data_type: *double
+        description: "The value by the labels alone, without an audit's correction."
+      - name: other_value
+        data_type: *double
+        description: "The other system's mean on the queries of a delta."
+      - name: standard_error
+        data_type: *double
+        description: The standard error of the estimate.
+      - name: freedom
+        data_type: *double
+        description: Its degrees of freedom.
+      - name: ci_low
+        data_type: *double
+        description: "{{ doc('rankmart_ci_low') }}"
+      - name: ci_high
+        data_type: *double
+        description: "{{ doc('rankmart_ci_high') }}"
+      - name: p_value
+        data_type: *double
+        description: The two-sided p-value of a delta, adjusted for the number of looks at an audit.
+      - name: p_adjusted
+        data_type: *double
+        description: "That p-value after Holm's correction."
+      - name: verdict
+        data_type: string
+        description: "{{ doc('rankmart_verdict') }}"
+      - name: equivalence
+        data_type: string
+        description: "{{ doc('rankmart_equivalence') }}"
+      - name: total_weight
+        data_type: *double
+        description: The weight of the queries that it covers.
+      - name: n_queries
+        data_type: bigint
+        description: The number of those queries, which an audit estimates too.
+      - name: n_weighted
+        data_type: bigint
+        description: Those among them whose weight is above 0.
+      - name: n_differing
+        data_type: bigint
+        description: Those among them whose value is not 0.
+      - name: effective_size
+        data_type: *double
+        description: The number of equally weighted queries that the test is worth.
+      - name: n_audited
+        data_type: bigint
+        description: The audited queries that have a value.
+      - name: n_looks
+        data_type: bigint
+        description: The rounds of the audit, each of which was a look at the result.
+      - name: doubt
+        data_type: *double
+        description: How far the results that the audit left without a grade could move the estimate.
+      - name: audit_variance_share
+        data_type: *double
+        description: The share of the variance that more grades would remove.
+
   - name: rankmart__system_metrics
     description: >
       One row per system and metric that applies to it: a scorer only to its own evals.
@@ -38,6 +138,12 @@ models:
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
+      - name: basis
+        data_type: string
+        description: "{{ doc('rankmart_basis') }}"
+      - name: raw_mean
+        data_type: *double
+        description: "{{ doc('rankmart_raw_mean') }}"
 
   - name: rankmart__comparisons
     description: >
@@ -75,7 +181,7 @@ models:
         description: "After Holm's correction across the systems, within this metric."
       - name: wins
         data_type: bigint
-        description: Queries on which the system is better.
+        description: Queries on which the system is better by the labels.
       - name: ties
         data_type: bigint
         description: Queries on which the two are equal.
@@ -87,16 +193,19 @@ models:
         description: The paired queries.
       - name: verdict
         data_type: string
-        description: better, worse or no detectable difference, from the adjusted p-value of its basis and the alpha setting.
+        description: "{{ doc('rankmart_verdict') }}"
       - name: verdict_basis
         data_type: string
-        description: labels, or audit when the verdict comes from rankmart__corrected_comparisons.
+        description: "{{ doc('rankmart_basis') }}"
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
       - name: equivalence
         data_type: string
         description: "{{ doc('rankmart_equivalence') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"
 
   - name: rankmart__evidence
     description: >
@@ -107,7 +216,7 @@ models:
           name: rankmart__evidence_grain
           arguments:
             key: [statistic, system_name, metric, dimension, segment]
-    columns:
+    columns: &evidence
       - name: statistic
         data_type: string
         description: mean for a system alone, or delta for a comparison.
@@ -116,7 +225,7 @@ models:
         description: "{{ doc('rankmart_system_name') }}"
       - name: baseline_name
         data_type: string
-        description: The baseline. NULL for a mean.
+        description: The baseline, or the counterpart in the reference. NULL for a mean.
       - name: metric
         data_type: string
         description: "{{ doc('rankmart_metric') }}"
@@ -176,7 +285,7 @@ models:
         description: The same for the other side.
       - name: value
         data_type: *double
-        description: The mean or the delta. In a mean, a query whose judged results are all bad counts as 0.
+        description: The estimate of the mean or the delta. In a mean, a query whose judged results are all bad counts as 0.
       - name: baseline_mean
         data_type: *double
         description: "The other side's mean on the queries of the delta."
@@ -188,7 +297,7 @@ models:
         description: The same upwards.
       - name: corrected_value
         data_type: *double
-        description: The estimate of a usable audit.
+        description: The estimate, where an audit has corrected it.
       - name: corrected_ci_low
         data_type: *double
         description: The lower end of its 95% interval.
@@ -203,4 +312,18 @@ models:
         description: The audited queries that have a value.
       - name: audit_status
         data_type: string
-        description: current, or why the corrected figures are not. NULL when no audit covers the metric.
+        description: current, or the code of the reason that the audit cannot correct this figure. NULL without an audit.
+      - name: raw_value
+        data_type: *double
+        description: "The value by the labels alone, without an audit's correction."
+
+  - name: rankmart__reference_evidence
+    description: >
+      With a reference, the same as rankmart__evidence for each comparison with it, over the scored
+      queries.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__reference_evidence_grain
+          arguments:
+            key: [statistic, system_name, metric, dimension, segment]
+    columns: *evidence

@@ -172,23 +172,4 @@ intended as (
     from pairs
 ),
 
-{{ rankmart.evidence_by_segment() }},
-
-corrected as (
-    {{ rankmart.corrected_rows() }}
-)
-
-select
-    evidence.*,
-    corrected.estimate as corrected_value,
-    corrected.ci_low as corrected_ci_low,
-    corrected.ci_high as corrected_ci_high,
-    corrected.p_value as corrected_p_value,
-    corrected.n_audited,
-    corrected.statistics_status as audit_status
-from evidence
-left join corrected
-    on
-        {%- for key in ['statistic', 'system_name', 'metric', 'dimension', 'segment'] %}
-        {{ 'and' if not loop.first }} evidence.{{ key }} = corrected.{{ key }}
-        {%- endfor %}
+{{ rankmart.evidence_by_segment(ref('rankmart__estimates')) }}

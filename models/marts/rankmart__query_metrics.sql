@@ -14,8 +14,7 @@ with lists as (
 ),
 
 results as (
-    select system_name, query_id, 1 as repeat_number, doc_id, rank
-    from ({{ rankmart.all_results(ref('rankmart__labels')) }}) as first_repeats
+    select system_name, query_id, 1 as repeat_number, doc_id, rank from {{ ref('int_rankmart__results') }}
     {%- if has_evals %}
     union all
     select system_name, query_id, repeat_number, doc_id, rank from {{ ref('int_rankmart__later_repeats') }}

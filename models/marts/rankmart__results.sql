@@ -1,5 +1,6 @@
 with top_results as (
-    {{ rankmart.top_results() }}
+    select * from {{ ref('int_rankmart__results') }}
+    where is_top
 ),
 
 labels as (

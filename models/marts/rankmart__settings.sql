@@ -40,6 +40,7 @@ with chosen as (
                 'given': rankmart.given_settings() | list,
                 'demo': rankmart.is_demo(),
                 'features': rankmart.switched_on_features(),
+                'store_format': rankmart.store_format_version(),
                 'defers_history': rankmart.defers_history(),
                 'database': target.database or none,
                 'schema': target.schema,

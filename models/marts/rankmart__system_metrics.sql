@@ -1,14 +1,6 @@
-{%- set samples, resampled = ref('int_rankmart__samples'), rankmart.python_output('int_rankmart__resampled') %}
-
 with means as (
-    select system_name, metric, {{ rankmart.weighted_mean('value') }} as mean, count(*) as n_queries
-    from {{ ref('int_rankmart__samples') }}
-    where statistic = 'mean'
-    group by system_name, metric
-),
-
-intervals as (
-    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', statistic='mean') }}
+    select * from {{ ref('rankmart__estimates') }}
+    where scope = 'whole' and statistic = 'mean'
 ),
 
 metrics as (
@@ -34,10 +26,10 @@ scorers as (
 select
     coverage.system_name,
     metrics.metric,
-    means.mean,
+    means.value as mean,
     coalesce(means.n_queries, 0) as n_queries,
-    intervals.ci_low,
-    intervals.ci_high,
+    means.ci_low,
+    means.ci_high,
     case
         when scorers.metric is not null then 0
         else
@@ -45,11 +37,12 @@ select
             {{- ' - coverage.n_absent_queries' if rankmart.settings().shared_queries }}
     end as n_nothing_relevant,
     coverage.n_failed_queries,
-    {{ rankmart.method_of_test(samples, resampled) }} as test_method
+    coalesce(means.test_method, '{{ rankmart.settings().test }}') as test_method,
+    coalesce(means.basis, 'labels') as basis,
+    means.raw_value as raw_mean
 from coverage
 inner join systems on coverage.system_name = systems.system_name
 cross join metrics
 left join scorers on coverage.system_name = scorers.system_name and metrics.metric = scorers.metric
 left join means on coverage.system_name = means.system_name and metrics.metric = means.metric
-left join intervals on coverage.system_name = intervals.system_name and metrics.metric = intervals.metric
 where case when metrics.family = 'scorer' then scorers.metric is not null else systems.is_ranking end

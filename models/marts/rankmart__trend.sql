@@ -31,7 +31,10 @@ select
     history.test_method,
     history.coverage,
     latest.evaluation_id,
-    latest.evaluated_at
+    latest.evaluated_at,
+    history.basis,
+    history.raw_mean,
+    history.raw_delta
 from latest
 inner join history on latest.evaluation_id = history.evaluation_id
 where latest.evaluation_number = latest.latest_number

@@ -90,8 +90,7 @@ def test_under_a_bare_dbt_build(shared, target, case):
         if any("reference" in later for _, later in steps):
             shop.add_vars(rankmart_features=["gate", "reference"])
         shop.add_tables(**{f"own_{kind}": rows for kind, rows in tables.items()})
-        # Postgres cannot run the Python model that corrects by an audit.
-        wanted = [3] if target == "postgres" and "audit" in tables else step["exit"]
+        wanted = step["exit"]
         output = shop.dbt("build", ok=wanted == [0])
         if "[rankmart input]" in output:
             assert 2 in wanted, output

@@ -2,9 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from scipy.stats import linregress, ttest_1samp
-
 from rankmart.stats.correction import SCHEMA, corrected
+from scipy.stats import linregress, ttest_1samp
 
 
 def frame(predicted, human, n_audited=30, weights=1.0, statistic="mean", system="a"):

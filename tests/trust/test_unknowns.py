@@ -4,12 +4,12 @@ import random
 import numpy as np
 import polars as pl
 import pytest
+from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
+from rankmart.stats.student import t_quantile
 from scipy import stats
 from statsmodels.stats.power import TTestPower
 
 import rankmart
-from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
-from rankmart.stats.student import t_quantile
 from support.collections import grades, long_frame, ranked
 from support.commands import cli, values, write
 from support.plain_metrics import plain_metric

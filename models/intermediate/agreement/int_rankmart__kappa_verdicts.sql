@@ -1,6 +1,5 @@
 {{ config(enabled=rankmart.feature_is_on('agreement'), tags=['rankmart_rules']) }}
 {%- set settings = rankmart.settings() %}
-{%- set text, decimal, option = rankmart.as_text, rankmart.decimal_text, rankmart.option %}
 
 with rules as (
     {{ rankmart.rule_rows(settings, ['min_kappa']) }}
@@ -46,10 +45,12 @@ findings as (
     select
         rules.*,
         coalesce(judges.judge_name, rules.only_judge, '(none)') as judge_name,
-        scorecard.kappa,
+        'all' as system_name,
+        'all' as segment,
+        scorecard.kappa as value,
         scorecard.n_pairs,
         scorecard.statistics_status,
-        case scorecard.checked_on when 'audit' then ' audited pairs' else ' gold pairs' end as pairs_text,
+        case scorecard.checked_on when 'audit' then 'audited' else 'gold' end as pair_kind,
         answers.n_asked,
         answers.n_answered,
         case
@@ -59,8 +60,8 @@ findings as (
             when {{ rankmart.share('n_answered', 'n_asked') }} < {{ rankmart.as_double(settings.min_coverage) }} then 'few_gold_votes'
             when scorecard.statistics_status <> 'current' then 'not_current'
             when scorecard.kappa is null then 'undefined'
-            when scorecard.kappa >= rules.limit_value then 'meets_floor'
-            else 'under_floor'
+            when scorecard.kappa >= rules.limit_value then 'holds'
+            else 'broken'
         end as finding
     from rules
     left join judges on coalesce(rules.only_judge, judges.judge_name) = judges.judge_name
@@ -68,31 +69,4 @@ findings as (
     left join answers on judges.judge_name = answers.judge_name and scorecard.checked_on = answers.checked_on
 )
 
-select
-    rule_order,
-    rule,
-    {{ text("'all'") }} as system_name,
-    judge_name,
-    dimension,
-    {{ text("'all'") }} as segment,
-    metric,
-    kappa as value,
-    limit_value,
-    case finding when 'meets_floor' then 'pass' when 'under_floor' then 'fail' else 'inconclusive' end as verdict,
-    case finding
-        when 'no_judge' then 'There is no such judge. Add one, or correct the rule.'
-        when 'no_votes' then judge_name || ' gave no usable vote. The cautions say why.'
-        when 'no_gold_votes'
-            then judge_name || ' voted on no gold pair. Evaluate with gold labels and {{ option("calibrate") }},'
-            || ' under a budget that reaches them.'
-        when 'few_gold_votes'
-            then judge_name || ' gave a usable vote on only ' || {{ text('n_answered') }} || ' of the ' || {{ text('n_asked') }}
-            || ' pairs put to it. The cautions say why. To ask about fewer, set {{ option("calibration_sample") }}.'
-        when 'not_current' then 'The scorecard is ' || statistics_status || '.'
-        when 'undefined' then 'The kappa of ' || judge_name || ' is undefined. Add gold pairs of different grades.'
-        else
-            'The kappa of ' || judge_name || ' is ' || {{ decimal('kappa') }} || ' on ' || {{ text('n_pairs') }} || pairs_text || ', '
-            || case when finding = 'under_floor' then 'under the floor of ' else 'and the floor is ' end
-            || {{ decimal('limit_value') }} || '.'
-    end as reason
-from findings
+{{ rankmart.rule_verdicts('kappa', 'findings') }}

@@ -28,9 +28,9 @@ grades as (
     where (select panel_size from settings) > 0
     {%- if has_judges and rankmart.feature_is_on('audit') %}
     union all
-    {#- Only the gaps, since no other vote becomes a label. #}
+    {#- Only the gaps count, since no other vote becomes a label. Drawn pairs are unlike the gaps as a whole. #}
     select 'audit' as rater_kind, 'audit' as judge_name, audited.query_id, audited.doc_id, greatest(audited.grade, 0) as grade
-    from (select * from {{ ref('int_rankmart__audit_labels') }}) as audited
+    from (select * from {{ ref('rankmart__audit_pairs') }} where unit = 'query' and grade is not null) as audited
     inner join (select * from {{ ref('rankmart__pool') }}) as gaps on audited.query_id = gaps.query_id and audited.doc_id = gaps.doc_id
     {%- endif %}
     {%- if has_judges %}

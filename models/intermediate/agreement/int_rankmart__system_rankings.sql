@@ -30,7 +30,7 @@ lists as (
 ),
 
 results as (
-    {{ rankmart.all_results() }}
+    select * from {{ ref('int_rankmart__results') }}
 ),
 
 scale as (
@@ -67,6 +67,25 @@ means as (
         {{ rankmart.weighted_mean('under_judge') }} as judge_mean
     from weighted
     group by judge_name, system_name
+),
+
+{#- A system with more of these pairs among its results scores higher under any grades, even those of a die. #}
+covered as (
+    select
+        judges.judge_name,
+        results.system_name,
+        {{ rankmart.share('count(checked.doc_id)', 'count(*)') }} as checked_share
+    from results
+    inner join (select distinct judge_name, query_id from checked) as judges on results.query_id = judges.query_id
+    left join checked on judges.judge_name = checked.judge_name and results.query_id = checked.query_id and results.doc_id = checked.doc_id
+    where results.is_top
+    group by judges.judge_name, results.system_name
+),
+
+rankings as (
+    select means.*, covered.checked_share
+    from means
+    left join covered on means.judge_name = covered.judge_name and means.system_name = covered.system_name
 )
 
-{{ rankmart.python_input('means', ['judge_name', 'system_name', 'gold_mean', 'judge_mean']) }}
+{{ rankmart.python_input('rankings', ['judge_name', 'system_name', 'gold_mean', 'judge_mean', 'checked_share']) }}

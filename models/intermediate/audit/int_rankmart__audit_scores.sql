@@ -1,32 +1,24 @@
 {{ config(enabled=rankmart.feature_is_on('audit')) }}
 {%- set settings = rankmart.settings() %}
-{%- set metrics = rankmart.parse_metrics(settings.metric) %}
 
-with audit_queries as (
-    select * from {{ ref('rankmart__audit_queries') }}
+with labels as (
+    {{ rankmart.audit_label_sets(ref('rankmart__labels'), ref('rankmart__pool')) }}
 ),
 
 lists as (
-    select * from {{ ref('rankmart__lists') }}
-    where n_results is not null and query_id in (select query_id from audit_queries where status = 'complete')
+    select scored.label_set, answered.*
+    from (select * from {{ ref('rankmart__lists') }} where n_results is not null) as answered
+    inner join (select distinct label_set, query_id from labels) as scored on answered.query_id = scored.query_id
 ),
 
 results as (
-    {{ rankmart.all_results() }}
-),
-
-labels as (
-    select query_id, doc_id, exact_grade from {{ ref('int_rankmart__audit_labels') }}
-    union all
-    {#- For the audited queries that had nothing to grade. #}
-    select query_id, doc_id, exact_grade from {{ ref('int_rankmart__gold') }}
-    where
-        query_id in (select query_id from audit_queries where status = 'complete')
-        and query_id not in (select query_id from {{ ref('int_rankmart__audit_labels') }})
+    select * from {{ ref('int_rankmart__results') }}
 ),
 
 scale as (
     select threshold, max_grade from {{ ref('rankmart__settings') }}
 ),
 
-{{ rankmart.score_lists(metrics, settings.gain, settings.depth, settings.nothing_relevant) }}
+{{ rankmart.score_lists(
+    rankmart.parse_metrics(settings.metric), settings.gain, settings.depth, settings.nothing_relevant, label_keys=['label_set']
+) }}

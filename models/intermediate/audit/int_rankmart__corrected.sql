@@ -1,64 +1,47 @@
 {{ config(enabled=rankmart.feature_is_on('audit')) }}
-{%- set keys = ['statistic', 'system_name', 'metric', 'dimension', 'segment'] %}
 
-with wanted as (
-    select distinct {{ keys | join(', ') }} from {{ ref('int_rankmart__audit_values') }}
-),
-
-computed as (
-    select * from {{ rankmart.python_output('int_rankmart__corrections') }}
-),
-
-corrections as (
-    {{ rankmart.current_rows('computed', [ref('int_rankmart__audit_values')]) }}
+with estimates as (
+    select * from {{ ref('rankmart__estimates') }}
+    where basis = 'audit' or obstacle is not null
 ),
 
 audit as (
-    select * from {{ ref('int_rankmart__audit_summary') }}
+    select cast(sum(n_graded_pairs) as bigint) as n_grades, cast(sum(case when unit = 'pair' then n_graded_pairs end) as bigint) as n_graded_pairs
+    from {{ ref('rankmart__audit_rounds') }}
 ),
 
-usable as (
+{#- The audit's part of the variance falls as the grades grow, and the queries' part stays. #}
+whole as (
     select
-        wanted.*,
-        {%- for column in ['estimate', 'ci_low', 'ci_high', 'p_value'] %}
-        case when not audit.is_leaked then corrections.{{ column }} end as {{ column }},
-        {%- endfor %}
-        corrections.audit_estimate,
-        corrections.audit_ci_low,
-        corrections.audit_ci_high,
-        corrections.predicted_weight,
-        corrections.n_audited,
-        corrections.n_queries,
-        case when audit.is_leaked then 'the audit has leaked into the gold labels' else corrections.reason end as reason,
-        {{ rankmart.statistics_status('corrections.input_hash', 'computed') }} as statistics_status,
-        cast(null as bigint) as n_graded_pairs,
-        cast(null as bigint) as labels_needed
-    from wanted
-    cross join audit
-    left join corrections
-        on
-            {%- for key in keys %}
-            {{ 'and' if not loop.first }} wanted.{{ key }} = corrections.{{ key }}
-            {%- endfor %}
-
-    union all
-
-    select
-        {{ keys | join(', ') }},
-        estimate,
-        ci_low,
-        ci_high,
-        p_value,
-        {%- for column in ['audit_estimate', 'audit_ci_low', 'audit_ci_high', 'predicted_weight'] %}
-        {{ rankmart.as_double('null') }} as {{ column }},
-        {%- endfor %}
-        n_audited,
-        n_queries,
-        reason,
-        'current' as statistics_status,
-        n_graded_pairs,
-        labels_needed
-    from {{ ref('int_rankmart__targeted_estimates') }}
+        estimates.*,
+        power(value / {{ rankmart.normal_quantile(
+            rankmart.as_double(rankmart.settings().alpha) ~ ' / power(n_looks + 1, 2) / count(*) over (partition by statistic, metric)'
+        ) }} / nullif(standard_error, 0), 2) - (1 - audit_variance_share) as room
+    from estimates
+    where scope = 'whole'
 )
 
-{{ rankmart.with_holm('usable', 'statistic, metric, dimension') }}
+select
+    whole.statistic,
+    whole.system_name,
+    whole.other_name,
+    whole.metric,
+    {%- for name, column in [('estimate', 'value'), ('ci_low', 'ci_low'), ('ci_high', 'ci_high'), ('p_value', 'p_value'), ('p_adjusted', 'p_adjusted')] %}
+    case when whole.obstacle is null then whole.{{ column }} end as {{ name }},
+    {%- endfor %}
+    alone.value as audit_estimate,
+    alone.ci_low as audit_ci_low,
+    alone.ci_high as audit_ci_high,
+    whole.n_audited,
+    whole.n_queries,
+    whole.obstacle,
+    {{ rankmart.obstacle_sentence('whole.obstacle') }} as reason,
+    audit.n_graded_pairs,
+    cast(case
+        when whole.verdict = 'no detectable difference' and room > 0 and whole.audit_variance_share > 0
+            then ceil(least(greatest(audit.n_grades * (whole.audit_variance_share / room - 1), 1), 1e15))
+    end as bigint) as labels_needed
+from whole
+cross join audit
+left join estimates as alone
+    on alone.scope = 'audit alone' and whole.statistic = alone.statistic and whole.system_name = alone.system_name and whole.metric = alone.metric

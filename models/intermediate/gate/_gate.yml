@@ -1,43 +1,30 @@
 models:
-  - name: int_rankmart__gate_tests
-    description: >
-      Under significant_only, one row per rule on drops, system and segment.
-      Its figures are those of int_rankmart__resampled.
+  - name: int_rankmart__gate_subjects
+    description: One row per rule on a metric, and each system and segment that it applies to.
     config:
-      materialized: >-
-        {{ 'rankmart_python' if target.type == 'duckdb'
-        and var('rankmart_python_models', true) | string | lower != 'false' else 'ephemeral' }}
-      enabled: >-  # `make graph` writes this setting.
-        {{ (modules.re.search('(?<![a-z_])(all|gate)(?![a-z_])', var('rankmart_features') | string) is not none) if
-        var('rankmart_features', none) not in (none, '') else true }}
       meta: {key: [rule, system_name, segment]}
-    columns:
-      - {name: rule, data_type: string}
-      - {name: system_name, data_type: string}
-      - {name: segment, data_type: string}
-      - {name: ci_low, data_type: double}
-      - {name: ci_high, data_type: double}
-      - {name: p_value, data_type: double}
-      - {name: p_adjusted, data_type: double}
-      - {name: min_detectable_delta, data_type: double}
-      - {name: queries_needed, data_type: bigint}
-      - {name: critical_delta, data_type: double}
-      - {name: input_hash, data_type: bigint}
+
+  - name: int_rankmart__gate_estimates
+    description: The estimate of each subject, with its p-value adjusted within the rule, and what its test could detect.
+    config:
+      meta: {key: [rule, system_name, segment]}
+
+  - name: int_rankmart__gate_repeats
+    description: One row per eval and metric, with how many repeats failed or have no score.
+    config:
+      meta: {key: [system_name, metric]}
 
   - name: int_rankmart__gate_evidence
-    description: >
-      One row per rule on a metric, system and segment, with all that its verdict rests on.
+    description: One row per subject, with all that its verdict rests on.
     config:
       meta: {key: [rule, system_name, segment]}
 
-  - name: int_rankmart__gate_deltas
-    description: >
-      Under significant_only, one row per difference that a rule on drops tests.
+  - name: int_rankmart__gate_findings
+    description: One row per subject, with the code of the condition that decides it.
     config:
-      meta: {key: [rule, system_name, segment, query_id]}
+      meta: {key: [rule, system_name, segment]}
 
   - name: int_rankmart__metric_verdicts
-    description: >
-      One row per rule on a metric, system and segment, with its verdict and reason.
+    description: One row per subject, with the verdict and the sentence that the catalogue has for its finding.
     config:
       meta: {key: [rule, system_name, segment]}

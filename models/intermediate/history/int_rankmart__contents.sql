@@ -11,7 +11,7 @@
     'judges': ['int_rankmart__win_rate_verdicts'],
     'clicks': ['rankmart__online_comparisons'],
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion', 'rankmart__disagreements', 'rankmart__segment_agreement'],
-    'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons', 'rankmart__audit_pairs'],
+    'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],
     'unknowns': ['rankmart__labelling_queue'],
     'evals': ['rankmart__spans'],
     'pool': ['rankmart__docs'],

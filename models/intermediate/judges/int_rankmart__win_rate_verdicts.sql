@@ -1,6 +1,5 @@
 {{ config(enabled=rankmart.feature_is_on('judges'), tags=['rankmart_rules']) }}
 {%- set settings = rankmart.settings() %}
-{%- set text, decimal = rankmart.as_text, rankmart.decimal_text %}
 {%- set floor = rankmart.as_double(settings.min_coverage) %}
 
 with rules as (
@@ -89,52 +88,20 @@ ranges as (
 findings as (
     select
         *,
+        'all' as segment,
+        win_rate as value,
         case
             when not has_result then 'no_result'
             when n_queries - n_failed < {{ rankmart.as_double(settings.min_answered) }} * n_queries - 1e-9 then 'many_failed'
             when (n_unjudged > 0 and win_rate is null) or n_judged < {{ floor }} * n_differing - 1e-9 then 'few_judged'
             when inconsistency_rate > 0.5 or (win_rate is null and inconsistent > 0) then 'inconsistent'
-            when highest_rate < limit_value then 'under_floor'
+            when highest_rate < limit_value then 'broken'
             when n_queries - n_absent < {{ rankmart.as_double(settings.min_present) }} * n_queries - 1e-9 then 'many_absent'
-            when lowest_rate >= limit_value and win_rate is not null then 'meets_floor'
+            when lowest_rate >= limit_value and win_rate is not null then 'holds'
             when coalesce(lowest_rate >= limit_value, n_unknown = 0) and ties > 0 then 'all_tie'
             else 'missing_could_decide'
         end as finding
     from ranges
 )
 
-select
-    rule_order,
-    rule,
-    system_name,
-    judge_name,
-    dimension,
-    {{ text("'all'") }} as segment,
-    metric,
-    win_rate as value,
-    limit_value,
-    case when finding in ('all_tie', 'meets_floor') then 'pass' when finding = 'under_floor' then 'fail' else 'inconclusive' end as verdict,
-    case finding
-        when 'no_result'
-            then 'There is no such pairwise result. Evaluate with {{ rankmart.option("pairwise_judge") }}, or correct the rule.'
-        when 'many_failed'
-            then {{ text('n_failed') }} || ' of ' || {{ text('n_queries') }}
-            || ' queries failed. Run them again, or lower {{ rankmart.option("min_answered") }}.'
-        when 'few_judged'
-            then 'Only ' || {{ text('n_judged') }} || ' of the ' || {{ text('n_differing') }}
-            || ' lists that differ were judged. Run again, with a budget that covers them all.'
-        when 'many_absent'
-            then {{ text('n_absent') }} || ' of ' || {{ text('n_queries') }} || ' queries are absent from a run.'
-            || ' Check the query ids, give those with no results as empty, or lower {{ rankmart.option("min_present") }}.'
-        when 'missing_could_decide'
-            then {{ text('n_absent + n_failed') }} || ' absent or failed queries could decide the win rate.'
-            || ' Run them, give those with no results as empty, or evaluate with {{ rankmart.option("shared_queries") }}.'
-        when 'inconsistent' then 'Too few verdicts held in both orders. Try a stronger judge.'
-        when 'all_tie' then 'All ' || {{ text('ties') }} || ' queries tie.'
-        else
-            'By ' || judge_name || ', the win rate is ' || {{ decimal('win_rate') }}
-            || ' (' || {{ text('wins') }} || ' wins, ' || {{ text('losses') }} || ' losses), '
-            || case when finding = 'under_floor' then 'under the floor of ' else 'and the floor is ' end
-            || {{ decimal('limit_value') }} || '.'
-    end as reason
-from findings
+{{ rankmart.rule_verdicts('win_rate', 'findings') }}

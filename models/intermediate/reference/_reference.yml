@@ -25,6 +25,16 @@ models:
     config:
       meta: {key: [label_set, system_name, query_id, metric]}
 
+  - name: int_rankmart__side_values
+    description: One row per run, query and metric, as in int_rankmart__observations. system_name holds the run's fingerprint.
+    config:
+      meta: {key: [system_name, query_id, metric]}
+
+  - name: int_rankmart__reference_metrics
+    description: One row per metric or scorer on which the two sides are compared.
+    config:
+      meta: {key: [metric]}
+
   - name: int_rankmart__side_lists
     description: >
       One row per side, system and scored query, with its length and its coverage in the pool.
@@ -58,13 +68,20 @@ models:
         var('rankmart_suites', none) | string) is not none }}
       meta: {key: [system_name, metric]}
     columns:
+      - {name: statistic, data_type: string}
       - {name: system_name, data_type: string}
       - {name: metric, data_type: string}
       - {name: ci_low, data_type: double}
       - {name: ci_high, data_type: double}
       - {name: p_value, data_type: double}
-      - {name: p_adjusted, data_type: double}
-      - {name: min_detectable_delta, data_type: double}
-      - {name: queries_needed, data_type: bigint}
-      - {name: critical_delta, data_type: double}
       - {name: input_hash, data_type: bigint}
+
+  - name: int_rankmart__reference_moments
+    description: One row per comparison with the reference and segment, as in int_rankmart__moments.
+    config:
+      meta: {key: [system_name, metric, dimension, segment]}
+
+  - name: int_rankmart__reference_estimates
+    description: One row per comparison with the reference and segment, as in rankmart__estimates.
+    config:
+      meta: {key: [system_name, metric, dimension, segment]}

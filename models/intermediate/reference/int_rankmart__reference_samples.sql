@@ -1,8 +1,15 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 
-with samples as (
-    select system_name, metric, query_id, delta as value, weight_share
-    from {{ ref('rankmart__reference_deltas') }}
+with observations as (
+    select * from {{ ref('int_rankmart__side_values') }}
 ),
 
-{{ rankmart.resampling_input(['system_name', 'metric']) }}
+samples as (
+    select 'delta' as statistic, pairs.system_name, pairs.reference_name as other_name, {{ rankmart.sample_columns('delta') }}
+    from (select * from {{ ref('int_rankmart__reference_lists') }} where is_paired) as pairs
+    inner join observations as own on pairs.fingerprint = own.system_name and pairs.query_id = own.query_id
+    inner join observations as other
+        on pairs.reference_fingerprint = other.system_name and pairs.query_id = other.query_id and own.metric = other.metric
+)
+
+{{ rankmart.resampling_input() }}

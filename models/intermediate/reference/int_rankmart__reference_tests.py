@@ -3,4 +3,4 @@ from rankmart.stats.steps import resampled
 
 def model(dbt, session):
     samples = dbt.ref("int_rankmart__reference_samples")
-    return resampled(samples.pl(), ["system_name", "metric"])
+    return resampled(samples.pl())

@@ -17,6 +17,7 @@ own as (
         labels.query_id,
         labels.doc_id,
         labels.exact_grade,
+        labels.label_source = 'gold' as is_gold,
         row_number() over (
             partition by labels.query_id, labels.doc_id
             order by case when labels.label_source = 'gold' then 0 else 1 end, sides.side
@@ -25,7 +26,7 @@ own as (
     inner join sides on labels.fingerprint = sides.fingerprint and sides.input_kind = 'merged labels'
 )
 
-select side as label_set, query_id, doc_id, exact_grade from own
+select side as label_set, query_id, doc_id, exact_grade, is_gold from own
 union all
-select 'pool' as label_set, query_id, doc_id, exact_grade from own
+select 'pool' as label_set, query_id, doc_id, exact_grade, is_gold from own
 where preference = 1

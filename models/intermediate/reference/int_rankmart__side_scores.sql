@@ -3,12 +3,26 @@
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
 {%- set side_lists = ref('int_rankmart__side_lists') %}
 
-with labels as (
+with side_labels as (
     select * from {{ ref('int_rankmart__side_labels') }}
 ),
 
 results as (
     select fingerprint as system_name, query_id, repeat_number, doc_id, rank from {{ ref('int_rankmart__side_results') }}
+),
+
+labels as (
+    select label_set, query_id, doc_id, exact_grade from side_labels
+    {%- if rankmart.feature_is_on('audit') %}
+    union all
+    {%- set open_results %}(
+        select results.query_id, results.doc_id
+        from results
+        left join side_labels as gold on gold.label_set = 'pool' and gold.is_gold and results.query_id = gold.query_id and results.doc_id = gold.doc_id
+        where gold.doc_id is null and results.rank between 1 and {{ rankmart.pool_depth(settings) }}
+    ) as open_results{% endset %}
+    {{ rankmart.audit_label_sets("(select * from side_labels where label_set = 'pool') as pool", open_results) }}
+    {%- endif %}
 ),
 
 repeats as (
@@ -21,9 +35,10 @@ repeats as (
 ),
 
 label_sets as (
-    select distinct 'pool' as label_set, fingerprint from {{ side_lists }}
-    union all
-    select distinct side as label_set, fingerprint from {{ side_lists }}
+    select distinct used.label_set, runs.fingerprint
+    from (select distinct side, fingerprint from {{ side_lists }}) as runs
+    cross join (select label_set from labels union distinct select side from {{ side_lists }} union distinct select 'pool') as used
+    where used.label_set not in ('before', 'after') or used.label_set = runs.side
 ),
 
 lists as (
@@ -41,7 +56,7 @@ scale as (
     select
         (select max(threshold) from {{ ref('int_rankmart__sides') }} where side = 'after') as threshold,
         {{ rankmart.max_grade() }} as max_grade
-    from labels
+    from side_labels
 ),
 
 {{ rankmart.score_lists(metrics, settings.gain, none, settings.nothing_relevant, label_keys=['label_set'], has_repeats=true) }}

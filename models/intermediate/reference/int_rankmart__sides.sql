@@ -3,7 +3,7 @@
 {%- set compared_id = rankmart.compared_evaluation() %}
 {%- set name = settings.reference or 'previous' %}
 {%- set all_runs = rankmart.fingerprint(['input_name', 'fingerprint']) %}
-{%- set had_no_reference = "replace(settings, ' ', '') like '%\"reference\":null%'" %}
+{%- set had_no_reference = rankmart.matches('settings', '"reference": ?null') %}
 
 with evaluations as (
     select * from ({{ rankmart.reference_rows('rankmart__evaluations') }}) as kept
@@ -15,7 +15,7 @@ kept_inputs as (
 ),
 
 kept_means as (
-    select evaluation_id, system_name, metric, mean from ({{ rankmart.reference_rows('rankmart__history') }}) as kept
+    select evaluation_id, system_name, metric, raw_mean as mean from ({{ rankmart.reference_rows('rankmart__history') }}) as kept
     where dimension = 'all' and {{ rankmart.literal(settings.reference == 'previous') }}
 ),
 
@@ -47,15 +47,16 @@ later as (
         settings.threshold,
         settings.pool_depth,
         cast({{ rankmart.history_depth(settings) }} as integer) as history_depth,
-        caveats.caveat,
-        caveats.has_statistics,
+        {{ rankmart.as_text('null') }} as caveat,
         false as has_no_reference
     from (select * from {{ ref('rankmart__settings') }}) as settings
-    cross join ({{ rankmart.evaluation_caveat() }}) as caveats
 ),
 
 later_means as (
-    select system_name, metric, mean from {{ ref('rankmart__system_metrics') }}
+    select system_name, metric, {{ rankmart.weighted_mean('value') }} as mean
+    from (select * from {{ ref('rankmart__query_metrics') }}) as query_metrics
+    inner join (select * from {{ ref('rankmart__queries') }}) as queries on query_metrics.query_id = queries.query_id
+    group by system_name, metric
 ),
 
 later_inputs as (

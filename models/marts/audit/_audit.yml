@@ -16,7 +16,7 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: status
         data_type: string
-        description: complete, partial or not audited.
+        description: complete, not audited, or partial if some of its results have no grade.
       - name: draw_order
         data_type: bigint
         description: Its place in the seeded order from which audits are drawn.
@@ -28,7 +28,7 @@ models:
         description: Those with a gold label.
       - name: n_without_human_grade
         data_type: bigint
-        description: Those that keep it from being completely audited.
+        description: Those with neither a gold label nor a grade from the audit.
 
   - name: rankmart__corrected_metrics
     description: >
@@ -63,9 +63,6 @@ models:
       - name: audit_ci_high
         data_type: *double
         description: "The upper end of that estimate's interval."
-      - name: predicted_weight
-        data_type: *double
-        description: "How far the judges' values are leant on, from 0 to 1."
       - name: n_audited
         data_type: bigint
         description: The completely audited queries that have a value, or in a targeted audit those with a graded pair.
@@ -75,9 +72,6 @@ models:
       - name: reason
         data_type: string
         description: Why the estimate is NULL.
-      - name: statistics_status
-        data_type: string
-        description: "{{ doc('rankmart_statistics_status') }}"
       - name: n_graded_pairs
         data_type: bigint
         description: The grades of a targeted audit. NULL for an audit of whole queries.
@@ -118,9 +112,6 @@ models:
       - name: audit_ci_high
         data_type: *double
         description: "The upper end of that estimate's interval."
-      - name: predicted_weight
-        data_type: *double
-        description: "How far the judges' values are leant on, from 0 to 1."
       - name: n_audited
         data_type: bigint
         description: The completely audited queries that have a value, or in a targeted audit those with a graded pair.
@@ -130,9 +121,6 @@ models:
       - name: reason
         data_type: string
         description: Why the estimate is NULL.
-      - name: statistics_status
-        data_type: string
-        description: "{{ doc('rankmart_statistics_status') }}"
       - name: p_value
         data_type: *double
         description: The smallest alpha at which its interval would leave out 0.
@@ -144,11 +132,11 @@ models:
         description: The grades of a targeted audit. NULL for an audit of whole queries.
       - name: labels_needed
         data_type: bigint
-        description: The further targeted labels that would settle an open verdict, if the estimate stays. NULL if none would.
+        description: The further labels that would settle an open verdict, if the estimate stays. NULL if none would.
 
   - name: rankmart__audit_pairs
     description: >
-      One row per pair that a targeted audit has drawn.
+      One row per pair that an audit has graded, or that `audit --budget` has drawn.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__audit_pairs_grain
@@ -157,7 +145,7 @@ models:
     columns:
       - name: round_number
         data_type: integer
-        description: Which draw took it, from 1.
+        description: Which draw under a budget took it, from 1. It is 0 in a simple random sample, and NULL for a grade that was not asked for.
       - name: query_id
         data_type: string
         description: "{{ doc('rankmart_query_id') }}"
@@ -167,3 +155,58 @@ models:
       - name: grade
         data_type: integer
         description: The grade that came back. NULL until one has.
+      - name: exact_grade
+        data_type: *double
+        description: "{{ doc('rankmart_exact_grade') }}"
+      - name: unit
+        data_type: string
+        description: query where whole queries were drawn, or pair.
+      - name: chance
+        data_type: *double
+        description: The chance that its round would draw that unit. It is 1 in round 0, where all chances are equal.
+      - name: draw
+        data_type: string
+        description: The code in the sheet, which says how it was drawn.
+
+  - name: rankmart__audit_rounds
+    description: >
+      One row per round of the audit that has grades.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__audit_rounds_grain
+          arguments:
+            key: [round_number, unit]
+    columns:
+      - name: round_number
+        data_type: integer
+        description: As in rankmart__audit_pairs.
+      - name: unit
+        data_type: string
+        description: query or pair.
+      - name: n_drawn
+        data_type: bigint
+        description: The units that it drew.
+      - name: n_graded
+        data_type: bigint
+        description: Those that have a grade.
+      - name: n_graded_pairs
+        data_type: bigint
+        description: The pairs that have a grade.
+      - name: n_ungraded_pairs
+        data_type: bigint
+        description: The results of its graded queries that have none.
+      - name: n_looks
+        data_type: bigint
+        description: How many looks at the result it counts as.
+      - name: obstacle
+        data_type: string
+        description: The code of the reason that it cannot be used. NULL if it can.
+      - name: graded_share
+        data_type: *double
+        description: The share of the draw that came back. In round 0 it is the share of all queries.
+      - name: share
+        data_type: *double
+        description: Its weight in the estimate.
+      - name: later_share
+        data_type: *double
+        description: The weight of the later rounds together.

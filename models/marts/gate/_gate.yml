@@ -50,3 +50,6 @@ models:
       - name: settings
         data_type: string
         description: "The gate's settings as they were applied, as a JSON object."
+      - name: finding
+        data_type: string
+        description: The code of the condition that decided it, such as holds, broken or few_labels.

@@ -96,7 +96,7 @@ models:
         description: all, or as in rankmart__segment_metrics.
       - name: mean
         data_type: *double
-        description: "The mean under that evaluation's own labels."
+        description: "The mean, by that evaluation's own labels and audit."
       - name: n_queries
         data_type: bigint
         description: The queries that the mean covers.
@@ -130,6 +130,15 @@ models:
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
+      - name: basis
+        data_type: string
+        description: "{{ doc('rankmart_basis') }}"
+      - name: raw_mean
+        data_type: *double
+        description: "{{ doc('rankmart_raw_mean') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"
 
   - name: rankmart__history_inputs
     description: >

@@ -44,7 +44,10 @@ models:
         description: The held-out queries that both systems cover.
       - name: verdict
         data_type: string
-        description: better, worse or no detectable difference. With too few differing queries for an exact test to reach alpha, it is the last.
+        description: "{{ doc('rankmart_verdict') }}"
       - name: equivalence
         data_type: string
         description: "{{ doc('rankmart_equivalence') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"

@@ -1,57 +1,38 @@
 {{ config(enabled=rankmart.feature_is_on('holdout')) }}
 
 with deltas as (
-    select
-        query_deltas.system_name,
-        query_deltas.baseline_name,
-        query_deltas.metric,
-        query_deltas.delta as value,
-        queries.weight_share,
-        {{ rankmart.is_held_out('queries.query_id') }} as is_held_out
-    from (select * from {{ ref('rankmart__query_deltas') }}) as query_deltas
-    inner join (select * from {{ ref('rankmart__queries') }}) as queries on query_deltas.query_id = queries.query_id
-    where {{ rankmart.literal(rankmart.settings().holdout is not none) }}
-),
-
-selection as (
-    select system_name, baseline_name, metric, {{ rankmart.weighted_mean('value') }} as delta, count(*) as n_queries
-    from deltas
-    where not is_held_out
-    group by system_name, baseline_name, metric
+    select * from {{ ref('rankmart__estimates') }}
+    where statistic = 'delta'
 ),
 
 candidates as (
     select
-        selection.system_name,
+        deltas.system_name,
         row_number() over (
-            order by case when metrics.higher_is_better then selection.delta else -selection.delta end desc, systems.system_order
+            order by case when metrics.higher_is_better then deltas.value else -deltas.value end desc, systems.system_order
         ) as place
-    from selection
-    inner join (select * from {{ ref('rankmart__metrics') }}) as metrics on selection.metric = metrics.metric
-    inner join (select * from {{ ref('rankmart__systems') }}) as systems on selection.system_name = systems.system_name
-    where metrics.is_primary and selection.delta is not null
-),
-
-held_out as (
-    select * from deltas
-    where is_held_out and system_name in (select system_name from candidates where place = 1)
-),
-
-{{ rankmart.tested_deltas('held_out', 'metric') }}
+    from deltas
+    inner join (select * from {{ ref('rankmart__metrics') }}) as metrics on deltas.metric = metrics.metric
+    inner join (select * from {{ ref('rankmart__systems') }}) as systems on deltas.system_name = systems.system_name
+    where deltas.scope = 'selection' and metrics.is_primary and deltas.value is not null
+)
 
 select
     selection.system_name,
-    selection.baseline_name,
+    selection.other_name as baseline_name,
     selection.metric,
-    selection.delta as selection_delta,
+    selection.value as selection_delta,
     selection.n_queries as n_selection_queries,
-    tested_deltas.delta,
-    tested_deltas.ci_low,
-    tested_deltas.ci_high,
-    tested_deltas.p_value,
-    coalesce(tested_deltas.n_queries, 0) as n_queries,
-    tested_deltas.verdict,
-    tested_deltas.equivalence
-from selection
+    held_out.value as delta,
+    held_out.ci_low,
+    held_out.ci_high,
+    held_out.p_value,
+    coalesce(held_out.n_queries, 0) as n_queries,
+    held_out.verdict,
+    held_out.equivalence,
+    held_out.raw_value as raw_delta
+from deltas as selection
 inner join candidates on selection.system_name = candidates.system_name and candidates.place = 1
-left join tested_deltas on selection.metric = tested_deltas.metric
+left join deltas as held_out
+    on held_out.scope = 'held out' and selection.system_name = held_out.system_name and selection.metric = held_out.metric
+where selection.scope = 'selection'

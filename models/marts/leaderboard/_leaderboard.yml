@@ -46,7 +46,10 @@ models:
         description: That of the two in rankmart__pair_comparisons.
       - name: is_tied_with_best
         data_type: boolean
-        description: True for the best, and for each system that is not detectably worse. NULL if the two share no query.
+        description: True for the best, and for each system that is not shown to be worse. That does not show it to be as good. NULL if the two share no query.
+      - name: raw_mean
+        data_type: *double
+        description: "{{ doc('rankmart_raw_mean') }}"
 
   - name: rankmart__pair_comparisons
     description: >
@@ -87,7 +90,10 @@ models:
         description: The paired queries.
       - name: verdict
         data_type: string
-        description: better, worse or no detectable difference. With too few differing queries for an exact test to reach alpha, it is the last.
+        description: "As in rankmart__comparisons. For a pair with the baseline it is that table's verdict, from that table's test."
       - name: equivalence
         data_type: string
         description: "{{ doc('rankmart_equivalence') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"

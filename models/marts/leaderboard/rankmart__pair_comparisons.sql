@@ -1,44 +1,34 @@
 {{ config(enabled=rankmart.feature_is_on('leaderboard')) }}
-{%- set keys = 'metric, system_name, other_name' %}
 
-with scored as (
-    select
-        query_metrics.*,
-        systems.system_order,
-        queries.weight_share,
-        lists.case_digest
-    from (select * from {{ ref('rankmart__query_metrics') }}) as query_metrics
-    inner join (select * from {{ ref('rankmart__systems') }}) as systems on query_metrics.system_name = systems.system_name
-    inner join (select * from {{ ref('rankmart__queries') }}) as queries on query_metrics.query_id = queries.query_id
-    left join (select * from {{ ref('rankmart__lists') }} where case_digest is not null) as lists
-        on query_metrics.system_name = lists.system_name and query_metrics.query_id = lists.query_id
+with deltas as (
+    select * from {{ ref('rankmart__estimates') }}
+    where statistic = 'delta'
 ),
 
-paired as (
-    select
-        own.metric,
-        own.system_name,
-        other.system_name as other_name,
-        {{ rankmart.difference('own.value', 'other.value') }} as value,
-        own.weight_share
-    from scored as own
-    inner join scored as other
-        on own.metric = other.metric and own.query_id = other.query_id and own.system_order > other.system_order
-    where {{ rankmart.is_same_case('own.case_digest', 'other.case_digest') }}
-),
-
-{{ rankmart.tested_deltas('paired', keys) }}
+{#- A comparison with the baseline has one verdict, whichever of the two was named first. #}
+with_baseline as (
+    select system_name, other_name, metric, verdict from deltas
+    where scope = 'whole'
+    union all
+    select other_name, system_name, metric, case verdict when 'better' then 'worse' when 'worse' then 'better' else verdict end
+    from deltas
+    where scope = 'whole'
+)
 
 select
-    system_name,
-    other_name,
-    metric,
-    delta,
-    ci_low,
-    ci_high,
-    p_value,
-    p_adjusted,
-    n_queries,
-    verdict,
-    equivalence
-from tested_deltas
+    pairs.system_name,
+    pairs.other_name,
+    pairs.metric,
+    pairs.value as delta,
+    pairs.ci_low,
+    pairs.ci_high,
+    pairs.p_value,
+    pairs.p_adjusted,
+    pairs.n_queries,
+    coalesce(with_baseline.verdict, pairs.verdict) as verdict,
+    pairs.equivalence,
+    pairs.raw_value as raw_delta
+from deltas as pairs
+left join with_baseline
+    on pairs.system_name = with_baseline.system_name and pairs.other_name = with_baseline.other_name and pairs.metric = with_baseline.metric
+where pairs.scope = 'pair'

@@ -3,7 +3,8 @@
 -- depends_on: {{ ref('rankmart__settings') }}
 
 with top_results as (
-    select system_name, query_id, doc_id, rank from ({{ rankmart.top_results() }}) as first_repeats
+    select system_name, query_id, doc_id, rank from {{ ref('int_rankmart__results') }}
+    where is_top
     {%- if rankmart.feature_is_on('evals') %}
     union all
     select system_name, query_id, doc_id, rank from {{ ref('int_rankmart__later_repeats') }}

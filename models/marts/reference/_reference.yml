@@ -97,7 +97,7 @@ models:
         description: "After Holm's correction across the systems."
       - name: verdict
         data_type: string
-        description: better, worse or no detectable difference.
+        description: "{{ doc('rankmart_verdict') }}"
       - name: min_detectable_delta
         data_type: *double
         description: The smallest true difference that the test would find 80% of the time.
@@ -137,92 +137,9 @@ models:
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
-
-  - name: rankmart__reference_evidence
-    description: >
-      With a reference, the same as rankmart__evidence for each comparison with it, over the scored
-      queries.
-    data_tests:
-      - rankmart.rankmart_grain:
-          name: rankmart__reference_evidence_grain
-          arguments:
-            key: [statistic, system_name, metric, dimension, segment]
-    columns:
-      - name: statistic
+      - name: verdict_basis
         data_type: string
-        description: mean for a system alone, or delta for a comparison.
-      - name: system_name
-        data_type: string
-        description: "{{ doc('rankmart_system_name') }}"
-      - name: baseline_name
-        data_type: string
-        description: The counterpart, and the number of its evaluation.
-      - name: metric
-        data_type: string
-        description: "{{ doc('rankmart_metric') }}"
-      - name: dimension
-        data_type: string
-        description: all, or the dimension.
-      - name: segment
-        data_type: string
-        description: all, or the segment.
-      - name: n_intended
-        data_type: bigint
-        description: The queries that should have been scored. The six counts that follow add up to it.
-      - name: n_not_sampled
-        data_type: bigint
-        description: Those that the sample left out.
-      - name: not_sampled_share
+        description: "{{ doc('rankmart_basis') }}"
+      - name: raw_delta
         data_type: *double
-        description: Their share of the weight of the intended queries.
-      - name: n_failed
-        data_type: bigint
-        description: Of the rest, those on which either side failed.
-      - name: failed_share
-        data_type: *double
-        description: Their share of the weight of the intended queries.
-      - name: n_absent
-        data_type: bigint
-        description: Of the rest, those that either side does not mention or was not asked.
-      - name: absent_share
-        data_type: *double
-        description: Their share of the weight of the intended queries.
-      - name: n_unlabelled
-        data_type: bigint
-        description: Of the rest, those with no label, or for a scorer no score.
-      - name: unlabelled_share
-        data_type: *double
-        description: Their share of the weight of the intended queries.
-      - name: n_nothing_relevant
-        data_type: bigint
-        description: Of the rest, those whose labels hold nothing relevant.
-      - name: nothing_relevant_share
-        data_type: *double
-        description: Their share of the weight of the intended queries.
-      - name: n_compared
-        data_type: bigint
-        description: The rest, which both sides answered and which have a value.
-      - name: compared_share
-        data_type: *double
-        description: Their share of the weight of the intended queries.
-      - name: busy_not_sampled_share
-        data_type: *double
-        description: The share of the weight in queries that were not sampled, though each outweighs the whole over the size of the sample.
-      - name: coverage
-        data_type: *double
-        description: "The labelled share of the system's top results, by weight, without fully labelled queries that are in no mean."
-      - name: baseline_coverage
-        data_type: *double
-        description: The same for the other side.
-      - name: value
-        data_type: *double
-        description: The mean or the delta. In a mean, a query whose judged results are all bad counts as 0.
-      - name: baseline_mean
-        data_type: *double
-        description: "The other side's mean on the queries of the delta."
-      - name: value_min
-        data_type: *double
-        description: The value if each failed or absent query had gone as far down as it could.
-      - name: value_max
-        data_type: *double
-        description: The same upwards.
+        description: "{{ doc('rankmart_raw_delta') }}"

@@ -1,9 +1,4 @@
 {{ config(enabled=rankmart.feature_is_on('reference'), tags=['rankmart_reference']) }}
-{%- set metrics = [] %}
-{%- for metric in rankmart.parse_metrics(rankmart.settings().metric) %}
-    {%- do metrics.append(dict(metric, metric_order=loop.index)) %}
-{%- endfor %}
-{%- set samples, resampled = ref('int_rankmart__reference_samples'), rankmart.python_output('int_rankmart__reference_tests') %}
 
 with sides as (
     select
@@ -34,35 +29,30 @@ pairs as (
 ),
 
 scorers as (
-    select distinct fingerprint, metric, higher_is_better from ({{ rankmart.compared_scores() }}) as scores
+    select distinct fingerprint, metric from ({{ rankmart.compared_scores() }}) as scores
 ),
 
 metrics as (
-    {{ rankmart.literal_rows({'metric': 'string', 'higher_is_better': 'boolean', 'metric_order': 'integer'}, metrics) }}
-    union all
-    select
-        metric,
-        higher_is_better,
-        cast({{ metrics | length }} + row_number() over (order by {{ rankmart.byte_order('metric') }}) as integer) as metric_order
-    from scorers
-    where fingerprint in (select fingerprint from covered where side = 'after')
-    group by metric, higher_is_better
+    select * from {{ ref('int_rankmart__reference_metrics') }}
 ),
 
-means as (
+own_means as (
     select
         system_name,
         metric,
-        count(*) as n_queries,
-        {%- for column in ['value', 'reference_value', 'delta', 'own_value', 'reference_own_value'] %}
-        {{ rankmart.weighted_mean(column) }} as {{ column }}{{ ',' if not loop.last }}
-        {%- endfor %}
+        {{ rankmart.weighted_mean('own_value') }} as own_value,
+        {{ rankmart.weighted_mean('reference_own_value') }} as reference_own_value
     from {{ ref('rankmart__reference_deltas') }}
     group by system_name, metric
 ),
 
-tests as (
-    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', 'metric') }}
+estimates as (
+    select * from {{ ref('int_rankmart__reference_estimates') }}
+    where scope = 'whole'
+),
+
+detection as (
+    {{ rankmart.power_of_tests('estimates', 'system_name, metric', 'metric') }}
 )
 
 select
@@ -70,37 +60,40 @@ select
     pairs.reference_name,
     metrics.metric,
     sides.reference_number,
-    means.value as mean,
-    means.reference_value as reference_mean,
-    means.delta,
-    tests.ci_low,
-    tests.ci_high,
-    tests.p_value,
-    tests.p_adjusted,
-    {{ rankmart.verdict('means.delta', 'tests.p_adjusted', 'metrics.higher_is_better') }} as verdict,
-    tests.min_detectable_delta,
-    means.own_value as own_mean,
-    means.reference_own_value as reference_own_mean,
-    {{ rankmart.difference('(means.own_value - means.reference_own_value)', 'means.delta') }} as label_delta,
-    coalesce(means.n_queries, 0) as n_queries,
+    estimates.other_value + estimates.value as mean,
+    estimates.other_value as reference_mean,
+    estimates.value as delta,
+    estimates.ci_low,
+    estimates.ci_high,
+    estimates.p_value,
+    estimates.p_adjusted,
+    estimates.verdict,
+    detection.min_detectable_delta,
+    own_means.own_value as own_mean,
+    own_means.reference_own_value as reference_own_mean,
+    {{ rankmart.difference('(own_means.own_value - own_means.reference_own_value)', 'estimates.raw_value') }} as label_delta,
+    coalesce(estimates.n_queries, 0) as n_queries,
     pairs.n_shared_queries,
     case when later.is_ranking then pairs.n_changed_rankings end as n_changed_rankings,
     later.n_queries as n_own_queries,
     earlier.n_queries as n_reference_queries,
     sides.depth,
     metrics.metric_order,
-    later_scorers.metric is not null as is_scorer,
-    {{ rankmart.method_of_test(samples, resampled) }} as test_method
+    metrics.is_scorer,
+    coalesce(estimates.test_method, '{{ rankmart.settings().test }}') as test_method,
+    coalesce(estimates.basis, 'labels') as verdict_basis,
+    estimates.raw_value as raw_delta
 from pairs
 cross join metrics
 cross join sides
 inner join covered as later on pairs.system_name = later.system_name and later.side = 'after'
 inner join covered as earlier on pairs.reference_name = earlier.system_name and earlier.side = 'before'
-left join means on pairs.system_name = means.system_name and metrics.metric = means.metric
-left join tests on pairs.system_name = tests.system_name and metrics.metric = tests.metric
+left join own_means on pairs.system_name = own_means.system_name and metrics.metric = own_means.metric
+left join estimates on pairs.system_name = estimates.system_name and metrics.metric = estimates.metric
+left join detection on pairs.system_name = detection.system_name and metrics.metric = detection.metric
 left join scorers as later_scorers on later.fingerprint = later_scorers.fingerprint and metrics.metric = later_scorers.metric
 left join scorers as earlier_scorers on earlier.fingerprint = earlier_scorers.fingerprint and metrics.metric = earlier_scorers.metric
 where case
-    when metrics.metric_order <= {{ metrics | length }} then later.is_ranking and earlier.is_ranking
+    when not metrics.is_scorer then later.is_ranking and earlier.is_ranking
     else later_scorers.metric is not null and earlier_scorers.metric is not null
 end

@@ -1,13 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('reference'), tags=['rankmart_reference']) }}
-{%- set metrics = rankmart.parse_metrics(rankmart.settings().metric) %}
 
 with rescored as (
     select * from {{ ref('int_rankmart__side_scores') }}
-),
-
-scores as (
-    select * from ({{ rankmart.compared_scores() }}) as both_sides
-    where value is not null
 ),
 
 pairs as (
@@ -16,10 +10,7 @@ pairs as (
 ),
 
 directions as (
-    {{ rankmart.literal_rows({'metric': 'string', 'higher_is_better': 'boolean'}, metrics) }}
-    union all
-    select distinct metric, higher_is_better from scores
-    where fingerprint in (select fingerprint from pairs)
+    select * from {{ ref('int_rankmart__reference_metrics') }}
 ),
 
 paired as (

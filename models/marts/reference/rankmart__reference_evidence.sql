@@ -82,6 +82,4 @@ intended as (
     from pairs
 ),
 
-{{ rankmart.evidence_by_segment() }}
-
-select * from evidence
+{{ rankmart.evidence_by_segment(ref('int_rankmart__reference_estimates')) }}

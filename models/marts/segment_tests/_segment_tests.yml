@@ -47,7 +47,10 @@ models:
         description: The paired queries.
       - name: verdict
         data_type: string
-        description: better, worse or no detectable difference. With too few differing queries for an exact test to reach alpha, it is the last.
+        description: "{{ doc('rankmart_verdict') }}"
       - name: contribution
         data_type: *double
         description: "The segment's part of the whole delta. Those of one dimension add up to it, except for custom segments."
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"

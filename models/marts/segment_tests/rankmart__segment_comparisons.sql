@@ -1,47 +1,25 @@
 {{ config(enabled=rankmart.feature_is_on('segment_tests')) }}
 
-with segments as (
-    select * from {{ ref('rankmart__query_segments') }}
-),
-
-{#- A test of the only language would repeat that of the whole, and raise the bar for the others. #}
-tested_segments as (
-    select * from segments
-    where dimension <> 'language' or (select count(distinct segment) from segments where dimension = 'language') > 1
-),
-
-deltas as (
-    {{ rankmart.query_contributions() }}
-),
-
-members as (
-    select
-        deltas.system_name,
-        deltas.baseline_name,
-        deltas.metric,
-        tested_segments.dimension,
-        tested_segments.segment,
-        deltas.delta as value,
-        deltas.weight_share,
-        deltas.contribution
-    from deltas
-    inner join tested_segments on deltas.query_id = tested_segments.query_id
-),
-
-{{ rankmart.tested_deltas('members', 'metric, system_name, baseline_name, dimension, segment', sums=['contribution']) }}
+with deltas as (
+    select * from {{ ref('rankmart__estimates') }}
+    where statistic = 'delta'
+)
 
 select
-    system_name,
-    baseline_name,
-    metric,
-    dimension,
-    segment,
-    delta,
-    ci_low,
-    ci_high,
-    p_value,
-    p_adjusted,
-    n_queries,
-    verdict,
-    contribution
-from tested_deltas
+    segments.system_name,
+    segments.other_name as baseline_name,
+    segments.metric,
+    segments.dimension,
+    segments.segment,
+    segments.value as delta,
+    segments.ci_low,
+    segments.ci_high,
+    segments.p_value,
+    segments.p_adjusted,
+    segments.n_queries,
+    segments.verdict,
+    coalesce(segments.value, 0) * segments.total_weight / nullif(whole.total_weight, 0) as contribution,
+    segments.raw_value as raw_delta
+from deltas as segments
+inner join deltas as whole on whole.scope = 'whole' and segments.system_name = whole.system_name and segments.metric = whole.metric
+where segments.scope = 'segment'

@@ -1,5 +1,4 @@
 {{ config(enabled=rankmart.feature_is_on('unknowns')) }}
-{%- set samples, resampled = ref('int_rankmart__samples'), rankmart.python_output('int_rankmart__resampled') %}
 
 with comparisons as (
     select * from {{ ref('rankmart__comparisons') }}
@@ -10,7 +9,9 @@ ranges as (
 ),
 
 detection as (
-    {{ rankmart.results_of_tests(samples, resampled, 'system_name, metric', 'metric', 'delta') }}
+    {{ rankmart.power_of_tests(
+        '(select * from ' ~ ref('rankmart__estimates') ~ " where scope = 'whole')", 'system_name, metric', 'metric'
+    ) }}
 ),
 
 joined as (
@@ -24,7 +25,8 @@ joined as (
         detection.min_detectable_delta,
         detection.queries_needed
     from comparisons
-    left join ranges on comparisons.system_name = ranges.system_name and comparisons.metric = ranges.metric
+    left join ranges
+        on comparisons.verdict_basis = 'labels' and comparisons.system_name = ranges.system_name and comparisons.metric = ranges.metric
     left join detection on comparisons.system_name = detection.system_name and comparisons.metric = detection.metric
 )
 
@@ -37,8 +39,8 @@ select
     delta_max,
     is_open and delta_min < 0 and delta_max > 0 as sign_could_flip,
     is_open and case
-        when verdict is null or verdict_basis = 'audit' then null
-        when {{ rankmart.cannot_reach_alpha('n_queries', 'n_comparisons', rankmart.settings().alpha) }} then false
+        when coalesce(verdict, 'not established') = 'not established' then null
+        when {{ rankmart.cannot_reach_alpha('n_queries', 'n_comparisons') }} then false
         {#- The critical delta is approximate, so it must not contradict the verdict as it stands. #}
         when verdict = 'no detectable difference'
             then greatest(delta_max, -delta_min) > greatest(critical_delta, abs(delta)) + 1e-9
@@ -50,6 +52,7 @@ select
     queries_needed,
     case
         when n_queries = 0 then 'no query has a value for both systems'
+        when verdict_basis = 'audit' then 'the audit accounts for the unlabelled results, so there is no range'
         when delta_min is null then 'a range needs ndcg, dcg, precision, recall, f1, rbp, mrr or success, cut at the pool depth or above'
         when min_detectable_delta is null then 'the queries that differ are too few, or too alike, to tell what is detectable'
     end as reason

@@ -7,6 +7,6 @@ models:
 
   - name: stg_rankmart__audit_draws
     description: >
-      One row per round of a targeted audit and pair that it could draw, with the chance that it would.
+      One row per pair that `audit --budget` has drawn in this suite, with the code of its draw.
     config:
-      meta: {key: [round_number, query_id, doc_id]}
+      meta: {key: [query_id, doc_id]}

@@ -38,7 +38,8 @@ def print_leaderboards(summary: Summary) -> None:
             )
     print_table(["", "mean", "95% interval", "delta", "adj. p", "queries", "coverage"], rows)
     others = " The other metrics are in rankmart__leaderboard." * is_default
-    say(f"\n* is tied with the best, by a test of every pair.{others}")
+    legend = "* marks the best, and each system whose difference from it is not established."
+    say(f"\n{legend}{others}")
 
 
 def print_differing_segments(summary: Summary) -> None:

@@ -128,6 +128,8 @@ def _print_comparison(compared: "Compared") -> None:
     say()
     if has_rankings:
         say(f"Both are re-scored on one pool of labels, to a depth of {depth}.")
+    if any(row["verdict_basis"] == "audit" for row in compared.comparisons):
+        say("The figures are corrected by the audit of the later evaluation.")
     for row in compared.comparisons:
         if row["metric"] == compared.after["primary_metric"]:
             say(printable(_summary(row)))

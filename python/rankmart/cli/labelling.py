@@ -40,7 +40,12 @@ def _form(arguments: dict[str, Any]) -> "Form":
     metavar="N",
     help="Draw about N more pairs, aimed at the comparisons. 0 writes those still ungraded.",
 )
-@click.option("--size", type=click.IntRange(1), metavar="N", help="Or draw N whole queries.")
+@click.option(
+    "--size",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Or draw N queries, all with the same chance.",
+)
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Default: the evaluation's.")
 @with_options(_form_options("audit.csv"), LOCATION)
 def audit(
@@ -53,10 +58,10 @@ def audit(
     from rankmart.operations import labelling
 
     if (budget is None) == (size is None):
-        raise click.UsageError("Give either --budget, for pairs, or --size, for whole queries.")
+        raise click.UsageError("Give either --budget, in pairs to grade, or --size, in queries.")
     form = _form(arguments)
     if size is None:
-        written = labelling.audit_pairs(budget or 0, seed, form, arguments)
+        written = labelling.audit_round(budget or 0, seed, form, arguments)
     else:
         written = labelling.audit_queries(size, seed, form, arguments)
     _tell(written, form, "Grade them all", "--audit")

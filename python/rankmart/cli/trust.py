@@ -3,7 +3,7 @@
 from rankmart.cli.tables import print_table
 from rankmart.cli.terminal import say
 from rankmart.common.formatting import interval, number
-from rankmart.report import judges, outline
+from rankmart.report import audit, judges, outline
 from rankmart.report.summary import Summary
 
 _SHOWN_ROWS = 10
@@ -46,22 +46,6 @@ def _print_against_people(summary: Summary) -> None:
 
 def print_corrections(summary: Summary) -> None:
     metric = summary["evaluation"]["primary_metric"]
-    means = outline.by_system(summary["corrected_metrics"], metric).values()
-    deltas = outline.by_system(summary["corrected_comparisons"], metric)
-    rows = []
-    for mean in means:
-        against = ["baseline", ""]
-        if delta := deltas.get(mean["system_name"]):
-            against = [number(delta["estimate"], signed=True), interval(delta, signed=True)]
-        audited = f"{mean['n_audited']} of {mean['n_queries']}"
-        if mean["n_graded_pairs"]:
-            audited = f"{mean['n_graded_pairs']:,} pairs"
-        rows.append(
-            [mean["system_name"], number(mean["estimate"]), interval(mean), *against, audited]
-        )
-    if rows:
+    if rows := audit.rows(summary, metric):
         say()
-        header = [f"corrected {metric}", "mean", "95% interval", "delta", "95% interval", "audited"]
-        print_table(header, rows)
-    for reason in sorted({mean["reason"] for mean in means if mean["reason"]}):
-        say(f"No estimate: {reason.rstrip('.')}.")
+        print_table([f"corrected {metric}", *map(str.lower, audit.HEADER)], rows)

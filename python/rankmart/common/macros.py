@@ -37,7 +37,7 @@ _CONSTANT_MACROS = {
         "kept_rows",
     ),
     *("parse_metrics", "metric_registry", "pool_depth", "history_depth", "population_columns"),
-    *("type_name", "literal", "column_names", "input_relation", "has_search_log"),
+    *("type_name", "literal", "column_names", "input_relation", "has_search_log", "catalogue"),
 }
 
 

@@ -102,7 +102,7 @@ def _results(trials: Iterable[TrialResult]) -> Iterator[Row]:
 
 def _votes(cases: Mapping[str, Case]) -> Iterator[Row]:
     for case_id, case in cases.items():
-        of_case = {"query_id": case_id, "rater": "", "is_final": False}
+        of_case = {"query_id": case_id, "rater": "", "is_final": False, "draw": None}
         for doc_id, grade in case.relevance.items():
             yield of_case | {"doc_id": doc_id, "grade": grade, "exact_grade": float(grade)}
 

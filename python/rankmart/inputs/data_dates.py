@@ -42,5 +42,5 @@ def checked_dates(table: Table, column: str) -> pl.Series:
 
 
 def note_dates(table: Table, dates: str) -> None:
-    """It is stored with the load, where the macro check_dates_of_files looks for it."""
-    table.note(f"the rows that count are those whose data_date is {dates}.")
+    """The macro check_dates_of_files compares the stored date with that of each build."""
+    table.note(f"the rows that count are those whose data_date is {dates}.", data_date=dates[:10])

@@ -27,7 +27,8 @@ LISTS = pl.Schema(
 )
 # Gold has one row per pair and rater ("" when the file names none); is_final marks a grade that
 # overrules the raters. Judgments keep every row, and an unreadable grade there is null.
-# An audit is as gold, and a list of pairs has no grades. grade is exact_grade, rounded.
+# An audit is as gold, with the code of its sheet's draw. A list of pairs has no grades.
+# grade is exact_grade, rounded.
 VOTES = pl.Schema(
     {
         "query_id": pl.String,
@@ -36,6 +37,7 @@ VOTES = pl.Schema(
         "grade": pl.Int32,
         "is_final": pl.Boolean,
         "exact_grade": pl.Float64,
+        "draw": pl.String,
     }
 )
 QUERIES = pl.Schema({"query_id": pl.String, "query_text": pl.String})
@@ -143,3 +145,5 @@ class Dataset:
     repeated_results: pl.DataFrame = field(default_factory=REPEATED_RESULTS.to_frame().clone)
     # What the user should know of how the file was read, such as rows that carried no label.
     notes: tuple[str, ...] = ()
+    # What the models need to know of that: order_finding and data_date, where they apply.
+    facts: Mapping[str, str] = field(default_factory=dict)

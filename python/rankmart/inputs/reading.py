@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rankmart.inputs.columns import Vocabulary
@@ -17,6 +18,7 @@ from rankmart.inputs.rules import names_of_input
 from rankmart.inputs.runs import read_runs
 from rankmart.inputs.search_log import read_log, read_typed_log
 from rankmart.inputs.sources import Source, unreadable
+from rankmart.inputs.table import Table
 from rankmart.inputs.texts import read_docs, read_queries
 from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
 
@@ -41,6 +43,13 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
         return
     for each in filter(None, (table, table.docs)):
         each.numeric_ids = options.numeric_ids
+    for dataset in _datasets(kind, table, vocabulary, source, options):
+        yield replace(dataset, facts={**table.facts, **dataset.facts})
+
+
+def _datasets(
+    kind: Kind, table: Table, vocabulary: Vocabulary, source: Source, options: ReadOptions
+) -> Iterator[Dataset]:
     scale, rater = scale_of(kind, source, options), _rater(kind, source)
     if kind == "runs":
         yield from read_runs(table, vocabulary)
@@ -50,7 +59,7 @@ def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
         yield read_gold(table, vocabulary, scale, rater)
     elif kind == "audit":
         # Its texts are left out, as they could change what judges are shown.
-        labels = read_gold(table, vocabulary, scale, rater)
+        labels = read_gold(table, vocabulary, scale, rater, is_audit=True)
         yield Dataset(votes=labels.votes, notes=labels.notes)
     elif kind == "clicks":
         yield read_log(table, vocabulary, options.as_of)

@@ -15,9 +15,7 @@ from rankmart.inputs.texts import carried_texts
 
 # How that note starts, for `validate`, which says the same at more length.
 MISRANKED = "the scores contradict"
-# The cautions look for these words in a load's notes.
 RISING = "its lists are in rising order of score"
-_AGAINST_RANKS = "against their stated order"
 # The share of the steps down the lists that makes a direction.
 _NEARLY_ALL = 0.9
 _NO_DOC = pl.col("doc_id").is_null()
@@ -38,13 +36,14 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     columns = (rows.drop_in_place(name) for name in rows.columns)
     rows = pl.DataFrame([each if each.name == PLACE else each.rechunk() for each in columns])
     for name, part in _systems(table, rows):
-        system = replace(table, notes=list(table.notes))
+        system = replace(table, notes=list(table.notes), facts=dict(table.facts))
         results, counts = _ranked(system, part, roles.get("score", "score"))
         if "engine_score" in part and not _has(part, "score"):
             results = _with_engine_scores(results, part)
         lists = _lists(system, part, counts)
         texts = carried_texts(system, part)
-        yield replace(texts, part=name, results=results, lists=lists, notes=tuple(system.notes))
+        run = replace(texts, part=name, results=results, lists=lists)
+        yield replace(run, notes=tuple(system.notes), facts=system.facts)
 
 
 def _systems(table: Table, rows: pl.DataFrame) -> list[tuple[str | None, pl.DataFrame]]:
@@ -108,8 +107,11 @@ def _ranked(table: Table, rows: pl.DataFrame, score_name: str) -> tuple[pl.DataF
         f"need, add --column {shlex.quote(f'engine_score={score_name}')}."
     )
     if scores is not None and (stated is None or n_misranked) and _is_rising(rows):
-        against = f", {_AGAINST_RANKS}" * (stated is not None or _has(rows, POSITION))
-        table.note(f"{RISING}, as distances are, so each is reversed{against}. {way_out}")
+        code, against = "rising_scores", ""
+        if stated is not None or _has(rows, POSITION):
+            code, against = "reversed_ranks", ", against their stated order"
+        remark = f"{RISING}, as distances are, so each is reversed{against}. {way_out}"
+        table.note(remark, order_finding=code)
     elif scores is not None and n_misranked:
         table.note(f"{MISRANKED} {counted(n_misranked, 'stated rank')}. {way_out}")
     elif n_misranked:

@@ -101,4 +101,5 @@ def _counted(
         if searches is None
         else searches.cast(LOGGED_SEARCHES),
         notes=tuple(table.notes),
+        facts=table.facts,
     )

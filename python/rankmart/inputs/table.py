@@ -22,6 +22,7 @@ class Table:
     # What PLACE counts.
     unit: str = "line"
     notes: list[str] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)
     # The format fixes the columns, so they have our names already and --column does not apply.
     fixed_columns: bool = False
     # The reader has proved that no id is padded or damaged, which saves passes over large runs.
@@ -53,9 +54,11 @@ class Table:
     def error(self, problem: str, row: dict[str, Any] | None = None) -> InputError:
         return refusal(self.label, problem, row[PLACE] if row else None, self.unit)
 
-    def note(self, remark: str) -> None:
+    def note(self, remark: str, **facts: str) -> None:
+        """The `facts` are stored beside the load, for the models to read."""
         if (line := f"{self.label}: {remark}") not in self.notes:
             self.notes.append(line)
+        self.facts |= facts
 
 
 def refusal(label: str, problem: str, place: int | None = None, unit: str = "line") -> InputError:

@@ -21,7 +21,9 @@ _MAYBE_MARKS = ("final", "consensus", "adjudicated")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) -> Dataset:
+def read_gold(
+    table: Table, vocabulary: Vocabulary, scale: Scale, rater: str, is_audit: bool = False
+) -> Dataset:
     """`rater` gave the votes for which the file names nobody."""
     roles, raters = vocabulary.resolve(table)
     rows = by_role(table, roles)
@@ -29,6 +31,8 @@ def read_gold(table: Table, vocabulary: Vocabulary, scale: Scale, rater: str) ->
         _check_no_other_raters(table, raters, [*roles.values(), *raters])
     votes = _gold_votes(table, rows, roles, raters, vocabulary)
     votes = votes.with_columns(pl.col("rater").replace("", rater))
+    if is_audit and (draws := [name for name in table.names if name_key(name) == "draw"]):
+        votes = votes.with_columns(draw=as_text(table.rows[draws[0]]).gather(votes["row"]))
     if SHEET_COLUMN in table.names:
         votes = votes.with_columns(pl.col("grade").replace(["?", "؟"], None))
     labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
@@ -195,4 +199,6 @@ def _check_one_grade_each(table: Table, votes: pl.DataFrame) -> None:
 
 def _stored(votes: pl.DataFrame) -> pl.DataFrame:
     votes = votes.with_columns(grade=(pl.col("exact_grade") + 0.5).floor())
+    if "draw" not in votes:
+        votes = votes.with_columns(draw=None)
     return votes.select(VOTES.names()).cast(VOTES).sort(VOTES.names())

@@ -1,101 +1,88 @@
-"""Which pairs to grade: those of random queries, a targeted draw, or the top of the queue."""
+"""Random draws with known chances, and the codes by which a sheet records them."""
 
 import math
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from rankmart.common.macros import Macros
-from rankmart.errors import SettingsError
-from rankmart.warehouse.results import Results
+from rankmart.common.project import macro_constant
 
 PAIR = ["query_id", "doc_id"]
-# Of a targeted draw, so that every pair has a chance and other metrics can be corrected too.
-_EVEN_SHARE = 0.05
+KEYS = {"pair": PAIR, "query": ["query_id"]}
+# This share of a draw is spread evenly, so that every unit has a chance and means are corrected.
+_EVEN_SHARE = 0.3
+# A round can do without the earlier ones if their units had less than this share of all claims.
+_NEGLIGIBLE_SHARE = 0.1
+_FIELDS = macro_constant("audit/draws.sql", "draw_fields")
 
 
-def of_random_queries(results: Results, size: int, seed: int) -> pl.DataFrame:
-    """Every pooled pair of a random sample of the scored queries. A larger size adds to it."""
-    connection = results.connection
-    queries = connection.ref("rankmart__queries")
-    ((n_queries,),) = connection.rows(f"select count(*) from {queries}").values
-    if size > n_queries:
-        raise SettingsError(f"--size {size} is more than the {n_queries} scored queries.")
-    draw = Macros(adapter_type=connection.adapter_type).audit_draw
-    of_query, of_result = draw(seed, "query_id"), draw(seed, "query_id || ':' || doc_id")
-    drawn = f"select query_id from {queries} order by {of_query} limit {size}"
-    return connection.frame(
-        "select * from (select distinct query_id, doc_id"
-        f" from {connection.ref('rankmart__results')} where query_id in ({drawn})) as pairs"
-        f" order by {of_query}, {of_result}"
-    )
+def draw_code(
+    number: int, unit: str, chance: float, n_drawn: int, n_needed_before: int, frame: str
+) -> str:
+    """Writes the code that the macro draw_field reads."""
+    counts = f"{n_drawn:06}-{n_needed_before:06}"
+    return f"r{number:03}{unit[0]}-{math.ceil(chance * 1e9):010}-{counts}-{frame}"
 
 
-def top_of_queue(results: Results, size: int) -> pl.DataFrame:
-    return results.connection.frame(
-        f"select query_id, doc_id from {results.ref('rankmart__labelling_queue')}"
-        f" where priority <= {size} order by priority"
-    )
+def draw_field(name: str) -> pl.Expr:
+    """One field of the column `draw`, as text."""
+    start, length = _FIELDS[name]
+    return pl.col("draw").str.slice(start - 1, length)
 
 
-def open_pairs(results: Results) -> pl.DataFrame:
-    """The pairs that a targeted audit can draw, with their expected_impact and weight_share."""
-    settings = results.settings["settings"]
-    metric = results.settings["primary_metric"]
-    if metric not in [formula["metric"] for formula in Macros().additive_formulas(settings)]:
-        raise SettingsError(
-            f"A targeted audit cannot correct {metric}. Evaluate with ndcg, dcg, precision, recall,"
-            " f1 or rbp at a cutoff as the primary metric, or audit whole queries with --size."
-        )
-    if not results.connection.rows(f"select 1 from {results.ref('rankmart__comparisons')}").values:
-        raise SettingsError("A targeted audit needs two systems. For one, use --size.")
-    return results.connection.frame(
-        "select pairs.query_id, doc_id, expected_impact, weight_share"
-        f" from {results.ref('rankmart__labelling_queue', 'pairs')}"
-        f" inner join {results.ref('rankmart__queries', 'queries')}"
-        " on pairs.query_id = queries.query_id where weight_share > 0"
-    )
+def next_round(
+    units: pl.DataFrame, budget: int, seed: int, *, number: int, unit: str, frame: str
+) -> pl.DataFrame:
+    """Draws units with about `budget` pairs in all, and returns their keys and `draw`.
 
-
-def next_round(pairs: pl.DataFrame, earlier: pl.DataFrame, budget: int, seed: int) -> pl.DataFrame:
-    """Raises each pair's chance, so that about `budget` more are drawn, and draws them."""
-    number = earlier["round_number"].n_unique() + 1
-    so_far = earlier.group_by(PAIR).agg(before=pl.sum("chance"), was_drawn=pl.any("is_drawn"))
-    pairs = pairs.join(so_far, PAIR, how="left").sort(PAIR).fill_null(strategy="zero")
-    impacts, weights, before = (
-        pairs[name].cast(pl.Float64).to_numpy()
-        for name in ("expected_impact", "weight_share", "before")
+    Each unit has its keys, n_pairs, weight_share, its impact on the comparisons, and is_taken if
+    an earlier round has it already.
+    """
+    units = units.sort(KEYS[unit])
+    impacts, weights = (
+        units[name].cast(pl.Float64).to_numpy() for name in ("impact", "weight_share")
     )
     claims = (1 - _EVEN_SHARE) * impacts / (impacts.sum() or 1)
     claims += _EVEN_SHARE * weights / weights.sum()
-    chances = _added_chances(claims, before, budget)
-    luck = np.random.default_rng([seed, 3, number]).random(pairs.height)
-    return pairs.select(
-        *PAIR,
-        round_number=number,
-        chance=chances.clip(min=0),
-        is_drawn=~pl.col("was_drawn") & pl.Series(luck * (1 - before) < chances),
-    )
+    is_taken = units["is_taken"].to_numpy()
+    matters = claims[is_taken].sum() > _NEGLIGIBLE_SHARE * claims.sum()
+    chances = _chances(np.where(is_taken, 0, claims), units["n_pairs"].to_numpy(), budget)
+    is_drawn = _systematic_sample(chances, np.random.default_rng([seed, 3, number]))
+    facts: dict[str, Any] = {"n_drawn": int(is_drawn.sum()), "frame": frame}
+    facts["n_needed_before"] = int(is_taken.sum()) if matters else 0
+    codes = [draw_code(number, unit, chance, **facts) for chance in chances[is_drawn]]
+    drawn = units.filter(is_drawn).select(KEYS[unit])
+    return drawn.with_columns(draw=pl.Series(codes, dtype=pl.String))
 
 
-def _added_chances(
-    claims: NDArray[np.float64], before: NDArray[np.float64], budget: int
-) -> NDArray[np.float64]:
-    """They sum to the budget, and bring each chance up to one multiple of its claim, or to 1."""
+def _chances(claims: NDArray[np.float64], costs: NDArray[Any], budget: int) -> NDArray[np.float64]:
+    """Chances in proportion to the claims, up to 1, whose expected cost is the budget."""
 
-    def added(log_multiple: float) -> NDArray[np.float64]:
-        return (claims * math.exp(log_multiple)).clip(before, 1) - before
+    def chances(log_multiple: float) -> NDArray[np.float64]:
+        return np.minimum(claims * math.exp(log_multiple), 1)
 
     low, high = -50.0, 100.0
     for _ in range(60):
         middle = (low + high) / 2
-        low, high = (middle, high) if added(middle).sum() < budget else (low, middle)
-    return added(high)
+        low, high = (middle, high) if chances(middle) @ costs < budget else (low, middle)
+    return chances(high)
+
+
+def _systematic_sample(
+    chances: NDArray[np.float64], generator: np.random.Generator
+) -> NDArray[np.bool_]:
+    """Draws each unit with its chance, and always about as many as the chances add up to."""
+    order = generator.permutation(len(chances))
+    ends = np.floor(generator.random() + np.cumsum(chances[order]))
+    is_drawn = np.empty(len(chances), dtype=np.bool_)
+    is_drawn[order] = np.diff(ends, prepend=0) > 0
+    return is_drawn
 
 
 def shuffled(pairs: pl.DataFrame, seed: int) -> pl.DataFrame:
     """A query's pairs stay together. Whoever stops halfway has graded a random half."""
-    mixed = pairs.select(PAIR).sort(PAIR).sample(fraction=1, shuffle=True, seed=seed)
+    mixed = pairs.sort(PAIR).sample(fraction=1, shuffle=True, seed=seed)
     queries = mixed.select(pl.col("query_id").unique().sort().shuffle(seed))
     return queries.join(mixed, "query_id", maintain_order="left_right")

@@ -22,9 +22,11 @@ def _sheet(tasks: Sequence[Task]) -> pl.DataFrame:
     columns = ["query_id", "doc_id", "searched_for", "result"]
     rows = [(task.query_id, task.doc_id, task.query_text, task.result) for task in tasks]
     blank = pl.lit(None, pl.String)
-    return pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row").with_columns(
+    sheet = pl.DataFrame(rows, dict.fromkeys(columns, pl.String), orient="row").with_columns(
         grade=pl.lit(None, pl.Int32), rater=blank, note=blank
     )
+    draws = pl.Series([task.draw for task in tasks], dtype=pl.String)
+    return sheet.with_columns(draw=draws) if draws.count() else sheet
 
 
 def write_csv(tasks: Sequence[Task], guidelines: str, file: Path) -> list[str]:

@@ -25,6 +25,8 @@ class Task(NamedTuple):
     # Those that are not blank, with title and text among them.
     fields: dict[str, str]
     image: str | None
+    # In an audit, the code that says how the pair was drawn.
+    draw: str | None = None
 
     @property
     def result(self) -> str:
@@ -58,9 +60,10 @@ def with_texts(
             text,
             {name: own[name] for name in names or own if name in own and name != image_name},
             own[image_name] if re.match("(?i)https?://", own.get(image_name, "")) else None,
+            *draw,
         )
-        for (query_id, doc_id, text), own in zip(
-            rows[*pairs.columns, "query_text"].rows(), documents, strict=True
+        for (text, query_id, doc_id, *draw), own in zip(
+            rows["query_text", *pairs.columns].rows(), documents, strict=True
         )
     ]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings
-from rankmart.errors import SettingsError
+from rankmart.errors import SettingsError, WarehouseError
 from rankmart.operations.history import (
     Record,
     evaluations,
@@ -19,6 +19,7 @@ from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.outputs import outputs_of
+from rankmart.warehouse.results import Results
 
 
 class Compared(NamedTuple):
@@ -46,6 +47,7 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
                 for name in (before, after)
             )
             scorers = kept_scorers(connection)
+            has_audit = _holds_audit_of(connection, later)
         if earlier == later:
             raise SettingsError(f"{before} and {after} are the same evaluation.")
         settings = json.loads(later["settings"]) | flags
@@ -56,6 +58,7 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
         ranking_metrics = [name for name in settings["metric"] if name.lower() not in scorers]
         settings["metric"] = ranking_metrics or json.loads(later["settings"])["metric"]
         request = {"flags": settings, "demo": False, "compared_evaluation": later["evaluation_id"]}
+        request["idle_features"] = ["gate"] if has_audit else ["gate", "audit"]
 
         with target.draft(request, "tag:rankmart_reference") as connection:
             comparisons = connection.rows(
@@ -84,6 +87,16 @@ def compare(before: str, after: str, n_moved: int, arguments: Mapping[str, Any])
             shown_scorers = {row["metric"] for row in comparisons if row["is_scorer"]}
             flipped = _flipped(connection, shown_scorers, earlier, later, n_moved)
     return Compared(earlier, later | {"primary_metric": metric}, comparisons, moved, flipped)
+
+
+def _holds_audit_of(connection: Connection, evaluation: Record) -> bool:
+    """An audit's grades are among the result tables, so they serve only the last evaluation."""
+    try:
+        results = Results(connection)
+    except WarehouseError:
+        return False
+    is_last: bool = results.settings["invocation_id"] == evaluation["evaluation_id"]
+    return is_last and results.has("rankmart__audit_rounds")
 
 
 def _flipped(

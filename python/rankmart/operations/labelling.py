@@ -10,12 +10,14 @@ import polars as pl
 
 from rankmart.common.files import read_text, replacing
 from rankmart.errors import InputError, SettingsError
-from rankmart.labelling import draws, page, sheets
+from rankmart.labelling import audits, draws, page, sheets
 from rankmart.labelling.tasks import Task, with_texts
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target
 from rankmart.warehouse.results import Results
 from rankmart.warehouse.store import Store
+
+_ADVISED_QUERIES = 20
 
 
 class Written(NamedTuple):
@@ -72,34 +74,40 @@ def queue(size: int, form: Form, location: Mapping[str, Any]) -> Written:
     with find_target(**location).connect(read_only=True) as connection:
         results = Results(connection)
         results.require("rankmart__labelling_queue", "`rankmart queue`")
-        return form.write(connection, draws.top_of_queue(results, size))
+        pairs = connection.frame(
+            f"select query_id, doc_id from {results.ref('rankmart__labelling_queue')}"
+            f" where priority <= {size} order by priority"
+        )
+        return form.write(connection, pairs)
 
 
 def audit_queries(size: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
     with find_target(**location).connect(read_only=True) as connection:
         results, seed = _for_an_audit(connection, seed)
-        return form.write(connection, draws.of_random_queries(results, size, seed))
+        return form.write(connection, audits.random_queries(results, size, seed))
 
 
-def audit_pairs(budget: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
+def audit_round(budget: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
     """A budget of 0 writes the pairs of earlier rounds that had no grade when last scored."""
     target = find_target(**location)
     target.refuse_if_missing()
     with target.exclusive(), target.connect() as connection:
         results, seed = _for_an_audit(connection, seed)
-        pairs, store = draws.open_pairs(results), Store(connection, results.settings["suite"])
-        earlier = store.draws()
-        graded = connection.frame(
-            f"select query_id, doc_id from {results.ref('rankmart__audit_pairs')}"
-            " where grade is not null"
+        rounds = audits.Rounds(results)
+        if not budget:
+            return form.write(connection, draws.shuffled(rounds.waiting(), seed))
+        new, store = rounds.draw(budget, seed), Store(connection, results.settings["suite"])
+        pairs = pl.concat([new, rounds.never_asked()])
+        numbered = new.with_columns(round_number=draws.draw_field("round_number"))
+        written = form.write(
+            connection, draws.shuffled(pairs, seed), then=lambda: store.add_draws(numbered)
         )
-        waiting = earlier.filter("is_drawn").join(graded, draws.PAIR, how="anti")
-        waiting = waiting.join(pairs, draws.PAIR, how="semi")
-        if not budget or pairs.is_empty():
-            return form.write(connection, draws.shuffled(waiting, seed))
-        new = draws.next_round(pairs, earlier, budget, seed)
-        drawn = draws.shuffled(new.filter("is_drawn"), seed)
-        written = form.write(connection, drawn, then=lambda: store.add_draws(new))
+    waiting = rounds.waiting().join(pairs, draws.PAIR, how="anti")
+    if rounds.unit == "query" and 0 < written.n_queries < _ADVISED_QUERIES:
+        written.notes.append(
+            f"{results.settings['primary_metric']} needs whole queries, and this budget covers"
+            f" {written.n_queries}. An estimate needs 5, and a good one about {_ADVISED_QUERIES}."
+        )
     if waiting.height:
         written.notes.append(
             f"{waiting.height:,} pairs of earlier rounds had no grade in the last evaluation."

@@ -22,19 +22,8 @@ def conclusions(summary: Summary) -> list[str]:
     """A sentence for each comparison, or one for the leaderboard, and then the holdout's."""
     said = [row["text"] for row in outline.verdicts(summary)]
     if has_many_systems(summary):
-        said = [leader_sentence(summary), *_audited_verdicts(summary)[:1]]
+        said = [leader_sentence(summary)]
     return [*said, *filter(None, [holdout_sentence(summary)])]
-
-
-def _audited_verdicts(summary: Summary) -> list[str]:
-    """In the leaderboard's order."""
-    texts = {
-        row["system_name"]: row["text"]
-        for row in outline.verdicts(summary)
-        if row["verdict_basis"] == "audit"
-    }
-    places = leaderboard(summary, summary["evaluation"]["primary_metric"])
-    return [texts[row["system_name"]] for row in places if row["system_name"] in texts]
 
 
 def leader_sentence(summary: Summary) -> str:
@@ -43,7 +32,9 @@ def leader_sentence(summary: Summary) -> str:
     n_tied = sum(row["is_tied_with_best"] is not False for row in others)
     finding = f"is better than all {count(len(others))} others"
     if n_tied:
-        finding = f"cannot be told from {count(n_tied)} of the {count(len(others))} others"
+        finding = (
+            f"is not shown to be better than {count(n_tied)} of the {count(len(others))} others"
+        )
         for row in (row for row in others if row["is_baseline"]):
             is_beaten = row["is_tied_with_best"] is False
             finding += (
@@ -75,8 +66,7 @@ def holdout_sentence(summary: Summary) -> str | None:
 def _caveats(summary: Summary, system: str) -> str:
     concerned = (None, system, summary["evaluation"]["baseline_name"])
     codes = {c["code"] for c in summary["cautions"] if c["system_name"] in concerned}
-    uncorrected = " This is by the labels alone, without the audit's correction."
-    return uncorrected * bool(_audited_verdicts(summary)) + caveat_sentence(codes)
+    return caveat_sentence(codes)
 
 
 def differing_segments(summary: Summary) -> list[Record]:

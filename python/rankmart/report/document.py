@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rankmart.common.formatting import count, dollars, gain_text, interval, number, p_value, percent
-from rankmart.report import choice, gate, judges, online, outline
+from rankmart.report import audit, choice, gate, judges, online, outline
 from rankmart.report.markdown import table, text
 from rankmart.report.summary import Record, Summary, read_summary
 from rankmart.report.wording import caution_lines
@@ -77,7 +77,8 @@ def _sections(summary: Summary) -> Iterator[_Section]:
         rows = [_standing(row) for row in outline.standings(summary, primary)]
         yield _Section(primary, ["System", *_STANDING], rows)
         yield _reference(summary, primary)
-        yield _corrections(summary, primary)
+        corrected = audit.rows(summary, primary)
+        yield _Section(f"{primary} corrected by the audit", ["System", *audit.HEADER], corrected)
     yield _Section("Online, from the search log", online.HEADER, online.rows(summary))
     yield _pairwise(summary)
     if outline.has_metrics(summary):
@@ -132,19 +133,6 @@ def _reference(summary: Summary, metric: str) -> _Section:
     ]
     header = ["System", "Against", "Verdict", "Due to ranking", "95% interval", "Due to labels"]
     return _Section(f"{metric} against the reference", header, rows)
-
-
-def _corrections(summary: Summary, metric: str) -> _Section:
-    rows = []
-    for row in outline.standings(summary, metric):
-        if mean := row["corrected"]:
-            against = ["baseline", ""]
-            if delta := row["corrected_delta"]:
-                against = [number(delta["estimate"], signed=True), interval(delta, signed=True)]
-            figures = [number(mean["estimate"]), interval(mean), *against]
-            rows.append([row["system_name"], *figures, count(mean["n_audited"])])
-    header = ["System", "Mean", "95% interval", "Delta", "95% interval", "Audited queries"]
-    return _Section(f"{metric} corrected by the audit", header, rows)
 
 
 def _pairwise(summary: Summary) -> _Section:

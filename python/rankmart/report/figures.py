@@ -22,7 +22,7 @@ class Axis(NamedTuple):
 
 def axis(rows: Iterable[Record | None], *included: float) -> Axis:
     """Round ends that take in every estimate and interval of the rows."""
-    columns = ("mean", "delta", "estimate", "ci_low", "ci_high")
+    columns = ("mean", "delta", "ci_low", "ci_high")
     figures = [row[c] for row in rows if row for c in columns if row.get(c) is not None]
     low, high = min([*figures, *included], default=0), max([*figures, *included], default=1)
     if high - low < 1e-9:

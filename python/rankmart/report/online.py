@@ -34,7 +34,7 @@ def rows(summary: Summary) -> list[list[str]]:
         if name in logged and len(logged) > 1 and mean["mean"] is not None:
             compared = offline.get(name)
             is_logged = compared and compared["baseline_name"] in logged
-            compared = outline.deciding(summary, compared) if compared and is_logged else None
+            compared = compared if is_logged else None
             figures = mean | {"value": mean["mean"]}
             size = f"{count(mean['n_queries'])} queries"
             found.append([f"{metric}, offline", *_cells(figures, compared), size])

@@ -18,15 +18,15 @@ def is_pairwise_only(summary: Summary) -> bool:
 
 
 def is_unlabelled(summary: Summary) -> bool:
-    """An audit alone can give a verdict."""
-    codes = {row["code"] for row in summary["cautions"]}
-    return "no_labels" in codes and not summary["corrected_comparisons"]
+    return any(row["code"] == "no_labels" for row in summary["cautions"])
 
 
 def cautions(summary: Summary) -> list[Record]:
     moot = ABOUT_METRICS if is_pairwise_only(summary) or is_unlabelled(summary) else ()
-    if summary["corrected_comparisons"] and not has_metrics(summary):
-        moot = (*ABOUT_METRICS, "no_labels")
+    if summary["corrected_metrics"] and all(
+        r["raw_mean"] is None for r in summary["system_metrics"]
+    ):
+        moot = ABOUT_METRICS
     return [row for row in summary["cautions"] if row["code"] not in moot]
 
 
@@ -57,18 +57,8 @@ def verdicts(summary: Summary) -> list[Record]:
     if is_pairwise_only(summary) or is_unlabelled(summary):
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
-    rows = [row | deciding(summary, compared[row["system_name"]]) for row in summary["verdicts"]]
+    rows = [row | compared[row["system_name"]] for row in summary["verdicts"]]
     return sorted(rows, key=lambda r: (list(FINDINGS).index(r["verdict"]), -abs(r["delta"] or 0)))
-
-
-def deciding(summary: Summary, comparison: Record) -> Record:
-    """A comparison with the figures that its verdict comes from."""
-    if comparison.get("verdict_basis") != "audit":
-        return comparison
-    of_metric = by_system(summary["corrected_comparisons"], comparison["metric"])
-    corrected = of_metric[comparison["system_name"]]
-    figures = {name: corrected[name] for name in ("ci_low", "ci_high", "p_adjusted")}
-    return comparison | figures | {"delta": corrected["estimate"]}
 
 
 def headline(summary: Summary) -> str:
@@ -125,7 +115,6 @@ def standings(summary: Summary, metric: str) -> list[Record]:
         for key, table in [
             ("comparison", "comparisons"),
             ("corrected", "corrected_metrics"),
-            ("corrected_delta", "corrected_comparisons"),
             ("unknowns", "unknowns"),
         ]
     }

@@ -34,11 +34,11 @@ _TABLES = {
         " n_unlabelled",
     ),
     "cautions": ("severity code system_name message", ""),
-    "system_metrics": ("metric system_name", "mean ci_low ci_high n_queries"),
+    "system_metrics": ("metric system_name", "mean ci_low ci_high n_queries basis raw_mean"),
     "comparisons": (
         "metric system_name",
         "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
-        " verdict_basis test_method equivalence",
+        " verdict_basis test_method equivalence raw_delta",
     ),
     "unknowns": (
         "metric system_name",
@@ -216,7 +216,7 @@ def _verdicts(tables: Mapping[str, list[Record]], metric: str, settings: Record)
     verdicts = []
     for row in (row for row in tables["comparisons"] if row["metric"] == metric):
         system = row["system_name"]
-        others = (of(table, system) for table in ("corrected_comparisons", "unknowns", "evidence"))
+        others = (of(table, system) for table in ("unknowns", "evidence"))
         text = verdict(row, tables["cautions"], settings["target_delta"], *others)
         verdicts.append({"system_name": system, "verdict": row["verdict"], "text": text})
     return verdicts

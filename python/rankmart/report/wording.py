@@ -21,6 +21,7 @@ FINDINGS = {
     "worse": ("is", "are", "worse than"),
     "better": ("is", "are", "better than"),
     "no detectable difference": ("shows", "show", "no detectable difference from"),
+    "not established": ("has", "have", "no established difference from"),
     None: ("cannot", "cannot", "be compared with"),
 }
 _EQUIVALENCE = {
@@ -44,14 +45,13 @@ ABOUT_METRICS: tuple[str, ...] = (
     "too_few_queries",
 )
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
-CAVEATS = macro_constant("history/caveats.sql", "caveats")
+CAVEATS = macro_constant("findings/caveats.sql", "caveats")
 
 
 def verdict(
     comparison: Row,
     cautions: Iterable[Row],
     margin: float,
-    corrected: Row,
     unknowns: Row,
     evidence: Row,
 ) -> str:
@@ -69,11 +69,15 @@ def verdict(
     is_bounded = comparison["equivalence"] == "equivalent" or (
         comparison["equivalence"] == "no worse" and comparison["verdict"] != "better"
     )
-    if comparison["verdict_basis"] == "audit":
+    if comparison["verdict"] == "not established":
+        figures = f": {delta}, which the audit cannot confirm."
+    elif comparison["verdict_basis"] == "audit":
         figures = (
-            f", corrected by the audit: {number(corrected['estimate'], signed=True)}"
-            f" {interval(corrected, signed=True)}, adjusted {p_statement(corrected['p_adjusted'])}."
-        ) + f" The labels alone give {delta}." * (comparison["delta"] is not None)
+            f", corrected by the audit: {delta} {interval(comparison, signed=True)},"
+            f" adjusted {p_statement(comparison['p_adjusted'])}."
+        )
+        if comparison["raw_delta"] is not None:
+            figures += f" The labels alone give {number(comparison['raw_delta'], signed=True)}."
         codes -= {code for code in codes if CAVEATS.get(code, {}).get("audit_corrects")}
     else:
         figures = (

@@ -55,11 +55,7 @@ def bootstrap_intervals(values: Floats, weights: Floats, seed: int) -> Floats:
         counts @ terms / (counts @ weights if is_weighted else len(terms))
         for counts in bootstrap_counts(len(terms), seed)
     ]
-    # As np.quantile does, which first imports numpy.ma for as long as all this takes.
-    ordered = np.sort(np.concatenate(means), axis=0)
-    shares, places = np.modf(np.multiply(_INTERVAL_ENDS, DRAWS - 1))
-    below = places.astype(int)
-    ends: Floats = ordered[below] + shares[:, None] * (ordered[below + 1] - ordered[below])
+    ends: Floats = np.quantile(np.concatenate(means), _INTERVAL_ENDS, axis=0)
     return ends
 
 
@@ -84,14 +80,6 @@ def bootstrap_counts(n_queries: int, seed: int, draws: int = DRAWS) -> Iterator[
                 picks += np.arange(len(rows))[:, None] * n_queries
             rows[:] = np.bincount(picks.ravel(), minlength=rows.size).reshape(rows.shape)
         yield counts
-
-
-def holm(p_values: Floats) -> Floats:
-    order = np.argsort(p_values)
-    stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    adjusted = np.empty_like(p_values)
-    adjusted[order] = np.minimum(stepped, 1)
-    return adjusted
 
 
 def _in_buckets(terms: Floats, seed: int) -> Floats:

@@ -31,6 +31,8 @@ SCHEMA = pl.Schema(
 
 _GRADES = np.arange(float(N_GRADES))
 _DRAWS = 2_000
+# Tau and rho need every system to have this much of the gold coverage of the best covered one.
+_EVEN_COVERAGE = 0.9
 _NO_GOLD = "no pair has both a vote and a gold label"
 _ONE_GRADE = "every label is the same grade, so chance alone would agree"
 
@@ -152,12 +154,17 @@ def _intervals(
 
 
 def _ranking_rows(judge: str, rankings: pl.DataFrame, n_pairs: int) -> Iterator[_Row]:
-    means = np.empty((0, 2))
+    means, is_uneven = np.empty((0, 2)), False
     if rankings.height and n_pairs:
-        own = rankings.filter(pl.col("judge_name") == judge).select("gold_mean", "judge_mean")
-        means = own.cast(pl.Float64).drop_nulls().to_numpy()
+        own = rankings.filter(pl.col("judge_name") == judge)
+        shares = own["checked_share"].drop_nulls().to_list()
+        is_uneven = bool(shares) and min(shares) < _EVEN_COVERAGE * max(shares)
+        if not is_uneven:
+            means = own.select("gold_mean", "judge_mean").cast(pl.Float64).drop_nulls().to_numpy()
     if not n_pairs:
         reason = _NO_GOLD
+    elif is_uneven:
+        reason = "gold covers the systems unevenly, which would order them alike under any judge"
     elif len(means) < 2:
         reason = "fewer than two systems have a score under both sets of labels"
     else:

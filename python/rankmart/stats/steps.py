@@ -1,53 +1,35 @@
-"""The Python model of intervals and tests: frames in, a frame out."""
-
-from collections.abc import Sequence
+"""The Python model that resamples means and deltas: a frame in, a frame out."""
 
 import numpy as np
 import polars as pl
 
-from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
-from rankmart.stats.resampling import Floats, bootstrap_intervals, holm, sign_flip_p_values
+from rankmart.stats.resampling import Floats, bootstrap_intervals, sign_flip_p_values
 
-# Holm's correction runs over these keys of a sample. The others tell its families apart.
-_CORRECTED_OVER = ("system_name", "segment")
-_OF_A_SAMPLE = ("effective_size", "smallest_p_value", "input_hash")
-_FIGURES = [
-    "ci_low",
-    "ci_high",
-    "p_value",
-    "p_adjusted",
-    "min_detectable_delta",
-    "queries_needed",
-    "critical_delta",
-]
+_KEYS = ["statistic", "system_name", "metric"]
 
 
-def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-    """An interval for each sample, and a test for each but those whose statistic is mean."""
-    settings = samples.head(1).to_dicts()[0] if samples.height else {}
-    if settings.get("test") == "t":
-        # SQL computes that test.
-        samples = samples.clear()
+def resampled(samples: pl.DataFrame) -> pl.DataFrame:
+    """Gives each sample a bootstrap interval, and each delta a sign-flip p-value.
+
+    The sign-flip test is not exact on values that an audit has corrected. SQL gives those the
+    t-test, as it does all samples when that test is asked for.
+    """
     has_weight = pl.col("weight_share") > 0
     groups = (
-        samples.select(*keys, "query_id", "value", "weight_share", *_OF_A_SAMPLE)
-        .group_by(keys)
+        samples.filter(basis="labels", test="sign_flip")
+        .group_by(_KEYS)
         .agg(
             pl.col("value", "weight_share")
             .filter(has_weight)
             .sort_by(pl.col("query_id").filter(has_weight)),
-            pl.col(_OF_A_SAMPLE).first(),
+            pl.col("input_hash").first().cast(pl.Int64),
         )
-        .sort(keys)
+        .sort(_KEYS)
     )
-    seed = int(settings.get("seed", 0))
+    seed = int(samples["seed"][0]) if samples.height else 0
     sizes = groups["value"].list.len().to_numpy()
-    is_delta = np.full(groups.height, True)
-    if "statistic" in keys:
-        is_delta = (groups["statistic"] == "delta").to_numpy()
-    figures = np.full((len(_FIGURES), groups.height), np.nan)
-    low, high, p_value, p_adjusted, detectable, needed, critical = figures
-    errors = np.full(groups.height, np.nan)
+    is_delta = (groups["statistic"] == "delta").to_numpy()
+    low, high, p_value = np.full((3, groups.height), np.nan)
 
     for size in sorted(set(sizes.tolist()) - {0}):
         members = np.flatnonzero(sizes == size)
@@ -55,40 +37,15 @@ def resampled(samples: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
         # One query says nothing of the spread.
         if size > 1:
             low[members], high[members] = bootstrap_intervals(values, weights, seed)
-            errors[members] = standard_errors(values, weights)
         if (tested := is_delta[members]).any():
             p_value[members[tested]] = sign_flip_p_values(
                 values[:, tested], weights[:, tested], seed
             )
 
-    smallest_p = groups["smallest_p_value"].to_numpy()
-    effective_sizes = groups["effective_size"].to_numpy()
-    tested_groups = groups.with_row_index().filter(pl.Series(~np.isnan(p_value)))
-    for part in tested_groups.partition_by([key for key in keys if key not in _CORRECTED_OVER]):
-        family = part["index"].to_numpy()
-        alpha, target_delta = float(settings["alpha"]), float(settings["target_delta"])
-        spread = errors[family], sizes[family]
-        p_adjusted[family] = holm(p_value[family])
-        critical[family] = critical_deltas(*spread, p_adjusted[family], alpha)
-        # Holm's first step is its strictest.
-        level = alpha / len(family)
-        deltas = detectable_deltas(errors[family], effective_sizes[family], level)
-        detectable[family] = np.where(smallest_p[family] <= level, deltas, np.nan)
-        needed[family] = queries_needed(*spread, level, target_delta)
-
     # A matrix product's last digits vary with the thread count. Adding 0 clears a -0.0.
-    figures[:2] = figures[:2].round(12) + 0.0
-    return (
-        groups.select(keys)
-        .with_columns(
-            *(
-                pl.Series(name, figure, nan_to_null=True)
-                for name, figure in zip(_FIGURES, figures, strict=True)
-            ),
-            input_hash=groups["input_hash"].cast(pl.Int64),
-        )
-        .cast({"queries_needed": pl.Int64})
-    )
+    figures = {"ci_low": low.round(12) + 0.0, "ci_high": high.round(12) + 0.0, "p_value": p_value}
+    columns = (pl.Series(name, figure, nan_to_null=True) for name, figure in figures.items())
+    return groups.select(*_KEYS, *columns, "input_hash")
 
 
 def _columns(lists: pl.Series, size: int) -> Floats:

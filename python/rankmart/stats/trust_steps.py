@@ -1,10 +1,9 @@
-"""The Python models that measure judges and correct for them: frames in, a frame out."""
+"""The Python models that measure and calibrate judges: frames in, a frame out."""
 
 import polars as pl
 
 from rankmart.stats.ballots import PAIR
 from rankmart.stats.calibration import calibrate
-from rankmart.stats.correction import corrected
 from rankmart.stats.scorecard import agreement_table
 
 
@@ -31,10 +30,6 @@ def agreement(ratings: pl.DataFrame, rankings: pl.DataFrame) -> pl.DataFrame:
         seed=_seed(ratings),
     )
     return _with_input_hash(table, ratings, rankings)
-
-
-def corrections(values: pl.DataFrame) -> pl.DataFrame:
-    return _with_input_hash(corrected(values), values)
 
 
 def _seed(rows: pl.DataFrame) -> int:

@@ -10,6 +10,7 @@ from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.engine.graph import MODELS
+from rankmart.warehouse.format_version import FORMAT_VERSION
 
 if TYPE_CHECKING:
     import polars as pl
@@ -44,7 +45,7 @@ class Results:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.settings = last_settings(connection)
-        if "features" not in self.settings["request"]:
+        if self.settings["request"].get("store_format") != FORMAT_VERSION:
             raise WarehouseError(
                 "An earlier release made the result tables. Run `rankmart build` to make them"
                 " again. The loaded files, the ledger and the history are kept."

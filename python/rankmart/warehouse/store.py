@@ -35,6 +35,8 @@ _LOADS = pl.Schema(
         "notes": pl.String(),
         "grade_map": pl.String(),
         "loaded_at": pl.Datetime("us"),
+        "order_finding": pl.String(),
+        "data_date": pl.String(),
     }
 )
 _SELECTIONS = pl.Schema(
@@ -50,7 +52,7 @@ _SELECTIONS = pl.Schema(
         "suite": pl.String(),
     }
 )
-# A round has a row for each pair that it could draw. chance is that of being drawn in this round.
+# The pairs that `audit --budget` drew. In format 2 a round also had rows for those that it did not.
 DRAWS = pl.Schema(
     {
         "round_number": pl.Int32,
@@ -58,6 +60,7 @@ DRAWS = pl.Schema(
         "doc_id": pl.String,
         "chance": pl.Float64,
         "is_drawn": pl.Boolean,
+        "draw": pl.String,
     }
 )
 
@@ -124,7 +127,7 @@ class Store:
         grade_map: Mapping[str, int],
         on_stored: Callable[[int], None] = lambda n_rows: None,
     ) -> list[Load]:
-        loads = []
+        loads, facts = [], []
         for dataset in datasets:
             # Random, so that rows left by an interrupted load never join a later one.
             load_id = secrets.randbits(53)
@@ -137,9 +140,20 @@ class Store:
             if kind == "clicks":
                 n_rows = int(dataset.logged_results["impressions"].sum())
             loads.append(Load(load_id, dataset.part, n_rows, dataset.notes))
+            facts.append([dataset.facts.get(name, "") for name in ("order_finding", "data_date")])
         stamp = (json.dumps(dict(grade_map)) if grade_map else None, _now())
         rows = [
-            (load.load_id, kind, digest, load.part, i, load.n_rows, json.dumps(load.notes), *stamp)
+            (
+                load.load_id,
+                kind,
+                digest,
+                load.part,
+                i,
+                load.n_rows,
+                json.dumps(load.notes),
+                *stamp,
+                *facts[i],
+            )
             for i, load in enumerate(loads)
         ]
         self._append("loads", pl.DataFrame(rows, _LOADS, orient="row"))
@@ -211,18 +225,10 @@ class Store:
         query = f"select distinct load_id from {self._ref('trials')} where load_id in ({ids})"
         return {load_id for (load_id,) in self._connection.rows(query).values}
 
-    def draws(self) -> pl.DataFrame:
-        """The suite's rounds of a targeted audit."""
-        if not self._connection.exists(self._table("draws")):
-            return DRAWS.to_frame()
-        suite = self._connection.literal(self._suite)
-        query = f"select {', '.join(DRAWS)} from {self._rows('draws')} where suite = {suite}"
-        return self._connection.frame(query).cast(DRAWS)
-
-    def add_draws(self, draws: pl.DataFrame) -> None:
-        self._append(
-            "draws", draws.select(DRAWS.names()).cast(DRAWS).with_columns(suite=pl.lit(self._suite))
-        )
+    def add_draws(self, pairs: pl.DataFrame) -> None:
+        """Keeps the pairs of a round of an audit, each with its round_number and draw."""
+        rows = pairs.with_columns(chance=None, is_drawn=True).select(DRAWS.names()).cast(DRAWS)
+        self._append("draws", rows.with_columns(suite=pl.lit(self._suite)))
 
     def _generation(self) -> int:
         latest = self._connection.rows(f"select max(generation) from {self._ref('selections')}")

@@ -115,7 +115,6 @@ def _results(connection: Connection, is_earlier: bool = False) -> Results:
     for mean in summary["system_metrics"]:
         if mean["metric"] in shown + scorers:
             comparison = compared.get((mean["system_name"], mean["metric"]), {})
-            comparison = outline.deciding(summary, comparison)
             against = {name: comparison.get(name) for name in ("delta", "p_adjusted", "verdict")}
             means.append(mean | against | {"n_asked": n_asked[mean["system_name"]]})
     gate = summary["gate"]

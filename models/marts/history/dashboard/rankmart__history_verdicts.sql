@@ -1,11 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('dashboard')) }}
 -- depends_on: {{ ref('rankmart__evaluations') }}
 
-with corrected as (
-    select * from ({{ rankmart.corrected_rows() }}) as audited
-    where statistic = 'delta' and dimension = 'all' and estimate is not null
-)
-
 select
     settings.suite,
     settings.as_of_date,
@@ -16,10 +11,10 @@ select
     comparisons.baseline_name,
     comparisons.verdict,
     comparisons.verdict_basis,
-    coalesce(corrected.estimate, comparisons.delta) as delta,
-    {%- for column in ['ci_low', 'ci_high', 'p_adjusted'] %}
-    case when corrected.estimate is null then comparisons.{{ column }} else corrected.{{ column }} end as {{ column }},
-    {%- endfor %}
+    comparisons.delta,
+    comparisons.ci_low,
+    comparisons.ci_high,
+    comparisons.p_adjusted,
     coverage.coverage,
     coverage.judge_share,
     coverage.zero_result_rate,
@@ -29,5 +24,4 @@ cross join (select * from {{ ref('rankmart__settings') }}) as settings
 inner join (select * from {{ ref('rankmart__coverage') }}) as coverage on means.system_name = coverage.system_name
 left join (select * from {{ ref('rankmart__comparisons') }}) as comparisons
     on means.system_name = comparisons.system_name and means.metric = comparisons.metric
-left join corrected on means.system_name = corrected.system_name and means.metric = corrected.metric
 where {{ rankmart.is_not_kept_yet('rankmart__history_verdicts', 'evaluation_id', 'settings.invocation_id') }}

@@ -102,6 +102,7 @@ function save() {
     grade: work.grades[at] ?? null,
     rater,
     note: work.notes[at] ?? "",
+    ...(task.draw && { draw: task.draw }),
   }));
   const file = new Blob([JSON.stringify(rows, null, 1)], { type: "application/json" });
   const download = `${name}-${rater.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")}.json`;

@@ -29,8 +29,6 @@
     },
     'audit_small': {'clause': 'the audit is too small to lean on', 'sentence': 'The audit is too small to lean on.'},
     'audit_partial': {'clause': 'the audit is partial', 'sentence': 'The audit is partial.'},
-    'audit_outdated': {'clause': 'the runs have changed since the audit'},
-    'audit_leaked': {'clause': 'the audit has leaked into the gold labels'},
     'no_query_overlap': {'clause': 'a run shares no query with the labels', 'covers': ['query_ids_differ']},
     'query_ids_differ': {'clause': 'some query ids do not join'},
     'doc_ids_differ': {'clause': 'some document ids do not join'},

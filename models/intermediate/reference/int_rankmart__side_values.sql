@@ -1,0 +1,37 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+
+with scores as (
+    select * from {{ ref('int_rankmart__side_scores') }}
+),
+
+{#- A run that is on both sides counts once. The weights are those of the later side. #}
+lists as (
+    select distinct sides.fingerprint as system_name, sides.query_id, later.weight_share, sides.list_hash
+    from (select * from {{ ref('int_rankmart__side_lists') }} where not is_failed) as sides
+    inner join (select distinct query_id, weight_share from {{ ref('int_rankmart__side_lists') }} where side = 'after') as later
+        on sides.query_id = later.query_id
+),
+
+label_values as (
+    select scores.*, lists.weight_share
+    from scores
+    inner join lists on scores.system_name = lists.system_name and scores.query_id = lists.query_id
+    where label_set = 'pool'
+),
+
+scale as (
+    select {{ rankmart.max_grade() }} as max_grade from {{ ref('int_rankmart__side_labels') }}
+)
+
+{%- if rankmart.feature_is_on('audit') %},
+
+audited as (
+    with human_values as (
+        select * from scores
+    ),
+
+    {{ rankmart.corrected_by_queries() }}
+)
+{%- endif %}
+
+{{ rankmart.observations('select * from audited' if rankmart.feature_is_on('audit')) }}
