@@ -24,8 +24,8 @@ N_SYSTEMS = 20
 SETTINGS = {"metric": ["ndcg@10"], "holdout": "50%", "test": "t"}
 # In the order in which they are built from rankmart__query_metrics.
 BUILT = (
-    "rankmart__query_deltas int_rankmart__samples rankmart__system_metrics"
-    " rankmart__pair_comparisons rankmart__leaderboard rankmart__holdout"
+    "int_rankmart__observations int_rankmart__samples int_rankmart__moments rankmart__estimates"
+    " rankmart__system_metrics rankmart__pair_comparisons rankmart__leaderboard rankmart__holdout"
 )
 FIGURES = {
     "A sole winner is named": "select count_if(is_tied_with_best) = 1 from rankmart__leaderboard",
@@ -61,7 +61,9 @@ def simulate(dl2019: Path, n_trials: int, seed: int = 0) -> dict[str, float]:
 
 def _statements(connection: Connection) -> str:
     macros = macros_on(
-        connection, {"rankmart_features": "all"}, {"flags": SETTINGS, "idle_features": ["evals"]}
+        connection,
+        {"rankmart_features": "all"},
+        {"flags": SETTINGS, "idle_features": ["evals", "audit"]},
     )
     resampled = MODELS["int_rankmart__resampled"]
     connection.execute(f"create table {resampled.name} as {macros.literal_rows(resampled.columns)}")

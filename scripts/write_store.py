@@ -106,11 +106,13 @@ def write_store(folder: Path) -> None:
             "min_coverage": 0,
         }
         (folder / "rankmart.yml").write_text(json.dumps(settings))
+        # The audit is too small to correct anything, which leaves the gate inconclusive.
         run(
             f"evaluate {labels} --run old.run --run new.jsonl --judgments votes.csv"
-            " --pairs pairs.txt --audit audit.txt --clicks log.csv"
+            " --pairs pairs.txt --audit audit.txt --clicks log.csv",
+            code=3,
         )
-        run("audit --budget 2 --output drawn.csv")
+        run("audit --budget 5 --output drawn.csv")
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
     (folder / "expected.json").write_text(json.dumps(contents(folder)), encoding="utf-8")
 

@@ -1,3 +1,4 @@
+-- depends_on: {{ ref('stg_rankmart__inputs') }}
 {%- set pool_depth = rankmart.pool_depth(rankmart.settings()) %}
 {%- set from_relations = ref('stg_rankmart__relation_results') %}
 

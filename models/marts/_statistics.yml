@@ -145,6 +145,43 @@ models:
         data_type: *double
         description: "{{ doc('rankmart_raw_mean') }}"
 
+  - name: rankmart__segment_metrics
+    description: >
+      One row per system, metric and segment in which some query has a value.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__segment_metrics_grain
+          arguments:
+            key: [system_name, metric, dimension, segment]
+    columns:
+      - name: system_name
+        data_type: string
+        description: "{{ doc('rankmart_system_name') }}"
+      - name: metric
+        data_type: string
+        description: "{{ doc('rankmart_metric') }}"
+      - name: dimension
+        data_type: string
+        description: "{{ doc('rankmart_dimension') }}"
+      - name: segment
+        data_type: string
+        description: "{{ doc('rankmart_segment') }}"
+      - name: mean
+        data_type: *double
+        description: "The mean over the segment's queries."
+      - name: n_queries
+        data_type: bigint
+        description: The queries that the mean covers.
+      - name: delta
+        data_type: *double
+        description: The mean difference from the baseline on the queries that both cover. NULL for the baseline.
+      - name: raw_mean
+        data_type: *double
+        description: "{{ doc('rankmart_raw_mean') }}"
+      - name: raw_delta
+        data_type: *double
+        description: "{{ doc('rankmart_raw_delta') }}"
+
   - name: rankmart__comparisons
     description: >
       One row per system other than the baseline, and metric that both have. An eval that shares

@@ -123,7 +123,7 @@ def test_many_systems_fit_one_screen(dl2019):
     assert "held out it is better than bm25base_p" in lines[-1]
 
 
-def test_a_leader_that_the_audit_overturns_is_not_called_better_without_that():
+def test_a_leader_that_the_audit_overturns_comes_last():
     queries, systems = range(40), range(6)
     flags = ["--metric", "dcg@1", "--baseline", "s0", "--holdout", "50%"]
     for s in systems:
@@ -139,14 +139,9 @@ def test_a_leader_that_the_audit_overturns_is_not_called_better_without_that():
         flags += [f"--{flag}", write(f"{flag}.txt", "\n".join(lines))]
 
     lines = cli("evaluate", *flags).stdout.splitlines()
-    place, name, _, _, _, delta, *_ = lines[3].split()
-    assert (place, name, delta) == ("1*", "s5", "+3.3500")
-    leader, audited, held_out = (
-        line for line in lines if line.startswith("s5 ") and "." in line[-1]
-    )
-    assert "leads on dcg@1" in leader and "without the audit's correction" in leader
-    assert audited.startswith("s5 is worse than s0 on dcg@1, corrected by the audit: -3.4750")
-    assert "held out" in held_out and "without the audit's correction" in held_out
+    place, name, _, _, _, delta, *_ = lines[8].split()
+    assert (place, name, delta) == ("6", "s5", "-3.4750")
+    assert not [line for line in lines if line.startswith(("s5 leads", "s5 was chosen"))]
 
 
 def test_lower_is_better_and_two_equal_deltas_are_no_finding():
@@ -165,7 +160,8 @@ def test_lower_is_better_and_two_equal_deltas_are_no_finding():
         (30, 10, 400, 0.02, "no worse"),
         (10, 30, 400, 0.02, "not shown"),
         (0, 0, 10, 0.02, "not shown"),
-        (0, 0, 10, 0.1, "equivalent"),
+        (0, 0, 10, 0.1, "not shown"),
+        (0, 0, 40, 0.1, "equivalent"),
     ],
 )
 def test_equivalence(wins, losses, n_queries, margin, finding):

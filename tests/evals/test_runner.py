@@ -158,7 +158,7 @@ def test_a_ranking_keeps_its_order_and_each_good_repeat(run):
     assert dataset.repeated_results.rows() == [("q", "7", 1, None, 4)]
     assert dataset.lists.select("n_results", "status").rows() == [(2, "ok")]
     assert dataset.docs.rows() == [("7", "T", None, '{"x": "1"}')]
-    assert dataset.votes.rows() == [("q", "7", "", 2, False, 2.0)]
+    assert dataset.votes.rows() == [("q", "7", "", 2, False, 2.0, None)]
     assert dataset.query_fields.rows() == [("q", "top_n", "3", "integer")]
 
 

@@ -39,17 +39,17 @@ def test_the_audit_decides_in_each_segment_and_the_plain_figures_stay():
     audit = graded(QUERIES[:30], old=lambda n: 2, new=lambda n: 3 * (n % 2))
     rules = {"max_drop": ["0.1", "0.1,by=band"], "min": 2, "stratify": "band"}
     evaluation = evaluate(votes, audit, **rules)
-    # z has no audited query, and moves as the whole does.
+    # z has no audited query, so its figure is a prediction and decides nothing.
     assert verdicts(evaluation) == [("all", "fail")] * 2 + [
         ("x", "fail"),
         ("y", "pass"),
-        ("z", "fail"),
+        ("z", "inconclusive"),
     ]
     assert evaluation.gate["value"].to_list() == pytest.approx([1.5, 0.5, 2, -1, 0.5])
-    assert all(reason.startswith("Corrected by the audit") for reason in evaluation.gate["reason"])
-    assert evaluation.comparisons.select("delta", "verdict", "verdict_basis").rows() == [
-        (1, "no detectable difference", "audit")
-    ]
+    assert evaluation.gate["finding"].to_list()[-2:] == ["holds", "audit_too_small"]
+    assert evaluation.comparisons.select(
+        "delta", "raw_delta", "verdict", "verdict_basis"
+    ).rows() == [(-0.5, 1, "no detectable difference", "audit")]
     said = cli(
         "build", "--metric", "dcg@1", "--gain", "linear", "--alpha", 0.2, "--output", "r"
     ).stdout
@@ -64,11 +64,11 @@ def test_corrected_p_values_agree_with_scipy_and_statsmodels():
     }
     evaluation = evaluate(
         graded(QUERIES, **dict.fromkeys(human, lambda n: 2)),
-        graded(QUERIES[:25], **{doc: own.__getitem__ for doc, own in human.items()}),
+        graded(QUERIES, **{doc: own.__getitem__ for doc, own in human.items()}),
         runs={doc: ranked(**dict.fromkeys(QUERIES, doc)) for doc in human},
     )
-    # A judge that always says the same adds nothing, which leaves the t-test on the audit.
-    expected = [stats.ttest_rel(human[doc][:25], human["a"][:25]).pvalue for doc in "bcd"]
+    # An audit of every query leaves the t-test on its grades.
+    expected = [stats.ttest_rel(human[doc], human["a"]).pvalue for doc in "bcd"]
     found = evaluation.corrected_comparisons
     assert found["p_value"].to_list() == pytest.approx(expected, abs=1e-6)
     assert found["p_adjusted"].to_list() == pytest.approx(
@@ -84,15 +84,15 @@ def test_a_weak_audit_cannot_clear_what_the_labels_fail():
         assert "6 audited queries are too few" in gate["reason"][0]
     audit = graded(QUERIES[:30], old=lambda n: 2, new=lambda n: 3)
     assert verdicts(evaluate(votes, audit, max_drop=0.1)) == [("all", "pass")]
-    # Under five queries there is no estimate, and the labels stand.
+    # Under five queries there is no estimate, and the labels do not decide in its place.
     evaluation = evaluate(votes, audit.head(8), max_drop=0.1)
     assert (verdicts(evaluation), evaluation.comparisons["verdict_basis"][0]) == (
-        [("all", "fail")],
+        [("all", "inconclusive")],
         "labels",
     )
 
 
-def test_an_audit_that_lowers_a_system_holds_back_a_pass_against_a_reference():
+def test_an_audit_corrects_the_delta_from_a_reference():
     gold, votes = graded(QUERIES, old=lambda n: 2 + n % 2), graded(QUERIES, new=lambda n: 3)
     evaluate(votes, None, runs={"s": RUNS["old"]}, qrels=gold)
     settings = {"runs": {"s": RUNS["new"]}, "qrels": gold, "reference": "1", "max_drop": 0.1}
@@ -100,7 +100,15 @@ def test_an_audit_that_lowers_a_system_holds_back_a_pass_against_a_reference():
         ("all", "pass")
     ]
     gate = evaluate(votes, graded(QUERIES[:30], new=lambda n: n % 2), **settings).gate
-    assert "does not cover the reference" in gate["reason"][0]
+    assert gate.select("verdict", "value").rows() == [("fail", pytest.approx(2))]
+    assert "-2.0000" in cli("compare", 1, "last").stdout
+
+    # Nobody has graded the results of a reference that only the judge labelled.
+    votes = graded(QUERIES, old=lambda n: 1 + n % 2, new=lambda n: 3)
+    evaluate(votes, None, runs={"s": RUNS["old"]})
+    audit = graded(QUERIES[:30], new=lambda n: 2)
+    gate = evaluate(votes, audit, runs={"s": RUNS["new"]}, reference="previous", max_drop=0.1).gate
+    assert gate.select("verdict", "finding").rows() == [("inconclusive", "ungraded_could_decide")]
 
 
 def test_the_scorecard_prefers_the_audited_gaps():
@@ -160,9 +168,10 @@ def test_holm_covers_only_the_systems_and_segments_of_the_rule():
     )
     reasons = dict(evaluation.gate.filter(verdict="fail").select("segment", "reason").rows())
     assert reasons.keys() == {"x", "all"}
-    # Eight losses: 2 / 2^8, alone and times three segments.
+    # Eight losses give 2 / 2^8 in the whole. The segment has the t-test, and is one of three.
+    in_segment = 3 * stats.ttest_1samp([0.5] * 8 + [0] * 21, 0).pvalue
     found = [float(reasons[segment].split("p = ")[1][:6]) for segment in ("all", "x")]
-    assert found == pytest.approx([2 / 2**8, 3 * 2 / 2**8], rel=0.25)
+    assert found == pytest.approx([2 / 2**8, in_segment], rel=0.25)
 
 
 def test_ties_and_weights_count_in_the_power():

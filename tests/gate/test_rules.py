@@ -132,8 +132,8 @@ def test_significance_by_segment_and_at_another_alpha():
         "new rare": "inconclusive",
     }
     reasons = {key[3]: row["reason"] for key, row in gate.items()}
-    # Nine losses in ten: p = 2 / 2^9, times three segments.
-    assert "adjusted p = 0.0117" in reasons["head"]
+    # Segments have the t-test, and nine equal losses in ten give t = 9.
+    assert "adjusted p < 0.0001" in reasons["head"]
     assert "passes only because it is not significant" in reasons["tail"]
     assert "smallest drop that could have been detected is about 0.4" in reasons["tail"]
     assert "can never reach alpha" in reasons["rare"]

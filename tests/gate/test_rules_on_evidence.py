@@ -13,6 +13,7 @@ from rankmart.warehouse.engine.graph import MODELS
 from support.relations import built_on
 
 EVIDENCE = "int_rankmart__gate_evidence"
+DECIDING = ("int_rankmart__gate_findings", "int_rankmart__metric_verdicts")
 QUERIES = "range(100) as queries(n)"
 TWO_EQUAL_SYSTEMS = {
     "runs": "select unnest(['old', 'new']) as system_name, n as query_id, 'a' as doc_id, 1 as rank"
@@ -44,7 +45,8 @@ def decide(sound_row):
             macros = macros_on(
                 DuckDBConnection(client, "memory", "main"), request={"flags": settings}
             )
-            model = macros.render_model(MODELS["int_rankmart__metric_verdicts"].path)
+            findings, model = (macros.render_model(MODELS[name].path) for name in DECIDING)
+            client.execute(f"create table {DECIDING[0]} as {findings}")
             return client.execute(
                 f"select verdict, reason from ({model}) order by rule_order"
             ).fetchall()
@@ -55,7 +57,7 @@ def decide(sound_row):
 def delta(value, lowest=None, highest=None):
     """`lowest` and `highest` are what the delta would be if the missing queries went either way."""
     return {
-        "value": value,
+        "figure": value,
         "value_min": value if lowest is None else lowest,
         "value_max": value if highest is None else highest,
     }
@@ -69,6 +71,7 @@ def missing(status, n_queries):
 FLOOR = {"kind": "min", "is_drop": False, "limit_value": 0.5}
 RELATIVE = {"kind": "max_relative_drop", "limit_value": 0.1, "baseline_mean": 0.5}
 POWERFUL = {"n_differing": 60, "effective_size": 60.0, "critical_delta": 0.06}
+AUDITED = {"basis": "audit", "n_audited": 30}
 CASES = [
     (delta(-0.01), "pass", "the limit is a drop of 0.0100"),
     (delta(-0.0101), "fail", "past the limit of 0.0100"),
@@ -94,18 +97,23 @@ CASES = [
     ({"coverage": 0.79}, "inconclusive", "79% of the top results of new"),
     ({"baseline_coverage": 0.79}, "inconclusive", "79% of the top results of old"),
     ({"baseline_coverage": None}, "inconclusive", "old has no results"),
-    ({"value": None}, "inconclusive", "has a value for mrr"),
-    ({"audit_status": "stale"}, "inconclusive", "the audit corrects are stale"),
-    (delta(0.1) | {"shift": -0.3}, "fail", "Corrected by the audit, mrr is 0.2000 worse"),
-    (delta(-0.1) | {"shift": 0.1, "corrected_ci_low": -0.005}, "pass", "Corrected by the audit"),
-    (delta(-0.1) | {"shift": 0.1, "corrected_ci_low": -0.05}, "inconclusive", "Audit more"),
+    ({"figure": None}, "inconclusive", "has a value for mrr"),
+    ({"obstacle": "audit_leaked"}, "inconclusive", "The audit cannot correct"),
+    (delta(-0.2) | AUDITED, "fail", "Corrected by the audit, mrr is 0.2000 worse"),
+    (
+        AUDITED | {"raw_value": -0.1, "corrected_ci_low": -0.005},
+        "pass",
+        "30 of 100 queries audited",
+    ),
+    (AUDITED | {"raw_value": -0.1, "corrected_ci_low": -0.05}, "inconclusive", "Audit more"),
+    (AUDITED | {"doubt": 0.02}, "inconclusive", "without a human grade could move it by 0.0200"),
 ]
 CASES_UNDER_SIGNIFICANT_ONLY = [
-    (delta(-0.05) | POWERFUL | {"plain_p_adjusted": 0.05}, "fail", "adjusted p = 0.0500"),
-    (delta(-0.05) | POWERFUL | {"plain_p_adjusted": 0.06}, "pass", "not significant"),
-    (delta(-0.05) | POWERFUL | {"plain_p_adjusted": None}, "inconclusive", "can be tested"),
+    (delta(-0.05) | POWERFUL | {"p_adjusted": 0.05}, "fail", "adjusted p = 0.0500"),
+    (delta(-0.05) | POWERFUL | {"p_adjusted": 0.06}, "pass", "not significant"),
+    (delta(-0.05) | POWERFUL | {"p_adjusted": None}, "inconclusive", "can be tested"),
     (delta(-0.05) | {"n_differing": 3, "effective_size": 3.0}, "inconclusive", "Only 3 queries"),
-    ({"n_paired": 4}, "inconclusive", "With 4 queries"),
+    ({"n_weighted": 4}, "inconclusive", "With 4 queries"),
 ]
 
 
@@ -120,7 +128,7 @@ def test_each_condition(decide, cases, settings):
 
 @pytest.mark.parametrize("significant_only", [False, True])
 def test_no_unknown_turns_a_fail_into_a_pass(decide, sound_row, significant_only):
-    failing = delta(-0.2) | POWERFUL | {"plain_p_adjusted": 0.001}
+    failing = delta(-0.2) | POWERFUL | {"p_adjusted": 0.001}
     # These two say what the rule is. They are not measurements, so they are never unknown.
     columns = [name for name in sound_row.columns if name not in ("wants_higher", "kind")]
     changes = [failing, *(failing | {name: None} for name in columns)]

@@ -26,8 +26,9 @@ MEETING_POINTS = {
     "rankmart__labels": {"judges", "pool"},
     "rankmart__query_metrics": {"evals"},
     "rankmart__system_metrics": {"evals"},
-    "rankmart__comparisons": {"audit"},
-    "rankmart__evidence": {"audit"},
+    "int_rankmart__results": {"audit", "evals"},
+    "int_rankmart__observations": {"audit"},
+    "int_rankmart__input_cautions": {"judges"},
     "rankmart__cautions": {"judges", "clicks", "agreement", "audit", "unknowns", "evals"},
     "int_rankmart__contents": set(Macros().feature_definitions())
     - {"archive", "query_history", "dashboard"},

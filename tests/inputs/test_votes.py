@@ -25,12 +25,15 @@ FORMS = {
 def test_every_form_gives_the_same_labels(reader, form):
     votes = reader.one("qrels", FORMS[form]).votes
     assert votes.schema == VOTES
-    assert votes.rows() == [("q", "a", "", 3, False, 3.0), ("q", "b", "", -1, False, -1.0)]
+    assert votes.drop("draw").rows() == [
+        ("q", "a", "", 3, False, 3.0),
+        ("q", "b", "", -1, False, -1.0),
+    ]
 
 
 def test_blank_grades_are_counted_and_query_text_is_the_id(reader):
     gold = reader.one("qrels", 'query,docid,rating\n"sofa, grey",s1,0\nlamp,, \n#10 bag,b,\n')
-    assert gold.votes.rows() == [("sofa, grey", "s1", "", 0, False, 0.0)]
+    assert gold.votes.rows() == [("sofa, grey", "s1", "", 0, False, 0.0, None)]
     assert ("sofa, grey", "sofa, grey") in gold.queries.rows()
     assert "2 rows with a blank grade" in gold.notes[0]
 

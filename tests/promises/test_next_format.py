@@ -39,12 +39,12 @@ MIGRATED = f"Migrated the stored data to format {NEXT['version']}."
 RELEASED = range(1, FORMAT_VERSION + 1)
 
 
-def python_in(package, *arguments):
+def python_in(package, *arguments, code=0):
     environment = os.environ | {"PYTHONPATH": str(package / "python")}
     done = subprocess.run(
         [sys.executable, *arguments], env=environment, capture_output=True, text=True
     )
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == code, done.stdout + done.stderr
     return done
 
 
@@ -92,8 +92,8 @@ def assert_old_rows_are_filled(select):
 
 @pytest.mark.parametrize("version", RELEASED)
 def test_the_cli_opens_a_released_store(package, version, tmp_path):
-    def rankmart(*arguments):
-        return python_in(package, "-m", "rankmart", *arguments)
+    def rankmart(*arguments, code=0):
+        return python_in(package, "-m", "rankmart", *arguments, code=code)
 
     def select(query):
         with duckdb.connect("rankmart.duckdb", read_only=True) as client:
@@ -104,7 +104,7 @@ def test_the_cli_opens_a_released_store(package, version, tmp_path):
     assert "imported" in rankmart("history").stdout
     assert values("select max(format_version) from rankmart_store__versions") == [(version,)]
 
-    assert rankmart("build", "--max-judgments", "0").stderr.count(MIGRATED) == 1
+    assert rankmart("build", "--max-judgments", "0", code=3).stderr.count(MIGRATED) == 1
     assert_old_rows_are_filled(select)
     assert f"is in format {NEXT['version']}, from a newer rankmart" in refusal("history")
 

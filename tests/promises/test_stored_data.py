@@ -8,6 +8,8 @@ import json
 import runpy
 from pathlib import Path
 
+import duckdb
+import polars as pl
 import pytest
 
 import rankmart
@@ -46,7 +48,7 @@ def test_a_released_store_opens_whole(version, tmp_path):
     # A build replaces the values per query of its date, and those that have expired.
     for name in ("metrics", "fields"):
         expected["kept"].pop(f"rankmart__history_query_{name}", None)
-    cli("build", *ONLY_THE_LEDGER)
+    cli("build", *ONLY_THE_LEDGER, code=3)
     assert lacking(expected["kept"] | expected["results"]) == []
 
     Path("rankmart.duckdb").unlink()
@@ -72,16 +74,31 @@ def test_the_script_fills_each_kept_table_in_the_layout_of_the_newest_archive(tm
     assert layout(today) == layout(released), "A new layout needs a migration: CONTRIBUTING.md."
 
 
-def test_the_first_releases_result_tables_must_be_built_again(tmp_path):
-    unpack(1, tmp_path)
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+def test_an_earlier_releases_result_tables_must_be_built_again(version, tmp_path):
+    unpack(version, tmp_path)
     for command in (["gate"], ["report"], ["export", "--output", "tables"]):
         assert "An earlier release made the result tables" in refusal(*command)
 
 
-def test_the_gate_takes_new_rules_on_the_last_releases_evaluation(tmp_path):
-    expected = unpack(2, tmp_path)
-    cli("report")
-    cli("gate", "--min", "mrr=0.2")
-    cli("gate", "--min", "mrr=0.99", code=1)
-    assert lacking(expected["kept"]) == []
-    assert values("select count(*) from rankmart__evaluations") == [(3,)]
+def test_the_draws_of_format_2_still_weigh_the_grades():
+    """Such a round listed every pair that it could draw, with its chance, and its sheet had no code."""
+    queries, docs = [f"q{n}" for n in range(30)], ["old", "new"]
+    human = {q: {"old": n % 2, "new": 3 * (n % 3 > 0)} for n, q in enumerate(queries)}
+    inputs = {"runs": {doc: dict.fromkeys(queries, (doc,)) for doc in docs}, "metric": "dcg@1"}
+    rankmart.evaluate(**inputs)
+    # The first round draws half of the pairs, and the second all that are left.
+    draws = pl.DataFrame(
+        [(n, q, d, 0.5, (d == "old") == (n == 1)) for n in (1, 2) for q in queries for d in docs],
+        ["round_number", "query_id", "doc_id", "chance", "is_drawn"],
+        orient="row",
+    ).with_columns(pl.col("round_number").cast(pl.Int32), suite=pl.lit("default"))
+    with duckdb.connect("rankmart.duckdb") as client:
+        client.register("draws", draws)
+        client.execute("create table rankmart_store__draws as from draws")
+    found = rankmart.evaluate(**inputs, audit=human).comparisons
+    assert found.select("delta", "verdict_basis").rows() == [(pytest.approx(14 / 3 - 0.5), "audit")]
+    assert values("select distinct round_number, chance from rankmart__audit_pairs order by 1") == [
+        (1, 0.5),
+        (2, 1),
+    ]

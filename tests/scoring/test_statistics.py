@@ -5,7 +5,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import rankmart
-from rankmart.stats.resampling import bootstrap_intervals, holm, sign_flip_p_values
+from rankmart.stats.resampling import bootstrap_intervals, sign_flip_p_values
 from support.collections import long_frame, random_collection, run_frames
 
 
@@ -67,12 +67,6 @@ def test_a_result_depends_on_the_seed_and_not_on_its_neighbours():
         alone = resample(values[:, :1], ones[:, :1], 7)
         assert alone == pytest.approx(resample(values, ones, 7)[..., :1], abs=1e-12)
         assert alone != pytest.approx(resample(values[:, :1], ones[:, :1], 8), abs=1e-12)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_holm_agrees_with_statsmodels(seed):
-    p_values = np.random.default_rng(seed).choice([0.001, 0.01, 0.02, 0.3, 1], 8)
-    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
 def test_weighted_comparisons_and_segments_from_end_to_end():

@@ -9,9 +9,11 @@ import polars as pl
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.power import TTestPower
 
 import rankmart
 from rankmart.common.macros import Macros
+from rankmart.warehouse.engine.graph import MODELS
 from support.collections import long_frame, random_collection, run_frames
 from support.commands import cli, values
 from support.nightly import LIVE, NEXT, QRELS, dated_runs, mrr
@@ -31,19 +33,54 @@ def _on(target, request, samples):
         yield cursor
 
 
-def t_tests(samples, weights=None, target="duckdb", request=None):
-    """One row for each sample: ci_low, ci_high, p_value, p_adjusted and the detectable delta."""
+STEPS = """
+create table directions as select 'm' as metric, true as higher_is_better;
+create table int_rankmart__resampled as {no_rows};
+create table moments as
+with scoped as (
+    select
+        'whole' as scope, 'delta' as statistic, cast(name as text) as system_name, '' as other_name,
+        'm' as metric, 'all' as dimension, 'all' as segment, 'labels' as basis,
+        cast(null as text) as obstacle, value, weight_share, 1 as counted, 1 as n_looks,
+        false as is_open, true as is_settled, {unknowns}
+    from samples
+),
+{moments};
+create table estimates as {estimates};
+select ci_low, ci_high, p_value, p_adjusted, min_detectable_delta, queries_needed, critical_delta
+from estimates left join ({power}) as detection using (system_name)
+order by cast(system_name as integer)
+"""
+UNKNOWNS = "raw_value predicted human_value other_value doubt audit_weight lowest highest"
+
+
+def t_tests(samples, weights=None, target="duckdb", request=None, **settings):
+    """One row for each sample, with the columns that STEPS ends with."""
     frame = pl.concat(
         pl.DataFrame({"name": n, "value": np.array(sample, float), "weight_share": share})
         for n, (sample, share) in enumerate(
             zip(samples, weights or [1.0] * len(samples), strict=True)
         )
     )
-    macros = Macros({"rankmart_weight": "hits"} if weights else {}, {"demo": False}, target)
-    query = macros.t_tests("(select *, 1 as family from samples) as s", "name, family", "family")
+    variables = {"rankmart_demo": False, "rankmart_weight": "hits" if weights else None}
+    nodes = {"model.rankmart.int_rankmart__resampled": None}
+    context = {"ref": str, "graph": {"nodes": nodes}}
+    macros = Macros(variables, {"demo": False, "flags": settings}, target, context)
+    script = STEPS.format(
+        no_rows=macros.literal_rows(MODELS["int_rankmart__resampled"].columns),
+        unknowns=", ".join(f"cast(null as float8) as {name}" for name in UNKNOWNS.split()),
+        moments=macros.moments(),
+        estimates=macros.estimates(
+            "moments",
+            "(select 0 as input_hash) as input",
+            "int_rankmart__resampled",
+            "select * from directions",
+        ),
+        power=macros.power_of_tests("estimates", "system_name", "metric"),
+    )
     with _on(target, request, frame) as client:
-        client.execute(f"select * from ({query}) as tests order by name")
-        return np.array([row[2:7] for row in client.fetchall()], float)
+        client.execute(script)
+        return np.array(client.fetchall(), float)
 
 
 @pytest.mark.parametrize("target", ["duckdb", "postgres"])
@@ -67,7 +104,11 @@ def test_p_values_and_intervals_equal_scipys(target, request):
 
 def test_samples_without_spread():
     found = t_tests([[0.5], [0, 0, 0], [0.25, 0.25, 0.25], [-1, 1]])
-    np.testing.assert_allclose(found[:3, :3], [[np.nan, np.nan, 1], [0, 0, 1], [0.25, 0.25, 0]])
+    missed = 1 - stats.binomtest(3, 3).proportion_ci().low
+    np.testing.assert_allclose(
+        found[:3, :3],
+        [[np.nan, np.nan, 1], [-missed, missed, 1], [0.25 - 0.25 * missed, 0.25 + missed, 0]],
+    )
     assert found[3, 2] == 1
 
 
@@ -75,6 +116,28 @@ def test_the_detectable_delta_has_80_percent_power():
     sample = np.random.default_rng(1).normal(size=40)
     shift = t_tests([sample])[0, 4] / stats.sem(sample)
     assert stats.nct.sf(stats.t.ppf(0.975, 39), 39, shift) == pytest.approx(0.8, abs=0.005)
+
+
+@pytest.mark.parametrize("alpha", [0.05, 0.001])
+@pytest.mark.parametrize("size", [2, 3, 6, 50])
+def test_the_quantiles_are_exact_for_tiny_samples_too(size, alpha):
+    sample = np.random.default_rng(3).normal(size=size)
+    critical = t_tests([sample], alpha=alpha)[0, 6]
+    assert critical / stats.sem(sample) == pytest.approx(stats.t.isf(alpha / 2, size - 1), rel=1e-6)
+
+
+def test_power_agrees_with_statsmodels():
+    deltas = np.random.default_rng(0).normal(0, 0.2, 50)
+    found = t_tests([deltas], alpha=0.01, target_delta=0.05)[0]
+    solve, spread = TTestPower().solve_power, deltas.std(ddof=1)
+    assert found[4] == pytest.approx(spread * solve(nobs=50, alpha=0.01, power=0.8), rel=0.005)
+    assert found[5] == pytest.approx(solve(0.05 / spread, alpha=0.01, power=0.8), abs=1.1)
+
+
+def test_a_verdict_turns_at_holms_level_for_its_place():
+    noise = stats.zscore(np.random.default_rng(0).normal(size=41), ddof=1) * 41**0.5
+    critical = t_tests([noise + t for t in (4, 1.5, 0.1)])[:, 6]
+    assert critical == pytest.approx(stats.t.isf([0.05 / 6, 0.05 / 4, 0.05 / 4], 40))
 
 
 @pytest.mark.parametrize("spread", [0.5, 1, 2.5])
@@ -89,7 +152,7 @@ def test_with_weights_a_true_null_is_rejected_at_most_as_often_as_alpha(spread):
 def test_equal_weights_and_those_of_0_change_nothing():
     sample = [0.3, -0.1, 0.2, 0.6]
     weighted = t_tests([[*sample, 9]], [np.array([1e-9] * 4 + [0])])
-    assert weighted == pytest.approx(t_tests([sample]))
+    assert weighted == pytest.approx(t_tests([sample]), nan_ok=True)
 
 
 def test_the_setting_picks_it_everywhere():

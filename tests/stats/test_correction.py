@@ -1,133 +1,118 @@
+"""The correction by a random sample of whole queries, against SciPy."""
+
 import numpy as np
 import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
-from rankmart.stats.correction import SCHEMA, corrected
-from scipy.stats import linregress, ttest_1samp
+from scipy.stats import linregress, t, ttest_1samp
+
+import rankmart
+from support.collections import ranked
+from support.commands import cli, rows, values
+
+QUERIES = [f"q{n:03}" for n in range(200)]
+SETTINGS = {"metric": "dcg@1", "gain": "linear", "nothing_relevant": "zero"}
 
 
-def frame(predicted, human, n_audited=30, weights=1.0, statistic="mean", system="a"):
-    is_audited = np.arange(len(human)) < n_audited
-    columns = {
-        "statistic": statistic,
-        "dimension": "all",
-        "segment": "all",
-        "system_name": system,
-        "metric": "m",
-        "query_id": np.arange(len(human)).astype(str),
-        "weight_share": weights,
-        "is_audited": is_audited,
-        "predicted": 1.0 * predicted,
-        "human": np.where(is_audited, human, np.nan),
-    }
-    return pl.DataFrame(columns).fill_nan(None)
+def labels(**systems):
+    """Each system returns one document, of its own name, so that its dcg@1 is that grade."""
+    return pl.concat(
+        pl.DataFrame({"query_id": QUERIES[: len(grades)], "doc_id": name, "grade": grades})
+        for name, grades in systems.items()
+    )
 
 
-def row(*args, **options):
-    return corrected(frame(*args, **options)).row(0, named=True)
+def estimates(judged, human, n_audited=30, **settings):
+    runs = {name: ranked(**dict.fromkeys(QUERIES, name)) for name in judged}
+    audit = labels(**{name: grades[:n_audited] for name, grades in human.items()})
+    rankmart.evaluate(runs=runs, judgments=labels(**judged), audit=audit, **SETTINGS | settings)
+    found = rows("select * from rankmart__estimates where scope in ('whole', 'audit alone')")
+    return {(row["scope"], row["statistic"], row["system_name"]): row for row in found}
 
 
-def biased(seed=0):
+def lenient(seed):
     generator = np.random.default_rng(seed)
-    human = generator.uniform(0, 0.7, 200)
-    return human + generator.uniform(0, 0.3, 200), human
+    human = generator.integers(4, size=200)
+    return np.minimum(human + generator.integers(2, size=200), 3), human
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_it_matches_a_regression_estimate_and_the_t_interval(seed):
-    predicted, human = biased(seed)
-    found, fit = row(predicted, human), linregress(predicted[:30], human[:30])
-    assert found["estimate"] == pytest.approx(fit.intercept + fit.slope * predicted.mean())
-    weight = found["predicted_weight"]
-    ppi = weight * predicted[30:].mean() + (human - weight * predicted)[:30].mean()
-    assert found["estimate"] == pytest.approx(ppi)
-    alone = ttest_1samp(human[:30], 0).confidence_interval()
-    assert (found["audit_ci_low"], found["audit_ci_high"]) == pytest.approx(alone)
-    assert found["ci_high"] - found["ci_low"] < 0.7 * (alone.high - alone.low)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_mean_and_a_delta_are_regression_estimates(seed):
+    (judged, human), (other_judged, other_human) = lenient(seed), lenient(seed + 10)
+    alone = estimates({"a": judged}, {"a": human})
+    both = estimates({"a": judged, "b": other_judged}, {"a": human, "b": other_human})
+    for found, key, x, y in [
+        (alone, ("mean", "a"), judged, human),
+        (both, ("delta", "b"), other_judged - judged, other_human - human),
+    ]:
+        fit, row = linregress(x[:30], y[:30]), found["whole", *key]
+        assert row["value"] == pytest.approx(fit.intercept + fit.slope * x.mean())
+        assert row["raw_value"] == pytest.approx(x.mean())
+
+        best = fit.intercept + fit.slope * x
+        best[:30] += (y - best)[:30] * 200 / 30
+        error = best.std(ddof=1) / np.sqrt(200) * np.sqrt(1 + 4 * 0.85 / 27)
+        assert (row["ci_low"], row["ci_high"]) == pytest.approx(
+            t.interval(0.95, 28, best.mean(), error)
+        )
+
+        audit = found["audit alone", *key]
+        plain = ttest_1samp(y[:30], 0).confidence_interval()
+        assert (audit["ci_low"], audit["ci_high"]) == pytest.approx(plain)
+        assert row["ci_high"] - row["ci_low"] < 0.8 * (plain.high - plain.low)
+    means = [both["whole", "mean", name]["value"] for name in "ab"]
+    assert both["whole", "delta", "b"]["value"] == pytest.approx(means[1] - means[0])
 
 
-@pytest.mark.parametrize("case", ["all audited", "constant", "backwards", "no values"])
-def test_predictions_that_add_nothing_get_no_weight(case):
-    predicted, human = biased()
-    others = {"constant": np.full(200, 0.3), "backwards": 1 - human, "no values": human * np.nan}
+@pytest.mark.parametrize("case", ["all audited", "constant", "backwards"])
+def test_labels_that_tell_nothing_leave_the_audits_own_mean(case):
+    judged, human = lenient(0)
+    judged = {"constant": np.full(200, 2), "backwards": 3 - human}.get(case, judged)
     n_audited = 200 if case == "all audited" else 30
-    found = row(others.get(case, predicted), human, n_audited)
-    assert found["predicted_weight"] == 0
-    alone = ttest_1samp(human[:n_audited], 0).confidence_interval()
-    assert (found["ci_low"], found["ci_high"]) == pytest.approx(alone)
+    row = estimates({"a": judged}, {"a": human}, n_audited)["whole", "mean", "a"]
+    plain = ttest_1samp(human[:n_audited], 0).confidence_interval()
+    assert row["value"] == pytest.approx(human[:n_audited].mean())
+    width = (row["ci_high"] - row["ci_low"]) / (plain.high - plain.low)
+    assert width == pytest.approx(1, abs=1e-6 if case == "all audited" else 0.06)
 
 
 def test_an_audit_that_saw_no_difference_allows_for_what_it_missed():
-    found = row(np.zeros(200), np.zeros(200), statistic="delta")
-    bound = 1 - 0.025 ** (1 / 30)
-    assert (found["ci_low"], found["estimate"], found["ci_high"]) == pytest.approx(
-        (-bound, 0, bound)
+    same = {"a": np.full(200, 3), "b": np.full(200, 3)}
+    found, missed = estimates(same, same), 3 * (1 - 0.025 ** (1 / 30))
+    delta, mean = found["whole", "delta", "b"], found["whole", "mean", "b"]
+    assert (delta["ci_low"], delta["ci_high"]) == pytest.approx((-missed, missed), rel=0.03)
+    assert (mean["ci_low"], mean["ci_high"]) == pytest.approx((3 - missed, 3), rel=0.005)
+
+
+def test_each_larger_sample_counts_as_another_look():
+    judged, human = (
+        dict(zip("ab", both, strict=True)) for both in zip(lenient(0), lenient(1), strict=True)
     )
-    found = row(np.ones(200), np.ones(200))
-    assert (found["ci_low"], found["ci_high"]) == pytest.approx((1 - bound, 1))
-
-
-def test_an_unbounded_metric_is_not_clipped():
-    predicted, human = biased()
-    small, large = row(predicted, human), row(20 * predicted, 20 * human)
-    assert large["ci_high"] == pytest.approx(20 * small["ci_high"])
-
-
-def test_too_few_values_give_a_reason():
-    predicted, human = biased()
-    human[0], weights = np.nan, np.where(np.arange(200) == 1, 0.0, 1.0)
-    found = row(predicted, human, 6, weights)
-    assert (found["estimate"], found["n_audited"], found["n_queries"]) == (None, 4, 200)
-    assert "has 4" in found["reason"]
-    assert row(predicted, human, 7, weights)["reason"] is None
-
-
-def gaps_and_weights(generator, n):
-    merit = generator.random(n)
-    human = np.where(generator.random(n) < 0.5 * (1 - merit), np.nan, merit)
-    predicted = 0.3 + 0.6 * merit + generator.normal(0, 0.03, n)
-    return np.where(merit < 0.1, np.nan, predicted), human, 0.2 + 2 * merit
-
-
-def rare_misses(generator, n):
-    human = generator.random(n) < 0.94
-    return human | (generator.random(n) < 0.5), human, np.ones(n)
-
-
-def rare_judge_errors(generator, n):
-    human = generator.random(n) < 0.5
-    return human | (generator.random(n) < 0.1), human, np.ones(n)
+    runs = {name: ranked(**dict.fromkeys(QUERIES, name)) for name in judged}
+    inputs = {"runs": runs, "judgments": labels(**judged), **SETTINGS}
+    rankmart.evaluate(**inputs)
+    for look, size in enumerate((20, 40, 40), start=1):
+        cli("audit", "--size", size, "--output", f"{look}.csv")
+        sheet = (
+            pl.read_csv(f"{look}.csv").drop("grade").join(labels(**human), ["query_id", "doc_id"])
+        )
+        rankmart.evaluate(**inputs, audit=sheet)
+        (row,) = rows(
+            "select * from rankmart__estimates where scope = 'whole' and statistic = 'delta'"
+        )
+        n_looks = min(look, 2)
+        assert (row["n_looks"], row["n_audited"]) == (n_looks, size)
+        ends = t.interval(1 - 0.05 / n_looks**2, size - 2, row["value"], row["standard_error"])
+        assert (row["ci_low"], row["ci_high"]) == pytest.approx(ends)
+        p_value = 2 * t.sf(abs(row["value"]) / row["standard_error"], size - 2)
+        assert row["p_value"] == pytest.approx(min(p_value * n_looks**2, 1))
+    assert values("select count(*) from rankmart__cautions where code = 'audit_not_our_draw'") == [
+        (0,)
+    ]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("draw", [gaps_and_weights, rare_misses, rare_judge_errors])
-def test_coverage_in_awkward_populations(draw):
-    generator = np.random.default_rng(0)
-    _, human, weights = draw(generator, 500_000)
-    truth = float(np.average(human[~np.isnan(human)], weights=weights[~np.isnan(human)]))
-    trials = [draw(generator, 200) for _ in range(600)]
-    result = corrected(
-        pl.concat(frame(p, h, weights=w, system=str(i)) for i, (p, h, w) in enumerate(trials))
-    )
-    assert ((result["ci_low"] <= truth) & (truth <= result["ci_high"])).mean() >= 0.93
-    # Fitting the weight on the audit itself costs up to 0.012 here, where misses are rare.
-    assert result["estimate"].mean() == pytest.approx(truth, abs=0.015)
-
-
-def test_row_order_does_not_matter():
-    values = pl.concat(frame(*biased(seed), system=str(seed)) for seed in range(3))
-    assert corrected(values).equals(corrected(values.sample(fraction=1, shuffle=True, seed=1)))
-
-
-def test_empty_values_give_the_schema():
-    assert_frame_equal(corrected(frame(*biased()).clear()), pl.DataFrame(schema=SCHEMA))
-
-
-@pytest.mark.slow
-def test_the_simulation_on_dl2019(benchmark):
+@pytest.mark.parametrize("judge", ["gpt-4o", "llama3-8b", "none"])
+def test_the_simulations_on_dl2019(benchmark, judge):
     simulation = benchmark("corrected_intervals")
-    population = simulation.dl2019()
-    means, deltas = (simulation.simulate(s, *population[s], 100) for s in ("mean", "delta"))
-    assert min(means["coverage"], deltas["coverage"]) >= 0.93
-    assert deltas["narrower"] >= 0.3
-    assert 0.04 <= simulation.false_alarms(population["delta"][1][:, ::6], 600) <= 0.06
+    assert simulation.coverage(judge, 60)["coverage"].mean() >= 0.93
+    assert simulation.rounds(judge, 40)["verdicts"].mean() <= 0.07

@@ -111,7 +111,7 @@ def test_system_order_matches_scipy_with_ties(seed):
     truth, (judge,) = noisy(seed, n_voters=1)
     rankings = pl.DataFrame(
         {"judge_name": "j0", "gold_mean": [*truth / 7, 0.5], "judge_mean": [*judge / 7, None]}
-    )
+    ).with_columns(checked_share=1.0)
     found = values(table(votes=voted(judge), gold=labels(truth), rankings=rankings))
     assert found["kendall_tau"] == pytest.approx(kendalltau(truth, judge).statistic)
     assert found["spearman_rho"] == pytest.approx(spearmanr(truth, judge).statistic)
@@ -202,6 +202,7 @@ def test_dl2019_reproduces(benchmark, dl2019):
         pl.DataFrame(
             {
                 "judge_name": judge,
+                "checked_share": 1.0,
                 "gold_mean": panel.ndcg(gold, tops).mean(axis=0),
                 "judge_mean": panel.ndcg(own, tops).mean(axis=0),
             }

@@ -30,6 +30,7 @@ def test_an_audit_corrects_a_judge_and_never_becomes_labels(dl2019):
         "grade",
         "rater",
         "note",
+        "draw",
     ]
     assert sheet["query_id"].n_unique() == 20
     assert sheet["grade"].is_null().all()
@@ -39,7 +40,9 @@ def test_an_audit_corrects_a_judge_and_never_becomes_labels(dl2019):
     graded.write_excel("sheet.xlsx")
 
     assert "corrected ndcg@10" in cli(*evaluate, "--audit", "sheet.xlsx").stdout
-    assert values("select mean from rankmart__system_metrics order by system_name") == uncorrected
+    assert (
+        values("select raw_mean from rankmart__system_metrics order by system_name") == uncorrected
+    )
     assert not {code for code in codes() if code.startswith("audit")}
     corrected, (delta,) = rows(CORRECTED), rows("select * from rankmart__corrected_comparisons")
 
@@ -67,7 +70,7 @@ def test_an_audit_corrects_a_judge_and_never_becomes_labels(dl2019):
     graded.filter(pl.col("query_id").is_in(audited[:8])).head(-1).write_csv("some.csv")
     cli(*evaluate, "--audit", "some.csv")
     assert {"audit_partial", "audit_small", "audit_not_our_draw"} <= codes()
-    assert {row["n_audited"] for row in rows(CORRECTED)} == {7}
+    assert {row["n_audited"] for row in rows(CORRECTED)} == {8}
 
     cli(*evaluate, "--audit", "sheet.xlsx", "--qrels", "sheet.xlsx")
     assert "audit_leaked" in codes()

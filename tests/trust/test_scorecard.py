@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import polars as pl
@@ -7,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
 import rankmart
 from support.collections import grades, ranked
-from support.commands import cli, values
+from support.commands import cli, values, write
 
 
 def trec_labels(path):
@@ -110,3 +111,15 @@ def test_a_plain_list_of_pairs_becomes_the_challenges_file(shared):
     assert submitted.keys() == gold.keys()
     kappa = cohen_kappa_score(list(gold.values()), [submitted[pair] for pair in gold])
     assert values("select kappa from rankmart__judge_scorecard") == [(pytest.approx(kappa),)]
+
+
+@pytest.mark.parametrize(("gold", "has_tau"), [("stale-qrels.txt", False), ("qrels.txt", True)])
+def test_a_die_gets_no_tau_from_gold_that_covers_the_systems_unevenly(dl2019, gold, has_tau):
+    pairs = [line.split()[:3] for line in (dl2019 / gold).read_text().splitlines()]
+    die = random.Random(0)
+    write("die.txt", "\n".join(f"{' '.join(pair)} {die.randrange(4)}" for pair in pairs))
+    runs = sorted((dl2019 / "runs").iterdir())[::3]
+    found = rankmart.evaluate(runs=runs, qrels=dl2019 / gold, judgments="die.txt", test="t")
+    assert (found.judge_scorecard["kendall_tau"].item() is not None) == has_tau
+    ((reason,),) = values("select reason from rankmart__agreement where statistic = 'kendall_tau'")
+    assert has_tau or "unevenly" in reason

@@ -1,13 +1,8 @@
 import itertools
 import random
 
-import numpy as np
 import polars as pl
 import pytest
-from rankmart.stats.power import critical_deltas, detectable_deltas, queries_needed, standard_errors
-from rankmart.stats.student import t_quantile
-from scipy import stats
-from statsmodels.stats.power import TTestPower
 
 import rankmart
 from support.collections import grades, long_frame, ranked
@@ -63,25 +58,6 @@ def test_no_grading_of_the_gaps_leaves_the_range():
     assert not evaluation.unknowns.filter(system_name="twin")["verdict_could_flip"].any()
     assert evaluation.unknowns.filter(metric="ndcg@3")["sign_could_flip"].any()
     assert evaluation.unknowns.filter(metric="map@3")["delta_min"].is_null().all()
-
-
-def test_power_agrees_with_statsmodels():
-    deltas = np.random.default_rng(0).normal(0, 0.2, (50, 1))
-    errors, sizes, spread = (
-        standard_errors(deltas, np.ones((50, 1))),
-        np.array([50]),
-        deltas.std(ddof=1),
-    )
-    solve = TTestPower().solve_power
-    detectable = spread * solve(nobs=50, alpha=0.01, power=0.8)
-    assert detectable_deltas(errors, sizes, 0.01) == pytest.approx([detectable], rel=0.005)
-    needed = solve(effect_size=0.05 / spread, alpha=0.01, power=0.8)
-    assert queries_needed(errors, sizes, 0.01, 0.05) == pytest.approx([needed], abs=1.1)
-
-
-def test_a_verdict_turns_at_holms_level_for_its_place():
-    critical = critical_deltas(np.ones(3), np.full(3, 41), np.array([0.01, 0.2, 0.9]), 0.05)
-    assert critical == pytest.approx(stats.t.isf([0.05 / 6, 0.05 / 4, 0.05 / 4], 40))
 
 
 def test_only_gaps_that_reach_the_bar_could_flip_a_verdict():
@@ -144,10 +120,3 @@ def test_the_queue_puts_first_what_the_judges_differ_on():
         ("unseen", 0.5),
         ("agreed", pytest.approx((0.375 / 4.125) ** 0.5)),
     ]
-
-
-@pytest.mark.parametrize("freedom", [1, 2, 5, 42, 1_000, 100_000])
-def test_the_t_quantile_agrees_with_scipy(freedom):
-    for probability in (0.5, 0.8, 0.975, 0.9995, 1 - 1e-6):
-        expected = stats.t.ppf(probability, freedom)
-        assert t_quantile(freedom, probability) == pytest.approx(expected, rel=1e-6, abs=1e-12)

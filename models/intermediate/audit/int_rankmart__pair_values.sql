@@ -17,6 +17,14 @@ scale as (
     where (select count(*) from audit) > 0
 ),
 
+results as (
+    select * from {{ ref('rankmart__results') }}
+),
+
+gold_labels as (
+    select * from {{ ref('int_rankmart__gold') }}
+),
+
 grades as (
     select pairs.query_id, pairs.doc_id, pairs.exact_grade, weights.audit_weight
     from (select * from {{ ref('rankmart__audit_pairs') }}) as pairs
@@ -42,7 +50,7 @@ terms as (
         {{ rankmart.worth(formula, 'results.exact_grade') }},
         {{ rankmart.worth(formula, 'grades.exact_grade') }},
         grades.audit_weight
-    from (select * from {{ ref('rankmart__results') }}) as results
+    from results
     cross join scale
     left join grades on results.query_id = grades.query_id and results.doc_id = grades.doc_id
     {%- endfor %}
@@ -92,7 +100,7 @@ gold as (
     {{ rankmart.literal_rows({'metric': 'string', 'query_id': 'string'}) }}
     {%- for formula in rankmart.summed_formulas(settings) %}
     union all
-    select distinct '{{ formula.metric }}', query_id from (select * from {{ ref('int_rankmart__gold') }}) as labels
+    select distinct '{{ formula.metric }}', query_id from gold_labels
     cross join scale
     where {{ rankmart.worth(formula, 'exact_grade') }} > 0 or {{ rankmart.literal(settings.nothing_relevant == 'zero') }}
     {%- endfor %}

@@ -17,3 +17,8 @@ models:
       One row per caution about Python evals.
     config:
       meta: {key: [code, message]}
+
+  - name: int_rankmart__repeat_counts
+    description: For the gate, one row per eval and metric, with how many repeats failed or have no score.
+    config:
+      meta: {key: [system_name, metric]}

@@ -9,11 +9,6 @@ models:
     config:
       meta: {key: [rule, system_name, segment]}
 
-  - name: int_rankmart__gate_repeats
-    description: One row per eval and metric, with how many repeats failed or have no score.
-    config:
-      meta: {key: [system_name, metric]}
-
   - name: int_rankmart__gate_evidence
     description: One row per subject, with all that its verdict rests on.
     config:

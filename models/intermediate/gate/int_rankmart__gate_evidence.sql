@@ -15,7 +15,11 @@ evidence as (
 ),
 
 repeats as (
-    select * from {{ ref('int_rankmart__gate_repeats') }}
+    {%- if rankmart.feature_is_on('evals') %}
+    select * from {{ ref('int_rankmart__repeat_counts') }}
+    {%- else %}
+    {{ rankmart.literal_rows({'system_name': 'string', 'metric': 'string', 'n_repeats': 'bigint', 'n_failed': 'bigint', 'n_unscored': 'bigint'}) }}
+    {%- endif %}
 ),
 
 {#- A query that has dropped out is scored on neither side. Only a sample or a list of queries does that on purpose. #}

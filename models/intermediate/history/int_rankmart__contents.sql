@@ -13,7 +13,7 @@
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion', 'rankmart__disagreements', 'rankmart__segment_agreement'],
     'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],
     'unknowns': ['rankmart__labelling_queue'],
-    'evals': ['rankmart__spans'],
+    'evals': ['rankmart__spans', 'int_rankmart__repeat_counts'],
     'pool': ['rankmart__docs'],
     'costs': ['rankmart__judge_costs'],
 }.items() if rankmart.feature_is_on(feature) %}

@@ -33,19 +33,23 @@ def random_queries(results: Results, size: int, seed: int) -> pl.DataFrame:
     return pairs.with_columns(draw=pl.Series(column, dtype=pl.String))
 
 
+def unit_to_draw(results: Results) -> str:
+    """Pairs are drawn for a comparison on a sum over results. Anything else needs whole queries."""
+    connection, settings = results.connection, results.settings
+    summed = [
+        each["metric"] for each in macros_on(connection).summed_formulas(settings["settings"])
+    ]
+    is_compared = connection.rows(f"select 1 from {results.ref('rankmart__comparisons')}").values
+    return "pair" if is_compared and settings["primary_metric"] in summed else "query"
+
+
 class Rounds:
     """The rounds of an audit under a budget, as they stand after the last evaluation."""
 
-    def __init__(self, results: Results) -> None:
-        self._results = results
-        connection, settings = results.connection, results.settings
-        macros = macros_on(connection, request={"flags": {"suite": settings["suite"]}})
-        summed = [formula["metric"] for formula in macros.summed_formulas(settings["settings"])]
-        is_compared = connection.rows(
-            f"select 1 from {results.ref('rankmart__comparisons')}"
-        ).values
-        self.unit = "pair" if is_compared and settings["primary_metric"] in summed else "query"
-
+    def __init__(self, results: Results, unit: str) -> None:
+        self._results, self.unit = results, unit
+        connection = results.connection
+        macros = macros_on(connection, request={"flags": {"suite": results.settings["suite"]}})
         open_pairs = (
             "(select pairs.query_id, doc_id, expected_impact, weight_share"
             f" from {results.ref('rankmart__labelling_queue', 'pairs')}"
@@ -54,7 +58,7 @@ class Rounds:
         )
         self._open = connection.frame(f"select * from {open_pairs}")
         frames = connection.rows(macros.audit_frames(open_pairs)).values
-        self._frame = next((frame for unit, frame, _ in frames if unit == self.unit), "")
+        self._frame = next((frame for kind, frame, _ in frames if kind == unit), "")
         stored = macros.render_model(MODELS["stg_rankmart__audit_draws"].path)
         self._stored = connection.frame(stored).cast(_ROWS)
         self._graded = _graded(results)

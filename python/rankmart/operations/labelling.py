@@ -93,7 +93,7 @@ def audit_round(budget: int, seed: int | None, form: Form, location: Mapping[str
     target.refuse_if_missing()
     with target.exclusive(), target.connect() as connection:
         results, seed = _for_an_audit(connection, seed)
-        rounds = audits.Rounds(results)
+        rounds = audits.Rounds(results, audits.unit_to_draw(results))
         if not budget:
             return form.write(connection, draws.shuffled(rounds.waiting(), seed))
         new, store = rounds.draw(budget, seed), Store(connection, results.settings["suite"])

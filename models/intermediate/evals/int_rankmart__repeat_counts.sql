@@ -1,6 +1,4 @@
-{{ config(enabled=rankmart.feature_is_on('gate')) }}
-
-{%- if rankmart.feature_is_on('evals') %}
+{{ config(enabled=rankmart.feature_is_on('evals'), tags=['rankmart_rules']) }}
 
 {#- A case has a value when one repeat does, so the count of cases alone says too little. #}
 select
@@ -16,9 +14,3 @@ left join (select * from {{ ref('rankmart__scores') }}) as scores
         cases.system_name = scores.system_name and cases.query_id = scores.query_id
         and cases.repeat_number = scores.repeat_number and metrics.metric = scores.scorer
 group by cases.system_name, metrics.metric
-
-{%- else %}
--- depends_on: {{ ref('rankmart__metrics') }}
-
-{{ rankmart.literal_rows({'system_name': 'string', 'metric': 'string', 'n_repeats': 'bigint', 'n_failed': 'bigint', 'n_unscored': 'bigint'}) }}
-{%- endif %}
