@@ -139,6 +139,7 @@
     'audit_open': ['note', 'About {labels_needed} more labels would settle the verdict on {system_name}, if its delta stays where it is.'],
     'audit_open/hopeless': ['note', 'More labels would probably not settle the verdict on {system_name}: its delta is too small for this many queries.'],
 
+    'figure/depth': [none, '{baseline_name} to a depth of {kept_depth}'],
     'figure/mean': [none, '{metric} is {figure:decimal}'],
     'figure/equal': [none, '{metric} equals that of {other_side}'],
     'figure/worse': [none, '{metric} is {change:decimal} worse than that of {other_side}'],

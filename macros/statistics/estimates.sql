@@ -3,8 +3,12 @@
     `directions` is a query of each metric's higher_is_better. -#}
 {% macro estimates(moments, samples, resampled, directions) %}
 {%- set keys, margin = rankmart.estimate_keys(), rankmart.as_double(rankmart.settings().target_delta) %}
+{#- Values that are all equal show no spread, but the sample may have missed some that differ. Two systems that always tie are taken as equal. #}
 with moments as (
-    select * from {{ moments }}
+    select
+        *,
+        case when standard_error = 0 and (statistic = 'mean' or n_differing > 0) then {{ rankmart.missed_share('freedom + 1') }} end as missed
+    from {{ moments }}
 ),
 
 resampled as (
@@ -28,15 +32,12 @@ tested as (
         moments.*,
         directions.higher_is_better,
         case when resampled.metric is null then 't' else 'sign_flip' end as test_method,
-        {#- Values that are all equal show no spread, but the sample may have missed some that differ. #}
         case
-            when standard_error = 0
-                then value - {{ rankmart.missed_share('moments.freedom + 1') }} * (value - case when value > 0 then 0 else coalesce(lowest, value - 1) end)
+            when missed > 0 then value - missed * (value - case when value > 0 then 0 else coalesce(lowest, value - 1) end)
             else coalesce(resampled.ci_low, value - quantiles.t * standard_error)
         end - doubt as low_end,
         case
-            when standard_error = 0
-                then value + {{ rankmart.missed_share('moments.freedom + 1') }} * (case when value < 0 then 0 else coalesce(highest, value + 1) end - value)
+            when missed > 0 then value + missed * (case when value < 0 then 0 else coalesce(highest, value + 1) end - value)
             else coalesce(resampled.ci_high, value + quantiles.t * standard_error)
         end + doubt as high_end,
         case
@@ -82,50 +83,4 @@ select
     cast(n_looks as bigint) as n_looks, doubt, audit_variance_share
 {#- Only one system is tested on the held-out queries, so it is a family of its own. #}
 from ({{ rankmart.with_holm('tested', "scope, metric, case when scope = 'held out' then system_name else '' end") }}) as adjusted
-{% endmacro %}
-
-
-{#- Selects the `keys` of each delta in `rows`, with what its test could detect. `rows` has the columns of
-    rankmart__estimates, with p_adjusted from Holm's correction within each `family`.
-      min_detectable_delta  the smallest true difference that the test finds 80% of the time
-      queries_needed        the queries that it needs to find target_delta that often
-      critical_delta        the size of delta at which the verdict would turn, if the others stood -#}
-{% macro power_of_tests(rows, keys, family) %}
-    {%- set alpha, by_family = rankmart.as_double(rankmart.settings().alpha), 'over (partition by ' ~ family ~ ')' %}
-    {%- set facts = keys ~ ', standard_error, n_weighted, effective_size, n_tests' %}
-    {#- Holm's first step is its strictest. With endless degrees of freedom, t is the normal score. #}
-    {%- set points %}
-        select
-            {{ facts }},
-            point,
-            case when point = 'own step' then freedom when point in ('first step', 'power') then greatest(effective_size - 1, 1) else 1e8 end as freedom,
-            case
-                when point in ('power', 'normal power') then 0.4e0
-                else {{ alpha }} / (n_looks * n_looks) / case when point = 'own step' then n_open_tests else n_tests end
-            end as level
-        from (
-            select
-                tests.*,
-                count(*) {{ by_family }} as n_tests,
-                {{ rankmart.count_where('p_adjusted > ' ~ alpha) }} {{ by_family }} + case when p_adjusted > {{ alpha }} then 0 else 1 end as n_open_tests
-            from {{ rows }} as tests
-            where p_adjusted is not null
-        ) as tests
-        cross join (select '{{ ['own step', 'first step', 'power', 'normal first step', 'normal power'] | join("' as point union all select '") }}' as point) as points
-    {%- endset %}
-    {%- set z = "max(case when point = 'normal first step' then t end)" %}
-    select
-        {{ keys }},
-        case when standard_error > 1e-12 and not {{ rankmart.cannot_reach_alpha('effective_size', 'n_tests') }}
-            then standard_error * sum(case when point in ('first step', 'power') then t end)
-        end as min_detectable_delta,
-        {#- Guenther's z^2 / 2 allows for an estimated variance, and an exact test needs some queries whatever the spread. #}
-        cast(case when standard_error > 1e-12 then ceil(least(greatest(
-            n_weighted * power(({{ z }} + max(case when point = 'normal power' then t end)) * standard_error
-                / {{ rankmart.as_double(rankmart.settings().target_delta) }}, 2) + power({{ z }}, 2) / 2,
-            1 - ln({{ alpha }} / n_tests) / ln(2)
-        ), 1e15)) end as bigint) as queries_needed,
-        coalesce(standard_error, 0) * max(case when point = 'own step' then t end) as critical_delta
-    from ({{ rankmart.t_quantiles(points, facts ~ ', point') }}) as quantiles
-    group by {{ facts }}
 {% endmacro %}

@@ -49,6 +49,7 @@ sums as (
         {{ sum('case when span > 1e-12 and is_open then power(w * (value - predicted * counted) / span, 2) end') }} as audit_squares,
         {{ rankmart.effective_size('case when value <> 0 then ' ~ w ~ ' end') }} as effective_size,
         {{ rankmart.effective_size(in_audit % 'w * audit_weight') }} as audit_size,
+        {{ rankmart.effective_size(in_audit % 'audit_weight') }} as draw_size,
         count({{ in_audit % 1 }}) as n_audited,
         sqrt({{ rankmart.exact_mean(in_audit % 'power(human_value - human_mean, 2)') }}) as human_spread,
         {{ sum('case when is_open then w end') }} as open_weight,
@@ -81,10 +82,10 @@ select
     {{ rankmart.within_range('case when is_thin then predicted else mean end') }} as value,
     raw_value,
     other_sum / nullif(total_weight, 0) as other_value,
-    {#- A prediction that is fitted to the audit lies too close to it, and errs more elsewhere. #}
+    {#- A prediction that is fitted to the audit errs more elsewhere, and a draw with uneven chances tends to understate its spread. #}
     case when kept_share > 1e-12 and not is_thin then sqrt(
         power(span * largest_weight / nullif(total_weight, 0), 2) * squares / kept_share
-        * (1 + 4 * unsettled_share / greatest(audit_size - 3, 1))
+        * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 0.4e0 * (1 - draw_size / greatest(n_audited, 1))))
         + case when is_sampled then power(missed_reach / 2, 2) else 0 end
     ) end as standard_error,
     greatest(case when is_sampled then audit_size - 2 else coalesce(w1 * w1 / nullif(w2, 0), 0) - 1 end, 1) as freedom,

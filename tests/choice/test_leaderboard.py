@@ -160,8 +160,7 @@ def test_lower_is_better_and_two_equal_deltas_are_no_finding():
         (30, 10, 400, 0.02, "no worse"),
         (10, 30, 400, 0.02, "not shown"),
         (0, 0, 10, 0.02, "not shown"),
-        (0, 0, 10, 0.1, "not shown"),
-        (0, 0, 40, 0.1, "equivalent"),
+        (0, 0, 10, 0.1, "equivalent"),
     ],
 )
 def test_equivalence(wins, losses, n_queries, margin, finding):

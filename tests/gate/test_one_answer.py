@@ -132,4 +132,5 @@ def test_every_place_gives_the_same_delta_and_verdict(seed):
         top = 7 * 2.131 if row["metric"] == "dcg@3" else 1
         bottom = -top if row["statistic"] == "delta" else 0
         assert bottom <= row["ci_low"] <= row["value"] <= row["ci_high"] <= top, row
-        assert row["ci_low"] < row["ci_high"], row
+        is_all_ties = row["statistic"] == "delta" and not row["n_differing"]
+        assert row["ci_low"] < row["ci_high"] or is_all_ties, row

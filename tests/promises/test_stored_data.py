@@ -18,8 +18,13 @@ from support.commands import ROOT, cli, refusal, values
 from support.stores import unpack
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "write_store.py"))
-# Wording may change and settings be added, and an audit now validates a judge.
-MAY_CHANGE = {"rankmart__gate": ("reason", "settings"), "rankmart__labels": ("is_unvalidated",)}
+# Wording may change and settings be added. The stores' audit validates a judge, and is too small
+# to correct anything, which leaves the verdicts open.
+MAY_CHANGE = {
+    "rankmart__gate": ("reason", "settings", "verdict"),
+    "rankmart__comparisons": ("verdict",),
+    "rankmart__labels": ("is_unvalidated",),
+}
 # CHANGELOG.md lists these columns of the result tables as removed.
 REMOVED = dict.fromkeys(
     ["rankmart__system_metrics", "rankmart__comparisons", "rankmart__reference_comparisons"],
@@ -35,6 +40,9 @@ def lacking(expected):
         left_out = MAY_CHANGE.get(table, ()) + REMOVED.get(table, ())
         rows = [{k: v for k, v in row.items() if k not in left_out} for row in whole]
         found = json.loads(rankmart.sql(f"select {', '.join(rows[0])} from {table}").write_json())
+        if table == "rankmart__system_metrics":
+            # An interval of zero width is widened now.
+            rows = [row for row in rows if row["ci_low"] != row["ci_high"]]
         missing += [(table, row) for row in rows if pytest.approx(row, abs=1e-12) not in found]
     return missing
 
@@ -82,7 +90,7 @@ def test_an_earlier_releases_result_tables_must_be_built_again(version, tmp_path
 
 
 def test_the_draws_of_format_2_still_weigh_the_grades():
-    """Such a round listed every pair that it could draw, with its chance, and its sheet had no code."""
+    """Such a round listed every pair that it could draw, and its sheet had no codes."""
     queries, docs = [f"q{n}" for n in range(30)], ["old", "new"]
     human = {q: {"old": n % 2, "new": 3 * (n % 3 > 0)} for n, q in enumerate(queries)}
     inputs = {"runs": {doc: dict.fromkeys(queries, (doc,)) for doc in docs}, "metric": "dcg@1"}
@@ -96,8 +104,11 @@ def test_the_draws_of_format_2_still_weigh_the_grades():
     with duckdb.connect("rankmart.duckdb") as client:
         client.register("draws", draws)
         client.execute("create table rankmart_store__draws as from draws")
+    # Five queries have nothing relevant.
     found = rankmart.evaluate(**inputs, audit=human).comparisons
-    assert found.select("delta", "verdict_basis").rows() == [(pytest.approx(14 / 3 - 0.5), "audit")]
+    assert found.select("delta", "verdict_basis").rows() == [
+        (pytest.approx((20 * 7 - 15) / 25), "audit")
+    ]
     assert values("select distinct round_number, chance from rankmart__audit_pairs order by 1") == [
         (1, 0.5),
         (2, 1),

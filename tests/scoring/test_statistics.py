@@ -118,3 +118,21 @@ def test_weighted_comparisons_and_segments_from_end_to_end():
         )
         assert row["mean"] == pytest.approx(np.average(own["value"], weights=own["searches"]))
         assert row["n_queries"] == own.height
+
+
+@pytest.mark.parametrize("test", ["sign_flip", "t"])
+def test_no_interval_is_overconfident_or_leaves_the_range(test):
+    qrels = {f"q{n}": {"good": 3} for n in range(8)}
+    runs = {
+        name: {query: ["good" if n < n_passes else "bad"] for n, query in enumerate(qrels)}
+        for name, n_passes in [("none", 0), ("seven", 7), ("eight", 8)]
+    }
+    found = rankmart.evaluate(runs=runs, qrels=qrels, metric="success@1", test=test)
+    means = {
+        name: ends
+        for name, *ends in found.system_metrics["system_name", "ci_low", "ci_high"].rows()
+    }
+    for name, n_passes in [("none", 0), ("eight", 8)]:
+        assert means[name] == pytest.approx(stats.binomtest(n_passes, 8).proportion_ci())
+    assert means["seven"][1] == found.comparisons["ci_high"].max() == 1
+    assert found.comparisons["ci_low"].max() < 0.7

@@ -107,7 +107,7 @@ def test_samples_without_spread():
     missed = 1 - stats.binomtest(3, 3).proportion_ci().low
     np.testing.assert_allclose(
         found[:3, :3],
-        [[np.nan, np.nan, 1], [-missed, missed, 1], [0.25 - 0.25 * missed, 0.25 + missed, 0]],
+        [[np.nan, np.nan, 1], [0, 0, 1], [0.25 - 0.25 * missed, 0.25 + missed, 0]],
     )
     assert found[3, 2] == 1
 

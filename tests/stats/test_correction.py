@@ -50,7 +50,7 @@ def test_a_mean_and_a_delta_are_regression_estimates(seed):
 
         best = fit.intercept + fit.slope * x
         best[:30] += (y - best)[:30] * 200 / 30
-        error = best.std(ddof=1) / np.sqrt(200) * np.sqrt(1 + 4 * 0.85 / 27)
+        error = best.std(ddof=1) / np.sqrt(200) * np.sqrt(1 + 4 * 0.85 / 29)
         assert (row["ci_low"], row["ci_high"]) == pytest.approx(
             t.interval(0.95, 28, best.mean(), error)
         )

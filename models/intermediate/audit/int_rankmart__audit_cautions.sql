@@ -47,7 +47,8 @@ union all
 select {{ caution('audit_not_our_draw') }} from totals
 where
     unit = 'query' and last_round = 0
-    and (select max(draw_order) from queries where status <> 'not audited') > (select min(draw_order) from queries where status = 'not audited')
+    and (select max(draw_order) from queries where status <> 'not audited')
+    > (select min(draw_order) from queries where status = 'not audited')
 union all
 select {{ caution('audit_not_our_draw/pairs') }} from passed_over where n_pairs > 0
 union all

@@ -6,7 +6,7 @@ with estimates as (
 ),
 
 audit as (
-    select cast(sum(n_graded_pairs) as bigint) as n_grades, cast(sum(case when unit = 'pair' then n_graded_pairs end) as bigint) as n_graded_pairs
+    select sum(n_graded_pairs) as n_grades, cast(sum(case when unit = 'pair' then n_graded_pairs end) as bigint) as n_graded_pairs
     from {{ ref('rankmart__audit_rounds') }}
 ),
 
@@ -26,8 +26,8 @@ select
     whole.system_name,
     whole.other_name,
     whole.metric,
-    {%- for name, column in [('estimate', 'value'), ('ci_low', 'ci_low'), ('ci_high', 'ci_high'), ('p_value', 'p_value'), ('p_adjusted', 'p_adjusted')] %}
-    case when whole.obstacle is null then whole.{{ column }} end as {{ name }},
+    {%- for column in ['value', 'ci_low', 'ci_high', 'p_value', 'p_adjusted'] %}
+    case when whole.obstacle is null then whole.{{ column }} end as {{ 'estimate' if loop.first else column }},
     {%- endfor %}
     alone.value as audit_estimate,
     alone.ci_low as audit_ci_low,
@@ -44,4 +44,5 @@ select
 from whole
 cross join audit
 left join estimates as alone
-    on alone.scope = 'audit alone' and whole.statistic = alone.statistic and whole.system_name = alone.system_name and whole.metric = alone.metric
+    on alone.scope = 'audit alone' and whole.statistic = alone.statistic
+        and whole.system_name = alone.system_name and whole.metric = alone.metric

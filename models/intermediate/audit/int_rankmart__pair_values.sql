@@ -1,5 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('audit')) }}
 {%- set settings, sum = rankmart.settings(), rankmart.exact_sum %}
+{%- set counts_all = rankmart.literal(settings.nothing_relevant == 'zero') %}
 {%- set alike = 'over (partition by metric, label_grade)' %}
 {%- set alike_here = 'over (partition by metric, label_grade, query_id)' %}
 
@@ -65,7 +66,8 @@ pairs as (
         case when is_open then (
             coalesce({{ sum(of % 'human_worth', alike) }}, 0) - coalesce({{ sum(of % 'human_worth', alike_here) }}, 0)
             + 2 * coalesce({{ of % 'label_worth' }}, 0.3e0)
-        ) / (count(human_worth) {{ alike }} - count(human_worth) {{ alike_here }} + 2) else {{ of % 'label_worth' }} end as {{ name }}{{ ',' if loop.first }}
+        ) / (count(human_worth) {{ alike }} - count(human_worth) {{ alike_here }} + 2)
+        else {{ of % 'label_worth' }} end as {{ name }}{{ ',' if loop.first }}
         {%- endfor %}
     from (select distinct metric, query_id, doc_id, label_grade, is_open, label_worth, human_worth from terms) as distinct_pairs
 ),
@@ -75,8 +77,8 @@ queries as (
     select
         metric,
         query_id,
-        1 - {{ rankmart.decayed(sum('ln(greatest(1 - coalesce(case when is_open then sign(human_worth) end, chance_of_worth), 1e-50))')) }} as counted,
-        count(human_worth) as n_graded
+        {%- set chance = 'coalesce(case when is_open then sign(human_worth) end, chance_of_worth)' %}
+        1 - {{ rankmart.decayed(sum('ln(greatest(1 - ' ~ chance ~ ', 1e-50))')) }} as counted
     from pairs
     group by metric, query_id
 ),
@@ -88,6 +90,7 @@ sums as (
         terms.query_id,
         {{ sum('reach * worth') }} as predicted,
         {{ sum('case when terms.is_open then reach * audit_weight * (terms.human_worth - worth) end') }} as correction,
+        max(case when terms.is_open then audit_weight end) as audit_weight,
         {{ rankmart.count_where('terms.is_open') }} as n_open,
         {{ rankmart.count_where('terms.is_open and terms.human_worth is not null') }} as n_graded
     from terms
@@ -102,7 +105,7 @@ gold as (
     union all
     select distinct '{{ formula.metric }}', query_id from gold_labels
     cross join scale
-    where {{ rankmart.worth(formula, 'exact_grade') }} > 0 or {{ rankmart.literal(settings.nothing_relevant == 'zero') }}
+    where {{ rankmart.worth(formula, 'exact_grade') }} > 0 or {{ counts_all }}
     {%- endfor %}
 )
 
@@ -114,12 +117,12 @@ select
     labelled.value as raw_value,
     coalesce(sums.predicted, 0) + coalesce(sums.correction, 0) as value,
     case
-        when gold.query_id is not null or (queries.counted is not null and {{ rankmart.literal(settings.nothing_relevant == 'zero') }}) then 1
+        when gold.query_id is not null or (queries.counted is not null and {{ counts_all }}) then 1
         else coalesce(queries.counted, 0)
     end as counted,
     coalesce(sums.predicted, 0) as predicted,
     {{ rankmart.as_double('null') }} as human_value,
-    {{ rankmart.as_double('case when sums.n_graded > 0 then 1 else 0 end') }} as audit_weight,
+    coalesce(sums.audit_weight, 0) as audit_weight,
     coalesce(sums.n_open > 0, false) as is_open,
     coalesce(sums.n_graded = sums.n_open, true) as is_settled,
     true as lists_differ,

@@ -72,7 +72,8 @@ select {{ caution('suites_left_out') }} from evaluation
 where other_suites <> ''
 union all
 select {{ caution('no_labels') }} from evaluation
-where top_gold_grade is null and panel_size = 0 and (select count(mean) from system_metrics) = 0 and {{ rankmart.literal(not given.pairwise_judge) }}
+where top_gold_grade is null and panel_size = 0 and (select count(mean) from system_metrics) = 0
+    and {{ rankmart.literal(not given.pairwise_judge) }}
 union all
 select {{ caution('threshold_above_gold') }} from evaluation
 where top_gold_grade < threshold

@@ -10,7 +10,8 @@ query_ids as (
     select system_name as input_name, system_name, query_id from {{ ref('stg_rankmart__lists') }}
     {%- if rankmart.feature_is_on('judges') %}
     union all
-    select distinct judge_name as input_name, {{ rankmart.as_text('null') }} as system_name, query_id from {{ ref('stg_rankmart__recorded_votes') }}
+    select distinct judge_name as input_name, {{ rankmart.as_text('null') }} as system_name, query_id
+    from {{ ref('stg_rankmart__recorded_votes') }}
     {%- endif %}
 ),
 
@@ -53,7 +54,8 @@ misspelt_docs as (
         count(*) over (partition by results.system_name) as n_ids,
         row_number() over (partition by results.system_name order by results.doc_id, labels.doc_id) as place
     from top_results as results
-    inner join labels on results.query_id = labels.query_id and {{ rankmart.loose_id('results.doc_id') }} = {{ rankmart.loose_id('labels.doc_id') }}
+    inner join labels
+        on results.query_id = labels.query_id and {{ rankmart.loose_id('results.doc_id') }} = {{ rankmart.loose_id('labels.doc_id') }}
     where results.grade is null
 ),
 

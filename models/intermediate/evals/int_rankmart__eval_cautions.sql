@@ -12,7 +12,8 @@ evals as (
 different_cases as (
     select own.system_name, count(*) as n_cases
     from (select * from {{ ref('rankmart__lists') }}) as own
-    inner join (select * from {{ ref('rankmart__lists') }}) as theirs on own.query_id = theirs.query_id and own.case_digest <> theirs.case_digest
+    inner join (select * from {{ ref('rankmart__lists') }}) as theirs
+        on own.query_id = theirs.query_id and own.case_digest <> theirs.case_digest
     where theirs.system_name = (select baseline_name from {{ ref('rankmart__settings') }})
     group by own.system_name
 )

@@ -18,7 +18,9 @@ repeats as (
     {%- if rankmart.feature_is_on('evals') %}
     select * from {{ ref('int_rankmart__repeat_counts') }}
     {%- else %}
-    {{ rankmart.literal_rows({'system_name': 'string', 'metric': 'string', 'n_repeats': 'bigint', 'n_failed': 'bigint', 'n_unscored': 'bigint'}) }}
+    {{ rankmart.literal_rows({
+        'system_name': 'string', 'metric': 'string', 'n_repeats': 'bigint', 'n_failed': 'bigint', 'n_unscored': 'bigint',
+    }) }}
     {%- endif %}
 ),
 
@@ -43,7 +45,8 @@ reference as (
 select
     subjects.*,
     evidence.baseline_name, evidence.value as figure, evidence.raw_value, evidence.value_min, evidence.value_max, evidence.baseline_mean,
-    evidence.n_compared, evidence.n_failed, evidence.n_absent, evidence.n_unlabelled, evidence.n_intended - evidence.n_not_sampled as n_asked,
+    evidence.n_compared, evidence.n_failed, evidence.n_absent, evidence.n_unlabelled,
+    evidence.n_intended - evidence.n_not_sampled as n_asked,
     evidence.compared_share, evidence.failed_share, evidence.absent_share, evidence.unlabelled_share,
     evidence.coverage, evidence.baseline_coverage, evidence.corrected_ci_low, evidence.corrected_ci_high, evidence.n_audited,
     {#- The sample is that of this evaluation, whatever it is compared with. #}

@@ -46,7 +46,8 @@ select
         when not coalesce(has_enough_answers, false) then 'many_failed'
         when coalesce(1 - failed_repeats_share, 0) < {{ number(settings.min_answered) }} - 1e-12 then 'repeats_failed'
         when n_shared_queries < {{ number(settings.min_present) }} * n_reference_queries - 1e-9 then 'reference_not_rerun'
-        when is_scorer and coalesce(compared_share < {{ min_coverage }} * (compared_share + unlabelled_share) - 1e-12, true) then 'few_scores'
+        when is_scorer and coalesce(compared_share < {{ min_coverage }} * (compared_share + unlabelled_share) - 1e-12, true)
+            then 'few_scores'
         when coalesce(1 - unscored_repeats_share, 0) < {{ min_coverage }} - 1e-12 then 'repeats_unscored'
         when obstacle is not null then obstacle
         when needs_labels and coverage < {{ min_coverage }} and baseline_coverage < {{ min_coverage }} then 'few_labels/both'
@@ -54,7 +55,8 @@ select
         when needs_labels and baseline_coverage < {{ min_coverage }} then 'few_labels/baseline'
         when keeps_limit is null then 'no_value'
         when is_drop and not is_scorer and baseline_coverage is null then 'baseline_has_no_results'
-        when is_tested and not coalesce(is_broken or not {{ rankmart.cannot_reach_alpha('n_weighted', 'n_tests') }}, false) then 'too_few_queries'
+        when is_tested and not coalesce(is_broken or not {{ rankmart.cannot_reach_alpha('n_weighted', 'n_tests') }}, false)
+            then 'too_few_queries'
         when is_tested and not keeps_limit and p_adjusted is null then 'no_p_value'
         when loss - doubt <= allowed + 1e-12 and loss + doubt > allowed + 1e-12 then 'ungraded_could_decide'
 

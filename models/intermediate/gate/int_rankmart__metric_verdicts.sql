@@ -21,7 +21,8 @@ with findings as (
         {{ rankmart.missing_share('absent') }} as share_absent,
         case when is_scorer then 'cases' else 'queries' end as units,
         case when p_adjusted < 0.00005 then '< 0.0001' else '= ' || {{ rankmart.decimal_text('p_adjusted') }} end as p_text,
-        baseline_name || coalesce(case when k is null and not is_scorer then ' to a depth of ' || {{ rankmart.as_text('kept_depth') }} end, '') as other_side,
+        case when k is null and not is_scorer and kept_depth is not null then {{ sentence('figure/depth') }} else baseline_name end
+        as other_side,
         '{{ "a run or from the reference" if settings.reference else "a run" }}' as compared_runs,
         '{{ rankmart.how_to_fill_gaps() }}' as how_to_fill_gaps
     from {{ ref('int_rankmart__gate_findings') }}

@@ -71,8 +71,11 @@ unanswered as (
 scales as (
     select settings.top_gold_grade, judges.*
     from settings
-    cross join (select max(case when judge_kind = 'recorded' then grade else 3 end) as top_grade, count(grade) as n_votes from votes) as judges
-    where (select count(*) from labels where label_source = 'judge') > 0 and {{ rankmart.literal(rankmart.is_building() and not rankmart.gold_is_mapped(given)) }}
+    cross join (
+        select max(case when judge_kind = 'recorded' then grade else 3 end) as top_grade, count(grade) as n_votes from votes
+    ) as judges
+    where (select count(*) from labels where label_source = 'judge') > 0
+        and {{ rankmart.literal(rankmart.is_building() and not rankmart.gold_is_mapped(given)) }}
 )
 
 select {{ caution('mock_judge') }} from (select count(*) as n_answers from answers where judge_kind = 'mock' and status = 'ok') as mock
@@ -101,7 +104,8 @@ union all
 select {{ caution('calibration') }} from {{ ref('rankmart__calibration') }}
 union all
 select {{ caution('calibration_pending') }} from settings
-where {{ rankmart.literal(given.aggregate == 'calibrated') }} and (select count(grade) from panel) = 0 and (select max(n_votes) from panel) >= min_votes
+where {{ rankmart.literal(given.aggregate == 'calibrated') }}
+    and (select count(grade) from panel) = 0 and (select max(n_votes) from panel) >= min_votes
 union all
 select {{ caution('unstated_scale') }} from scales
 where top_gold_grade = 2 and (top_grade = 3 or (top_grade < 2 and n_votes >= 100))
@@ -110,6 +114,7 @@ select {{ caution('unstated_scale/higher') }} from scales
 where top_gold_grade <> 2 and top_gold_grade > top_grade and n_votes >= 100
 union all
 select {{ caution('idle_judge') }} from settings
-where {{ rankmart.literal(given.judge | length > 0 and not rankmart.calibrates(given)) }} and (select count(*) from votes where judge_kind <> 'recorded') = 0
+where {{ rankmart.literal(given.judge | length > 0 and not rankmart.calibrates(given)) }}
+    and (select count(*) from votes where judge_kind <> 'recorded') = 0
 union all
 select {{ caution('empty_lists_left_out') }} from unanswered

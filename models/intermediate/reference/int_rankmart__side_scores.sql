@@ -18,7 +18,8 @@ labels as (
     {%- set open_results %}(
         select results.query_id, results.doc_id
         from results
-        left join side_labels as gold on gold.label_set = 'pool' and gold.is_gold and results.query_id = gold.query_id and results.doc_id = gold.doc_id
+        left join side_labels as gold
+            on gold.label_set = 'pool' and gold.is_gold and results.query_id = gold.query_id and results.doc_id = gold.doc_id
         where gold.doc_id is null and results.rank between 1 and {{ rankmart.pool_depth(settings) }}
     ) as open_results{% endset %}
     {{ rankmart.audit_label_sets("(select * from side_labels where label_set = 'pool') as pool", open_results) }}

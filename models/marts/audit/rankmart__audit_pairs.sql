@@ -24,7 +24,9 @@ sources as (
 ),
 
 pairs as (
-    select query_id, doc_id, max(grade) as grade, max(exact_grade) as exact_grade, min(own_draw) as own_draw, min(stored_draw) as stored_draw
+    select
+        query_id, doc_id, max(grade) as grade, max(exact_grade) as exact_grade,
+        min(own_draw) as own_draw, min(stored_draw) as stored_draw
     from sources
     group by query_id, doc_id
 ),

@@ -62,17 +62,20 @@ checked as (
         case
             {#- If audited results become gold labels, the labels look better on them than they are on the rest. #}
             when round_number > 0 and n_gold_pairs > 0.2 * n_graded_pairs then 'audit_leaked'
-            when round_number = 0 and gold_share - (select avg(gold_share) from queries) > 1e-9 + 3.5 * (select stddev_samp(gold_share) from queries)
+            when round_number = 0 and gold_share > 1e-9 + usual_gold_share + 3.5 * gold_spread
                 * sqrt(greatest({{ rankmart.share('1', 'n_graded') }} - {{ rankmart.share('1', 'n_drawn') }}, 0)) then 'audit_leaked'
             when round_number > 0 and rounds.frame <> coalesce(frames.frame, '') then 'audit_outdated'
-            when sum(n_graded) over (partition by rounds.unit order by round_number) - n_graded < 0.5 * n_needed_before then 'audit_round_missing'
-            when sum(n_ungraded_pairs) over (partition by rounds.unit) > 0.25 * sum(n_open_pairs) over (partition by rounds.unit) then 'audit_unfinished'
+            when sum(n_graded) over (partition by rounds.unit order by round_number) - n_graded < 0.5 * n_needed_before
+                then 'audit_round_missing'
+            when sum(n_ungraded_pairs) over (partition by rounds.unit) > 0.25 * sum(n_open_pairs) over (partition by rounds.unit)
+                then 'audit_unfinished'
             when sum(n_graded) over (partition by rounds.unit) < greatest(least(
                 case when rounds.unit = 'pair' then 20 else {{ rankmart.fewest_audited_queries() }} end,
                 case when round_number = 0 then n_drawn else frames.n_units end
             ), 1) or n_graded = 0 then 'audit_too_small'
         end as obstacle
     from rounds
+    cross join (select avg(gold_share) as usual_gold_share, stddev_samp(gold_share) as gold_spread from queries) as usual
     left join frames on rounds.unit = frames.unit
 ),
 
