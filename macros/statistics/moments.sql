@@ -5,26 +5,40 @@
 
 
 {#- Continues a WITH clause, and selects each estimate with its standard error and degrees of freedom.
-    The CTE `scoped` has the estimate's keys and the columns of a sample. docs/statistics.md has the method. -#}
-{% macro moments() %}
+    The query `scoped` has the estimate's keys and the columns of a sample. It is large, so it is read twice
+    and never stored. docs/statistics.md has the method. -#}
+{% macro moments(scoped) %}
 {%- set keys, sum = rankmart.estimate_keys(), rankmart.exact_sum %}
-{%- set by_estimate, has_audit = 'over (partition by ' ~ keys ~ ')', rankmart.feature_is_on('audit') %}
+{%- set has_audit = rankmart.feature_is_on('audit') %}
 {%- set w = 'w' if rankmart.settings().weight or has_audit else '1' %}
 {%- set in_spread = 'case when weight_share > 0 and counted <> 0 then %s end' %}
 {%- set in_audit = 'case when weight_share > 0 and is_open and audit_weight > 0 then %s end' %}
+{%- if not has_audit %}
+    {%- set scoped = 'select plain.*, ' ~ rankmart.unaudited_columns() ~ ', ' ~ rankmart.as_text('null') ~ ' as obstacle from (' ~ scoped ~ ') as plain' %}
+{%- endif %}
 {#- Values and weights are scaled to end at 1, so that their squares fit the decimals of an exact sum. #}
+centres as (
+    select
+        {{ keys }},
+        {{ sum('value * weight_share') }} / nullif({{ sum('counted * weight_share') }}, 0) as mean,
+        max(weight_share) as largest_weight,
+        max({{ in_spread % 'value' }}) - min({{ in_spread % 'value' }}) as span,
+        {{ rankmart.exact_mean(in_audit % 'human_value') }} as human_mean
+    from ({{ scoped }}) as scoped
+    group by {{ keys }}
+),
+
 centred as (
     select
-        scoped.*,
-        {{ sum('value * weight_share', by_estimate) }} / nullif({{ sum('counted * weight_share', by_estimate) }}, 0) as mean,
-        weight_share / nullif(max(weight_share) {{ by_estimate }}, 0) as w,
-        max({{ in_spread % 'value' }}) {{ by_estimate }} - min({{ in_spread % 'value' }}) {{ by_estimate }} as span,
+        {{ keys }}, basis, obstacle, n_looks, lowest, highest, weight_share, counted, is_open, is_settled, audit_weight,
+        raw_value, value, predicted, human_value, other_value, doubt, mean, span, human_mean,
         {%- for name, value in [('n_same_value', 'human_value'), ('n_same_error', 'human_value - raw_value')] %}
         {%- set rounded = 'cast(floor((' ~ value ~ ') * 1e9 + 0.5) as ' ~ rankmart.type_name('wide_integer') ~ ')' %}
         {{ 'count(' ~ in_audit % value ~ ') over (partition by ' ~ keys ~ ', ' ~ rounded ~ ')' if has_audit else 0 }} as {{ name }},
         {%- endfor %}
-        {{ 'avg(' ~ in_audit % 'human_value' ~ ') ' ~ by_estimate if has_audit else 'human_value' }} as human_mean
-    from scoped
+        weight_share / nullif(largest_weight, 0) as w
+    from ({{ scoped }}) as scoped
+    inner join centres using ({{ keys }})
 ),
 
 sums as (
@@ -85,7 +99,7 @@ select
     {#- A prediction that is fitted to the audit errs more elsewhere, and a draw with uneven chances tends to understate its spread. #}
     case when kept_share > 1e-12 and not is_thin then sqrt(
         power(span * largest_weight / nullif(total_weight, 0), 2) * squares / kept_share
-        * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 0.4e0 * (1 - draw_size / greatest(n_audited, 1))))
+        * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 0.7e0 * (1 - draw_size / greatest(n_audited, 1))))
         + case when is_sampled then power(missed_reach / 2, 2) else 0 end
     ) end as standard_error,
     greatest(case when is_sampled then audit_size - 2 else coalesce(w1 * w1 / nullif(w2, 0), 0) - 1 end, 1) as freedom,

@@ -1,11 +1,6 @@
-{%- set columns = 'counted, n_looks, basis, obstacle, raw_value, value, predicted, human_value, doubt, other_value,'
-    ~ ' audit_weight, is_open, is_settled, lowest, highest' %}
+{%- set audit_columns = 'raw_value, predicted, human_value, doubt, counted, n_looks, obstacle, audit_weight, is_open, is_settled,' %}
 
-with samples as (
-    select * from {{ ref('int_rankmart__samples') }}
-),
-
-segments as (
+with segments as (
     select * from {{ ref('rankmart__query_segments') }}
 ),
 
@@ -30,9 +25,11 @@ members as (
     {%- endif %}
 ),
 
-scoped as (
-    select scope, dimension, segment, statistic, system_name, other_name, metric, samples.query_id, weight_share, {{ columns }}
-    from samples
+{%- set scoped %}
+    select
+        scope, dimension, segment, statistic, system_name, other_name, metric, samples.query_id, weight_share, basis, value,
+        {{ audit_columns if rankmart.feature_is_on('audit') }} other_value, lowest, highest
+    from (select * from {{ ref('int_rankmart__samples') }}) as samples
     inner join members on samples.query_id = members.query_id
 
     {%- if rankmart.feature_is_on('leaderboard') %}
@@ -54,12 +51,11 @@ scoped as (
 
     {#- What the audited queries say by themselves, without the labels of the others. #}
     select
-        'audit alone', 'all', 'all', statistic, system_name, other_name, metric, query_id, weight_share * audit_weight,
-        1, 1, basis, obstacle, raw_value, human_value, human_value, human_value, doubt / audit_weight, null,
-        audit_weight, false, true, lowest, highest
-    from samples
+        'audit alone', 'all', 'all', statistic, system_name, other_name, metric, query_id, weight_share * audit_weight, basis, human_value,
+        raw_value, human_value, human_value, doubt / audit_weight, 1, 1, obstacle, audit_weight, false, true, null, lowest, highest
+    from {{ ref('int_rankmart__samples') }}
     where audit_weight > 0 and human_value is not null
     {%- endif %}
-),
+{%- endset %}
 
-{{ rankmart.moments() }}
+{{ rankmart.moments(scoped) }}

@@ -41,8 +41,7 @@ with scoped as (
     select
         'whole' as scope, 'delta' as statistic, cast(name as text) as system_name, '' as other_name,
         'm' as metric, 'all' as dimension, 'all' as segment, 'labels' as basis,
-        cast(null as text) as obstacle, value, weight_share, 1 as counted, 1 as n_looks,
-        false as is_open, true as is_settled, {unknowns}
+        value, weight_share, {unknowns}
     from samples
 ),
 {moments};
@@ -51,7 +50,7 @@ select ci_low, ci_high, p_value, p_adjusted, min_detectable_delta, queries_neede
 from estimates left join ({power}) as detection using (system_name)
 order by cast(system_name as integer)
 """
-UNKNOWNS = "raw_value predicted human_value other_value doubt audit_weight lowest highest"
+UNKNOWNS = "other_value lowest highest"
 
 
 def t_tests(samples, weights=None, target="duckdb", request=None, **settings):
@@ -69,7 +68,7 @@ def t_tests(samples, weights=None, target="duckdb", request=None, **settings):
     script = STEPS.format(
         no_rows=macros.literal_rows(MODELS["int_rankmart__resampled"].columns),
         unknowns=", ".join(f"cast(null as float8) as {name}" for name in UNKNOWNS.split()),
-        moments=macros.moments(),
+        moments=macros.moments("select * from scoped"),
         estimates=macros.estimates(
             "moments",
             "(select 0 as input_hash) as input",

@@ -17,7 +17,7 @@ TABLES = (
     " leaderboard pair_comparisons holdout segment_comparisons query_contributions result_changes"
     " missed_documents query_overlap overlap"
     " position_bias click_rates online_metrics online_comparisons"
-    " history_verdicts history_gate query_facts"
+    " history_verdicts history_gate query_facts estimates audit_rounds"
 )
 
 

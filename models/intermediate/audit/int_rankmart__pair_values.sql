@@ -1,8 +1,8 @@
 {{ config(enabled=rankmart.feature_is_on('audit')) }}
 {%- set settings, sum = rankmart.settings(), rankmart.exact_sum %}
 {%- set counts_all = rankmart.literal(settings.nothing_relevant == 'zero') %}
-{%- set alike = 'over (partition by metric, label_grade)' %}
-{%- set alike_here = 'over (partition by metric, label_grade, query_id)' %}
+{%- set alike = 'over (partition by metric, label_grade, is_promising)' %}
+{%- set alike_here = 'over (partition by metric, label_grade, is_promising, query_id)' %}
 
 {#- Where there is also an audit of whole queries, the one with more grades is used. #}
 with audit as (
@@ -57,8 +57,8 @@ terms as (
     {%- endfor %}
 ),
 
-{#- What people gave to pairs with the same label predicts a pair's worth, and its chance of having any.
-    The pair's own query has no say in that, or the estimate would be biased. #}
+{#- What people gave to pairs with the same label predicts a pair's worth, and its chance of having any. Queries in
+    which the labels find nothing are kept apart. The pair's own query has no say in that, or the estimate would be biased. #}
 pairs as (
     select
         distinct_pairs.*,
@@ -69,7 +69,12 @@ pairs as (
         ) / (count(human_worth) {{ alike }} - count(human_worth) {{ alike_here }} + 2)
         else {{ of % 'label_worth' }} end as {{ name }}{{ ',' if loop.first }}
         {%- endfor %}
-    from (select distinct metric, query_id, doc_id, label_grade, is_open, label_worth, human_worth from terms) as distinct_pairs
+    from (
+        select distinct
+            metric, query_id, doc_id, label_grade, is_open, label_worth, human_worth,
+            coalesce(max(label_worth) over (partition by metric, query_id) > 0, false) as is_promising
+        from terms
+    ) as distinct_pairs
 ),
 
 {#- A query is in a mean to the extent that it is likely to have something relevant. #}

@@ -14,4 +14,4 @@ scoped as (
     {%- endif %}
 ),
 
-{{ rankmart.moments() }}
+{{ rankmart.moments('select * from scoped') }}

@@ -125,4 +125,4 @@ def _graded(results: Results) -> pl.DataFrame:
         f" from {results.ref('rankmart__audit_pairs')}"
         " where grade is not null and round_number is not null"
     )
-    return rows.cast({**_ROWS, "unit": pl.String, "round_number": pl.Int32})
+    return rows.cast(_ROWS).cast({"unit": pl.String, "round_number": pl.Int32})
