@@ -174,3 +174,8 @@ def test_a_list_of_one_pair_is_not_taken_for_a_grade(reader):
     assert reader.one("pairs", "q1 0 d7").votes.select("query_id", "doc_id").rows() == [
         ("q1", "d7")
     ]
+
+
+def test_a_sheet_keeps_its_draw_whatever_the_case_of_its_header(reader):
+    sheet = "Query ID,Doc ID,Searched For,Grade,Draw\nq,a,sofa,2,r001q\nq,b,sofa,?,r001q\n"
+    assert reader.one("audit", sheet).votes.select("doc_id", "draw").rows() == [("a", "r001q")]

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from rankmart.inputs.columns import name_key
 from rankmart.inputs.numbers import to_floats
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import as_numbers
 from rankmart.inputs.table import Table, counted, first_where, listing, pair_text, shown
 
-# Only the sheets of `audit` and `queue` have this column.
-SHEET_COLUMN = "searched_for"
 _WRITTEN = pl.col("grade")
 _NUMBER = pl.col("number")
 # Only for suggestions: what a label is worth is the user's decision.
@@ -52,10 +51,15 @@ class Scale(NamedTuple):
         return self._replace(asked_as=self.name).flag(entries)
 
 
+def is_our_sheet(table: Table) -> bool:
+    """Only the sheets of `audit` and `queue` have the column searched_for."""
+    return "searchedfor" in map(name_key, table.names)
+
+
 def gold_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
     """The grades of votes that all have a label. A map, if there is one, must cover them all."""
     # Our sheets are graded from 0 to 3, whatever the scale of the other files.
-    is_sheet = SHEET_COLUMN in table.names and scale.asked_as in (None, "qrels", "audit")
+    is_sheet = is_our_sheet(table) and scale.asked_as in (None, "qrels", "audit")
     votes = _with_numbers(table, votes, scale, maps_numbers=not is_sheet)
     _require_numbers(table, votes, scale)
     if is_sheet and scale.grade_map and (row := first_where(votes, _NUMBER > 3)):

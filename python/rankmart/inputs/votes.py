@@ -10,7 +10,7 @@ import polars as pl
 from rankmart.inputs.cells import as_text, by_role, require, split_by
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.dataset import VOTES, Dataset
-from rankmart.inputs.grades import SHEET_COLUMN, Scale, gold_grades, judge_grades
+from rankmart.inputs.grades import Scale, gold_grades, is_our_sheet, judge_grades
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import conflicting_votes
 from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
@@ -33,13 +33,13 @@ def read_gold(
     votes = votes.with_columns(pl.col("rater").replace("", rater))
     if is_audit and (draws := [name for name in table.names if name_key(name) == "draw"]):
         votes = votes.with_columns(draw=as_text(table.rows[draws[0]]).gather(votes["row"]))
-    if SHEET_COLUMN in table.names:
+    if is_our_sheet(table):
         votes = votes.with_columns(pl.col("grade").replace(["?", "؟"], None))
     labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
     if labelled.is_empty():
         raise table.error("every grade is blank. Check that this is the right file and column.")
     if n_blank := rows.height - labelled["row"].n_unique():
-        unsure = " or a ?" * (SHEET_COLUMN in table.names)
+        unsure = " or a ?" if is_our_sheet(table) else ""
         table.note(f"no label comes from {counted(n_blank, 'row')} with a blank grade{unsure}.")
     require(table, labelled, "query_id")
     require(table, labelled, "doc_id")

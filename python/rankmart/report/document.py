@@ -113,6 +113,8 @@ def _standing(row: Record) -> list[str]:
     against = ["baseline" if row["is_baseline"] else "-", "", "", ""]
     if c := row["comparison"]:
         outcomes = "/".join(count(c[name]) for name in ("wins", "ties", "losses"))
+        if c["verdict_basis"] == "audit":
+            outcomes += " by the labels"
         delta = [number(c["delta"], signed=True), interval(c, signed=True)]
         against = [*delta, p_value(c["p_adjusted"]), outcomes]
     mean = [number(row["mean"]), interval(row)]

@@ -11,7 +11,7 @@ from rankmart.inputs import limits
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.formats.archives import DAMAGE
 from rankmart.inputs.formats.headers import Header, Row, find_header
-from rankmart.inputs.grades import SHEET_COLUMN
+from rankmart.inputs.grades import is_our_sheet
 from rankmart.inputs.table import PLACE, Table, listing, no_rows, refusal, trimmed
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def read_workbook(path: Path, label: str, vocabulary: Vocabulary) -> Table:
         problem = f"is a damaged workbook ({str(error).splitlines()[0]}). Save it again, or as CSV."
         raise refusal(label, problem) from error
     table = header.table(label, cells, "row")
-    if len(book.sheet_names) > 1 and SHEET_COLUMN not in table.names:
+    if len(book.sheet_names) > 1 and not is_our_sheet(table):
         table.note(f"only the sheet {sheet!r} is read.")
     if pads_with_zeros:
         table.note(
