@@ -15,8 +15,8 @@ from rankmart.common.settings import DEFINITIONS, flag_name
 from rankmart.warehouse.engine.graph import MODELS
 
 _MAIN_TABLES = (
-    "comparisons system_metrics segment_metrics query_metrics query_deltas gate cautions evidence estimates"
-    " coverage results labels queries trend history evaluations"
+    "comparisons system_metrics segment_metrics query_metrics query_deltas gate cautions evidence"
+    " estimates coverage results labels queries trend history evaluations"
 )
 MARK = "<!-- The rest is written by `make reference`. -->\n"
 

@@ -34,7 +34,7 @@ jobs:
             --queries eval/queries.tsv --docs eval/docs.jsonl
             --judge openai=gpt-4o-mini --max-cost 2
             ${{ secrets.OPENAI_API_KEY == '' && '--max-judgments 0' || '' }}
-            --max-drop 0.01 --significant-only
+            --max-drop 0.01
           compare-with-base: true
           enforce: ${{ github.event_name == 'pull_request' }}
 

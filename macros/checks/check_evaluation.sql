@@ -62,8 +62,13 @@
 {% endmacro %}
 
 
-{#- Settings are stored and shown in reports, so a spec must hold no secret. -#}
+{#- Settings are stored and shown in reports, so a spec must hold no secret. An address may have only parts that cannot be one. -#}
 {% macro check_judge_specs(specs) %}
+    {% for address in modules.re.findall('(?i)base_url *= *([^,]*)', specs | join(',')) if execute
+        and not modules.re.fullmatch('([a-zA-Z]+://)?([-.\\w]+|\\[[0-9a-fA-F:]+\\])(:[0-9]+)?(/[-./\\w]*)?([?]api-version=[-.\\w]+)? *', address) %}
+        {{ rankmart.refuse('The base_url of a judge may have only a host, a port, a path and an api-version, because it is stored with the results.'
+            ~ ' If it holds a key or a password, put the whole address in the environment variable OPENAI_BASE_URL.', 'settings') }}
+    {% endfor %}
     {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|api_key_env=[^,]*(-|[a-z0-9]{20})', spec) %}
         {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME.', 'settings') }}
     {% endfor %}

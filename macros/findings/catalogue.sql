@@ -192,6 +192,8 @@
     'metric:ungraded_could_decide': ['inconclusive', '{summary}, but results without a human grade could move it by {doubt:decimal}, across the limit.'
         ' `rankmart audit --budget 0` writes those of this evaluation. To have the results of a reference graded, give its run as the baseline.'],
     'metric:audit_too_weak': ['inconclusive', '{summary}, but the labels break the limit, and {n_audited} audited queries are too few to rule that out. Audit more.'],
+    'metric:likely_drop': ['inconclusive', '{summary}, past the limit of {allowed:decimal}. That is not significant (adjusted p {p_text}), but a one-sided test'
+        ' of this system alone finds the drop. Add queries, or evaluate with fewer candidates.'],
     'metric:broken': ['fail', '{summary}, past the limit of {allowed:decimal}.'],
     'metric:broken/tested': ['fail', '{summary}, past the limit of {allowed:decimal} (adjusted p {p_text}).'],
     'metric:broken/floor': ['fail', '{summary}, under the floor of {limit_value:decimal}.'],

@@ -211,7 +211,7 @@
     },
     'significant_only': {
         'kind': 'boolean', 'default': False, 'gate': True,
-        'help': 'Let a drop pass unless its adjusted p-value is at most alpha.',
+        'help': 'Let a drop past its limit pass if no test finds it at alpha.',
     },
     'min_kappa': {
         'kind': 'rules', 'default': [], 'gate': True,

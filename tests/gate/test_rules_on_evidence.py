@@ -110,7 +110,16 @@ CASES = [
 ]
 CASES_UNDER_SIGNIFICANT_ONLY = [
     (delta(-0.05) | POWERFUL | {"p_adjusted": 0.05}, "fail", "adjusted p = 0.0500"),
-    (delta(-0.05) | POWERFUL | {"p_adjusted": 0.06}, "pass", "not significant"),
+    (
+        delta(-0.05) | POWERFUL | {"p_adjusted": 0.12, "p_one_sided": 0.06},
+        "pass",
+        "not significant",
+    ),
+    (
+        delta(-0.05) | POWERFUL | {"p_adjusted": 0.5, "p_one_sided": 0.05},
+        "inconclusive",
+        "one-sided",
+    ),
     (delta(-0.05) | POWERFUL | {"p_adjusted": None}, "inconclusive", "can be tested"),
     (delta(-0.05) | {"n_differing": 3, "effective_size": 3.0}, "inconclusive", "Only 3 queries"),
     ({"n_weighted": 4}, "inconclusive", "With 4 queries"),
@@ -128,7 +137,7 @@ def test_each_condition(decide, cases, settings):
 
 @pytest.mark.parametrize("significant_only", [False, True])
 def test_no_unknown_turns_a_fail_into_a_pass(decide, sound_row, significant_only):
-    failing = delta(-0.2) | POWERFUL | {"p_adjusted": 0.001}
+    failing = delta(-0.2) | POWERFUL | {"p_adjusted": 0.001, "p_one_sided": 0.0005}
     # These two say what the rule is. They are not measurements, so they are never unknown.
     columns = [name for name in sound_row.columns if name not in ("wants_higher", "kind")]
     changes = [failing, *(failing | {name: None} for name in columns)]

@@ -1,4 +1,4 @@
-"""The folders of ../shared/defaults, in which default settings once gave a wrong verdict."""
+"""Folders of ../shared/defaults, on which default settings must be right and safe."""
 
 import json
 import shutil
@@ -11,7 +11,8 @@ from rankmart.cli import main
 from support.commands import rows
 from support.shared import SHARED
 
-CASES = sorted(folder.name for folder in (SHARED / "defaults").glob("*audit-*"))
+KINDS = ["*audit-*", "*-a-drop", "*-significant-drop", "control-noise", "output-*", "password-*"]
+CASES = sorted(folder.name for kind in KINDS for folder in (SHARED / "defaults").glob(kind))
 
 
 def test_the_cases_are_found(shared):

@@ -15,7 +15,9 @@ of_rules as (
     select
         subjects.rule, subjects.system_name, subjects.segment,
         value as estimate, basis, obstacle, doubt, p_value, standard_error, freedom, n_looks, n_weighted, n_differing, effective_size,
-        count(*) over (partition by subjects.rule) as n_tests
+        count(*) over (partition by subjects.rule) as n_tests,
+        {#- This one is adjusted only for the system's own segments, so that no other system can raise it. #}
+        p_value / 2 * count(*) over (partition by subjects.rule, subjects.system_name) as p_one_sided
     from (select * from {{ ref('int_rankmart__gate_subjects') }}) as subjects
     inner join estimates
         on

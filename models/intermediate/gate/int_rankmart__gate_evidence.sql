@@ -52,7 +52,7 @@ select
     {#- The sample is that of this evaluation, whatever it is compared with. #}
     own.n_intended, own.n_not_sampled, own.busy_not_sampled_share,
     coalesce(not subjects.is_drop and own.value < coalesce(estimates.estimate, 1) - 1e-12, false) as counts_zeros,
-    estimates.basis, estimates.obstacle, estimates.doubt, estimates.p_adjusted, estimates.n_tests,
+    estimates.basis, estimates.obstacle, estimates.doubt, estimates.p_adjusted, estimates.p_one_sided, estimates.n_tests,
     estimates.n_weighted, estimates.n_differing, estimates.effective_size, estimates.critical_delta, estimates.min_detectable_delta,
     reference.kept_depth, reference.n_shared_queries, reference.n_reference_queries,
     coalesce(repeats.n_repeats, 0) + coalesce(their_repeats.n_repeats, 0) as n_repeats,

@@ -69,6 +69,7 @@ select
             then 'missing_could_decide'
         when basis = 'audit' and raw_loss > allowed + 1e-12 and coalesce(audited_worst_loss > allowed + 1e-12, true) then 'audit_too_weak'
         when keeps_limit then 'holds'
+        when is_tested and coalesce(p_one_sided <= {{ alpha }}, true) then 'likely_drop'
         when is_tested and not is_significant then 'not_significant'
         else 'no_value'
     end as code

@@ -38,7 +38,7 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     render = {"json": as_json, "markdown": as_markdown, "junit": as_junit}.get(form)
     if output and not render:
         raise SettingsError("--output needs a --format: json, markdown or junit.")
-    verdicts = apply_gate(arguments)
+    verdicts = apply_gate(arguments, output)
     warn_only = json.loads(verdicts[0]["settings"]).get("warn_only", False)
     if render and not output:
         say(render(verdicts))

@@ -58,7 +58,7 @@ def sample(output: str | None = None, **arguments: Any) -> None:
     ending = Path(output).suffix.lower() if output else ".csv"
     if ending not in (".csv", ".tsv", ".jsonl", ".parquet"):
         raise SettingsError(f"--output {output} must end in .csv, .tsv, .jsonl or .parquet.")
-    drawn, n_population = preparation.sample(arguments)
+    drawn, n_population = preparation.sample(arguments, Path(output) if output else None)
     if output is None:
         write_data(without_formulas(drawn).write_csv())
     else:

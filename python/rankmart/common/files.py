@@ -1,7 +1,8 @@
 """Writes the files that users ask for, and reads their texts."""
 
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,11 +13,44 @@ from rankmart.errors import InputError
 
 # What an id in a TREC file cannot hold.
 UNFIT_FOR_TREC = {"query": r"\s|^#", "document": r"\s"}
+_LEDGER_START = re.compile(rb'\{"format": \d+, "call_id"')
+
+
+def _first_bytes(path: Path) -> bytes:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(64)
+    return b""
+
+
+def is_database(path: Path) -> bool:
+    return _first_bytes(path)[8:12] == b"DUCK"
+
+
+def refuse_to_replace(output: Path, inputs: Iterable[str]) -> None:
+    """Refuses an output that is one of these input files, under any spelling of its path."""
+    for name in inputs:
+        with suppress(OSError, ValueError):
+            if output.samefile(Path(name).expanduser()):
+                raise InputError(
+                    f"{output} is an input of the evaluation, and stays as it is."
+                    " Name another file."
+                )
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write to, which then takes the place of `path` whole or not at all."""
+def replacing(path: Path, may_be_database: bool = False) -> Iterator[Path]:
+    """Yields a path to write to, which then takes the place of `path` whole or not at all.
+
+    It never replaces a ledger. It replaces a database only if the caller has checked which it is.
+    """
+    if _LEDGER_START.match(_first_bytes(path)):
+        raise InputError(
+            f"{path} is a ledger of paid calls, and stays as it is. Name another file."
+        )
+    if is_database(path) and not may_be_database:
+        raise InputError(f"{path} is a database, and stays as it is. Name another file.")
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -124,6 +124,8 @@ def _public(url: str) -> str:
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        # A password with a / in it would pass for the start of the path.
+        is_valid = is_valid and "@" not in parts.path
     except ValueError:
         is_valid = False
     if not is_valid:

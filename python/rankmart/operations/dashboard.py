@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl
 
 import yaml
 
@@ -18,16 +18,23 @@ from rankmart.warehouse.connection import MASKED_PASSWORD
 from rankmart.warehouse.location import find_target
 from rankmart.warehouse.results import Results
 
+_SAFE_ADDRESS = re.compile(
+    rf"[\w+]+://(?:[\w.%+-]+(?::{MASKED_PASSWORD})?@)?(?:[\w.-]*|\[[\da-fA-F:]+\])(?::\d+)?"
+    r"(?:/[^?#@;=]*)?(?:\?(?P<options>[^#]*))?"
+)
+_SAFE_OPTIONS = (
+    *("access_mode", "application_name", "catalog", "charset", "connect_timeout"),
+    *("credentials_path", "database", "host", "http_path", "http_scheme", "location", "port"),
+    *("private_key_file", "role", "schema", "sslmode", "sslrootcert", "warehouse"),
+)
+
 
 def write_dashboard(output: Path, uri: str | None, location: Mapping[str, Any]) -> list[Path]:
     """Returns the bundle's path, and on DuckDB that of the copy which it reads."""
     if output.suffix.lower() != ".zip":
         raise SettingsError(f"--output {output} must end in .zip, as Superset imports only that.")
-    if uri and _holds_secret(uri):
-        raise SettingsError(
-            f"--uri must hold no password or key. Write {MASKED_PASSWORD} as the password, and"
-            " Superset asks for it."
-        )
+    if uri:
+        _refuse_unless_safe(uri)
     with find_target(**location).connect(read_only=True) as connection:
         results = Results(connection)
         results.require("rankmart__query_facts", "`rankmart dashboard`")
@@ -55,9 +62,20 @@ def write_dashboard(output: Path, uri: str | None, location: Mapping[str, Any]) 
     return [output, *copies]
 
 
-def _holds_secret(uri: str) -> bool:
-    is_in_query = re.search(r"(?i)[?&][\w.]*(password|secret|token|key)\w*=", uri)
-    return bool(is_in_query) or urlsplit(uri).password not in (None, MASKED_PASSWORD)
+def _refuse_unless_safe(uri: str) -> None:
+    """The address is written to the bundle, so it may have only parts that cannot hold a secret."""
+    found = _SAFE_ADDRESS.fullmatch(uri)
+    if not found:
+        raise SettingsError(
+            "--uri must look like SCHEME://USER@HOST:PORT/DATABASE, and hold no password or key."
+            f" Write {MASKED_PASSWORD} as the password, and Superset asks for it."
+        )
+    options = parse_qsl(found["options"] or "", keep_blank_values=True)
+    if any(name.lower() not in _SAFE_OPTIONS or {*value} & {*";=@"} for name, value in options):
+        raise SettingsError(
+            "--uri has an option that may hold a password or a key. Add that in Superset after"
+            f" the import. The bundle can hold only these: {', '.join(_SAFE_OPTIONS)}."
+        )
 
 
 def _datasets(results: Results, is_copied: bool) -> dict[str, str]:

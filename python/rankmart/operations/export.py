@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from rankmart.common.files import UNFIT_FOR_TREC, replacing, write_spreadsheet_csv
+from rankmart.common.files import (
+    UNFIT_FOR_TREC,
+    refuse_to_replace,
+    replacing,
+    write_spreadsheet_csv,
+)
 from rankmart.errors import InputError, SettingsError
 from rankmart.operations.history_transfer import standalone
 from rankmart.warehouse.connection import Connection
@@ -16,6 +21,7 @@ from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.format_version import EXPORT_MARK, FORMAT_VERSION
 from rankmart.warehouse.location import find_target
 from rankmart.warehouse.results import Results
+from rankmart.warehouse.store import Store
 
 _FORMAT_OF_ENDING = {
     ".duckdb": "duckdb",
@@ -55,7 +61,8 @@ def export_tables(
     connection: Connection, output: Path, form: str, names: Sequence[str], judge: str | None
 ) -> list[Path]:
     results = Results(connection)
-    tables = _chosen_tables(names, results)
+    tables, inputs = _chosen_tables(names, results), Store(connection).source_files()
+    refuse_to_replace(output, inputs)
     if judge and form != "qrels":
         raise SettingsError("--judge picks whose grades go into qrels. Add --format qrels.")
 
@@ -77,7 +84,10 @@ def export_tables(
         return [output]
     if form == "duckdb":
         _refuse_other_file(output)
-        with replacing(output) as file, open_file(file, read_only=False, is_portable=True) as copy:
+        with (
+            replacing(output, may_be_database=True) as file,
+            open_file(file, read_only=False, is_portable=True) as copy,
+        ):
             copy.append(copy.table(EXPORT_MARK), pl.DataFrame({"format_version": [FORMAT_VERSION]}))
             for table in tables:
                 copy.append(copy.table(table), read(table))
@@ -91,6 +101,8 @@ def export_tables(
     if output.suffix.lower() == f".{form}" and not is_one_file:
         raise SettingsError(f"{output} can hold one table. Add --table NAME, or name a folder.")
     paths = [output if is_one_file else output / f"{table}.{form}" for table in tables]
+    for path in paths:
+        refuse_to_replace(path, inputs)
     for table, path in zip(tables, paths, strict=True):
         with replacing(path) as file:
             if form == "csv":

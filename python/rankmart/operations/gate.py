@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from rankmart.common.files import refuse_to_replace
 from rankmart.common.macros import Macros
 from rankmart.common.settings import (
     GATE_SETTINGS,
@@ -16,13 +18,17 @@ from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import Results
+from rankmart.warehouse.store import Store
 
 
-def apply_gate(arguments: Mapping[str, Any]) -> list[dict[str, Any]]:
+def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list[dict[str, Any]]:
+    """Returns the verdicts. `output` is the file that the caller means to write them to."""
     location, given = split_location(arguments)
     flags, target = checked_settings(given), find_target(**location)
     with target.connect(read_only=True) as connection:
         results = Results(connection)
+        if output:
+            refuse_to_replace(output, Store(connection).source_files())
         last, verdicts = results.settings, results.verdicts()
         if loaded := results.later_loads():
             raise SettingsError(

@@ -1,8 +1,8 @@
 """Takes evaluations out of one database's history, and into another's."""
 
-from contextlib import suppress
 from pathlib import Path
 
+from rankmart.common.files import is_database
 from rankmart.errors import InputError
 from rankmart.operations.history import EVALUATIONS, evaluations
 from rankmart.warehouse.connection import Connection
@@ -21,7 +21,8 @@ _CONTENTS = [
 
 def import_reference(connection: Connection, name: str, suite: str) -> str:
     """If `name` is a database file, imports its last evaluation of the suite and returns its id."""
-    if not name.endswith((".duckdb", ".db")) and not _is_database(Path(name)):
+    # Any other file may just share its name with a branch.
+    if not name.endswith((".duckdb", ".db")) and not is_database(Path(name)):
         return name
     if not Path(name).is_file():
         raise InputError(
@@ -35,13 +36,6 @@ def import_reference(connection: Connection, name: str, suite: str) -> str:
         raise InputError(
             f"{name} is damaged or is no database ({error.cause}). Fetch or export it again."
         ) from error
-
-
-def _is_database(path: Path) -> bool:
-    """Any other file may just share its name with a branch."""
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"
-    return False
 
 
 def _import_last(connection: Connection, name: str, suite: str) -> str:

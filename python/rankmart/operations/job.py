@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from rankmart.common.files import refuse_to_replace
 from rankmart.common.interrupts import interrupted_by_sigterm
 from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings, read_settings_file, size_in_bytes
@@ -87,6 +89,14 @@ class Job:
         """The kinds of input that a project's relations supply, beside the files."""
         macros, replaced = self._macros(), self._named_kinds()
         return [kind for kind in KINDS if kind not in replaced and macros.suite_var(kind)]
+
+    def refuse_to_replace_an_input(self, output: Path) -> None:
+        """Covers the files that this command names. Without any, it covers the current inputs."""
+        files = [source.label for _, source in self._sources]
+        if not files:
+            with self.target.connect(read_only=True) as connection:
+                files = Store(connection).source_files()
+        refuse_to_replace(output, files)
 
     def store(self, connection: Connection) -> Store:
         return Store(connection, self.settings["suite"])

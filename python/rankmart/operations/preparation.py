@@ -55,7 +55,7 @@ def validate(arguments: Mapping[str, Any]) -> list[Finding]:
     return refusals + found
 
 
-def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
+def sample(arguments: Mapping[str, Any], output: Path | None = None) -> tuple[pl.DataFrame, int]:
     """The sampled queries with all their columns, and the size of the population."""
     with tempfile.TemporaryDirectory(prefix="rankmart-") as scratch:
         job = Job(arguments)
@@ -67,6 +67,8 @@ def sample(arguments: Mapping[str, Any]) -> tuple[pl.DataFrame, int]:
             population = connection.ref("int_rankmart__population")
             size = connection.rows(f"select count(*) from {population}").values[0][0]
             drawn = scored_queries(connection)
+        if output:
+            job.refuse_to_replace_an_input(output)
     if not size:
         raise InputError("There are no queries to draw from. Name them with --queries FILE.")
     if job.settings["sample_weight"]:

@@ -3,13 +3,14 @@
 import json
 from pathlib import Path
 
-from rankmart.common.files import replacing
+from rankmart.common.files import refuse_to_replace, replacing
 from rankmart.common.formatting import printable_values
 from rankmart.report.document import as_markdown
 from rankmart.report.drilldown import read_contributions, read_disagreements, read_drilldown
 from rankmart.report.page import as_html
 from rankmart.report.summary import Summary, published, read_summary
 from rankmart.warehouse.results import Results
+from rankmart.warehouse.store import Store
 
 
 def html_report(results: Results, summary: Summary) -> str:
@@ -31,6 +32,8 @@ def write_report(results: Results, folder: Path) -> list[Path]:
         "report.json": json.dumps(published(summary), ensure_ascii=False, indent=2, allow_nan=False)
         + "\n",
     }
+    for name in contents:
+        refuse_to_replace(folder / name, Store(results.connection).source_files())
     for name, content in contents.items():
         with replacing(folder / name) as draft:
             draft.write_text(content, encoding="utf-8", newline="\n")

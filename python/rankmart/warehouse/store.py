@@ -176,6 +176,13 @@ class Store:
         query = f"select distinct suite from {self._current_selections()} where load_id is not null"
         return sorted(suite for (suite,) in self._connection.rows(query).values)
 
+    def source_files(self) -> list[str]:
+        """The paths of the current inputs of every suite, as they were given."""
+        if not self.exists:
+            return []
+        query = f"select source_file from {self._current_selections()} where load_id is not null"
+        return [path for (path,) in self._connection.rows(query).values]
+
     def _current_selections(self) -> str:
         return f"({macros_on(self._connection).current_selections()}) as current_selections"
 
