@@ -99,7 +99,7 @@ select
     {#- A prediction that is fitted to the audit errs more elsewhere, and a draw with uneven chances tends to understate its spread. #}
     case when kept_share > 1e-12 and not is_thin then sqrt(
         power(span * largest_weight / nullif(total_weight, 0), 2) * squares / kept_share
-        * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 0.7e0 * (1 - draw_size / greatest(n_audited, 1))))
+        * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 1 - draw_size / greatest(n_audited, 1)))
         + case when is_sampled then power(missed_reach / 2, 2) else 0 end
     ) end as standard_error,
     greatest(case when is_sampled then audit_size - 2 else coalesce(w1 * w1 / nullif(w2, 0), 0) - 1 end, 1) as freedom,
