@@ -96,8 +96,8 @@ rivals as (
 
 hints as (
     select
-        '{{ " (see --column)" if is_cli }}' as column_hint,
-        '{{ ", with --column query_id=NAME for the column that holds it" if is_cli }}' as text_hint
+        {{ rankmart.literal(' (see --column)' if is_cli else '') }} as column_hint,
+        {{ rankmart.literal(', with --column query_id=NAME for the column that holds it' if is_cli else '') }} as text_hint
 ),
 
 unjoined as (
