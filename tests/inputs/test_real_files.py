@@ -74,14 +74,16 @@ def test_a_quepid_snapshot_has_ratings_of_its_own(reader, products):
         for query in json.loads(path.read_text(encoding="utf-8"))["queries"]
         for doc_id, grade in query["ratings"].items()
     ]
-    assert reader.one("qrels", path).votes.drop("rater", "exact_grade").rows() == sorted(rated)
+    assert reader.one("qrels", path).votes.drop("rater", "exact_grade", "draw").rows() == sorted(
+        rated
+    )
 
 
 def test_chorus_raters(reader, products):
     path = products / "chorus-three-raters.csv"
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert reader.one("qrels", path).votes.drop("exact_grade").rows() == sorted(
+    assert reader.one("qrels", path).votes.drop("exact_grade", "draw").rows() == sorted(
         (row["query"], row["docid"], name, int(row[name]), name == "final_rating")
         for row in rows
         for name in row

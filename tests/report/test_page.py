@@ -95,7 +95,7 @@ def test_37_systems_with_judges_and_an_audit(trec, open_report):
     expect(page.get_by_text("Gate: fail")).to_be_in_viewport()
     expect(page.locator(".card h2:visible").first).to_have_text("UNH_exDL_bm25")
     scores = page.locator("#scores table:visible").first
-    expect(scores.get_by_text("by the labels")).to_have_count(37 + 36)
+    expect(scores.locator("tbody").get_by_text("by the labels")).to_have_count(37 + 36)
     scores.get_by_role("button", name="Delta").click()
     expect(scores.locator("tbody th").nth(0)).to_have_text("UNH_exDL_bm25")
     expect(drawn(page, "#agreement").locator(".role-mark.mark-symbol path")).to_have_count(5)

@@ -48,6 +48,7 @@ later as (
         settings.pool_depth,
         cast({{ rankmart.history_depth(settings) }} as integer) as history_depth,
         {{ rankmart.as_text('null') }} as caveat,
+        {{ 'true' if rankmart.cli_request() or rankmart.runs_python() or settings.test == 't' else 'false' }} as has_statistics,
         false as has_no_reference
     from (select * from {{ ref('rankmart__settings') }}) as settings
 ),
