@@ -1,6 +1,7 @@
 """The page in real Chromium."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -89,6 +90,14 @@ def test_searching_sorting_and_the_chart(demo, open_report):
     expect(page.locator("#detail .facts")).to_contain_text("mrr")
 
 
+def test_kappa_is_charted_against_tau(dl2019, open_report):
+    runs = [word for run in sorted((dl2019 / "runs").iterdir())[::12] for word in ("--run", run)]
+    labels = ("--qrels", dl2019 / "qrels.txt", "--judgments", dl2019 / "judges")
+    cli("evaluate", *runs, *labels, "--metric", "ndcg@10", "--output", ".")
+    page = open_report(Path.cwd())
+    expect(drawn(page, "#agreement").locator(".role-mark.mark-symbol path")).to_have_count(5)
+
+
 def test_37_systems_with_judges_and_an_audit(trec, open_report):
     page = open_report(trec)
     assert sections(page) == ["Gate", "Scores", "Queries", "Judges", "Disagreements", "Reproduce"]
@@ -98,7 +107,8 @@ def test_37_systems_with_judges_and_an_audit(trec, open_report):
     expect(scores.locator("tbody").get_by_text("by the labels")).to_have_count(37 + 36)
     scores.get_by_role("button", name="Delta").click()
     expect(scores.locator("tbody th").nth(0)).to_have_text("UNH_exDL_bm25")
-    expect(drawn(page, "#agreement").locator(".role-mark.mark-symbol path")).to_have_count(5)
+    # Gold covers the systems unevenly, so there is no tau to chart.
+    expect(page.locator("#agreement")).to_have_count(0)
     expect(page.locator(".matrix")).to_have_count(5)
 
     scores.get_by_role("link", name="idst_bert_p1").click()
