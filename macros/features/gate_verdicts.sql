@@ -46,6 +46,7 @@ rules as (
 qualified as (
     select
         verdicts.*,
+        {#- The outer join below compares this constant, because some warehouses need an equality there. #}
         1 as may_be_doubted,
         coalesce(metrics.family <> 'scorer', false) as rests_on_grades,
         {#- The baseline is also the system that a floor passes over. #}

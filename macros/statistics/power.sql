@@ -14,13 +14,13 @@
             case when point = 'own step' then freedom when point in ('first step', 'power') then greatest(effective_size - 1, 1) else 1e8 end as freedom,
             case
                 when point in ('power', 'normal power') then 0.4e0
-                else {{ alpha }} / (n_looks * n_looks) / case when point = 'own step' then n_opefamily_size else family_size end
+                else {{ alpha }} / (n_looks * n_looks) / case when point = 'own step' then n_remaining_tests else family_size end
             end as level
         from (
             select
                 tests.*,
                 count(*) {{ by_family }} as family_size,
-                {{ rankmart.count_where('p_adjusted > ' ~ alpha) }} {{ by_family }} + case when p_adjusted > {{ alpha }} then 0 else 1 end as n_opefamily_size
+                {{ rankmart.count_where('p_adjusted > ' ~ alpha) }} {{ by_family }} + case when p_adjusted > {{ alpha }} then 0 else 1 end as n_remaining_tests
             from {{ rows }} as tests
             where p_adjusted is not null
         ) as tests

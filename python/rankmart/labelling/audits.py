@@ -93,6 +93,7 @@ class Rounds:
         return self._open.select(PAIR).join(drawn, keys)
 
     def _still_valid(self) -> pl.DataFrame:
+        """Returns the stored pairs whose round drew from the units that are open today."""
         return self._stored.filter(draw_field("frame") == self._frame).join(
             self._open, PAIR, how="semi"
         )

@@ -13,7 +13,8 @@ PAIR = ["query_id", "doc_id"]
 KEYS = {"pair": PAIR, "query": ["query_id"]}
 # This share of a draw is spread evenly, so that every unit has a chance and means are corrected.
 _EVEN_SHARE = 0.3
-# A round can do without the earlier ones if their units had less than this share of all claims.
+# A round can be used without the earlier sheets if their units had less than this share of the
+# total chance of being drawn.
 _NEGLIGIBLE_SHARE = 0.1
 _FIELDS = macro_constant("audit/draws.sql", "draw_fields")
 

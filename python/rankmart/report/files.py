@@ -32,8 +32,9 @@ def write_report(results: Results, folder: Path) -> list[Path]:
         "report.json": json.dumps(published(summary), ensure_ascii=False, indent=2, allow_nan=False)
         + "\n",
     }
+    inputs = Store(results.connection).source_files()
     for name in contents:
-        refuse_to_replace(folder / name, Store(results.connection).source_files())
+        refuse_to_replace(folder / name, inputs)
     for name, content in contents.items():
         with replacing(folder / name) as draft:
             draft.write_text(content, encoding="utf-8", newline="\n")
