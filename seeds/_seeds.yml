@@ -19,6 +19,11 @@ seeds:
     config:
       enabled: *enabled
       column_types: {query_id: *text, doc_id: *text, grade: integer}
+  - name: rankmart_demo_judgments
+    description: A model's recorded votes on the demo's top results and gold pairs.
+    config:
+      enabled: *enabled
+      column_types: {judge_name: *text, query_id: *text, doc_id: *text, grade: integer}
   - name: rankmart_demo_runs
     description: The demo's three systems, as scripts/rank_demo.py ranks them.
     config:

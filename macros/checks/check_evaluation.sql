@@ -4,6 +4,7 @@
     {% set recorded_votes = ref('stg_rankmart__recorded_votes') if rankmart.feature_is_on('judges') else none %}
     {% set scorers = rankmart.ordered_scorers() %}
     {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
+    {% do rankmart.check_acceptance(settings) %}
     {% set rules = rankmart.gate_rules(settings) %}
     {% set has_log = rankmart.has_search_log() %}
     {% if not rankmart.is_building() %}
@@ -48,6 +49,7 @@
             ~ panel_size ~ '. Lower it, or add judges.', 'settings') }}
     {% endif %}
     {% do rankmart.check_own_grade_maps(settings) %}
+    {% do rankmart.check_one_scale(settings) %}
     {% do rankmart.check_gain_table(settings.gain, 'select exact_grade from ' ~ gold
         ~ (' union all select 1 union all select 2 union all select 3' if panel_size else '')) %}
     {% do rankmart.check_grade_scale(settings, metrics if names else [], top_grade, panel_size > 0) %}
@@ -59,6 +61,27 @@
 {% macro compares_only_rankings(names, rules) %}
     {{ return(names | length > 1 and not rules and rankmart.feature_is_on('changes')
         and not rankmart.graded_inputs() | rejectattr('kind', 'eq', 'audit') | list) }}
+{% endmacro %}
+
+
+{#- Refuses gold labels that give no query a value. Judges and evals may yet give some, and have cautions that say why they did not. -#}
+{% macro check_some_query_is_scored() %}
+    {% set values, settings, queries = ref('rankmart__query_metrics'), ref('rankmart__settings'), ref('rankmart__queries') %}
+    {% set labels, systems = ref('rankmart__labels'), ref('rankmart__systems') %}
+    {% set given = rankmart.settings() %}
+    {% if rankmart.is_building() and not (given.judge or given.pairwise_judge or rankmart.is_dbt_sample()) %}
+        {% for threshold, n_labelled in run_query(
+            'select threshold, (select count(*) from ' ~ queries ~ ' where query_id in (select query_id from ' ~ labels ~ ')) as n_labelled from ' ~ settings
+            ~ ' where baseline_name is not null and (select count(*) from ' ~ labels ~ ') > 0 and (select count(*) from ' ~ values ~ ') = 0'
+            ~ ' and (select count(*) from ' ~ systems ~ ' where is_eval) = 0'
+        ).rows %}
+            {{ rankmart.refuse('No query can be scored. ' ~ (
+                'None of the queries has a label. Check that the queries and the labels use the same ids.' if not n_labelled
+                else 'Each labelled query either failed, is absent from the runs, or has no relevant document, which takes a grade of '
+                ~ threshold | int ~ '. Check the runs, and ' ~ rankmart.option('threshold') ~ ' or ' ~ rankmart.option('grade_map') ~ '.'
+            )) }}
+        {% endfor %}
+    {% endif %}
 {% endmacro %}
 
 

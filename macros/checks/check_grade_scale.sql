@@ -55,12 +55,13 @@
 {#- Each one's kind, its names, and the grade map that it was loaded with, or none for a relation. -#}
 {% macro graded_inputs() %}
     {% set inputs = [] %}
-    {% for kind, name, file, load_id, stored in run_query(
-        'select input_kind, input_name, source_file, load_id, grade_map from ' ~ ref('rankmart__inputs')
+    {% for kind, name, file, load_id, stored, position in run_query(
+        'select input_kind, input_name, source_file, load_id, grade_map, input_position from ' ~ ref('rankmart__inputs')
         ~ " where input_kind in ('qrels', 'judgments', 'audit') order by input_position"
     ).rows %}
         {% do inputs.append({
             'kind': kind,
+            'position': position,
             'names': [kind] if load_id is none else rankmart.names_of_input(kind, name, file),
             'loaded_with': none if load_id is none else fromjson(stored or '{}'),
         }) %}

@@ -1,6 +1,7 @@
 {#- Fails on each verdict but a pass, and logs why, since dbt shows only their number. -#}
 {% test rankmart_gate_passes(model) %}
-{{ config(severity='warn' if rankmart.suite_var('warn_only') | string | lower in rankmart.true_words() else 'error') }}
+{%- set waivers = [rankmart.suite_var('warn_only'), var('rankmart_accept', none)] | map('string') | map('lower') %}
+{{ config(severity='warn' if waivers | select('in', rankmart.true_words()) | list else 'error') }}
 {%- set blocking = 'select verdict, rule, system_name, segment, reason from ' ~ model ~ " where verdict <> 'pass'" %}
 {%- if execute and flags.WHICH in ('build', 'test', 'retry') %}
     {%- for row in run_query(blocking ~ ' order by verdict, rule, system_name, segment limit 20').rows %}

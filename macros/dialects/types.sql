@@ -59,6 +59,12 @@
 {% endmacro %}
 
 
+{#- The population covariance, from exact sums. -#}
+{% macro covariance(x, y) %}
+    {{ return('(' ~ rankmart.exact_mean(x ~ ' * ' ~ y) ~ ' - (' ~ rankmart.exact_mean(x) ~ ') * (' ~ rankmart.exact_mean(y) ~ '))') }}
+{% endmacro %}
+
+
 {% macro count_where(condition) %}
     {{ return('count(case when ' ~ condition ~ ' then 1 end)') }}
 {% endmacro %}

@@ -21,6 +21,12 @@
 {% endmacro %}
 
 
+{#- Whether the panel is calibrated wherever its votes allow that. Unlike the above, this never costs anything. -#}
+{% macro learns_from_gold(settings) %}
+    {{ return(settings.aggregate in (none, 'calibrated')) }}
+{% endmacro %}
+
+
 {% macro ledger_table(settings) %}
     {{ return(api.Relation.create(target.database, settings.ledger_schema or target.schema, 'rankmart_ledger')) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
     [setting] and [setting value] become a flag or a var, whichever the user is working with. -#}
 {% macro catalogue() %}
 {{ return({
-    'low_coverage': ['warning', 'Coverage is too low to trust: only {coverage:percent} of the top {n_top} results of {system_name} have a label,'
+    'low_coverage': ['warning', 'Coverage is too low to trust: only {coverage:percent} of the results of {system_name} have a label, weighted by rank,'
         ' and the rest count as not relevant. {how_to_fill_gaps}.'],
     'no_query_overlap': ['warning', '{system_name} has no results for any of the {n_queries} scored queries, so it scores 0 on each.'],
     'no_query_overlap/shared': ['warning', '{system_name} has no results for any of the {n_queries} scored queries.'],
@@ -40,8 +40,6 @@
     'doc_ids_differ/all': ['warning', 'No top result of {system_name} has a label. For the query "{query_id}" it has the document "{its_id}", and the labels'
         ' have "{doc_id}". Check that both come from one collection, and that each id is read from the right column{column_hint}.'],
 
-    'shallow_pool': ['warning', '{metric} looks deeper than the top {n_top}, below which gaps are neither filled nor counted in the coverage.'
-        ' Raise [pool_depth], or lower the cutoff.'],
     'nothing_relevant': ['note', '{n_left_out} of {n_queries} queries have nothing relevant, and are left out of {metric}.'],
     'unlabelled_queries': ['note', '{n_unlabelled} queries have no labels, and are left out of the means. Label them, or leave them out of the query set.'],
     'unscored_labels': ['note', '{n_queries} labelled queries are not among the queries given, and are not scored.'],
@@ -58,14 +56,28 @@
     'sample': ['note', 'A sample of {n_scored} from a population of {n_population} queries is scored ({method}, seed {seed}).'],
     'not_weighted_again': ['note', 'The queries were drawn by traffic, so they are not weighted again.'],
 
-    'mock_judge': ['warning', 'The mock judge gave {n_answers} of the answers. It only counts shared words, so these results are no signal of quality.'],
+    'private_doc_columns': ['note', 'These columns of the documents are not shown in tables or reports, nor sent to judges: {names}.'
+        ' To use any, list it together with title and text in [doc_column].'],
+    'private_query_columns': ['note', 'These columns of the queries are not published in the tables for BI: {names}. To publish any, name it with [query_column].'],
+    'settings_kept': ['note', 'These settings are kept from the last evaluation: {names}. A flag overrides one, and --fresh forgets them all.'],
+    'settings_changed': ['note', 'These settings have changed since the last evaluation: {names}.'],
+    'grades_kept': ['note', 'The grades that were added from {names} still count. To score only the files named, add --fresh.'],
+    'grades_left_out': ['warning', 'The human grades from {names} counted in the last evaluation, and do not count in this one.'
+        ' They are still stored. To use them, name their files again.'],
+    'grades_corrected': ['note', '{source_file} corrects {n_pairs} grades that an earlier file gave by the same rater. The later grades count.'],
+
+    'mock_judge': ['warning', 'The mock judge gave {n_answers} of the answers. It only counts shared words, so these results are no signal of quality.'
+        ' Use a real judge. To let the mock decide verdicts in a test, set [trust_judges].'],
     'votes_failed': ['warning', 'The judge {judge_name} gave no usable answer for {n_answers} {units}. That is no vote, never grade 0, and the next run'
         ' asks a live judge again.{cause}'],
     'votes_out_of_range': ['warning', 'The judge {judge_name} gave a grade outside 0-3 for {n_answers} {units}. That is no vote, unless you set [clip_grades].'],
-    'votes_no_text': ['warning', 'The judge {judge_name} skipped {n_answers} {units} whose query or document has no text. Give the texts with [queries] and [docs].'],
+    'votes_no_text': ['warning', 'The judge {judge_name} skipped {n_answers} {units} whose query or document has no text. Give the texts with [queries] and [docs].'
+        ' If they are in other columns than title and text, name those with [doc_column].'],
     'votes_over_budget': ['warning', 'The judge {judge_name} skipped {n_answers} {units} when the budget ran out. Run again, or raise the limit: no call is paid for twice.'],
     'votes_no_budget': ['warning', 'The judge {judge_name} was not asked about {n_answers} {units}, because a bare dbt build pays only under a budget.'
         ' Set [max_cost], [max_tokens] or [max_judgments].'],
+    'votes_not_named': ['warning', 'The judge {judge_name} was not asked about {n_answers} {units}, because it is only kept from the last evaluation.'
+        ' To pay for new calls, name it again.'],
     'votes_stopped': ['warning', 'The judge {judge_name} was stopped with {n_answers} {units} left.{cause}'],
     'votes_pending': ['warning', 'The judge {judge_name} has not been asked about {n_answers} {units}. Run `rankmart build` to judge them.'],
     'model_version_changed': ['warning', 'The model behind the judge {judge_name} has changed: its server has reported both {one} and {other}.'
@@ -73,11 +85,19 @@
     'judge_code_changed': ['warning', 'The file of the judge {judge_name} has changed since it gave some of the votes in use.'
         ' If its answers would differ now, change its `version`, and it is asked again.'],
     'no_quorum': ['warning', '{n_pairs} pooled pairs have fewer than the {n_needed} votes that they need, and stay unlabelled. See [min_votes].'],
-    'unvalidated_judge': ['warning', 'The judge {judge_name} is unvalidated: its labels count, and it was never checked against gold.'
-        ' Give [qrels] that it votes on, with [calibrate] for a live judge.'],
+    'unvalidated_judge': ['warning', 'The judge {judge_name} is unvalidated: it has voted on {n_pairs} pairs that people have graded, and needs 30 from 5 queries.'
+        ' Add its votes on gold pairs, or have people grade the sheet from `rankmart audit --size 20`. To let it decide verdicts unchecked, set [trust_judges].'],
+    'unvalidated_judge/live': ['warning', 'The judge {judge_name} is unvalidated: it has not been checked against gold.'
+        ' Run it again with [calibrate], which takes {n_more} more calls. To let it decide verdicts unchecked, set [trust_judges].'],
+    'unvalidated_judge/priced': ['warning', 'The judge {judge_name} is unvalidated: it has not been checked against gold.'
+        ' Run it again with [calibrate], which takes {n_more} more calls for about ${cost:decimal}. To let it decide verdicts unchecked, set [trust_judges].'],
+    'unvalidated_judge/poor': ['warning', 'The judge {judge_name} is unvalidated: nearly all of its {n_pairs} gold pairs are relevant, so nothing shows that it can spot'
+        ' a poor result. Have people grade the sheet from `rankmart audit --size 20`. To let it decide verdicts unchecked, set [trust_judges].'],
+    'judges_could_decide': ['warning', 'The verdict on {system_name} is not established, because errors of the judges could change it. With human labels,'
+        ' its {metric} delta on these queries could lie from {human_low:decimal} to {human_high:decimal}. Have people grade the pairs from `rankmart queue`.'],
     'unvalidated_pairwise_judge': ['note', 'The pairwise judge {judge_name} is unvalidated: no human preference was checked against it.'],
     'calibration': ['note', 'Calibrated panel, {applies_to}: {note}'],
-    'calibration_pending': ['warning', 'The calibrated panel has not seen the current votes, so the gaps are unlabelled. Run `rankmart build`.'],
+    'calibration/regression': [none, 'Used a regression on {n_gold} gold pairs. `rankmart build` fits a finer model.'],
     'unstated_scale': ['warning', 'The highest gold grade is {top_gold_grade}, and the highest of the judges is {top_grade}. On two scales, equally good results'
         ' would score apart. Say what the gold grades mean, as with [grade_map 0=0,1=1,2=3] (or 0=0,1=1,2=2 if the scale is the same).'],
     'unstated_scale/higher': ['warning', 'The highest gold grade is {top_gold_grade}, and the highest of the judges is {top_grade}. On two scales, equally good results'
@@ -85,8 +105,8 @@
     'idle_judge': ['note', 'The live judges had no gap to fill. To measure them against gold, set [calibrate].'],
     'empty_lists_left_out': ['warning', '{system_name} has no results for {n_queries} queries, which have no gold label and no judged result.'
         ' They are left out of its means, and do not score 0. Add gold labels for them.'],
-    'chance_judge': ['warning', 'The judge {judge_name} has not been shown to beat chance: its kappa with {checked_with} is {kappa:decimal} on {n_pairs} pairs,'
-        ' and its labels count. Check it on more gold, or use another.'],
+    'chance_judge': ['warning', 'The judge {judge_name} has not been shown to beat chance: on {n_pairs} pairs, its correlation with human grades is {correlation:decimal}.'
+        ' Check it on more gold, or use another judge. To let it decide verdicts anyway, set [trust_judges].'],
     'few_checked_queries': ['warning', 'The judges were checked on human grades from only {n_queries} queries, so the intervals of their scorecard are too narrow.'
         ' Add grades on more.'],
     'uneven_scorecard': ['note', 'The judge {judge_name} was checked on {n_pairs} pairs and another on {n_most}, so their rows are not comparable.'
@@ -108,7 +128,6 @@
     'repeated_impressions': ['warning', 'In the search log, {n_repeating} searches have more rows than positions, and each row counts as an impression.'
         ' Keep one row for each result shown, and give each search its own search_id.'],
     'no_searches': ['note', 'There are no online figures. They need a log with a row for each result shown, and a search_id.'],
-    'log_not_weighted': ['note', 'Each query counts once. To count it as often as it was searched, set [weight weight].'],
 
     'unscored_cases': ['warning', 'The mean of {scorer} for {system_name} covers {n_scored} of {n_cases} cases: the task failed on {n_task_failures},'
         ' and the scorer raised on {n_errors} and declined {n_declined}.'],
@@ -139,6 +158,7 @@
     'audit_open': ['note', 'About {labels_needed} more labels would settle the verdict on {system_name}, if its delta stays where it is.'],
     'audit_open/hopeless': ['note', 'More labels would probably not settle the verdict on {system_name}: its delta is too small for this many queries.'],
 
+    'step/queue': [none, 'Have people grade the pairs from `rankmart queue`, or set [trust_judges].'],
     'figure/depth': [none, '{baseline_name} to a depth of {kept_depth}'],
     'figure/mean': [none, '{metric} is {figure:decimal}'],
     'figure/equal': [none, '{metric} equals that of {other_side}'],
@@ -156,8 +176,8 @@
     'metric:empty_segment': ['inconclusive', 'No query of {system_name} is in this segment. Check its definition.'],
     'metric:not_sampled': ['inconclusive', 'None of the {n_intended} queries of this segment is in the sample. Draw it with [sample_by], or score them all.'],
     'metric:nothing_to_compare': ['inconclusive', '{system_name} has nothing to be compared with. Add a run, or set [reference].'],
-    'metric:no_reference': ['inconclusive', 'The history has no such earlier evaluation. Neither the last nor another attempt at it can be its reference.'
-        ' `rankmart history` lists them. To make a starting point, evaluate once without a reference.'],
+    'metric:no_reference': ['inconclusive', 'The history has no such earlier evaluation. `previous` means the last one that passed, was accepted, or had no rules.'
+        ' To make this evaluation the starting point, run it once with [accept].'],
     'metric:kept_too_shallow': ['inconclusive', '{metric} looks deeper than the {kept_depth} results that one side kept. Evaluate both with [history_depth] {k}.'],
     'metric:traffic_not_sampled': ['inconclusive', 'The sample of {n_asked} misses busy queries that carry {busy_not_sampled_share:percent} of the weight.'
         ' Draw it with [sample_weight].'],
@@ -168,12 +188,12 @@
         ' the same input. Run them all, or lower [min_present].'],
     'metric:few_scores': ['inconclusive', '{n_unlabelled} of {n_asked} {units} have no score of {metric}. `rankmart show` says why. Fix those, or lower [min_coverage].'],
     'metric:repeats_unscored': ['inconclusive', '{n_unscored_repeats} of {n_repeats} repeats have no score of {metric}. `rankmart show` says why.'],
-    'metric:few_labels': ['inconclusive', 'Only {coverage:percent} of the top results of {system_name} have a label, over {n_asked} queries.'
-        ' {how_to_fill_gaps}, or set [min_coverage 0] for sparse labels.'],
-    'metric:few_labels/baseline': ['inconclusive', 'Only {baseline_coverage:percent} of the top results of {baseline_name} have a label, over {n_asked} queries.'
-        ' {how_to_fill_gaps}, or set [min_coverage 0] for sparse labels.'],
-    'metric:few_labels/both': ['inconclusive', 'Only {coverage:percent} of the top results of {system_name} have a label, and {baseline_coverage:percent} of those of'
-        ' {baseline_name}, over {n_asked} queries. {how_to_fill_gaps}, or set [min_coverage 0] for sparse labels.'],
+    'metric:few_labels': ['inconclusive', 'Only {coverage:percent} of the results of {system_name} have a label, as {metric} weighs them, over {n_asked} queries.'
+        ' {how_to_fill_gaps}. For labels that are sparse by design, set [min_coverage 0].'],
+    'metric:few_labels/baseline': ['inconclusive', 'Only {baseline_coverage:percent} of the results of {baseline_name} have a label, as {metric} weighs them, over {n_asked} queries.'
+        ' {how_to_fill_gaps}. For labels that are sparse by design, set [min_coverage 0].'],
+    'metric:few_labels/both': ['inconclusive', 'Only {coverage:percent} of the results of {system_name} have a label, and {baseline_coverage:percent} of those of'
+        ' {baseline_name}, as {metric} weighs them, over {n_asked} queries. {how_to_fill_gaps}. For labels that are sparse by design, set [min_coverage 0].'],
     'metric:no_value': ['inconclusive', 'None of {n_asked} {units} has a value for {metric}: {n_absent} are absent from a run, and {n_unlabelled} have no label.'
         ' Check the query ids, and label some relevant results.'],
     'metric:baseline_has_no_results': ['inconclusive', '{baseline_name} has no results for any of {n_asked} {units}. Check its query ids.'],
@@ -191,7 +211,12 @@
         ' {value_max:decimal}, and the limit is {limit_value:decimal}. Add the missing queries to the run, with an empty doc_id if they have no results, or evaluate with [shared_queries].'],
     'metric:ungraded_could_decide': ['inconclusive', '{summary}, but results without a human grade could move it by {doubt:decimal}, across the limit.'
         ' `rankmart audit --budget 0` writes those of this evaluation. To have the results of a reference graded, give its run as the baseline.'],
-    'metric:audit_too_weak': ['inconclusive', '{summary}, but the labels break the limit, and {n_audited} audited queries are too few to rule that out. Audit more.'],
+    'metric:audit_too_weak': ['inconclusive', '{summary}, but {n_audited} audited queries are too few to tell which side of the limit it is on.'
+        ' Draw more with `rankmart audit`.'],
+    'metric:judges_could_decide': ['inconclusive', '{summary}, but that is not established. With human labels in place of those of the judges, the {statistic}'
+        ' could lie from {human_low:decimal} to {human_high:decimal}, on either side of the limit. {judges_step}'],
+    'metric:uneven_labels': ['inconclusive', '{summary}, but only {baseline_coverage:percent} of the results of {baseline_name} have a label, against {coverage:percent}'
+        ' for {system_name}. If its unlabelled results are as good as its others, the limit is broken. {how_to_fill_gaps}.'],
     'metric:likely_drop': ['inconclusive', '{summary}, past the limit of {allowed:decimal}. That is not significant (adjusted p {p_text}), but a one-sided test'
         ' of this system alone finds the drop. Add queries, or evaluate with fewer candidates.'],
     'metric:broken': ['fail', '{summary}, past the limit of {allowed:decimal}.'],
@@ -209,12 +234,13 @@
     'kappa:no_gold_votes': ['inconclusive', '{judge_name} voted on no gold pair. Evaluate with gold labels and [calibrate], under a budget that reaches them.'],
     'kappa:few_gold_votes': ['inconclusive', '{judge_name} gave a usable vote on only {n_answered} of the {n_asked} pairs put to it. The cautions say why.'
         ' To ask about fewer, set [calibration_sample].'],
-    'kappa:not_current': ['inconclusive', 'The scorecard is {statistics_status}.'],
+    'kappa:few_pairs': ['inconclusive', '{judge_name} has voted on only {n_pairs} {pair_kind} pairs, and a kappa needs 30. Add human grades, or its votes on them.'],
     'kappa:undefined': ['inconclusive', 'The kappa of {judge_name} is undefined. Add gold pairs of different grades.'],
     'kappa:broken': ['fail', 'The kappa of {judge_name} is {value:decimal} on {n_pairs} {pair_kind} pairs, under the floor of {limit_value:decimal}.'],
     'kappa:holds': ['pass', 'The kappa of {judge_name} is {value:decimal} on {n_pairs} {pair_kind} pairs, and the floor is {limit_value:decimal}.'],
 
     'win_rate:no_result': ['inconclusive', 'There is no such pairwise result. Evaluate with [pairwise_judge], or correct the rule.'],
+    'win_rate:mock_judge': ['inconclusive', '{judge_name} is a mock, which only counts shared words. Use a real judge, or set [trust_judges].'],
     'win_rate:many_failed': ['inconclusive', '{n_failed} of {n_queries} queries failed. Run them again, or lower [min_answered].'],
     'win_rate:few_judged': ['inconclusive', 'Only {n_judged} of the {n_differing} lists that differ were judged. Run again, with a budget that covers them all.'],
     'win_rate:many_absent': ['inconclusive', '{n_absent} of {n_queries} queries are absent from a run.'

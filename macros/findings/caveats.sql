@@ -12,6 +12,7 @@
     'unvalidated_judge': {
         'clause': 'it rests on an unvalidated judge',
         'sentence': 'Some labels come from an unvalidated judge.',
+        'audit_corrects': True,
     },
     'chance_judge': {
         'clause': 'a judge may be no better than chance',
@@ -38,10 +39,6 @@
     'low_coverage': {'clause': 'coverage is too low to trust', 'in_headline': True, 'audit_corrects': True},
     'missing_could_decide': {'clause': 'absent or failed queries could decide it', 'in_headline': True},
     'few_queries_compared': {'clause': 'too few of the queries were compared', 'in_headline': True},
-    'shallow_pool': {
-        'clause': "coverage was measured only above the metric's cutoff",
-        'sentence': 'Coverage was measured only above the cutoff of the primary metric.',
-    },
     'too_few_queries': {'clause': 'there are too few queries to tell'},
 }) }}
 {% endmacro %}

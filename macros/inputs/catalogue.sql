@@ -59,14 +59,17 @@
 {% endmacro %}
 
 
-{#- Selects doc_id, title, text and fields. It is no model, as a catalogue is large and little of it is read. -#}
-{% macro documents() %}
+{#- Selects doc_id, title, text and fields. It is no model, as a catalogue is large and little of it is read.
+    The fields are those that the user has named. Judging takes them all, and leaves out the others itself, because
+    the ledger may hold an answer that was given on all of them. -#}
+{% macro documents(for_judging=false) %}
     {%- set relation = rankmart.input_rows('docs') %}
     {%- set stored = rankmart.preferred_rows(rankmart.store_table('docs'), 'doc_id', 'docs') %}
-    {%- set wanted = rankmart.settings().doc_column | map('lower') | list %}
+    {%- set named = rankmart.settings().doc_column %}
+    {%- set wanted = named | map('lower') | list or ([] if for_judging else ['title', 'text']) %}
     {%- set texts = {} %}
     {%- if relation %}
-    {%- set columns = rankmart.input_columns(relation, ['doc_id'] + wanted, 'rankmart_docs') %}
+    {%- set columns = rankmart.input_columns(relation, ['doc_id'] + (wanted if named else []), 'rankmart_docs') %}
     {%- do rankmart.check_unique_ids(relation, columns.doc_id, 'rankmart_docs') %}
     {%- for name, column in columns.items() if name != 'doc_id' and name in (wanted or columns) %}
         {%- do texts.update({name: column}) %}
@@ -79,7 +82,7 @@
         {{ rankmart.json_object_text(texts) }} as fields
     from {{ relation }}
     {%- elif rankmart.has_store() %}
-    {%- for name in rankmart.settings().doc_column if name | lower not in ('doc_id', 'title', 'text') %}
+    {%- for name in named if name | lower not in ('doc_id', 'title', 'text') %}
         {%- do texts.update({name: rankmart.json_member('fields', name)}) %}
     {%- endfor %}
     select
@@ -92,4 +95,21 @@
     {%- else %}
     {{ rankmart.literal_rows({'doc_id': 'string', 'title': 'string', 'text': 'string', 'fields': 'string'}) }}
     {%- endif %}
+{% endmacro %}
+
+
+{#- The columns of the documents that are left out because none was named. In a file, the first documents stand for all. -#}
+{% macro private_doc_columns() %}
+    {% set relation, stored = rankmart.input_rows('docs'), rankmart.stored_rows(rankmart.store_table('docs')) %}
+    {% set names = [] %}
+    {% if rankmart.settings().doc_column or not rankmart.is_building() %}
+        {{ return([]) }}
+    {% elif relation %}
+        {% do names.extend(rankmart.input_columns(relation, [], 'rankmart_docs')) %}
+    {% elif rankmart.has_store() %}
+        {% for row in run_query('select fields from (' ~ stored ~ ') as docs where fields is not null order by doc_id limit 200').rows %}
+            {% do names.extend(fromjson(row[0]) if row[0] is string else row[0]) %}
+        {% endfor %}
+    {% endif %}
+    {{ return(names | reject('in', ['doc_id', 'title', 'text']) | unique | sort) }}
 {% endmacro %}

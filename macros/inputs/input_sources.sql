@@ -32,7 +32,7 @@
         {% do var('rankmart_' ~ kind, none) %}
     {% endfor %}
     {% set own = rankmart.suite_var(kind) %}
-    {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind in ('runs', 'qrels', 'queries', 'docs', 'clicks') else none %}
+    {% set seed = ref('rankmart_demo_' ~ kind) if rankmart.demo_is_enabled() and kind in ('runs', 'qrels', 'queries', 'docs', 'judgments', 'clicks') else none %}
     {% if rankmart.is_demo() %}
         {{ return(seed if kind != 'clicks' or rankmart.cli_request().get('demo_has_clicks') else none) }}
     {% endif %}

@@ -1,29 +1,43 @@
-{#- Selects each rater's grade for each pair, from the inputs of one kind: qrels or audit. -#}
-{% macro human_votes(kind) %}
+{#- Selects every grade in the inputs of one kind: qrels or audit. A grade is_corrected if a later file has
+    one by the same rater for the same pair. -#}
+{% macro given_votes(kind) %}
 {%- set relation = rankmart.input_rows(kind) %}
 {%- set stored = rankmart.stored_rows(rankmart.store_table('votes')) %}
 
 with votes as (
     {{ rankmart.literal_rows({
         'query_id': 'string', 'doc_id': 'string', 'rater': 'string', 'grade': 'integer', 'exact_grade': 'double',
-        'is_final': 'boolean', 'is_of_case': 'boolean', 'draw': 'string',
+        'is_final': 'boolean', 'is_of_case': 'boolean', 'draw': 'string', 'input_position': 'integer',
     }) }}
 
     {% if relation %}
     union all
-    select query_id, doc_id, voter as rater, grade, exact_grade, false as is_final, false as is_of_case, draw
+    select query_id, doc_id, voter as rater, grade, exact_grade, false as is_final, false as is_of_case, draw, 0 as input_position
     from ({{ rankmart.checked_votes(relation, 'rankmart_' ~ kind, kind, rankmart.settings()) }}) as own
     {% endif %}
 
     {% if rankmart.has_store() %}
     union all
-    select query_id, doc_id, rater, grade, exact_grade, is_final, input_kind = 'runs' as is_of_case, draw
+    select query_id, doc_id, rater, grade, exact_grade, is_final, input_kind = 'runs' as is_of_case, draw, input_position
     from ({{ stored }}) as loaded
     {#- The cases of a Python eval may bring their own gold labels. #}
     where input_kind in ('{{ kind }}'{{ ", 'runs'" if kind == 'qrels' }})
     {% endif %}
 )
 
+select
+    votes.*,
+    input_position > 0 and not is_of_case
+    and input_position < max(case when is_of_case then 0 else input_position end) over (partition by query_id, doc_id, rater, is_final)
+    as is_corrected,
+    {#- A correction keeps the pair's place in an audit. #}
+    coalesce(draw, min(draw) over (partition by query_id, doc_id, rater, is_final)) as pair_draw
+from votes
+{% endmacro %}
+
+
+{#- Selects each rater's grade for each pair, from the inputs of one kind. -#}
+{% macro human_votes(kind) %}
 select
     query_id,
     doc_id,
@@ -32,8 +46,9 @@ select
     exact_grade,
     {{ rankmart.count_where('not is_of_case') }} = 0 as is_of_case,
     is_final,
-    min(draw) as draw
-from votes
+    min(pair_draw) as draw
+from ({{ rankmart.given_votes(kind) }}) as votes
+where not is_corrected
 group by query_id, doc_id, rater, grade, exact_grade, is_final
 {% endmacro %}
 

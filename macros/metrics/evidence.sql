@@ -13,7 +13,7 @@
       is_unknown               whether the side failed or was absent where that could matter
       baseline_is_unknown
       max_value                the most that an unknown value could be
-      n_top, n_labelled        and the baseline's two -#}
+      list_weight, labelled_weight   the weight of the list's ranks, and of those with a label. The baseline has both too -#}
 {% macro evidence_by_segment(estimates) %}
 {%- set keys = 'statistic, system_name, baseline_name, metric, dimension, segment' %}
 {%- set sum = rankmart.exact_sum %}
@@ -29,7 +29,7 @@ per_query as (
         - case when baseline_is_unknown then 0 else coalesce(baseline_value, 0) end as highest,
         {#- Full labels on a query that is in no mean must not make up for gaps in those that are. #}
         case
-            when status = 'nothing_relevant' and value is null and n_labelled + baseline_n_labelled = n_top + baseline_n_top then 0
+            when status = 'nothing_relevant' and value is null and labelled_weight + baseline_labelled_weight = list_weight + baseline_list_weight then 0
             else weight_share
         end as label_weight
     from intended
@@ -48,8 +48,8 @@ per_status as (
         {{ sum('case when is_open or delta is not null then weight_share end') }} as range_weight,
         {{ sum('case when is_open then lowest else delta end * weight_share') }} as lowest_sum,
         {{ sum('case when is_open then highest else delta end * weight_share') }} as highest_sum,
-        {%- for count in ['n_top', 'n_labelled', 'baseline_n_top', 'baseline_n_labelled'] %}
-        {{ sum(count ~ ' * label_weight') }} as {{ count }}{{ ',' if not loop.last }}
+        {%- for column in ['list_weight', 'labelled_weight', 'baseline_list_weight', 'baseline_labelled_weight'] %}
+        {{ sum(column ~ ' * label_weight') }} as {{ column }}{{ ',' if not loop.last }}
         {%- endfor %}
     from per_query
     inner join members on per_query.query_id = members.query_id
@@ -68,8 +68,8 @@ by_labels as (
         {%- endfor %}
         {%- for name, part, whole in [
             ('busy_not_sampled_share', "case when status = 'not_sampled' then coalesce(busy_weight, 0) else 0 end", 'weight'),
-            ('coverage', 'n_labelled', 'n_top'),
-            ('baseline_coverage', "case when statistic = 'delta' then baseline_n_labelled end", 'baseline_n_top'),
+            ('coverage', 'labelled_weight', 'list_weight'),
+            ('baseline_coverage', "case when statistic = 'delta' then baseline_labelled_weight end", 'baseline_list_weight'),
             ('value', 'value_sum', 'value_weight'),
             ('baseline_mean', "case when statistic = 'delta' then baseline_sum end", 'value_weight'),
             ('value_min', 'lowest_sum', 'range_weight'),

@@ -11,21 +11,22 @@
     threshold (relevant), or nothing. A metric brings its companion along. terms is optional,
     and lets the range over unlabelled results be worked out: add when each result's term depends
     on that result alone, first when only the first relevant result counts. Results graded 0 or
-    less are passed over, unless a metric sets reads_all_labels. One that can pass 1 sets is_unbounded. -#}
+    less are passed over, unless a metric sets reads_all_labels. One that can pass 1 sets is_unbounded.
+    rank_weight is SQL for how much a rank counts in the metric's coverage. By default all count alike. -#}
 {% macro metric_registry() %}
     {{ return({
-        'ndcg': {'needs': 'gain', 'higher_is_better': True, 'terms': 'add'},
-        'dcg': {'needs': 'gain', 'higher_is_better': True, 'is_unbounded': True, 'terms': 'add'},
-        'err': {'needs': 'gain', 'higher_is_better': True},
+        'ndcg': {'needs': 'gain', 'higher_is_better': True, 'terms': 'add', 'rank_weight': '1 / ln(rank + 1)'},
+        'dcg': {'needs': 'gain', 'higher_is_better': True, 'is_unbounded': True, 'terms': 'add', 'rank_weight': '1 / ln(rank + 1)'},
+        'err': {'needs': 'gain', 'higher_is_better': True, 'rank_weight': '1e0 / rank'},
         'precision': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
         'recall': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
         'f1': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add'},
         'success': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'first'},
         'rprec': {'needs': 'relevant', 'higher_is_better': True},
-        'mrr': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'first'},
-        'map': {'needs': 'relevant', 'higher_is_better': True},
+        'mrr': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'first', 'rank_weight': '1e0 / rank'},
+        'map': {'needs': 'relevant', 'higher_is_better': True, 'rank_weight': '1 / ln(rank + 1)'},
         'bpref': {'needs': 'relevant', 'higher_is_better': True, 'reads_all_labels': True},
-        'rbp': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add', 'companion': 'rbp_residual'},
+        'rbp': {'needs': 'relevant', 'higher_is_better': True, 'terms': 'add', 'companion': 'rbp_residual', 'rank_weight': 'power(0.9e0, rank)'},
         'rbp_residual': {'needs': 'nothing', 'higher_is_better': False, 'reads_all_labels': True},
         'judged': {'needs': 'nothing', 'higher_is_better': True, 'reads_all_labels': True},
     }) }}
@@ -88,7 +89,7 @@
 {% endmacro %}
 
 
-{#- How deep gaps are filled and coverage is measured. It never passes the end of the runs. -#}
+{#- How deep judges fill the gaps. It never passes the end of the runs. -#}
 {% macro pool_depth(settings) %}
     {% set wanted = settings.pool_depth or rankmart.primary_metric(rankmart.parse_metrics(settings.metric)).get('k') or 10 %}
     {{ return([wanted, settings.depth or wanted] | min) }}

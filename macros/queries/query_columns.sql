@@ -23,14 +23,40 @@
 {% endmacro %}
 
 
+{#- The name of the column that weights the queries, or none. -#}
+{% macro weight_column(settings, columns) %}
+    {% set name = settings.weight or ('weight' if 'weight' in columns else 'none') %}
+    {{ return(none if name | lower in ('none', 'false') else name) }}
+{% endmacro %}
+
+
+{#- The columns of the queries that the settings use or name. No others are published. -#}
+{% macro published_query_columns(settings, columns) %}
+    {% set named = ['query_text', 'language', rankmart.weight_column(settings, columns), settings.sample_weight] + settings.sample_by
+        + settings.stratify + (settings.stratify | join('+')).split('+') + ['traffic_band'] * rankmart.has_search_log() %}
+    {% set names = named | select | map('trim') | map('lower') | map('replace', ' ', '_') | list
+        + modules.re.findall('\\w+', modules.re.sub("'[^']*'", '', settings.segment.values() | join(' ') | lower)) %}
+    {% set asked = [] %}
+    {% for name in settings.query_column %}
+        {% do asked.append(rankmart.query_column(columns, name, 'query_column')) %}
+    {% endfor %}
+    {% set published = {} %}
+    {% for name, column in columns.items() if name != 'query_id' and (name | replace(' ', '_') in names or column in asked) %}
+        {% do published.update({name: column}) %}
+    {% endfor %}
+    {{ return(published) }}
+{% endmacro %}
+
+
 {#- A query's weight in the means, or NULL. Queries that were drawn by traffic are not weighted again,
     and `rankmart sample` marks its files of those with a column. -#}
 {% macro query_weight(settings, columns) %}
     {% set is_drawn_by_traffic = (settings.sample and settings.sample_weight) or 'sampled_by_traffic' in columns %}
-    {% if not settings.weight or is_drawn_by_traffic %}
+    {% set name = rankmart.weight_column(settings, columns) %}
+    {% if not name or is_drawn_by_traffic %}
         {{ return(rankmart.as_double('null')) }}
     {% endif %}
-    {{ return(rankmart.traffic(columns, settings.weight, 'weight')) }}
+    {{ return(rankmart.traffic(columns, name, 'weight')) }}
 {% endmacro %}
 
 
@@ -39,14 +65,15 @@
     {% set column = rankmart.query_column(columns, field, setting) %}
     {% set number = rankmart.try_double(rankmart.as_text(column)) %}
     {% set population = ref('int_rankmart__population') %}
+    {% set way_out = ' To count every query once, set ' ~ rankmart.option('weight', 'none') ~ '.' if setting == 'weight' else '' %}
     {% do rankmart.check_thousands(column, rankmart.option(setting, field)) %}
     {{ rankmart.refuse_rows(
         'select query_id, ' ~ column ~ ' from ' ~ population ~ ' where not coalesce(' ~ number ~ ' between 0 and 1e300, false)',
-        rankmart.option(setting, field) ~ ' needs a number of 0 or more for every query', 'Fill it in, or remove these queries.'
+        rankmart.option(setting, field) ~ ' needs a number of 0 or more for every query', 'Fill it in, or remove these queries.' ~ way_out
     ) }}
     {{ rankmart.refuse_rows(
         'select count(*) as n_queries from ' ~ population ~ ' having max(' ~ number ~ ') = 0',
-        rankmart.option(setting, field) ~ ' is 0 for every query', 'Name a column that holds traffic.'
+        rankmart.option(setting, field) ~ ' is 0 for every query', 'Name a column that holds traffic.' ~ way_out
     ) }}
     {{ return(number) }}
 {% endmacro %}

@@ -21,8 +21,8 @@
     },
     'query_history': {'help': 'Keeping the value of each query, by suite and date', 'always': True},
     'dashboard': {
-        'help': 'Tables for BI: verdicts, the gate and one wide table of queries, by suite and date',
-        'brings': ['query_history'], 'always': True,
+        'help': 'Tables for BI: verdicts and one wide table of queries, by suite and date',
+        'brings': ['query_history', 'gate'], 'always': True,
     },
     'leaderboard': {'help': 'The systems in order, with a test of every pair', 'always': True},
     'holdout': {'help': 'Choosing a system on some queries, and testing it on the others', 'settings': ['holdout']},

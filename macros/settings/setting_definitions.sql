@@ -86,7 +86,7 @@
     },
     'weight': {
         'kind': 'text', 'default': None,
-        'help': 'A query column of traffic weights for means, intervals and tests.',
+        'help': 'A query column of traffic weights for means, intervals and tests, or none. Default: the column weight, if there is one.',
     },
     'test': {
         'kind': 'text', 'default': 'sign_flip', 'choices': ['sign_flip', 't'],
@@ -110,7 +110,7 @@
     },
     'min_coverage': {
         'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1, 'gate': True,
-        'help': 'The labelled share of top results under which scores are not to be trusted.',
+        'help': 'The share of the results that must have a label, as the metric weighs their ranks.',
     },
     'min_answered': {
         'kind': 'number', 'default': 0.8, 'min': 0, 'max': 1, 'gate': True,
@@ -134,16 +134,20 @@
     },
     'calibrate': {
         'kind': 'boolean', 'default': False,
-        'help': 'Also ask live judges about gold pairs, to measure them. Gold still decides scores.',
+        'help': 'Also ask live judges about gold pairs, to check and calibrate them. Gold still decides scores.',
     },
     'calibration_sample': {
         'kind': 'integer', 'default': None, 'min': 1,
         'help': 'Calibrate on only this many gold pairs.',
     },
     'aggregate': {
-        'kind': 'text', 'default': 'majority',
+        'kind': 'text', 'default': None,
         'choices': ['majority', 'mean', 'median', 'min', 'max', 'calibrated'],
-        'help': 'How the votes of a panel become one grade. calibrated learns that from gold pairs.',
+        'help': 'How the votes of a panel become one grade. Default: calibrated where judges have voted on gold pairs, else majority.',
+    },
+    'trust_judges': {
+        'kind': 'boolean', 'default': False, 'gate': True,
+        'help': 'Let the labels of any judge decide verdicts, with no check and no allowance for its errors.',
     },
     'min_votes': {
         'kind': 'integer', 'default': None, 'min': 1,
@@ -229,6 +233,10 @@
         'kind': 'boolean', 'default': False, 'gate': True,
         'help': 'Report a gate that does not pass, without failing the command or the dbt build.',
     },
+    'accept': {
+        'kind': 'boolean', 'default': False, 'gate': True,
+        'help': 'Accept this one evaluation whatever the gate says, so that it becomes previous. It is recorded. Give it on the command line.',
+    },
     'reference': {
         'kind': 'text', 'default': None, 'gate': True,
         'help': 'Measure drops from an earlier evaluation: previous, a number, a commit or a .duckdb export.',
@@ -243,7 +251,11 @@
     },
     'doc_column': {
         'kind': 'list', 'default': [],
-        'help': 'A column of the documents that may reach the result tables and the judges, such as title. Default: all.',
+        'help': 'A column of the documents that may reach the result tables and the judges, such as brand. Default: title and text.',
+    },
+    'query_column': {
+        'kind': 'list', 'default': [],
+        'help': 'A column of the queries to publish in the tables for BI, beside those that other settings use.',
     },
     'memory_limit': {
         'kind': 'text', 'default': None,
@@ -265,6 +277,8 @@
 {% macro setting_presets() %}
 {{ return({
     'trec': {'gain': 'linear', 'threshold': 1, 'nothing_relevant': 'zero'},
-    'demo': {'baseline': 'bm25', 'judge': ['mock'], 'stratify': ['intent']},
+    'demo': {
+        'baseline': 'bm25', 'stratify': ['intent'], 'query_column': ['traffic_band'], 'doc_column': ['title', 'text', 'brand', 'category'],
+    },
 }) }}
 {% endmacro %}

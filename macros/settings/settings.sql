@@ -6,12 +6,13 @@
 
 
 {#- The settings that the user has set. A flag beats a var, which beats rankmart.yml. In each of those
-    two, the suite's own value comes first. -#}
+    two, the suite's own value comes first. Last come the settings that a build on files keeps from the evaluation before. -#}
 {% macro given_settings() %}
     {% set request = rankmart.cli_request() %}
     {% set suite = rankmart.suite() %}
     {% set own = rankmart.suites().get(suite, {}) %}
-    {% set given = dict(request.get('file', {}), **request.get('file_suites', {}).get(suite, {})) %}
+    {% set given = dict(request.get('kept', {}), **request.get('file', {})) %}
+    {% do given.update(request.get('file_suites', {}).get(suite, {})) %}
     {% for name, definition in rankmart.setting_definitions().items() %}
         {% set value = rankmart.rendered(own[name]) if name in own else var('rankmart_' ~ name, none) %}
         {% if value is none and definition.kind == 'list' and name not in own %}
@@ -52,14 +53,18 @@
     {% if rankmart.cli_request() %}
         {{ return('--' ~ name | replace('_', '-') ~ ('' if value is none else ' ' ~ value)) }}
     {% endif %}
+    {% if name == 'accept' %}
+        {{ return('--vars "rankmart_accept: true"') }}
+    {% endif %}
     {{ return('the var rankmart_' ~ name ~ ('' if value is none else ': ' ~ value)) }}
 {% endmacro %}
 
 
 {% macro how_to_fill_gaps() %}
     {{ return(
-        'Let the judges label the rest, or add labels' if rankmart.settings().judge
-        else 'Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments')
+        ('Let the judges label the rest, or add labels' if rankmart.settings().judge
+        else 'Fill the gaps with ' ~ rankmart.option('judge') ~ ' or ' ~ rankmart.option('judgments'))
+        ~ '. Judges label the top ' ~ rankmart.pool_depth(rankmart.settings()) ~ ', unless you raise ' ~ rankmart.option('pool_depth')
     ) }}
 {% endmacro %}
 

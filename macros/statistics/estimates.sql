@@ -40,6 +40,9 @@ tested as (
             when missed > 0 then value + missed * (case when value < 0 then 0 else coalesce(highest, value + 1) end - value)
             else coalesce(resampled.ci_high, value + quantiles.t * standard_error)
         end + doubt as high_end,
+        {#- The judges' error counts where there is no audit, and the audit's own error where there is one. #}
+        value + least(judge_shift, 0) - allowance - doubt - coalesce(quantiles.t * audit_error, 0) as human_low,
+        value + greatest(judge_shift, 0) + allowance + doubt + coalesce(quantiles.t * audit_error, 0) as human_high,
         case
             when moments.statistic = 'mean' or value is null or (basis = 'audit' and obstacle is not null) then null
             when resampled.p_value is not null then resampled.p_value
@@ -56,6 +59,29 @@ tested as (
         on
             moments.scope = 'whole' and moments.statistic = resampled.statistic
             and moments.system_name = resampled.system_name and moments.metric = resampled.metric
+),
+
+{#- A verdict must hold at the ends of the interval and by the judges alone, each with the allowance for their error. #}
+widened as (
+    select
+        adjusted.*,
+        allowance > 0 and {{ rankmart.literal(not rankmart.settings().trust_judges) }} as doubts_judges,
+        least(low_end - allowance, human_low) as widest_low,
+        greatest(high_end + allowance, human_high) as widest_high,
+        case
+            when p_value is not null and {{ rankmart.cannot_reach_alpha('n_differing') }} then 'no detectable difference'
+            else {{ rankmart.verdict('value', 'p_adjusted', 'higher_is_better') }}
+        end as tested_verdict
+    {#- Only one system is tested on the held-out queries, so it is a family of its own. #}
+    from ({{ rankmart.with_holm('tested', "scope, metric, case when scope = 'held out' then system_name else '' end") }}) as adjusted
+),
+
+bounded as (
+    select
+        widened.*,
+        case when doubts_judges then widest_low else low_end end as sure_low,
+        case when doubts_judges then widest_high else high_end end as sure_high
+    from widened
 )
 
 select
@@ -68,19 +94,20 @@ select
     p_value, p_adjusted,
     {{ rankmart.as_text("case
         when statistic = 'delta' and obstacle is not null then 'not established'
-        when p_value is not null and " ~ rankmart.cannot_reach_alpha('n_differing') ~ " then 'no detectable difference'
-        else " ~ rankmart.verdict('value', 'p_adjusted', 'higher_is_better') ~ '
-    end') }} as verdict,
+        when doubts_judges and tested_verdict in ('better', 'worse') and sure_low <= 0 and sure_high >= 0 then 'not established'
+        else tested_verdict
+    end") }} as verdict,
     {#- Where hardly any query differs, there must be enough that one more could not move the mean by the margin. #}
     cast(case
         when statistic = 'mean' then null
         when obstacle is not null or low_end is null or (n_differing < 10 and n_queries * {{ margin }} < 1 - 1e-9) then 'not shown'
-        when low_end > -{{ margin }} and high_end < {{ margin }} then 'equivalent'
-        when case when higher_is_better then -low_end else high_end end < {{ margin }} then 'no worse'
+        when sure_low > -{{ margin }} and sure_high < {{ margin }} then 'equivalent'
+        when case when higher_is_better then -sure_low else sure_high end < {{ margin }} then 'no worse'
         else 'not shown'
     end as {{ rankmart.type_name('string') }}) as equivalence,
     total_weight, n_queries, n_weighted, n_differing, effective_size, n_audited,
-    cast(n_looks as bigint) as n_looks, doubt, audit_variance_share
-{#- Only one system is tested on the held-out queries, so it is a family of its own. #}
-from ({{ rankmart.with_holm('tested', "scope, metric, case when scope = 'held out' then system_name else '' end") }}) as adjusted
+    cast(n_looks as bigint) as n_looks, doubt, audit_variance_share,
+    {{ rankmart.within_range('human_low') }} as human_low,
+    {{ rankmart.within_range('human_high') }} as human_high
+from bounded
 {% endmacro %}

@@ -7,10 +7,10 @@
 {#- Continues a WITH clause, and selects each estimate with its standard error and degrees of freedom.
     The query `scoped` has the estimate's keys and the columns of a sample. It is large, so it is read twice
     and never stored. docs/statistics.md has the method. -#}
-{% macro moments(scoped) %}
+{% macro moments(scoped, has_judges) %}
 {%- set keys, sum = rankmart.estimate_keys(), rankmart.exact_sum %}
 {%- set has_audit = rankmart.feature_is_on('audit') %}
-{%- set w = 'w' if rankmart.settings().weight or has_audit else '1' %}
+{%- set w = 'w' if has_audit or rankmart.weight_column(rankmart.settings(), rankmart.population_columns()) else '1' %}
 {%- set in_spread = 'case when weight_share > 0 and counted <> 0 then %s end' %}
 {%- set in_audit = 'case when weight_share > 0 and is_open and audit_weight > 0 then %s end' %}
 {%- if not has_audit %}
@@ -31,7 +31,7 @@ centres as (
 centred as (
     select
         {{ keys }}, basis, obstacle, n_looks, lowest, highest, weight_share, counted, is_open, is_settled, audit_weight,
-        raw_value, value, predicted, human_value, other_value, doubt, mean, span, human_mean,
+        raw_value, value, predicted, human_value, other_value, doubt, mean, span, human_mean, {{ 'allowance, judge_shift,' if has_judges }}
         {%- for name, value in [('n_same_value', 'human_value'), ('n_same_error', 'human_value - raw_value')] %}
         {%- set rounded = 'cast(floor((' ~ value ~ ') * 1e9 + 0.5) as ' ~ rankmart.type_name('wide_integer') ~ ')' %}
         {{ 'count(' ~ in_audit % value ~ ') over (partition by ' ~ keys ~ ', ' ~ rounded ~ ')' if has_audit else 0 }} as {{ name }},
@@ -51,6 +51,9 @@ sums as (
         {{ rankmart.weighted_mean('predicted') if has_audit else 'max(mean)' }} as predicted,
         {{ sum('other_value * weight_share') }} as other_sum,
         {{ sum('doubt * weight_share') }} as doubt_sum,
+        {%- for column in ['allowance', 'judge_shift'] %}
+        {{ sum(column ~ ' * weight_share') if has_judges else rankmart.as_double('0') }} as {{ column }}_sum,
+        {%- endfor %}
         {{ sum('counted * weight_share') }} as total_weight,
         max(weight_share) as largest_weight,
         cast(least(greatest(floor({{ sum('counted') }} + 0.5), 0), count(*)) as bigint) as n_queries,
@@ -67,6 +70,7 @@ sums as (
         count({{ in_audit % 1 }}) as n_audited,
         sqrt({{ rankmart.exact_mean(in_audit % 'power(human_value - human_mean, 2)') }}) as human_spread,
         {{ sum('case when is_open then w end') }} as open_weight,
+        coalesce({{ sum('case when is_open and coalesce(audit_weight, 0) = 0 then w end') }}, 0) as unaudited_weight,
         coalesce({{ sum('case when is_open and not is_settled then w end') }}, 0) as unsettled_weight
     from centred
     group by {{ keys }}
@@ -87,6 +91,20 @@ guarded as (
             else 0
         end * open_weight / nullif(w1, 0) * {{ rankmart.missed_share('greatest(audit_size, 1)') }} as missed_reach
     from sums
+),
+
+variances as (
+    select
+        guarded.*,
+        {#- A prediction that is fitted to the audit errs more elsewhere, and a draw with uneven chances tends to understate its spread. #}
+        case when kept_share > 1e-12 and not is_thin then
+            power(span * largest_weight / nullif(total_weight, 0), 2) * squares / kept_share
+            * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 1 - draw_size / greatest(n_audited, 1)))
+        end as seen_variance,
+        greatest(coalesce(allowance_sum / nullif(total_weight, 0), 0), 0) as mean_allowance,
+        case when is_sampled then power(missed_reach / 2, 2) else 0 end as missed_variance,
+        case when squares > 0 then least(coalesce(audit_squares, 0) * unsettled_share / squares, 1) end as audit_variance_share
+    from guarded
 )
 
 select
@@ -96,19 +114,22 @@ select
     {{ rankmart.within_range('case when is_thin then predicted else mean end') }} as value,
     raw_value,
     other_sum / nullif(total_weight, 0) as other_value,
-    {#- A prediction that is fitted to the audit errs more elsewhere, and a draw with uneven chances tends to understate its spread. #}
-    case when kept_share > 1e-12 and not is_thin then sqrt(
-        power(span * largest_weight / nullif(total_weight, 0), 2) * squares / kept_share
-        * (1 + unsettled_share * (4 / greatest(audit_size - 1, 1) + 1 - draw_size / greatest(n_audited, 1)))
-        + case when is_sampled then power(missed_reach / 2, 2) else 0 end
-    ) end as standard_error,
+    sqrt(seen_variance + missed_variance) as standard_error,
     greatest(case when is_sampled then audit_size - 2 else coalesce(w1 * w1 / nullif(w2, 0), 0) - 1 end, 1) as freedom,
     case when is_sampled then n_looks else 1 end as n_looks,
     coalesce(abs(doubt_sum / nullif(total_weight, 0)), 0) as doubt,
-    case when squares > 0 then least(coalesce(audit_squares, 0) * unsettled_share / squares, 1) end as audit_variance_share,
+    audit_variance_share,
+    {#- The part of the error that grading all of these queries would remove. Two systems that always tie are taken as equal. #}
+    coalesce(sqrt(
+        seen_variance * coalesce(audit_variance_share, 0)
+        + case when n_differing > 0 then missed_variance * power(unaudited_weight / nullif(open_weight, 0), 2) else 0 end
+    ), 0) as audit_error,
+    {#- The judges' bias grows with the share that they labelled. Their random errors matter more where they labelled little. #}
+    coalesce(greatest(mean_allowance, sqrt(mean_allowance * coalesce(highest, 1) * w2 / nullif(w1 * w1, 0))), 0) as allowance,
+    coalesce(judge_shift_sum / nullif(total_weight, 0), 0) as judge_shift,
     case when is_sampled then audit_size else effective_size end as effective_size,
     total_weight, n_queries, n_weighted, n_differing, n_audited, lowest, highest
-from guarded
+from variances
 {% endmacro %}
 
 

@@ -42,7 +42,7 @@ from (
 
 
 {#- The columns of a sample after its keys. A mean's come from the observation `own`, and a delta's from `own` and `other`. -#}
-{% macro sample_columns(statistic) %}
+{% macro sample_columns(statistic, has_judges) %}
     {%- set is_mean, has_audit = statistic == 'mean', rankmart.feature_is_on('audit') %}
     own.metric, own.query_id, own.weight_share, own.basis,
     {%- for column in ['value'] + (['raw_value', 'predicted', 'human_value', 'doubt'] if has_audit else []) %}
@@ -57,6 +57,9 @@ from (
     {{ rankmart.as_double('null') if is_mean else 'other.value' }} as other_value,
     {{ 'own.lowest' if is_mean else '-own.highest' }} as lowest,
     own.highest
+    {%- if has_judges %},
+    {{ rankmart.judge_error_columns(statistic) }}
+    {%- endif %}
 {% endmacro %}
 
 

@@ -37,6 +37,15 @@
                 'raw_mean': ['double', "case when basis = 'labels' then mean end"],
                 'raw_delta': ['double', "case when basis = 'labels' then delta end"],
             },
+            'rankmart__history_labels': {
+                'judge_grade': ['integer', 'null'],
+                'allowance': ['double', "case when label_source = 'gold' then 0 else 1 end"],
+            },
+            'rankmart__history_gate': {
+                'decided_at': ['timestamp', 'evaluated_at'],
+                'finding': ['string', "case when reason like '%has nothing to be compared with%' then 'nothing_to_compare' else '' end"],
+                'is_accepted': ['boolean', 'false'],
+            },
             'rankmart_store__draws': {'draw': ['string', 'null']},
             'rankmart_store__votes': {'draw': ['string', 'null']},
             'rankmart_store__loads': {

@@ -78,7 +78,7 @@
 {% endmacro %}
 
 
-{#- Rows of id, number, suite and date. Age alone never removes a suite's latest, which is its next reference. -#}
+{#- Rows of id, number, suite and date. Age alone never removes a suite's latest, nor the one that is its next reference. -#}
 {% macro evaluations_to_prune(numbers, before, older_than, suite) %}
     {% set chosen = [] %}
     {% for number in rankmart.checked_value('The list of evaluations', {'kind': 'list'}, numbers) %}
@@ -92,10 +92,13 @@
         {% set before = rankmart.days_before(rankmart.started_at()[:10], days) %}
     {% endif %}
 
+    {% set outcomes = rankmart.gate_outcomes(rankmart.history_table('rankmart__history_gate') and rankmart.kept_rows('rankmart__history_gate')) %}
     {% set found = run_query(
         'select evaluation_id, evaluation_number, suite, as_of_date, case when evaluation_id in (' ~ rankmart.last_evaluation_id()
         ~ ') then 1 else 0 end as is_last, row_number() over (partition by suite order by case when is_imported then 1 else 0 end,'
-        ~ ' as_of_date desc, evaluation_number desc) as recency from (' ~ rankmart.kept_rows('rankmart__evaluations') ~ ') as kept'
+        ~ ' as_of_date desc, evaluation_number desc) as recency, row_number() over (partition by suite order by'
+        ~ " case when is_imported or outcome = 'blocked' then 1 else 0 end, as_of_date desc, evaluation_number desc) as place_as_reference"
+        ~ ' from (' ~ rankmart.kept_rows('rankmart__evaluations') ~ ') as kept left join (' ~ outcomes ~ ') as outcomes using (evaluation_id)'
         ~ (' where suite = ' ~ rankmart.literal(suite | string) if suite else '') ~ ' order by evaluation_number'
     ).rows %}
     {% set within = ' in the suite ' ~ suite if suite else '' %}
@@ -104,10 +107,10 @@
     {% endif %}
     {% set before = before and rankmart.checked_value('The date', {'kind': 'date'}, before) %}
     {% set rows = [] %}
-    {% for id, number, own_suite, date, is_last, recency in found %}
+    {% for id, number, own_suite, date, is_last, recency, place_as_reference in found %}
         {% if number in chosen and is_last %}
             {{ rankmart.refuse('Evaluation ' ~ number ~ ' is the last, whose results are in the tables. Build again before you prune it.', 'settings') }}
-        {% elif number in chosen or before and (date | string)[:10] < before and recency > 1 and not is_last %}
+        {% elif number in chosen or before and (date | string)[:10] < before and recency > 1 and place_as_reference > 1 and not is_last %}
             {% do rows.append((id, number, own_suite, date)) %}
         {% endif %}
     {% endfor %}

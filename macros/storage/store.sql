@@ -4,6 +4,7 @@
 {{ return({
     'index': ['versions', 'loads', 'selections'],
     'audit': ['draws'],
+    'gate': ['attempts'],
     'data': ['results', 'lists', 'votes', 'queries', 'query_fields', 'docs', 'trials', 'scores', 'spans', 'repeated_results',
         'logged_results', 'logged_searches'],
 }) }}

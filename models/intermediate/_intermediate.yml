@@ -27,6 +27,13 @@ models:
     config:
       meta: {key: [system_name, metric, query_id]}
 
+  - name: int_rankmart__label_weights
+    description: >
+      One row per list and metric with the weight of its gold labels, and one more for each result that a judge
+      labelled.
+    config:
+      meta: {key: [system_name, query_id, metric, "coalesce(doc_id, '')"]}
+
   - name: int_rankmart__samples
     description: One row per best value in a system's mean, or in its delta from the baseline.
     config:

@@ -29,10 +29,16 @@ models:
         description: The raters or judges behind the grade.
       - name: is_unvalidated
         data_type: boolean
-        description: Whether the grade rests on a judge that was never checked against gold.
+        description: Whether the grade rests on a judge that has not passed the check against human grades.
       - name: exact_grade
         data_type: *double
         description: "{{ doc('rankmart_exact_grade') }}"
+      - name: judge_grade
+        data_type: integer
+        description: "{{ doc('rankmart_judge_grade') }}"
+      - name: allowance
+        data_type: *double
+        description: "{{ doc('rankmart_allowance') }}"
 
   - name: rankmart__results
     description: >

@@ -101,6 +101,12 @@ models:
       - name: audit_variance_share
         data_type: *double
         description: The share of the variance that more grades would remove.
+      - name: human_low
+        data_type: *double
+        description: "{{ doc('rankmart_human_low') }}"
+      - name: human_high
+        data_type: *double
+        description: "{{ doc('rankmart_human_high') }}"
 
   - name: rankmart__system_metrics
     description: >
@@ -243,6 +249,12 @@ models:
       - name: raw_delta
         data_type: *double
         description: "{{ doc('rankmart_raw_delta') }}"
+      - name: human_low
+        data_type: *double
+        description: "{{ doc('rankmart_human_low') }}"
+      - name: human_high
+        data_type: *double
+        description: "{{ doc('rankmart_human_high') }}"
 
   - name: rankmart__evidence
     description: >
@@ -316,7 +328,7 @@ models:
         description: The share of the weight in queries that were not sampled, though each outweighs the whole over the size of the sample.
       - name: coverage
         data_type: *double
-        description: "The labelled share of the system's top results, by weight, without fully labelled queries that are in no mean."
+        description: "The labelled share of the results that the metric looks at, as it weighs ranks and queries. It leaves out fully labelled queries that are in no mean."
       - name: baseline_coverage
         data_type: *double
         description: The same for the other side.

@@ -3,6 +3,8 @@
 
 select * from {{ ref('int_rankmart__input_cautions') }}
 union all
+select * from {{ ref('int_rankmart__kept_cautions') }}
+union all
 select * from {{ ref('int_rankmart__system_cautions') }}
 union all
 select * from {{ ref('int_rankmart__evaluation_cautions') }}

@@ -47,7 +47,9 @@ select
     coalesce(estimates.basis, 'labels') as verdict_basis,
     coalesce(estimates.test_method, own.test_method) as test_method,
     coalesce(estimates.equivalence, 'not shown') as equivalence,
-    estimates.raw_value as raw_delta
+    estimates.raw_value as raw_delta,
+    estimates.human_low,
+    estimates.human_high
 from candidates
 inner join measured as own on candidates.system_name = own.system_name
 inner join measured as theirs on candidates.baseline_name = theirs.system_name and own.metric = theirs.metric

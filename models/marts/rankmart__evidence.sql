@@ -59,10 +59,8 @@ queries as (
     left join labels on weights.query_id = labels.query_id
 ),
 
-top_results as (
-    select system_name, query_id, count(*) as n_top, count(grade) as n_labelled
-    from {{ ref('rankmart__results') }}
-    group by system_name, query_id
+list_weights as (
+    {{ rankmart.list_weights(ref('int_rankmart__label_weights')) }}
 ),
 
 {#- Most metrics end at 1. For the others, the largest value seen stands in for a limit. #}
@@ -113,12 +111,13 @@ sides as (
                 else true
             end, false)
         ) as is_unknown,
-        coalesce(top_results.n_top, 0) as n_top,
-        coalesce(top_results.n_labelled, 0) as n_labelled
+        coalesce(list_weights.list_weight, 0) as list_weight,
+        coalesce(list_weights.labelled_weight, 0) as labelled_weight
     from measured
     cross join queries
     left join lists on measured.system_name = lists.system_name and queries.query_id = lists.query_id
-    left join top_results on measured.system_name = top_results.system_name and queries.query_id = top_results.query_id
+    left join list_weights
+        on measured.system_name = list_weights.system_name and measured.metric = list_weights.metric and queries.query_id = list_weights.query_id
     left join query_metrics
         on
             measured.system_name = query_metrics.system_name
@@ -133,8 +132,8 @@ pairs as (
         theirs.status as baseline_status,
         theirs.value as baseline_value,
         theirs.is_unknown as baseline_is_unknown,
-        theirs.n_top as baseline_n_top,
-        theirs.n_labelled as baseline_n_labelled,
+        theirs.list_weight as baseline_list_weight,
+        theirs.labelled_weight as baseline_labelled_weight,
         {{ rankmart.is_same_case('own.case_digest', 'theirs.case_digest') }} as is_same_case
     from sides as own
     inner join settings on own.system_name <> settings.baseline_name
@@ -151,7 +150,7 @@ intended as (
         coalesce(value, case when is_judged_bad then 0 end) as value,
         0 as baseline_value,
         weight_share, is_busy, max_value, is_unknown, false as baseline_is_unknown,
-        n_top, n_labelled, 0 as baseline_n_top, 0 as baseline_n_labelled
+        list_weight, labelled_weight, 0 as baseline_list_weight, 0 as baseline_labelled_weight
     from sides
     where is_asked
 
@@ -168,7 +167,7 @@ intended as (
         case when is_same_case then value end as value,
         baseline_value,
         weight_share, is_busy, max_value, is_unknown, baseline_is_unknown,
-        n_top, n_labelled, baseline_n_top, baseline_n_labelled
+        list_weight, labelled_weight, baseline_list_weight, baseline_labelled_weight
     from pairs
 ),
 

@@ -38,6 +38,8 @@ with chosen as (
             'request': tojson({
                 'is_cli': rankmart.cli_request() | length > 0,
                 'given': rankmart.given_settings() | list,
+                'unpaid_judges': rankmart.cli_request().get('unpaid_judges', []),
+                'weight': rankmart.weight_column(settings, rankmart.population_columns()),
                 'demo': rankmart.is_demo(),
                 'features': rankmart.switched_on_features(),
                 'store_format': rankmart.store_format_version(),

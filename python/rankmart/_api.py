@@ -55,12 +55,12 @@ __all__ = [
 
 
 def evaluate(**arguments: Unpack[EvaluateArguments]) -> Evaluation:
-    """Loads and scores exactly the inputs named. Earlier loads stay stored, and do not count."""
+    """Loads and scores the inputs named, with any grades that were added to the same gold."""
     return scoring.evaluate(arguments, reader_for(arguments))
 
 
 def load(**arguments: Unpack[LoadArguments]) -> list[Loaded]:
-    """Adds to the current inputs, or replaces those of the same name. It runs no model."""
+    """Adds to the current inputs. It replaces those of the same name, except human grades."""
     job = Job(arguments)
     if not job.has_inputs:
         raise InputError("There is nothing to load. Name runs, qrels, queries, docs or judgments.")
@@ -76,7 +76,10 @@ def fetch(engine: str, **arguments: Unpack[FetchArguments]) -> Fetched:
 
 
 def build(**arguments: Unpack[BuildArguments]) -> Evaluation:
-    """Scores the current inputs. Labels and an audit are added to them first."""
+    """Scores the current inputs. Labels and an audit are added to them first.
+
+    On files, it keeps the settings of the suite's last evaluation unless they are given again.
+    """
     return scoring.build(arguments, reader_for(arguments))
 
 

@@ -74,6 +74,8 @@ class GateSettings(TypedDict, total=False):
     max_relative_drop: Rules
     significant_only: bool | None
     warn_only: bool | None
+    accept: bool | None
+    trust_judges: bool | None
     min_kappa: Rules
     min_win_rate: Rules
     reference: PathLike | int | None
@@ -118,12 +120,13 @@ class Settings(LoadSettings, ScoringRules, GateSettings, total=False):
     history_depth: int | None
     query_history_days: int | None
     doc_column: Names
+    query_column: Names
     ledger: PathLike | None
     ledger_schema: str | None
 
 
 class LoadArguments(Location, Reading, LoadSettings, total=False):
-    pass
+    fresh: bool | None
 
 
 class FetchArguments(Location, total=False):
@@ -164,12 +167,13 @@ class DemoArguments(Location, Settings, total=False):
 class BuildArguments(Location, Settings, total=False):
     audit: Inputs
     qrels: Inputs
+    fresh: bool | None
     defer: bool | None
     state: PathLike | None
 
 
 class EvaluateArguments(Location, Reading, Settings, total=False):
-    pass
+    fresh: bool | None
 
 
 class ScoreArguments(ScoringRules, total=False):

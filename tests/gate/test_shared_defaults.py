@@ -11,8 +11,7 @@ from rankmart.cli import main
 from support.commands import rows
 from support.shared import SHARED
 
-KINDS = ["*audit-*", "*-a-drop", "*-significant-drop", "control-noise", "output-*", "password-*"]
-CASES = sorted(folder.name for kind in KINDS for folder in (SHARED / "defaults").glob(kind))
+CASES = sorted(file.parent.name for file in (SHARED / "defaults").glob("*/steps.json"))
 
 
 def test_the_cases_are_found(shared):

@@ -2,8 +2,7 @@
 {%- set caution = rankmart.caution %}
 
 with judges as (
-    select *, max(n_pairs) over () as n_most, case checked_on when 'audit' then 'the audit' else 'gold' end as checked_with
-    from {{ ref('rankmart__judge_scorecard') }}
+    select *, max(n_pairs) over () as n_most from {{ ref('rankmart__judge_scorecard') }}
 ),
 
 checked as (
@@ -21,9 +20,6 @@ raters as (
     where comparison = 'raters' and language = 'all' and statistic = 'alpha_ordinal'
 )
 
-select {{ caution('chance_judge') }} from judges
-where not is_panel and coalesce(kappa_ci_low, kappa) <= 0 and (select max(n_judge) from {{ ref('rankmart__coverage') }}) > 0
-union all
 select {{ caution('few_checked_queries') }} from checked
 where n_queries between 1 and 19
 union all

@@ -49,16 +49,15 @@ findings as (
         'all' as segment,
         scorecard.kappa as value,
         scorecard.n_pairs,
-        scorecard.statistics_status,
         case scorecard.checked_on when 'audit' then 'audited' else 'gold' end as pair_kind,
         answers.n_asked,
         answers.n_answered,
         case
             when judges.judge_name is null then 'no_judge'
             when scorecard.judge_name is null then 'no_votes'
-            when not scorecard.is_validated then 'no_gold_votes'
+            when scorecard.n_pairs = 0 then 'no_gold_votes'
             when {{ rankmart.share('n_answered', 'n_asked') }} < {{ rankmart.as_double(settings.min_coverage) }} then 'few_gold_votes'
-            when scorecard.statistics_status <> 'current' then 'not_current'
+            when scorecard.n_pairs < {{ rankmart.fewest_checked_pairs() }} then 'few_pairs'
             when scorecard.kappa is null then 'undefined'
             when scorecard.kappa >= rules.limit_value then 'holds'
             else 'broken'

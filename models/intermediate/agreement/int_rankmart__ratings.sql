@@ -39,7 +39,7 @@ grades as (
     union all
     {#- A plain panel of one is that judge again. #}
     select 'panel' as rater_kind, 'panel' as judge_name, query_id, doc_id, grade from {{ ref('rankmart__panel') }}
-    where (select panel_size from settings) > {{ 0 if rankmart.settings().aggregate == 'calibrated' else 1 }}
+    where (select panel_size from settings) > 1 or (select count(*) from {{ ref('rankmart__calibration') }}) > 0
     union all
     select 'repeat' as rater_kind, judge_name, query_id, doc_id, grade from {{ ref('int_rankmart__votes') }}
     where judge_name in (select judge_name from {{ ref('rankmart__votes') }} where n_votes > 1)

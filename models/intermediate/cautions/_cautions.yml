@@ -13,3 +13,9 @@ models:
     description: One row per caution about the settings, the labels or the queries as a whole.
     config:
       meta: {key: [code, message]}
+
+  - name: int_rankmart__kept_cautions
+    description: >
+      The cautions on what was kept, corrected or left out: grades, settings and columns.
+    config:
+      meta: {key: [code, message]}

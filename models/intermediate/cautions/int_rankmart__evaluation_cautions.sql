@@ -1,4 +1,5 @@
 {%- set given, caution = rankmart.settings(), rankmart.caution %}
+{%- set weight = rankmart.weight_column(given, rankmart.population_columns()) %}
 {%- set foreign_names = [] %}
 {%- for name in given.metric if rankmart.metric_name(name).split(':')[0] != (name | lower).split(':')[0] %}
     {%- do foreign_names.append(rankmart.metric_name(name)) %}
@@ -34,12 +35,6 @@ evaluation as (
     ) as queries
 ),
 
-primary_metric as (
-    select metrics.metric, metrics.k, settings.pool_depth as n_top
-    from (select * from {{ ref('rankmart__metrics') }} where is_primary) as metrics
-    inner join settings on settings.baseline_name is not null
-),
-
 unscored_labels as (
     select count(*) as n_queries
     from labelled
@@ -53,9 +48,6 @@ left_out as (
     group by metric
 )
 
-select {{ caution('shallow_pool') }} from primary_metric
-where n_top < k and n_top < {{ given.depth or 'k' }}
-union all
 select {{ caution('nothing_relevant') }} from left_out
 where n_left_out > 0
 union all
@@ -94,4 +86,4 @@ select {{ caution('sample') }} from evaluation
 where {{ rankmart.literal(given.sample is not none) }}
 union all
 select {{ caution('not_weighted_again') }} from evaluation
-where n_weighted = 0 and {{ rankmart.literal(given.weight is not none) }}
+where n_weighted = 0 and {{ rankmart.literal(given.weight is not none and weight is not none) }}

@@ -14,12 +14,11 @@ evidence as (
     where dimension = 'all' and metric in (select primary_metric from settings)
 ),
 
-{#- Coverage is counted by result and by the queries' weights, and the lower of the two decides. #}
+{#- The plain share of the top results stands in where the primary metric has no coverage of its own. #}
 lowest_coverage as (
     select
         coverage.system_name,
-        case when evidence.coverage < coverage.coverage then evidence.coverage else coverage.coverage end as coverage,
-        settings.pool_depth as n_top,
+        coalesce(evidence.coverage, coverage.coverage) as coverage,
         '{{ rankmart.how_to_fill_gaps() }}' as how_to_fill_gaps
     from coverage
     cross join settings
@@ -52,7 +51,7 @@ union all
 select {{ caution('missing_could_decide') }} from evidence
 where statistic = 'delta' and n_compared > 0 and value_min < value_max and value_min * value_max < 1e-12
 union all
-select {{ caution('too_few_queries/weighted' if given.weight else 'too_few_queries') }} from tests
+select {{ caution('too_few_queries/weighted' if rankmart.weight_column(given, rankmart.population_columns()) else 'too_few_queries') }} from tests
 where
     {{ rankmart.cannot_reach_alpha('case when n_differing = 0 then n_weighted else effective_size end', 'n_tests') }}
     and basis = 'labels' and not coalesce(verdict in ('better', 'worse') and test_method = 'sign_flip', false)

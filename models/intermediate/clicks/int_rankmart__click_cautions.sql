@@ -1,5 +1,5 @@
 {{ config(enabled=rankmart.feature_is_on('clicks')) }}
-{%- set given, caution = rankmart.settings(), rankmart.caution %}
+{%- set caution = rankmart.caution %}
 
 with left_out as (
     select
@@ -57,6 +57,3 @@ where n_repeating > 0
 union all
 select {{ caution('no_searches') }} from searches
 where n_rows = 0 and (select n_rows from left_out) > 0
-union all
-select {{ caution('log_not_weighted') }} from left_out
-where n_rows > 0 and {{ rankmart.literal(not given.weight and not given.sample_weight) }}

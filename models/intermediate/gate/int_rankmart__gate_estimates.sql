@@ -15,6 +15,7 @@ of_rules as (
     select
         subjects.rule, subjects.system_name, subjects.segment,
         value as estimate, basis, obstacle, doubt, p_value, standard_error, freedom, n_looks, n_weighted, n_differing, effective_size,
+        human_low, human_high,
         count(*) over (partition by subjects.rule) as n_tests,
         {#- This one is adjusted only for the system's own segments, so that no other system can raise it. #}
         p_value / 2 * count(*) over (partition by subjects.rule, subjects.system_name) as p_one_sided

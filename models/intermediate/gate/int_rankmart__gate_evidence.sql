@@ -54,6 +54,7 @@ select
     coalesce(not subjects.is_drop and own.value < coalesce(estimates.estimate, 1) - 1e-12, false) as counts_zeros,
     estimates.basis, estimates.obstacle, estimates.doubt, estimates.p_adjusted, estimates.p_one_sided, estimates.n_tests,
     estimates.n_weighted, estimates.n_differing, estimates.effective_size, estimates.critical_delta, estimates.min_detectable_delta,
+    estimates.estimate, estimates.human_low, estimates.human_high,
     reference.kept_depth, reference.n_shared_queries, reference.n_reference_queries,
     coalesce(repeats.n_repeats, 0) + coalesce(their_repeats.n_repeats, 0) as n_repeats,
     coalesce(repeats.n_failed, 0) + coalesce(their_repeats.n_failed, 0) as n_failed_repeats,

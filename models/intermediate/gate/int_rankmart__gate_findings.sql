@@ -14,6 +14,16 @@ with losses as (
         case when wants_higher then 0 - greatest(value_max, figure) else least(value_min, figure) end as best_loss,
         case when wants_higher then 0 - corrected_ci_low else corrected_ci_high end as audited_worst_loss,
         case when wants_higher then 0 - corrected_ci_high else corrected_ci_low end as audited_best_loss,
+        {#- How much larger or smaller the loss could be if people had graded every result. #}
+        coalesce(case when wants_higher then estimate - human_low else human_high - estimate end, 0) as could_worsen,
+        coalesce(case when wants_higher then human_high - estimate else estimate - human_low end, 0) as could_improve,
+        {#- What the baseline would gain if its extra gaps were as good as its labelled results. #}
+        case
+            when is_drop and wants_higher and not is_scorer and basis = 'labels' and {{ min_coverage }} > 0 and coverage > baseline_coverage
+                then coalesce((coverage - baseline_coverage) * baseline_mean / nullif(baseline_coverage, 0), 0)
+            else 0
+        end as hidden_loss,
+        basis = 'labels' and {{ rankmart.literal(settings.trust_judges) }} as trusts_judges,
         is_drop and {{ rankmart.literal(settings.significant_only) }} as is_tested,
         p_adjusted <= {{ alpha }} and not {{ rankmart.cannot_reach_alpha('n_differing') }} as is_significant,
         not {{ rankmart.cannot_reach_alpha('effective_size', 'n_tests') }} as has_power
@@ -25,6 +35,8 @@ limits as (
         *,
         loss <= allowed + 1e-12 as keeps_limit,
         loss > allowed + 1e-12 and (not is_tested or is_significant) as is_broken,
+        greatest(allowed, loss, case when is_tested and has_power then coalesce(critical_delta, allowed) else allowed end) + 1e-12 as tolerated,
+        case basis when 'audit' then 'audit_too_weak' else 'judges_could_decide' end as label_doubt,
         not is_scorer and not coalesce(audited_worst_loss <= allowed or audited_best_loss > allowed, false) as needs_labels
     from losses
 )
@@ -60,14 +72,17 @@ select
         when is_tested and not keeps_limit and p_adjusted is null then 'no_p_value'
         when loss - doubt <= allowed + 1e-12 and loss + doubt > allowed + 1e-12 then 'ungraded_could_decide'
 
-        when is_broken and best_loss > allowed + 1e-12 then 'broken'
-        when is_broken then 'missing_could_decide'
+        when is_broken and best_loss <= allowed + 1e-12 then 'missing_could_decide'
+        when is_broken and not trusts_judges and best_loss - could_improve <= allowed + 1e-12 then label_doubt
+        when is_broken and best_loss is not null then 'broken'
 
         when not coalesce(has_enough_present, false) then 'many_absent'
         when not coalesce(keeps_limit or has_power, false) then 'no_power'
-        when not coalesce(worst_loss <= greatest(allowed, loss) + 1e-12 or (is_tested and has_power and worst_loss < critical_delta), false)
-            then 'missing_could_decide'
-        when basis = 'audit' and raw_loss > allowed + 1e-12 and coalesce(audited_worst_loss > allowed + 1e-12, true) then 'audit_too_weak'
+        when coalesce(worst_loss > tolerated, true) then 'missing_could_decide'
+        when not trusts_judges and worst_loss + could_worsen > tolerated then label_doubt
+        when is_tested and basis = 'audit' and raw_loss > allowed + 1e-12 and coalesce(audited_worst_loss > allowed + 1e-12, true)
+            then 'audit_too_weak'
+        when worst_loss + hidden_loss + case when trusts_judges then 0 else could_worsen end > tolerated then 'uneven_labels'
         when keeps_limit then 'holds'
         when is_tested and coalesce(p_one_sided <= {{ alpha }}, true) then 'likely_drop'
         when is_tested and not is_significant then 'not_significant'

@@ -1,7 +1,12 @@
 {{ config(enabled=rankmart.feature_is_on('gate')) }}
 {%- set settings, sentence = rankmart.settings(), rankmart.sentence %}
 
-with findings as (
+with judge_cautions as (
+    select * from {{ ref('rankmart__cautions') }}
+    where code in ('mock_judge', 'unvalidated_judge', 'chance_judge')
+),
+
+findings as (
     select
         *,
         'all' as judge_name,
@@ -24,6 +29,7 @@ with findings as (
         case when k is null and not is_scorer and kept_depth is not null then {{ sentence('figure/depth') }} else baseline_name end
         as other_side,
         '{{ "a run or from the reference" if settings.reference else "a run" }}' as compared_runs,
+        coalesce((select min(message) from judge_cautions), {{ sentence('step/queue') }}) as judges_step,
         '{{ rankmart.how_to_fill_gaps() }}' as how_to_fill_gaps
     from {{ ref('int_rankmart__gate_findings') }}
 ),

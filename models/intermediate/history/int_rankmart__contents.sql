@@ -32,10 +32,11 @@ from {{ ref('rankmart__inputs') }}
 where input_kind <> 'runs' and load_id is not null
 
 {%- set grade = 'cast(round(exact_grade * 1000000000) as bigint)' if rankmart.settings().fractional_grades else 'grade' %}
+{%- set source = "label_source || coalesce(" ~ rankmart.as_text('judge_grade + 4 * cast(round(allowance * 1000000) as bigint)') ~ ", '')" %}
 
 {#- These two rows also say that the evaluation is in the archive. #}
 {%- for kind, relation, columns in [
-    ('merged labels', ref('rankmart__labels'), ['query_id', 'doc_id', grade, 'label_source']),
+    ('merged labels', ref('rankmart__labels'), ['query_id', 'doc_id', grade, source]),
     ('scored queries', ref('rankmart__queries'), ['query_id', 'query_text', 'weight_share']),
 ] if rankmart.feature_is_on('archive') %}
 

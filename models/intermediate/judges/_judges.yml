@@ -13,6 +13,38 @@ models:
     config:
       meta: {key: [system_name, query_id]}
 
+  - name: int_rankmart__judge_checks
+    description: >
+      One row per judge with a usable vote, with the outcome of its check against human grades.
+    config:
+      meta: {key: [judge_name]}
+
+  - name: int_rankmart__counted_votes
+    description: >
+      One row per vote that goes into the panel's grade. Unless a plain aggregate is set, the votes of validated
+      judges displace the others.
+    config:
+      meta: {key: [judge_name, query_id, doc_id]}
+
+  - name: int_rankmart__regressed
+    description: >
+      One row per pair with its grade by the simple calibration, which stands in where the Python model has not run.
+      Empty if the gold pairs cannot support one.
+    config:
+      meta: {key: [query_id, doc_id]}
+
+  - name: int_rankmart__allowance
+    description: >
+      One row, with how far the labels of the validated judges may move a metric.
+    config:
+      meta: {key: [allowance]}
+
+  - name: int_rankmart__judged_values
+    description: >
+      One row per system, query and metric, scored by the raw votes of the validated judges alone.
+    config:
+      meta: {key: [system_name, query_id, metric]}
+
   - name: int_rankmart__calibration_votes
     description: >
       One row per judge and pair that has its quorum and is gold or in the pool, and one per gold

@@ -1,11 +1,15 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
+{%- set given = rankmart.settings() %}
 
-with votes as (
-    select * from {{ ref('rankmart__votes') }}
-    where
-        grade is not null
-        and query_id in (select query_id from {{ ref('rankmart__queries') }})
-        and {{ rankmart.literal(rankmart.settings().aggregate == 'calibrated') }}
+with counted as (
+    select * from {{ ref('int_rankmart__counted_votes') }}
+    where query_id in (select query_id from {{ ref('rankmart__queries') }}) and {{ rankmart.literal(rankmart.learns_from_gold(given)) }}
+),
+
+{#- If no judge is validated, the panel is calibrated only when that was asked for by name. #}
+votes as (
+    select * from counted
+    where is_validated or ({{ rankmart.literal(given.aggregate == 'calibrated') }} and (select count(*) from counted where is_validated) = 0)
 ),
 
 panel as (
@@ -51,4 +55,4 @@ grades as (
     where query_id in (select query_id from usable)
 )
 
-{{ rankmart.python_input('grades', ['is_gold', 'judge_name', 'query_id', 'doc_id', 'grade', 'score'], {'seed': rankmart.settings().seed}) }}
+{{ rankmart.python_input('grades', ['is_gold', 'judge_name', 'query_id', 'doc_id', 'grade', 'score'], {'seed': given.seed}) }}

@@ -67,6 +67,35 @@ unanswered as (
     group by lists.system_name
 ),
 
+{#- The judges that have not passed their check, and whose votes have become labels all the same. #}
+unvalidated as (
+    select
+        checks.*,
+        n_gold - n_pairs as n_more,
+        (n_gold - n_pairs) * cost_usd as cost,
+        judge_kind = 'live' and n_gold >= {{ rankmart.fewest_checked_pairs() }}
+        and {{ rankmart.literal(not rankmart.calibrates(given)) }} as could_calibrate
+    from (select * from {{ ref('int_rankmart__judge_checks') }} where outcome <> 'validated') as checks
+    inner join (
+        select judge_name, {{ rankmart.exact_mean('cost_usd') }} as cost_usd
+        from votes
+        inner join labels on votes.query_id = labels.query_id and votes.doc_id = labels.doc_id
+        where labels.is_unvalidated and votes.grade is not null
+        group by judge_name
+    ) as used on checks.judge_name = used.judge_name
+    cross join (
+        select count(*) as n_gold from labels
+        where label_source = 'gold' and query_id in (select query_id from {{ ref('rankmart__queries') }})
+    ) as gold
+),
+
+unsettled as (
+    select * from {{ ref('rankmart__comparisons') }}
+    where
+        verdict = 'not established' and metric in (select primary_metric from settings)
+        and (select count(obstacle) from {{ ref('rankmart__estimates') }}) = 0 and (select count(*) from unvalidated) = 0
+),
+
 {#- Live judges are asked for 0 to 3. Recorded ones show their scale only by their votes. #}
 scales as (
     select settings.top_gold_grade, judges.*
@@ -80,7 +109,7 @@ scales as (
 
 select {{ caution('mock_judge') }} from (select count(*) as n_answers from answers where judge_kind = 'mock' and status = 'ok') as mock
 where n_answers > 0
-{%- for status in ['failed', 'out_of_range', 'no_text', 'over_budget', 'no_budget', 'stopped', 'pending'] %}
+{%- for status in ['failed', 'out_of_range', 'no_text', 'over_budget', 'no_budget', 'not_named', 'stopped', 'pending'] %}
 union all
 select {{ caution('votes_' ~ status) }} from missing_answers
 where status = '{{ status }}'
@@ -95,17 +124,27 @@ union all
 select {{ caution('no_quorum') }} from short_of_votes
 where n_pairs > 0
 union all
-select distinct {{ caution('unvalidated_judge') }} from votes
-where grade is not null and not is_validated and (select count(*) from labels where is_unvalidated) > 0
+select {{ caution('unvalidated_judge') }} from unvalidated
+where outcome = 'few pairs' and not could_calibrate
+union all
+select {{ caution('unvalidated_judge/live') }} from unvalidated
+where outcome = 'few pairs' and could_calibrate and cost is null
+union all
+select {{ caution('unvalidated_judge/priced') }} from unvalidated
+where outcome = 'few pairs' and could_calibrate and cost is not null
+union all
+select {{ caution('unvalidated_judge/poor') }} from unvalidated
+where outcome = 'few poor results'
+union all
+select {{ caution('chance_judge') }} from unvalidated
+where outcome = 'chance'
+union all
+select {{ caution('judges_could_decide') }} from unsettled
 union all
 select distinct {{ caution('unvalidated_pairwise_judge') }} from answers
 where unit = 'matchup' and status = 'ok'
 union all
 select {{ caution('calibration') }} from {{ ref('rankmart__calibration') }}
-union all
-select {{ caution('calibration_pending') }} from settings
-where {{ rankmart.literal(given.aggregate == 'calibrated') }}
-    and (select count(grade) from panel) = 0 and (select max(n_votes) from panel) >= min_votes
 union all
 select {{ caution('unstated_scale') }} from scales
 where top_gold_grade = 2 and (top_grade = 3 or (top_grade < 2 and n_votes >= 100))

@@ -6,7 +6,7 @@ with top_results as (
 ),
 
 docs as (
-    {{ rankmart.documents() }}
+    {{ rankmart.documents(for_judging=true) }}
 )
 
 select

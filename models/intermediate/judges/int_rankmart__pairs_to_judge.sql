@@ -9,7 +9,7 @@ with queries as (
 ),
 
 docs as (
-    {{ rankmart.documents() }}
+    {{ rankmart.documents(for_judging=true) }}
 ),
 
 gold as (

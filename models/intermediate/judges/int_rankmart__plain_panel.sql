@@ -1,30 +1,26 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
-{%- set aggregate = rankmart.settings().aggregate %}
+{%- set given = rankmart.settings() %}
 
-with usable as (
-    select * from {{ ref('rankmart__votes') }}
-    where grade is not null
+with votes as (
+    select * from {{ ref('int_rankmart__counted_votes') }}
 ),
 
 combined as (
-    {{ rankmart.combined_grades('usable', 'query_id, doc_id', 'majority' if aggregate == 'calibrated' else aggregate) }}
+    {{ rankmart.combined_grades('votes', 'query_id, doc_id', 'majority' if rankmart.learns_from_gold(given) else given.aggregate) }}
 ),
 
-unvalidated as (
-    select distinct query_id, doc_id from usable
-    where not is_validated
-),
-
-settings as (
-    select * from {{ ref('rankmart__settings') }}
+pairs as (
+    select query_id, doc_id, max(n_pair_votes) as n_votes, {{ rankmart.count_where('not is_validated') }} > 0 as is_unvalidated
+    from votes
+    group by query_id, doc_id
 )
 
 select
-    combined.query_id,
-    combined.doc_id,
-    case when combined.n_votes >= settings.min_votes then combined.grade end as grade,
-    combined.n_votes,
-    unvalidated.doc_id is not null as is_unvalidated
-from combined
-cross join settings
-left join unvalidated on combined.query_id = unvalidated.query_id and combined.doc_id = unvalidated.doc_id
+    pairs.query_id,
+    pairs.doc_id,
+    case when pairs.n_votes >= settings.min_votes then combined.grade end as grade,
+    pairs.n_votes,
+    pairs.is_unvalidated
+from pairs
+cross join (select * from {{ ref('rankmart__settings') }}) as settings
+inner join combined on pairs.query_id = combined.query_id and pairs.doc_id = combined.doc_id

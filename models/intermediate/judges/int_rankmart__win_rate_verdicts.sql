@@ -41,6 +41,7 @@ differing_lists as (
         verdicts.judge_name,
         verdicts.system_name,
         count(*) as n_differing,
+        {{ rankmart.count_where("judge_kind = 'mock'") }} as n_mocked,
         count(outcome) as n_judged,
         {{ rankmart.count_where("outcome = 'win' and not pairs.is_absent") }} as sure_wins,
         {{ rankmart.count_where("outcome = 'loss' and not pairs.is_absent") }} as sure_losses
@@ -67,7 +68,7 @@ evidence as (
         candidates.n_failed,
         candidates.n_absent,
         {{ '0' if settings.shared_queries else 'candidates.n_failed + candidates.n_absent' }} as n_unknown,
-        {%- for column in ['n_differing', 'n_judged', 'sure_wins', 'sure_losses'] %}
+        {%- for column in ['n_differing', 'n_mocked', 'n_judged', 'sure_wins', 'sure_losses'] %}
         coalesce(differing_lists.{{ column }}, 0) as {{ column }}{{ ',' if not loop.last }}
         {%- endfor %}
     from rules
@@ -92,6 +93,7 @@ findings as (
         win_rate as value,
         case
             when not has_result then 'no_result'
+            when n_mocked > 0 and {{ rankmart.literal(not settings.trust_judges) }} then 'mock_judge'
             when n_queries - n_failed < {{ rankmart.as_double(settings.min_answered) }} * n_queries - 1e-9 then 'many_failed'
             when (n_unjudged > 0 and win_rate is null) or n_judged < {{ floor }} * n_differing - 1e-9 then 'few_judged'
             when inconsistency_rate > 0.5 or (win_rate is null and inconsistent > 0) then 'inconsistent'

@@ -13,6 +13,13 @@ models:
     config:
       meta: {key: [label_set, query_id, doc_id]}
 
+  - name: int_rankmart__side_weights
+    description: >
+      One row per list and metric with the weight of its gold labels, and one more for each result that a judge
+      labelled. A run goes by its fingerprint.
+    config:
+      meta: {key: [system_name, query_id, metric, "coalesce(doc_id, '')"]}
+
   - name: int_rankmart__side_results
     description: >
       One row per kept result of either side, to the depth that both reach.

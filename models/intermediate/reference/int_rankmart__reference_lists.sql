@@ -40,11 +40,7 @@ select
     coalesce(earlier.is_absent, false) as reference_is_absent,
     later.list_hash <> earlier.list_hash as is_changed,
     later.fingerprint,
-    later.n_top,
-    later.n_labelled,
-    earlier.fingerprint as reference_fingerprint,
-    earlier.n_top as reference_n_top,
-    earlier.n_labelled as reference_n_labelled
+    earlier.fingerprint as reference_fingerprint
 from counterparts
 inner join lists as later on counterparts.system_name = later.system_name and later.side = 'after'
 left join lists as earlier

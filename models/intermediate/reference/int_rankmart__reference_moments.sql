@@ -14,4 +14,4 @@ scoped as (
     {%- endif %}
 ),
 
-{{ rankmart.moments('select * from scoped') }}
+{{ rankmart.moments('select * from scoped', has_judges=true) }}

@@ -6,7 +6,7 @@ with sides as (
 
 labels as (
     {{ rankmart.compared_contents(
-        'rankmart__history_labels', 'merged labels', ['query_id', 'doc_id', 'exact_grade', 'label_source'],
+        'rankmart__history_labels', 'merged labels', ['query_id', 'doc_id', 'exact_grade', 'label_source', 'judge_grade', 'allowance'],
         'select * from ' ~ ref('rankmart__labels'),
     ) }}
 ),
@@ -17,6 +17,8 @@ own as (
         labels.query_id,
         labels.doc_id,
         labels.exact_grade,
+        labels.judge_grade,
+        labels.allowance,
         labels.label_source = 'gold' as is_gold,
         row_number() over (
             partition by labels.query_id, labels.doc_id
@@ -26,7 +28,7 @@ own as (
     inner join sides on labels.fingerprint = sides.fingerprint and sides.input_kind = 'merged labels'
 )
 
-select side as label_set, query_id, doc_id, exact_grade, is_gold from own
+select side as label_set, query_id, doc_id, exact_grade, is_gold, judge_grade, allowance from own
 union all
-select 'pool' as label_set, query_id, doc_id, exact_grade, is_gold from own
+select 'pool' as label_set, query_id, doc_id, exact_grade, is_gold, judge_grade, allowance from own
 where preference = 1

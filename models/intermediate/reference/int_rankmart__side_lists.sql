@@ -26,23 +26,14 @@ cases as (
     {%- endif %}
 ),
 
-pool as (
-    select * from {{ ref('int_rankmart__side_labels') }}
-    where label_set = 'pool'
-),
-
 lists as (
     select
         results.fingerprint,
         results.query_id,
         min(results.rank) = 0 as is_failed,
         count(results.doc_id) as n_results,
-        {{ rankmart.count_where('results.rank between 1 and top.pool_depth') }} as n_top,
-        {{ rankmart.count_where('results.rank <= top.pool_depth and pool.exact_grade is not null') }} as n_labelled,
         {{ rankmart.fingerprint(['results.rank', 'results.doc_id']) }} as list_hash
     from results
-    cross join (select max(pool_depth) as pool_depth from sides where side = 'after') as top
-    left join pool on results.query_id = pool.query_id and results.doc_id = pool.doc_id
     where results.repeat_number = 1
     group by results.fingerprint, results.query_id
 )
@@ -57,8 +48,6 @@ select
     coalesce(lists.is_failed, false) as is_failed,
     lists.query_id is null and cases.query_id is null as is_absent,
     case when coalesce(cases.is_ranking, true) then coalesce(lists.n_results, 0) end as n_results,
-    coalesce(lists.n_top, 0) as n_top,
-    coalesce(lists.n_labelled, 0) as n_labelled,
     case when lists.n_results > 0 or lists.is_failed then lists.list_hash else 'empty' end as list_hash,
     cases.case_digest
 from sides as runs

@@ -7,12 +7,19 @@ with side_labels as (
     select * from {{ ref('int_rankmart__side_labels') }}
 ),
 
+pool as (
+    select * from side_labels
+    where label_set = 'pool'
+),
+
 results as (
     select fingerprint as system_name, query_id, repeat_number, doc_id, rank from {{ ref('int_rankmart__side_results') }}
 ),
 
 labels as (
     select label_set, query_id, doc_id, exact_grade from side_labels
+    union all
+    select 'judges' as label_set, by_judges.* from ({{ rankmart.labels_by_judges('pool') }}) as by_judges
     {%- if rankmart.feature_is_on('audit') %}
     union all
     {%- set open_results %}(
@@ -22,7 +29,7 @@ labels as (
             on gold.label_set = 'pool' and gold.is_gold and results.query_id = gold.query_id and results.doc_id = gold.doc_id
         where gold.doc_id is null and results.rank between 1 and {{ rankmart.pool_depth(settings) }}
     ) as open_results{% endset %}
-    {{ rankmart.audit_label_sets("(select * from side_labels where label_set = 'pool') as pool", open_results) }}
+    {{ rankmart.audit_label_sets('pool', open_results) }}
     {%- endif %}
 ),
 

@@ -21,9 +21,9 @@ label_values as (
 
 scale as (
     select {{ rankmart.max_grade() }} as max_grade from {{ ref('int_rankmart__side_labels') }}
-)
+),
 
-{%- if rankmart.feature_is_on('audit') %},
+{%- if rankmart.feature_is_on('audit') %}
 
 audited as (
     with human_values as (
@@ -31,7 +31,11 @@ audited as (
     ),
 
     {{ rankmart.corrected_by_queries() }}
-)
+),
 {%- endif %}
 
-{{ rankmart.observations('select * from audited' if rankmart.feature_is_on('audit')) }}
+observations as (
+    {{ rankmart.observations('select * from audited' if rankmart.feature_is_on('audit')) }}
+)
+
+{{ rankmart.with_judge_error(ref('int_rankmart__side_weights'), "select * from scores where label_set = 'judges'") }}

@@ -2,7 +2,6 @@
 {%- set settings = rankmart.settings() %}
 {%- set compared_id = rankmart.compared_evaluation() %}
 {%- set name = settings.reference or 'previous' %}
-{%- set all_runs = rankmart.fingerprint(['input_name', 'fingerprint']) %}
 {%- set had_no_reference = rankmart.matches('settings', '"reference": ?null') %}
 
 with evaluations as (
@@ -75,10 +74,8 @@ later_runs as (
     where input_kind = 'runs'
 ),
 
-same_runs as (
-    select evaluation_id
-    from (select evaluation_id, {{ all_runs }} as runs from kept_inputs where input_kind = 'runs' group by evaluation_id) as kept_runs
-    where runs = (select {{ all_runs }} from later_runs)
+outcomes as (
+    {{ rankmart.gate_outcomes(rankmart.feature_is_switched_on('gate') and rankmart.reference_rows('rankmart__history_gate')) }}
 ),
 
 same_means as (
@@ -90,20 +87,24 @@ same_means as (
     having max(abs(kept_means.mean - later_means.mean)) < 1e-12 and count(distinct kept_means.system_name) = own.n_systems
 ),
 
-{#- A retry has the same runs, or the same means, since a run that is fetched again differs in its bytes.
-    An attempt that had a reference is never previous. One that had none may have been made as a starting
-    point, unless both are gated only afterwards. With a data date, a retry is whatever has that date.
+{#- `previous` is the last evaluation that passed, was accepted, or had no rules. One that had no rules and has the same
+    means may be an attempt at this very job, which was cut off before its gate. So it is passed over if it had a
+    reference, and comes last if neither has one. With a data date, that goes for whatever has the same date.
     Production's history holds no attempt of a build that defers to it. #}
 candidates as (
-    select evaluations.*, later.has_no_reference and same_means.evaluation_id is not null as may_be_retry
+    select evaluations.*, later.has_no_reference and outcome is null and same_means.evaluation_id is not null as may_be_retry
     from evaluations
     cross join (select has_no_reference from later) as later
+    left join outcomes on evaluations.evaluation_id = outcomes.evaluation_id
     left join same_means on evaluations.evaluation_id = same_means.evaluation_id
-    {%- if name == 'previous' and settings.as_of and not rankmart.defers_history() %}
-    where evaluations.as_of_date < {{ rankmart.as_date(rankmart.literal(settings.as_of)) }}
-    {%- elif name == 'previous' and not rankmart.defers_history() %}
-    left join same_runs on evaluations.evaluation_id = same_runs.evaluation_id
-    where {{ had_no_reference }} or coalesce(same_runs.evaluation_id, same_means.evaluation_id) is null
+    {%- if name == 'previous' %}
+    where
+        coalesce(outcome, 'no rules') <> 'blocked'
+        {%- if settings.as_of and not rankmart.defers_history() %}
+        and (evaluations.as_of_date < {{ rankmart.as_date(rankmart.literal(settings.as_of)) }} or outcome = 'accepted')
+        {%- elif not rankmart.defers_history() %}
+        and (outcome = 'accepted' or {{ had_no_reference }} or same_means.evaluation_id is null)
+        {%- endif %}
     {%- endif %}
 ),
 

@@ -56,7 +56,7 @@ models:
         description: "The same by Spearman's rho."
       - name: is_validated
         data_type: boolean
-        description: Whether it voted on any gold or audited pair.
+        description: Whether it has passed the check against human grades. For the panel, whether any judge has.
       - name: is_panel
         data_type: boolean
         description: "Whether this is the panel's row."
@@ -68,7 +68,7 @@ models:
         description: "{{ doc('rankmart_statistics_status') }}"
       - name: checked_on
         data_type: string
-        description: gold, or audit for the audited pairs that have no gold label. NULL for an unvalidated judge.
+        description: gold, or audit for the audited pairs that have no gold label. NULL if it voted on neither.
       - name: cost_per_1000
         data_type: *double
         description: What a thousand of its votes cost, in dollars, at the prices when they were bought.

@@ -6,7 +6,7 @@ with judges as (
 ),
 
 checked as (
-    select judge_name, checked_on, count(*) as n_pairs
+    select judge_name, checked_on, {{ rankmart.agreement_columns() }}
     from {{ ref('int_rankmart__checked_votes') }}
     where is_preferred
     group by judge_name, checked_on
@@ -29,21 +29,19 @@ settings as (
     select * from {{ ref('rankmart__settings') }}
 ),
 
-prices as (
+voters as (
     {%- if rankmart.feature_is_on('judges') %}
-    select judge_name, 1000 * {{ rankmart.exact_mean('cost_usd') }} as cost_per_1000 from {{ ref('rankmart__votes') }}
-    group by judge_name
+    select judge_name, is_validated, 1000 * {{ rankmart.exact_mean('cost_usd') }} as cost_per_1000 from {{ ref('rankmart__votes') }}
+    group by judge_name, is_validated
     {%- else %}
-    {{ rankmart.literal_rows({'judge_name': 'string', 'cost_per_1000': 'double'}) }}
+    {{ rankmart.literal_rows({'judge_name': 'string', 'is_validated': 'boolean', 'cost_per_1000': 'double'}) }}
     {%- endif %}
 ),
 
 figures as (
     select
         agreement.judge_name,
-        {%- for statistic in [
-            'exact', 'within_one', 'kappa', 'kappa_quadratic', 'alpha_ordinal', 'mean_bias', 'kendall_tau', 'spearman_rho',
-        ] %}
+        {%- for statistic in ['within_one', 'kappa_quadratic', 'alpha_ordinal', 'kendall_tau', 'spearman_rho'] %}
         max(case when statistic = '{{ statistic }}' then value end) as {{ statistic }},
         {%- endfor %}
         {%- for statistic in ['binary_agreement', 'kappa_binary'] %}
@@ -60,25 +58,25 @@ figures as (
 select
     judges.judge_name,
     coalesce(checked.n_pairs, 0) as n_pairs,
-    figures.kappa,
+    checked.kappa,
     figures.kappa_ci_low,
     figures.kappa_ci_high,
     figures.kappa_quadratic,
     figures.kappa_binary,
     figures.alpha_ordinal,
-    figures.exact as exact_agreement,
+    checked.exact_agreement,
     figures.within_one as within_one_agreement,
     figures.binary_agreement,
-    figures.mean_bias,
+    checked.mean_bias,
     figures.kendall_tau,
     figures.spearman_rho,
-    checked.n_pairs is not null as is_validated,
+    coalesce(voters.is_validated, (select count(*) from voters where is_validated) > 0) as is_validated,
     judges.judge_name = 'panel' as is_panel,
     figures.reason,
     {{ rankmart.statistics_status('figures.judge_name', 'computed') }} as statistics_status,
     {{ rankmart.as_text('checked.checked_on') }} as checked_on,
-    prices.cost_per_1000
+    voters.cost_per_1000
 from judges
-left join prices on judges.judge_name = prices.judge_name
+left join voters on judges.judge_name = voters.judge_name
 left join checked on judges.judge_name = checked.judge_name
 left join figures on judges.judge_name = figures.judge_name

@@ -2,6 +2,7 @@
 
 {#- The verdicts are drawn before the history is written, and published after it. A gate that
     fails stops what follows this table, and its evaluation must be in the history by then. #}
+-- depends_on: {{ ref('rankmart__history_gate') }}
 -- depends_on: {{ ref('rankmart__trend') }}
 {%- if rankmart.feature_is_on('query_history') %}
 -- depends_on: {{ ref('rankmart__history_query_metrics') }}

@@ -1,5 +1,8 @@
 {#- This row comes last, and so marks the evaluation as whole. #}
 -- depends_on: {{ ref('rankmart__history') }}
+{%- if rankmart.feature_is_on('gate') %}
+-- depends_on: {{ ref('rankmart__history_gate') }}
+{%- endif %}
 
 with settings as (
     select * from {{ ref('rankmart__settings') }}

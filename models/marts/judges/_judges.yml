@@ -151,7 +151,7 @@ models:
         description: recorded, live or mock.
       - name: is_validated
         data_type: boolean
-        description: Whether this judge voted on any gold pair, and so has a scorecard.
+        description: Whether this judge has passed the check against human grades.
       - name: reason
         data_type: string
         description: "A live judge's reason, or the error of a failed vote."
@@ -185,4 +185,7 @@ models:
         description: The judges that gave a usable vote.
       - name: is_unvalidated
         data_type: boolean
-        description: Whether any of them was never checked against gold.
+        description: Whether the grade rests on a judge that has not passed the check against human grades.
+      - name: raw_grade
+        data_type: integer
+        description: "The panel's grade before calibration."

@@ -32,19 +32,9 @@ attempts as (
     group by judge_name, judge_kind, query_id, doc_id
 ),
 
-human as (
-    select query_id, doc_id from {{ ref('int_rankmart__gold') }}
-    {%- if rankmart.feature_is_on('audit') %}
-    union all
-    select query_id, doc_id from {{ ref('stg_rankmart__audit_votes') }}
-    {%- endif %}
-),
-
 validated as (
-    select distinct usable.judge_name
-    from usable
-    inner join human on usable.query_id = human.query_id and usable.doc_id = human.doc_id
-    where usable.query_id in (select query_id from {{ ref('rankmart__queries') }})
+    select judge_name from {{ ref('int_rankmart__judge_checks') }}
+    where outcome = 'validated'
 )
 
 select

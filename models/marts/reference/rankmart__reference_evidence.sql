@@ -20,6 +20,10 @@ labelled as (
     select distinct query_id from {{ ref('int_rankmart__side_labels') }}
 ),
 
+list_weights as (
+    {{ rankmart.list_weights(ref('int_rankmart__side_weights')) }}
+),
+
 max_values as (
     select metric, greatest(max(value), max(reference_value), 1) as max_value from deltas
     group by metric
@@ -45,13 +49,20 @@ pairs as (
                 then deltas.value is not null or labelled.query_id is null or settings.panel_size > 0
             else false
         end as could_matter,
-        coalesce(max_values.max_value, 1) as max_value
+        coalesce(max_values.max_value, 1) as max_value,
+        coalesce(ours.list_weight, 0) as list_weight,
+        coalesce(ours.labelled_weight, 0) as labelled_weight,
+        coalesce(theirs.list_weight, 0) as baseline_list_weight,
+        coalesce(theirs.labelled_weight, 0) as baseline_labelled_weight
     from lists
     cross join settings
     inner join compared on lists.system_name = compared.system_name
     left join deltas on lists.system_name = deltas.system_name and compared.metric = deltas.metric and lists.query_id = deltas.query_id
     left join labelled on lists.query_id = labelled.query_id
     left join max_values on compared.metric = max_values.metric
+    left join list_weights as ours on lists.fingerprint = ours.system_name and compared.metric = ours.metric and lists.query_id = ours.query_id
+    left join list_weights as theirs
+        on lists.reference_fingerprint = theirs.system_name and compared.metric = theirs.metric and lists.query_id = theirs.query_id
 ),
 
 intended as (
@@ -75,10 +86,7 @@ intended as (
         max_value,
         could_matter and (is_absent or value is null) as is_unknown,
         could_matter and (reference_is_absent or value is null) as baseline_is_unknown,
-        n_top,
-        n_labelled,
-        coalesce(reference_n_top, 0) as baseline_n_top,
-        coalesce(reference_n_labelled, 0) as baseline_n_labelled
+        list_weight, labelled_weight, baseline_list_weight, baseline_labelled_weight
     from pairs
 ),
 

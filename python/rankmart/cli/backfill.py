@@ -61,7 +61,7 @@ def _outcome(summary: "Summary") -> tuple[str, int]:
     code = 0
     if gate := summary["gate"]:
         line += f" Gate: {gate['verdict']}."
-        code = gate_exit_code(gate["rules"], summary["settings"]["warn_only"])
+        code = gate_exit_code(gate["rules"], summary["settings"])
     if n_warnings := sum(row["severity"] == "warning" for row in summary["cautions"]):
         line += f" Warnings: {n_warnings}, which a build with --as-of shows."
     if not summary["is_complete"]:

@@ -68,10 +68,10 @@ def run(
     from rankmart.evals._collection import collect
     from rankmart.evals._pipeline import run_with_progress, score
     from rankmart.evals._runner import RunOptions
-    from rankmart.operations.job import Job
+    from rankmart.operations.job import job_to_evaluate
 
     options = RunOptions(**take_run_options(arguments))
-    job = Job(arguments)
+    job = job_to_evaluate(arguments)
     # Through the build too, since a task that timed out may still be running.
     with _stdout_to_stderr():
         finished = run_with_progress(collect(paths), job, options)

@@ -13,7 +13,13 @@ from rankmart.cli.terminal import say
 from rankmart.common.settings import GATE_SETTINGS
 from rankmart.errors import SettingsError
 
-_SUITE = [click.option("--suite", metavar="NAME", help="Refuse an evaluation of any other.")]
+_SUITE = [
+    click.option(
+        "--suite",
+        metavar="NAME",
+        help="The suite that the last evaluation must be of. Needed if there are several.",
+    )
+]
 
 
 @click.command()
@@ -39,30 +45,34 @@ def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     if output and not render:
         raise SettingsError("--output needs a --format: json, markdown or junit.")
     verdicts = apply_gate(arguments, output)
-    warn_only = json.loads(verdicts[0]["settings"]).get("warn_only", False)
+    settings = json.loads(verdicts[0]["settings"])
     if render and not output:
         say(render(verdicts))
     else:
-        print_gate(verdicts, warn_only)
+        print_gate(verdicts, settings)
     if render and output:
         from rankmart.common.files import replacing
 
         with replacing(output) as file:
             file.write_text(render(verdicts) + "\n", encoding="utf-8")
-    raise click.exceptions.Exit(gate_exit_code(verdicts, warn_only))
+    raise click.exceptions.Exit(gate_exit_code(verdicts, settings))
 
 
-def print_gate(verdicts: Sequence[Mapping[str, Any]], warn_only: bool) -> None:
+def print_gate(verdicts: Sequence[Mapping[str, Any]], settings: Mapping[str, Any]) -> None:
     from rankmart.cli.tables import print_table
     from rankmart.report.gate import HEADER, as_rows, overall
 
     print_table([name.lower() for name in HEADER], as_rows(verdicts), left=range(4))
-    is_waived = warn_only and overall(verdicts) != "pass"
-    say(f"Gate: {overall(verdicts)}." + " It only warns, as warn_only is set." * is_waived)
+    waiver = ""
+    if settings["accept"]:
+        waiver = " This evaluation is accepted, and is the next previous."
+    elif settings["warn_only"] and overall(verdicts) != "pass":
+        waiver = " It only warns, as warn_only is set."
+    say(f"Gate: {overall(verdicts)}.{waiver}")
 
 
-def gate_exit_code(verdicts: Sequence[Mapping[str, Any]], warn_only: bool) -> int:
+def gate_exit_code(verdicts: Sequence[Mapping[str, Any]], settings: Mapping[str, Any]) -> int:
     from rankmart.report.gate import overall
 
     codes = {"pass": 0, "fail": FAILED, "inconclusive": INCOMPLETE}
-    return 0 if warn_only else codes[overall(verdicts)]
+    return 0 if settings["warn_only"] or settings["accept"] else codes[overall(verdicts)]

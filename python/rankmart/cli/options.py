@@ -66,7 +66,9 @@ COLUMNS: list[Callable[[Command], Command]] = [
         "--column", "columns", metavar="OURS=THEIRS", help="What a file calls one of our columns."
     ),
     click.option(
-        "--encoding", metavar="NAME", help="That of files which are not UTF-8. Default: a guess."
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of files that are not UTF-8. Default: a guess.",
     ),
     click.option(
         "--numeric-ids", is_flag=True, default=None, help="Read ids such as 098 and 98.0 as 98."
@@ -106,6 +108,10 @@ DEFERRAL = [
 ALL_SUITES = [
     click.option("--all-suites", is_flag=True, default=None, help="Evaluate each suite in turn.")
 ]
+
+
+def fresh(help: str) -> list[Callable[[Command], Command]]:
+    return [click.option("--fresh", is_flag=True, default=None, help=help)]
 
 
 def output_format(*formats: str) -> list[Callable[[Command], Command]]:

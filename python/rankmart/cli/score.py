@@ -18,6 +18,7 @@ from rankmart.cli.options import (
     LOAD_SETTINGS,
     LOCATION,
     QRELS,
+    fresh,
     setting_options,
     with_options,
 )
@@ -45,11 +46,14 @@ def demo(output: Path, **arguments: Any) -> None:
 
 
 @click.command(cls=ScoringCommand)
-@with_options(INPUTS, setting_options(), output_option(), LOCATION)
+@with_options(
+    INPUTS, fresh("Score exactly the files named."), setting_options(), output_option(), LOCATION
+)
 def evaluate(output: Path | None = None, **arguments: Any) -> None:
     """Load files, score them and print the comparison.
 
-    It scores exactly the files named. Earlier loads stay stored, and do not count.
+    It scores the files named, and any human grades that `build` or `load` has added to the same
+    gold labels. Other earlier loads stay stored, and do not count.
     """
     from rankmart.operations import scoring
 
@@ -57,7 +61,12 @@ def evaluate(output: Path | None = None, **arguments: Any) -> None:
 
 
 @click.command()
-@with_options(INPUTS, setting_options(*LOAD_SETTINGS, "memory_limit"), LOCATION)
+@with_options(
+    INPUTS,
+    fresh("Let these human grades replace the current ones."),
+    setting_options(*LOAD_SETTINGS, "memory_limit"),
+    LOCATION,
+)
 def load(**arguments: Any) -> None:
     """Add files to the current inputs, without scoring."""
     for loaded in rankmart.load(**arguments):
@@ -68,9 +77,21 @@ def load(**arguments: Any) -> None:
 
 
 @click.command(cls=ScoringCommand)
-@with_options(QRELS, AUDIT, setting_options(), ALL_SUITES, output_option(), LOCATION, DEFERRAL)
+@with_options(
+    QRELS,
+    AUDIT,
+    fresh("Forget the last settings, and let any grades named replace the current ones."),
+    setting_options(),
+    ALL_SUITES,
+    output_option(),
+    LOCATION,
+    DEFERRAL,
+)
 def build(output: Path | None = None, all_suites: bool = False, **arguments: Any) -> None:
-    """Score the current inputs and print the comparison. Any labels named are added first."""
+    """Score the current inputs and print the comparison. Any labels named are added first.
+
+    On files, it keeps the settings of the suite's last evaluation unless they are given again.
+    """
     from rankmart.operations import scoring
     from rankmart.operations.series import evaluate_each
 
@@ -110,14 +131,13 @@ def print_results(
 
     print_evaluation(summary, notes)
     verdicts = summary["gate"]["rules"] if summary["gate"] else []
-    warn_only = summary["settings"]["warn_only"]
     if verdicts:
         say()
-        print_gate(verdicts, warn_only)
+        print_gate(verdicts, summary["settings"])
     if output:
         location, _ = split_location(arguments)
         say(f"\nReport: {rankmart.write_report(output, **location)[0]}")
-    code = gate_exit_code(verdicts, warn_only)
+    code = gate_exit_code(verdicts, summary["settings"])
     if not code and not summary["is_complete"]:
         alone = " `rankmart gate` exits by the verdict alone." if verdicts else ""
         say(f"Exit code {INCOMPLETE}: some answers are missing, as said above.{alone}", err=True)

@@ -17,10 +17,14 @@ datasets:
     sql: >-
       select v.*, {v_date} as data_date from {history_gate} as v
       where v.evaluation_id in (select evaluation_id from {trend})
+      and v.decided_at = (select max(decided_at) from {history_gate} as g where g.evaluation_id = v.evaluation_id)
   gate_days:
     needs: gate
     columns: {suite: text, as_of_date: date, system_name: text, verdict: text}
-    sql: select * from {history_gate} where evaluation_id in (select evaluation_id from {trend})
+    sql: >-
+      select v.* from {history_gate} as v
+      where v.evaluation_id in (select evaluation_id from {trend})
+      and v.decided_at = (select max(decided_at) from {history_gate} as g where g.evaluation_id = v.evaluation_id)
   trend:
     needs: trend
     columns: {suite: text, as_of_date: date, metric: text, system_name: text, series: text, figure: number}

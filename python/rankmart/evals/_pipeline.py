@@ -11,6 +11,8 @@ from rankmart.operations.job import Job
 
 
 def run_with_progress(evals: Sequence[Eval], job: Job, options: RunOptions) -> Run:
+    # The evals may be refused or killed long before they are scored.
+    job.note_attempt()
     chosen = select(evals, job, options)
     n_failed = 0
     with progress_bar("Running", count_trials(chosen)) as progress:

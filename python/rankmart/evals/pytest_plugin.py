@@ -1,34 +1,39 @@
 """Runs evals as tests, one for each case: pytest -p rankmart.evals.pytest_plugin
 
-It uses the ledger, budgets and other settings of `rankmart run`, and builds no tables.
+It uses the ledger, budgets and other settings of `rankmart run`. Where there are rankings or rules,
+it builds the tables as that command does, and the rules become one more test.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
+from rankmart.common.settings import RULE_SETTINGS
 from rankmart.errors import RankmartError
 from rankmart.evals._collection import collect
 from rankmart.evals._definition import Eval
-from rankmart.evals._results import TrialResult
-from rankmart.evals._runner import RunOptions, run_evals, select
+from rankmart.evals._pipeline import score
+from rankmart.evals._runner import Run, RunOptions, run_evals, select
 from rankmart.operations.eval_files import ENDING
 from rankmart.operations.job import Job
+from rankmart.operations.loading import Loaded
+from rankmart.warehouse.results import Results
 
 _RUN = pytest.StashKey["_Run"]()
+_USUAL_FLOOR = 0.5
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("rankmart").addoption(
         "--min-score",
         type=float,
-        default=0.5,
-        help="A case fails below this on a scorer of which more is better. Default: 0.5.",
+        help="A case fails below this on a scorer of which more is better, or on the primary metric"
+        " of its ranking. Default: 0.5, but where rules are set they alone judge the rankings.",
     )
 
 
@@ -45,6 +50,30 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
     return [_File.from_parent(parent, path=file_path)]
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    """Adds the gate after the selection, so that the rules apply to whichever cases are run."""
+    cases = [item for item in items if isinstance(item, _Case)]
+    if cases and cases[-1].parent and session.stash[_RUN].has_rules:
+        items.append(_Gate.from_parent(cases[-1].parent, name="gate"))
+
+
+class _Scored(NamedTuple):
+    # Each ranking's value on the first ranking metric, by eval and case.
+    values: dict[tuple[str, str], tuple[str, float]]
+    verdicts: list[dict[str, Any]]
+
+
+def _read_scored(results: Results, loaded: Sequence[Loaded]) -> _Scored:
+    metrics = results.ref("rankmart__metrics")
+    rows = results.connection.rows(
+        f"select system_name, query_id, metric, value from {results.ref('rankmart__query_metrics')}"
+        f" where metric in (select metric from {metrics} where family <> 'scorer'"
+        " and higher_is_better order by is_primary desc, metric_order limit 1)"
+    ).values
+    return _Scored({(name, case): (m, value) for name, case, m, value in rows}, results.verdicts())
+
+
 class _Run:
     """All the selected cases run together, so that they share the workers and the budget."""
 
@@ -55,8 +84,21 @@ class _Run:
     def job(self) -> Job:
         return Job({})
 
+    @property
+    def has_rules(self) -> bool:
+        return any(self.job.settings[name] for name in (*RULE_SETTINGS, "require_rules"))
+
     @cached_property
-    def trials(self) -> list[TrialResult]:
+    def scored(self) -> _Scored:
+        if not self.has_rules and not any(run.is_ranking for run in self.finished.evals):
+            return _Scored({}, [])
+        try:
+            return score(self.job, self.finished, _read_scored)
+        except RankmartError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+
+    @cached_property
+    def finished(self) -> Run:
         evals: dict[str, Eval] = {}
         for item in self._session.items:
             if isinstance(item, _Case):
@@ -65,7 +107,7 @@ class _Run:
                 case = {item.case_id: (whole.cases or {})[item.case_id]}
                 evals[whole.name] = replace(whole, cases={**(so_far or {}), **case})
         try:
-            return run_evals(list(evals.values()), self.job, RunOptions()).trials
+            return run_evals(list(evals.values()), self.job, RunOptions())
         except RankmartError as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
 
@@ -90,23 +132,51 @@ class _Case(pytest.Item):
         self.definition, self.case_id = definition, case_id
 
     def runtest(self) -> None:
-        own = (self.definition.name, self.case_id)
-        trials = [t for t in self.session.stash[_RUN].trials if (t.eval_name, t.query_id) == own]
+        run, own = self.session.stash[_RUN], (self.definition.name, self.case_id)
+        of_eval = [trial for trial in run.finished.trials if trial.eval_name == own[0]]
+        trials = [trial for trial in of_eval if trial.query_id == self.case_id]
         faults = [f"{what}: {error}" for t in trials for what, error in t.errors.items()]
-        floor, is_checked = self.config.getoption("min_score"), False
+        given = self.config.getoption("min_score")
+        floor, is_checked = _USUAL_FLOOR if given is None else given, False
         for scorer in (scorer for scorer in self.definition.scorers if scorer.higher_is_better):
             scores = [s for trial in trials for s in trial.scores if s.scorer == scorer.name]
-            if values := [score.value for score in scores if score.value is not None]:
+            if values := [each.value for each in scores if each.value is not None]:
                 is_checked = True
                 if mean(values) < floor:
                     faults.append(f"{scorer.name} is {mean(values):g}. {scores[0].reason or ''}")
+        if own in run.scored.values:
+            (metric, value), is_checked = run.scored.values[own], True
+            if value < floor and (given is not None or not run.has_rules):
+                faults.append(f"{metric} is {value:.4f}.")
+        is_measured = any(name == own[0] for name, _ in run.scored.values) or any(
+            each.value is not None for trial in of_eval for each in trial.scores
+        )
+        if not is_measured and not faults:
+            faults.append("No case of this eval has a score. Add a scorer, or label its results.")
         if faults:
             texts = (
                 f"{name}: {getattr(trials[0], name)}" for name in ("input", "expected", "output")
             )
             pytest.fail("\n".join([*faults, *texts]), pytrace=False)
         if not is_checked:
-            pytest.skip("No scorer gave it a score. Rankings are scored by `rankmart run`.")
+            pytest.skip("This case has no score of which more is better.")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class _Gate(pytest.Item):
+    def runtest(self) -> None:
+        run = self.session.stash[_RUN]
+        reasons = [
+            f"{row['verdict']}: {row['rule']} for {row['system_name']}. {row['reason']}"
+            for row in run.scored.verdicts
+            if row["verdict"] != "pass"
+        ]
+        if reasons and run.job.settings["warn_only"]:
+            pytest.xfail("\n".join(reasons))
+        if reasons:
+            pytest.fail("\n".join(reasons), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

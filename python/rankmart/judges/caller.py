@@ -83,6 +83,8 @@ class Caller(Respondent, ABC):
     kind: Literal["live", "mock"] = "live"
     # For a judge in Python, what it would report as its version now. A server must be asked.
     code_version: str | None = None
+    # The fields of a document that its options or its prompt ask for.
+    named_fields: Set[str] = frozenset()
 
     @abstractmethod
     def identity(self) -> Any:

@@ -8,7 +8,7 @@ from pydantic import Field
 from rankmart.judges.answers import Answer, Purpose, read_answer, read_formed_answer
 from rankmart.judges.caller import Caller, Example, Reply, Subject, Usage
 from rankmart.judges.chat_model import ChatModel, ChatOptions, checked_options, most_usage
-from rankmart.judges.prompt import Prompt
+from rankmart.judges.prompt import Prompt, field_key
 from rankmart.judges.shape import Shape
 from rankmart.judges.tokens import likely_tokens
 
@@ -42,6 +42,7 @@ class OpenAICaller(ChatModel, Caller):
             include={"temperature", "seed", "reasoning_effort"}, exclude_none=True
         )
         self.prompt_version = self._prompt.version
+        self.named_fields = set(map(field_key, self._prompt.named_fields()))
 
     def identity(self) -> Any:
         # Not max_tokens: a reply that was finished is the same under any limit.

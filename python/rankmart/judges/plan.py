@@ -13,7 +13,9 @@ import polars as pl
 
 from rankmart.judges.caller import Caller, Subject
 from rankmart.judges.interface import Document, Matchup, Pair
+from rankmart.judges.ledger import Ledger
 from rankmart.judges.meter import Meter
+from rankmart.judges.prompt import field_key
 from rankmart.judges.specs import make_panel
 
 Row = Mapping[str, Any]
@@ -49,6 +51,44 @@ class Plan(Meter):
             self.check_limits(caller)
 
     def questions(
+        self, pairs: pl.DataFrame, matchups: pl.DataFrame, listed_docs: pl.DataFrame, ledger: Ledger
+    ) -> list[Question]:
+        """Judges see only the fields that were named. An answer that was paid for on all the
+        fields of a document is used as it is."""
+        shown_pairs, shown_docs = (
+            self._with_named_fields(pairs),
+            self._with_named_fields(listed_docs),
+        )
+        if shown_pairs.equals(pairs) and shown_docs.equals(listed_docs):
+            return self._questions(pairs, matchups, listed_docs)
+
+        def is_answered(key: str | None) -> bool:
+            return bool(key and ledger.answer(key, self.settings["clip_grades"]))
+
+        # In this order, so that the judges are left with the examples that they may be sent.
+        on_all_fields = self._questions(pairs, matchups, listed_docs)
+        questions = self._questions(shown_pairs, matchups, shown_docs)
+        return [
+            replace(question, cache_key=whole.cache_key)
+            if is_answered(whole.cache_key) and not is_answered(question.cache_key)
+            else question
+            for question, whole in zip(questions, on_all_fields, strict=True)
+        ]
+
+    def _with_named_fields(self, documents: pl.DataFrame) -> pl.DataFrame:
+        if self.settings["doc_column"]:
+            return documents
+        named = {name for caller in self.callers for name in caller.named_fields}
+
+        def shown(fields: str | None) -> str | None:
+            given = json.loads(fields or "{}", strict=False)
+            kept = {name: value for name, value in given.items() if field_key(name) in named}
+            return fields if kept == given else json.dumps(kept)
+
+        fields = pl.Series("fields", map(shown, documents["fields"]), pl.String)
+        return documents.with_columns(fields)
+
+    def _questions(
         self, pairs: pl.DataFrame, matchups: pl.DataFrame, listed_docs: pl.DataFrame
     ) -> list[Question]:
         rows = pairs.to_dicts()

@@ -67,11 +67,14 @@ class Prompt:
         if chosen := shape.chosen():
             self.version += "+" + hashlib.sha256(json.dumps(chosen).encode()).hexdigest()[:8]
 
-    def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
+    def named_fields(self) -> list[str]:
         shape = self._shape
-        named = [*shape.fields, *filter(None, [shape.image]), *sorted(self._field_placeholders())]
-        known = set(map(_key, field_names))
-        if known and (unknown := [name for name in named if _key(name) not in known]):
+        return [*shape.fields, *filter(None, [shape.image]), *sorted(self._field_placeholders())]
+
+    def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
+        shape, named = self._shape, self.named_fields()
+        known = set(map(field_key, field_names))
+        if known and (unknown := [name for name in named if field_key(name) not in known]):
             raise SettingsError(
                 f"No document has the field {unknown[0]}, which a judge's options or"
                 f" its prompt {self._name} ask for. They have: {', '.join(sorted(known))}."
@@ -100,7 +103,7 @@ class Prompt:
         # One pass, so that a placeholder inside a document stays text.
         content: Any = _PLACEHOLDER.sub(lambda found: values[found[1] or found[2]], self._template)
         if self._shape.image and isinstance(subject, Pair):
-            address = _all_fields(subject.document).get(_key(self._shape.image), "")
+            address = _all_fields(subject.document).get(field_key(self._shape.image), "")
             if re.match("(?i)https?://|data:image/", address):
                 picture = {"type": "image_url", "image_url": {"url": address}}
                 content = [{"type": "text", "text": content}, picture]
@@ -132,13 +135,17 @@ class Prompt:
 
     def _document(self, document: Document, is_example: bool = False) -> str:
         shape = self._shape
-        chosen = set(map(_key, shape.fields))
+        chosen = set(map(field_key, shape.fields))
         # An example shows what the judge would be shown.
         if is_example and "document" not in self._placeholders():
             chosen = self._field_placeholders()
 
         def is_shown(name: str) -> bool:
-            return _key(name) in chosen if chosen else _key(name) != _key(shape.image or "")
+            return (
+                field_key(name) in chosen
+                if chosen
+                else field_key(name) != field_key(shape.image or "")
+            )
 
         fields = [f"{k}: {value}" for k, value in sorted(document.fields.items()) if is_shown(k)]
         title, text = document.title * is_shown("title"), document.text * is_shown("text")
@@ -175,13 +182,13 @@ class Prompt:
             )
 
 
-def _key(name: str) -> str:
+def field_key(name: str) -> str:
     """A field's name as a placeholder has it."""
     return re.sub(r"\W+", "_", name.strip().lower())
 
 
 def _all_fields(document: Document) -> dict[str, str]:
-    others = {_key(name): value for name, value in document.fields.items()}
+    others = {field_key(name): value for name, value in document.fields.items()}
     return others | {"title": document.title, "text": document.text}
 
 

@@ -41,13 +41,18 @@ def live_answers(
     wake_on_interrupt()
     with connection_in_model(session, request) as connection:
         plan = Plan(chosen)
-        questions = plan.questions(pairs, matchups, listed_docs)
         with open_ledger(connection, chosen["ledger_schema"], chosen["ledger"], stopping) as ledger:
             ledger.sync()
+            questions = plan.questions(pairs, matchups, listed_docs, ledger)
             earlier_versions = recall_servers(plan, ledger)
             unanswered = unanswered_questions(questions, ledger, chosen["clip_grades"])
             may_pay = request["is_cli"] or plan.limits != NO_LIMITS
-            to_ask = [q for q in unanswered if may_pay or q.caller.is_free]
+            unpaid = request["unpaid_judges"]
+            to_ask = [
+                q
+                for q in unanswered
+                if q.caller.is_free or (may_pay and q.caller.spec not in unpaid)
+            ]
             n_cached = len({q.cache_key for q in questions if q.cache_key}) - len(unanswered)
             dispatcher = Dispatcher(plan, ledger, settings["invocation_id"][0], stopping)
             dispatcher.run(to_ask, n_cached)
@@ -55,7 +60,8 @@ def live_answers(
         raise WarehouseError("Judging was interrupted. The replies that had arrived are kept.")
 
     asked = {q.cache_key for q in to_ask}
-    skipped = {q.cache_key: HeldBack("no_budget") for q in unanswered if q.cache_key not in asked}
+    held_back = HeldBack("not_named" if may_pay else "no_budget")
+    skipped = {q.cache_key: held_back for q in unanswered if q.cache_key not in asked}
     skipped |= dispatcher.skipped
     rows = [
         {
@@ -73,17 +79,19 @@ def live_answers(
         }
         for q in questions
     ]
-    return _with_grades(pl.DataFrame(rows, _ANSWERS), chosen["aggregate"])
+    return _with_grades(pl.DataFrame(rows, _ANSWERS), chosen)
 
 
-def _with_grades(answers: pl.DataFrame, aggregate: str) -> pl.DataFrame:
+def _with_grades(answers: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataFrame:
     """A vote that is only a score takes its quarter among that judge's, until it is calibrated."""
     scores = pl.col("score")
     ungraded = answers.filter(scores.is_not_null(), pl.col("grade").is_null())
+    asks_about_gold = settings["calibrate"] or settings["calibration_sample"]
+    aggregate = settings["aggregate"] or ("calibrated" if asks_about_gold else "majority")
     if ungraded.height and aggregate != "calibrated":
         raise SettingsError(
             f"The judge {ungraded['judge_name'][0]} gives scores without grades. Map them to your"
-            " gold labels with --aggregate calibrated. Its answers are kept."
+            " gold labels with --calibrate and no other --aggregate. Its answers are kept."
         )
     quarter = (4 * (scores.rank() - 1) // scores.count()).over("judge_spec")
     return answers.with_columns(pl.col("grade").fill_null(quarter.cast(pl.Int32)))

@@ -49,7 +49,8 @@ def with_texts(
         if documents and name.lower() not in known:
             raise SettingsError(
                 f"None of these documents has a field {name}. They have: "
-                f"{', '.join(known.values()) or 'none'}. Name one, or evaluate with --docs."
+                f"{', '.join(known.values()) or 'none'}. Name one, or evaluate with --docs"
+                " and --doc-column."
             )
     image_name = known.get((image_field or "").lower(), "")
     names = [known.get(name.lower(), name) for name in chosen]

@@ -14,7 +14,9 @@ from rankmart.common.settings import (
     read_settings_file,
 )
 from rankmart.errors import SettingsError
+from rankmart.operations.history import evaluations, given_suite
 from rankmart.operations.history_transfer import import_reference
+from rankmart.warehouse.attempts import has_attempt_after
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import Results
@@ -30,17 +32,13 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
         if output:
             refuse_to_replace(output, Store(connection).source_files())
         last, verdicts = results.settings, results.verdicts()
+        _refuse_unless_latest(connection, last, given_suite(target, flags))
         if loaded := results.later_loads():
             raise SettingsError(
                 f"The last evaluation is out of date: {', '.join(loaded)} has been loaded since."
                 " Run `rankmart build` first."
             )
     suite = flags.pop("suite", last["suite"])
-    if suite != last["suite"]:
-        raise SettingsError(
-            f"The last evaluation is of the suite {last['suite']}."
-            f" Run `rankmart build --suite {suite}` first."
-        )
     file = {} if last["request"]["demo"] else read_settings_file(target.folder)
     target.switch_on(results.features)
     macros = Macros(target.variables, {**file, "flags": {"suite": suite}})
@@ -48,7 +46,9 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
     # Only a flag overrules what the evaluation was given, or the file could loosen its rules.
     own = {name: last["settings"][name] for name in last["request"]["given"]} | {"suite": suite}
     fillers = {k: v for k, v in macros.given_settings().items() if k in GATE_SETTINGS}
-    settings = last["settings"] | fillers | own | flags
+    # An acceptance covers the rules that it was given for, and never comes from a file.
+    accepts = flags.get("accept", not flags and last["settings"]["accept"])
+    settings = last["settings"] | fillers | own | flags | {"accept": accepts}
     if not any(settings[name] for name in RULE_SETTINGS):
         raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
     is_deferred = last["request"].get("defers_history") and settings["reference"]
@@ -76,6 +76,32 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
         target.build(request | {"flags": settings}, "tag:rankmart_rules")
         with target.connect(read_only=True) as connection:
             return _refuse_if_replaced(connection, last).verdicts()
+
+
+def _refuse_unless_latest(
+    connection: Connection, last: Mapping[str, Any], named: str | None
+) -> None:
+    """The last evaluation must not stand in for another suite, or for a later one that failed."""
+    listed = [row for row in evaluations(connection) if not row["is_imported"]]
+    suites = sorted({row["suite"] for row in listed} | set(Store(connection).suites()))
+    if not named and len(suites) > 1:
+        raise SettingsError(
+            f"There are several suites ({', '.join(suites)}), and `gate` can judge only the one"
+            f" that was built last. Add --suite {last['suite']}, or give the rules to"
+            " `rankmart build --all-suites`."
+        )
+    if named and named != last["suite"]:
+        raise SettingsError(
+            f"The last evaluation is of the suite {last['suite']}."
+            f" Run `rankmart build --suite {named}` first."
+        )
+    if has_attempt_after(
+        connection, last["suite"] if named else None, listed[-1]["evaluation_number"]
+    ):
+        raise SettingsError(
+            "An evaluation was started after the last one, and was refused or did not finish, so"
+            " the last verdict is out of date. Fix the cause, and evaluate again."
+        )
 
 
 def _refuse_if_replaced(connection: Connection, last: Mapping[str, Any]) -> Results:

@@ -1,7 +1,7 @@
 """One command's work on a target: its settings, its files, and what it asks of the models."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from rankmart.common.files import refuse_to_replace
 from rankmart.common.interrupts import interrupted_by_sigterm
 from rankmart.common.macros import Macros
 from rankmart.common.settings import checked_settings, read_settings_file, size_in_bytes
-from rankmart.errors import InputError, SettingsError
+from rankmart.errors import InputError, RankmartError, SettingsError
 from rankmart.inputs import (
     Kind,
     ReadOptions,
@@ -21,8 +21,10 @@ from rankmart.inputs import (
     parse_columns,
     parse_grade_map,
 )
+from rankmart.operations import kept_settings
 from rankmart.operations.git import git_state
 from rankmart.operations.history_transfer import import_reference
+from rankmart.operations.kept_grades import with_earlier_grades
 from rankmart.operations.loading import (
     KINDS,
     EvalRun,
@@ -33,11 +35,13 @@ from rankmart.operations.loading import (
     store_sources,
 )
 from rankmart.operations.read_ahead import ReadAhead
+from rankmart.warehouse.attempts import note_attempt
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.file_target import FileTarget
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import scored_queries
 from rankmart.warehouse.store import Selected, Store
+from rankmart.warehouse.target import Target
 
 
 class Job:
@@ -46,8 +50,10 @@ class Job:
         location, given = split_location(arguments)
         self.inputs = {kind: given.pop(kind, None) for kind in KINDS}
         self.has_inputs = any(item is not None for item in self.inputs.values())
-        columns = given.pop("columns", None) or ()
-        encoding, numeric_ids = given.pop("encoding", None), given.pop("numeric_ids", None)
+        self._reading = {
+            name: given.pop(name, None) for name in ("columns", "encoding", "numeric_ids")
+        }
+        self._is_fresh = bool(given.pop("fresh", None))
         self.names_a_target = any(value for name, value in location.items() if name != "verbose")
         for name in given.keys() & {"judge", "judges", "pairwise_judge", "pairwise_judges"}:
             from rankmart.judges.objects import with_specs
@@ -61,22 +67,53 @@ class Job:
             "file": self._in_dialect(file["file"]),
             "file_suites": {k: self._in_dialect(v) for k, v in file["file_suites"].items()},
             "demo": False,
+            "notes": {},
         }
+        self._resolve_settings()
+        # What is current after a build. None leaves the current inputs be.
+        self._selection: list[Selected] | None = None
+
+    def _resolve_settings(self) -> None:
         # For the few that act before a model runs, or without one.
         self.settings: dict[str, Any] = self._macros().settings(may_be_demo=False)
         if limit := self.settings["memory_limit"]:
             self.target.memory_limit = size_in_bytes(limit)
         self.read_options = ReadOptions(
-            parse_columns(columns),
+            parse_columns(self._reading["columns"] or ()),
             parse_grade_map(self.settings["grade_map"]),
             self.settings["as_of"],
             {name: parse_grade_map(own) for name, own in self.settings["grade_map_for"].items()},
             self.settings["fractional_grades"],
-            bool(numeric_ids),
-            checked_encoding(encoding),
+            bool(self._reading["numeric_ids"]),
+            checked_encoding(self._reading["encoding"]),
         )
-        # What is current after a build. None leaves the current inputs be.
-        self._selection: list[Selected] | None = None
+
+    def keep_settings(self) -> None:
+        """On files, takes the settings of the suite's last evaluation where none is given now."""
+        if self._is_fresh or not isinstance(self.target, FileTarget) or not self.target.exists():
+            return
+        with self.target.connect(read_only=True) as connection:
+            before = kept_settings.last_settings(connection, self.settings["suite"])
+        given = self._macros().given_settings()
+        kept = {k: v for k, v in kept_settings.chosen(before).items() if k not in given}
+        self.request["kept"] = kept
+        self.request["unpaid_judges"] = [*kept.get("judge", []), *kept.get("pairwise_judge", [])]
+        self._resolve_settings()
+        self.request["notes"] |= {
+            "settings_kept": list(kept),
+            "settings_changed": kept_settings.changes(before, self.settings),
+        }
+
+    def note_attempt(self) -> None:
+        with self.target.exclusive():
+            _note_attempt(self.target, self.settings["suite"])
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Holds the target for an evaluation. Until that succeeds, `gate` repeats no verdict."""
+        with self.target.exclusive():
+            _note_attempt(self.target, self.settings["suite"])
+            yield
 
     def suite_names(self) -> list[str]:
         """The suites that are defined, or else those that have loaded files."""
@@ -106,14 +143,29 @@ class Job:
 
     def add_inputs(self) -> list[Loaded]:
         with self._files() as files, self.target.connect() as connection:
-            return store_sources(self.store(connection), files, is_adding=True)[1]
+            return store_sources(self.store(connection), files, True, self._is_fresh)[1]
 
     def use_only_inputs(self) -> list[Loaded]:
-        """Stores the files named, and asks for exactly those to be scored."""
+        """Stores the files named, and asks for them to be scored, with any grades added since."""
         with self._files() as files, self.target.connect() as connection:
-            self._selection, loaded = store_sources(self.store(connection), files, is_adding=False)
-        self._score_only(self._selection, {entry.kind for entry in self._selection})
+            named, loaded = store_sources(self.store(connection), files, is_adding=False)
+            self._selection = self._with_earlier_grades(named, self.store(connection).current())
+        self._score_only(self._selection, {entry.kind for entry in named})
         return loaded
+
+    def _with_earlier_grades(
+        self, named: list[Selected], current: list[Selected]
+    ) -> list[Selected]:
+        if self._is_fresh:
+            return named
+        inputs, kept, left_out = with_earlier_grades(
+            named, current, "qrels" in self.relation_kinds()
+        )
+        self.request["notes"] |= {
+            "grades_kept": [entry.source_file for entry in kept],
+            "grades_left_out": [entry.source_file for entry in left_out],
+        }
+        return inputs
 
     def use_evals(self, evals: Sequence[EvalRun], limits_left: Mapping[str, float]) -> list[Loaded]:
         """Stores Python evals in place of any earlier ones. Only a ranking needs other inputs.
@@ -121,9 +173,9 @@ class Job:
         Judges get what the evals have left of each limit, by its setting's name.
         """
         self.request["flags"] |= limits_left
-        if any(
-            map(self.settings.get, ("stratify", "segment", "weight", "sample_by", "sample_weight"))
-        ):
+        has_weights = any("weight" in run.dataset.query_fields["field"] for run in evals)
+        uses_metadata = ("stratify", "segment", "weight", "sample_by", "sample_weight")
+        if has_weights or any(map(self.settings.get, uses_metadata)):
             refuse_shared_ids(evals)
         with self.target.connect() as connection:
             others, loaded = self._inputs_beside_evals(connection)
@@ -164,7 +216,8 @@ class Job:
         store = self.store(connection)
         current = [entry for entry in store.current() if entry.kind not in self._named_kinds()]
         evals = store.evals(entry.load_id for entry in current)
-        return [*(entry for entry in current if entry.load_id not in evals), *named], loaded
+        inputs = [*(entry for entry in current if entry.load_id not in evals), *named]
+        return self._with_earlier_grades(inputs, store.current()), loaded
 
     def _score_only(self, inputs: list[Selected], replaced_kinds: Iterable[str]) -> None:
         """A project's relations still count, except those of the kinds replaced."""
@@ -210,6 +263,8 @@ class Job:
         with self.target.exclusive():
             if self.has_inputs:
                 self.use_only_inputs()
+            else:
+                self.keep_settings()
             with self.target.draft(self.request, *selectors) as connection:
                 yield connection
 
@@ -223,3 +278,21 @@ class Job:
             for name, sql in settings["segment"].items()
         }
         return {**settings, "segment": segments}
+
+
+def job_to_evaluate(arguments: Mapping[str, Any]) -> Job:
+    """A refusal of the settings counts as an attempt too, where the database can be found."""
+    try:
+        return Job(arguments)
+    except SettingsError:
+        with suppress(RankmartError):
+            target = find_target(**split_location(arguments)[0])
+            with target.exclusive():
+                _note_attempt(target, arguments.get("suite"))
+        raise
+
+
+def _note_attempt(target: Target, suite: str | None) -> None:
+    if target.exists():
+        with target.connect() as connection:
+            note_attempt(connection, suite)

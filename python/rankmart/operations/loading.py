@@ -13,6 +13,7 @@ from rankmart.errors import InputError
 from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources, scale_of
 from rankmart.inputs.formats.frames import is_by_query
 from rankmart.inputs.rules import conflicting_votes
+from rankmart.operations.kept_grades import HUMAN_KINDS, with_unique_names
 from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.store import FROM_FOLDER, Selected, Store
@@ -53,9 +54,13 @@ def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
 
 
 def store_sources(
-    store: Store, files: ReadAhead, is_adding: bool
+    store: Store, files: ReadAhead, is_adding: bool, is_fresh: bool = False
 ) -> tuple[list[Selected], list[Loaded]]:
-    """Stores what is new. Adding makes it current too; else the caller does, after scoring it."""
+    """Stores what is new. Adding makes it current too; else the caller does, after scoring it.
+
+    An added file replaces the input of its name, except that human grades are only ever added to.
+    With `is_fresh` they replace all current ones of their kind.
+    """
     sources, options = files.sources, files.options
     if not sources:
         return [], []
@@ -87,9 +92,20 @@ def store_sources(
                     report.append(Loaded(kind, free.name, load.n_rows, is_new, load.notes))
             progress.advance(1, f"{n_stored:,} rows stored")
 
-        selection = list((earlier | named).values())
-        refuse_conflicting_grades(store, selection, "qrels")
-        refuse_conflicting_grades(store, selection, "audit")
+        new = list(named.values())
+        for kind in HUMAN_KINDS:
+            refuse_conflicting_grades(store, new, kind, only_unnamed=True)
+        grades = [
+            entry
+            for entry in earlier.values()
+            if entry.kind in HUMAN_KINDS
+            and not any(
+                entry.load_id == other.load_id or (is_fresh and entry.kind == other.kind)
+                for other in new
+            )
+        ]
+        others = {key: entry for key, entry in earlier.items() if entry.kind not in HUMAN_KINDS}
+        selection = with_unique_names([*grades, *(others | named).values()])
         if is_adding:
             store.select(selection)
     return selection, report
@@ -175,11 +191,16 @@ def under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) -
     return under_free_name(named, new._replace(name=f"{new.name} (again)"))
 
 
-def refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kinds: Kind) -> None:
+def refuse_conflicting_grades(
+    store: Store, selection: Sequence[Selected], *kinds: Kind, only_unnamed: bool = False
+) -> None:
+    """A named rater's later file corrects the earlier one. Without a name, that is not clear."""
     files = {entry.load_id: entry.source_file for entry in selection if entry.kind in kinds}
     if len(files) < 2:
         return
     votes = store.read("votes", files)
+    if only_unnamed:
+        votes = votes.filter(rater="")
     keys = ["query_id", "doc_id", "rater", "is_final"]
     conflicts = (
         votes.join(conflicting_votes(votes), keys, "semi", maintain_order="left")
@@ -194,6 +215,5 @@ def refuse_conflicting_grades(store: Store, selection: Sequence[Selected], *kind
             f"Query {first['query_id']}, document {first['doc_id']} has the grade "
             + " and ".join(f"{grade:g} in {files[load_id]}" for grade, load_id in grades)
             + f" ({conflicts.height} such pairs). Keep one grade, name the raters as in"
-            f" --{kinds[0]} NAME=FILE, or use `rankmart evaluate`, which scores only the files"
-            " that it is given."
+            f" --{kinds[0]} NAME=FILE, or add the correction afterwards with `rankmart build`."
         )

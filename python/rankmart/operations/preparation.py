@@ -89,12 +89,14 @@ def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[st
         plan = Plan(settings)
         if not plan.callers:
             raise SettingsError("There is no judge to estimate. Add --judge or --pairwise-judge.")
-        frames = (
+        pairs, matchups, docs = (
             connection.frame(f"select * from {connection.ref(f'int_rankmart__{name}')}")
             for name in inputs
         )
         with open_ledger(connection, settings["ledger_schema"], settings["ledger"]) as ledger:
-            judges, limits, reached = estimate_calls(plan, plan.questions(*frames), ledger)
+            judges, limits, reached = estimate_calls(
+                plan, plan.questions(pairs, matchups, docs, ledger), ledger
+            )
         return judges, limits, _coverage(connection, settings, reached) if plan.panel else None
 
 

@@ -5,11 +5,11 @@ from datetime import date, timedelta
 from typing import Any, TypeVar
 
 from rankmart.errors import SettingsError
-from rankmart.operations.job import Job
+from rankmart.operations.job import Job, job_to_evaluate
 from rankmart.operations.loading import Loaded
 from rankmart.warehouse.results import Results
 
-# That of its search log.
+# The first date in the demo's search log.
 _DEMO_START = date(2026, 1, 1)
 T = TypeVar("T")
 # It is called before the target is let go, so that no other command can get in between.
@@ -17,15 +17,16 @@ Reader = Callable[[Results, Sequence[Loaded]], T]
 
 
 def evaluate(arguments: Mapping[str, Any], read: Reader[T]) -> T:
-    job = Job(arguments)
-    with job.target.exclusive():
+    job = job_to_evaluate(arguments)
+    with job.attempt():
         return score(job, job.use_only_inputs(), read)
 
 
 def build(arguments: Mapping[str, Any], read: Reader[T]) -> T:
     job = _job_without_inputs(arguments, but=("audit", "qrels"))
     job.target.refuse_if_missing()
-    with job.target.exclusive():
+    with job.attempt():
+        job.keep_settings()
         return score(job, job.add_inputs(), read)
 
 
@@ -49,7 +50,7 @@ def demo(arguments: Mapping[str, Any], read: Reader[T]) -> T:
 
 def _demo_days(n_days: int | None) -> list[dict[str, Any]]:
     """Each date scores another sample of the same queries, under a rule."""
-    usual = {"sample": "95%", "weight": "weight", "max_drop": 0.01, "warn_only": True}
+    usual = {"sample": "95%", "max_drop": 0.01, "warn_only": True}
     dates = (_DEMO_START + timedelta(number) for number in range(n_days or 0))
     return [usual | {"as_of": day, "seed": day.toordinal()} for day in dates] or [{}]
 
@@ -61,7 +62,7 @@ def score(job: Job, loaded: Sequence[Loaded], read: Reader[T]) -> T:
 
 
 def _job_without_inputs(arguments: Mapping[str, Any], but: Sequence[str] = ()) -> Job:
-    job = Job(arguments)
+    job = job_to_evaluate(arguments)
     if any(given is not None for kind, given in job.inputs.items() if kind not in but):
         raise SettingsError("This function takes no inputs. Pass them to evaluate() or load().")
     return job

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple
 
 from rankmart.errors import InputError, SettingsError
-from rankmart.operations.job import Job
+from rankmart.operations.job import Job, job_to_evaluate
 from rankmart.operations.loading import Loaded
 from rankmart.operations.scoring import Reader, T, score
 from rankmart.warehouse.results import Results
@@ -29,7 +29,7 @@ def evaluate_each(
     arguments: Mapping[str, Any], all_suites: bool, dates: Sequence[str | None], read: Reader[T]
 ) -> Iterator[Outcome[T]]:
     """A refusal does not stop the rest. A date of None leaves that to the settings."""
-    first = Job(arguments)
+    first = job_to_evaluate(arguments)
     if all_suites and (first.has_inputs or "suite" in arguments):
         raise SettingsError(
             "--all-suites builds each suite on its own inputs, so it takes no --suite and no files."
@@ -48,8 +48,10 @@ def evaluate_each(
             try:
                 job = Job({**arguments, "suite": suite} | ({"as_of": date} if date else {}))
                 job.request["all_suites"] = all_suites
-                _lower_budgets(job, spent)
-                with job.target.exclusive():
+                with job.attempt():
+                    if not job.has_inputs:
+                        job.keep_settings()
+                    _lower_budgets(job, spent)
                     loaded = job.use_only_inputs() if job.has_inputs else []
                     result = score(job, loaded, read_and_count)
             except (InputError, SettingsError) as error:

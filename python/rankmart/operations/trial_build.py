@@ -22,6 +22,7 @@ Extent = Literal["population", "queries", "scores"]
 _ASIDE = dict.fromkeys(["suite", "ledger", "ledger_schema", "reference"]) | {
     "max_judgments": 0,
     "test": "t",
+    "accept": False,
 }
 _WITHOUT_DROPS = {"max_drop": [], "max_relative_drop": [], "require_rules": False}
 _WITHOUT_JUDGES: dict[str, Any] = {
@@ -113,8 +114,8 @@ def _store(store: Store, inputs: Sequence[Named]) -> None:
             selection, Selected(kind, name, load.load_id, source_file, "load")
         ):
             selection[kind, free.name] = free
-    refuse_conflicting_grades(store, [*selection.values()], "qrels")
-    refuse_conflicting_grades(store, [*selection.values()], "audit")
+    refuse_conflicting_grades(store, [*selection.values()], "qrels", only_unnamed=True)
+    refuse_conflicting_grades(store, [*selection.values()], "audit", only_unnamed=True)
     store.select([*selection.values()])
 
 

@@ -173,7 +173,9 @@ def paid_costs(summary: Summary) -> list[Record]:
 
 def weighting(summary: Summary) -> str:
     weight = summary["settings"].get("weight")
-    return f"Means and deltas are weighted by the queries' column {weight}." if weight else ""
+    if not weight or weight.lower() in ("none", "false"):
+        return ""
+    return f"Means and deltas are weighted by the queries' column {weight}."
 
 
 def is_within_pool(summary: Summary, metric: str) -> bool:

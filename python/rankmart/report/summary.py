@@ -184,7 +184,8 @@ def read_summary(results: Results) -> Summary:
             "judge_costs", "judge_name purpose", _COSTS, "is_last_evaluation"
         ),
         "history": _history(reader, evaluation),
-        "settings": settings["settings"],
+        "settings": settings["settings"]
+        | {"weight": settings["request"]["weight"] or settings["settings"]["weight"]},
         "prompts": _prompts(reader, settings["settings"]),
         "inputs": reader.read(
             "history_inputs", "input_kind input_name fingerprint", "source_file", this

@@ -1,7 +1,7 @@
 """Verdicts, cautions and spans in words, the same wherever they are shown."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -40,7 +40,6 @@ _SHOWN_OF_A_KIND = 3
 # The cautions that say nothing to one who has only a pairwise judge, or no labels at all.
 ABOUT_METRICS: tuple[str, ...] = (
     "low_coverage",
-    "shallow_pool",
     "nothing_relevant",
     "too_few_queries",
 )
@@ -50,7 +49,7 @@ CAVEATS = macro_constant("findings/caveats.sql", "caveats")
 
 def verdict(
     comparison: Row,
-    cautions: Iterable[Row],
+    cautions: Sequence[Row],
     margin: float,
     unknowns: Row,
     evidence: Row,
@@ -70,7 +69,9 @@ def verdict(
         comparison["equivalence"] == "no worse" and comparison["verdict"] != "better"
     )
     if comparison["verdict"] == "not established":
-        figures = f": {delta}, which the audit cannot confirm."
+        has_audit = any(c["code"].startswith("audit_") for c in cautions)
+        cause = "the audit cannot confirm" if has_audit else "the judges' errors could explain"
+        figures = f": {delta}, which {cause}."
     elif comparison["verdict_basis"] == "audit":
         figures = (
             f", corrected by the audit: {delta} {interval(comparison, signed=True)},"

@@ -55,8 +55,11 @@ class FileTarget(Target):
         with explaining_faults(Path(self.name)), opened as connection:
             yield connection
 
+    def exists(self) -> bool:
+        return self._path.exists()
+
     def refuse_if_missing(self) -> None:
-        if not self._path.exists():
+        if not self.exists():
             raise no_database(self._path)
 
     def _open_shared(self, held: ExitStack) -> DuckDBConnection:

@@ -83,6 +83,10 @@ class Selected(NamedTuple):
     selected_by: str
 
     @property
+    def is_added(self) -> bool:
+        return self.selected_by.startswith("load")
+
+    @property
     def is_from_folder(self) -> bool:
         return self.selected_by.endswith(FROM_FOLDER)
 

@@ -61,6 +61,10 @@ class Target(ABC):
     ) -> AbstractContextManager[Connection]:
         """Builds some models into tables that end with the connection."""
 
+    def exists(self) -> bool:
+        """False where connecting would start an empty database."""
+        return True
+
     def refuse_if_missing(self) -> None:  # noqa: B027
         """For commands that need earlier work, where connecting would start an empty database."""
 

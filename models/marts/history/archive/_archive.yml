@@ -55,6 +55,12 @@ models:
       - name: exact_grade
         data_type: *double
         description: "{{ doc('rankmart_exact_grade') }}"
+      - name: judge_grade
+        data_type: integer
+        description: "{{ doc('rankmart_judge_grade') }}"
+      - name: allowance
+        data_type: *double
+        description: "{{ doc('rankmart_allowance') }}"
 
   - name: rankmart__history_queries
     description: >

@@ -14,6 +14,8 @@ select
     labels.doc_id,
     labels.grade,
     labels.label_source,
-    labels.exact_grade
+    labels.exact_grade,
+    labels.judge_grade,
+    labels.allowance
 from labels
 cross join new_content

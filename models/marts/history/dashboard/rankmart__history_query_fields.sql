@@ -1,9 +1,6 @@
 {{ config(enabled=rankmart.feature_is_on('dashboard')) }}
 {%- set population = ref('int_rankmart__population') %}
-{%- set columns = dict(rankmart.population_columns()) %}
-{%- for name in ['query_id', 'normalised_text'] %}
-    {%- do columns.pop(name, none) %}
-{%- endfor %}
+{%- set columns = rankmart.published_query_columns(rankmart.settings(), rankmart.population_columns()) %}
 {%- set texts = rankmart.columns_as_text(population, columns) if rankmart.is_building() else {} %}
 -- depends_on: {{ ref('rankmart__evaluations') }}
 
