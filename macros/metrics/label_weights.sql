@@ -115,3 +115,17 @@ group by system_name, query_id, metric, doc_id
     from {{ weights }}
     group by system_name, query_id, metric
 {% endmacro %}
+
+
+{#- Selects each system's coverage on each metric. Labels that list only relevant documents are sparse by design,
+    and an unlabelled result is then no gap, so there are no rows. -#}
+{% macro system_coverages(weights, queries, labels) %}
+    select
+        system_name,
+        metric,
+        {{ rankmart.exact_sum('labelled_weight * weight_share') }} / nullif({{ rankmart.exact_sum('list_weight * weight_share') }}, 0) as coverage
+    from ({{ rankmart.list_weights(weights) }}) as lists
+    inner join ({{ queries }}) as queries on lists.query_id = queries.query_id
+    where (select count(*) from {{ labels }} where exact_grade <= 0) > 0
+    group by system_name, metric
+{% endmacro %}

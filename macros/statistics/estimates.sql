@@ -1,7 +1,8 @@
 {#- Selects the columns of rankmart__estimates. Intervals and p-values are those that the Python model
     `resampled` has made from the table `samples`, while those are current. All others are the t-test's.
-    `directions` is a query of each metric's higher_is_better. -#}
-{% macro estimates(moments, samples, resampled, directions) %}
+    `directions` is a query of each metric's higher_is_better, and `coverages` one of coverage and other_coverage for
+    each system_name, other_name and metric. -#}
+{% macro estimates(moments, samples, resampled, directions, coverages) %}
 {%- set keys, margin = rankmart.estimate_keys(), rankmart.as_double(rankmart.settings().target_delta) %}
 {#- Values that are all equal show no spread, but the sample may have missed some that differ. Two systems that always tie are taken as equal. #}
 with moments as (
@@ -31,6 +32,9 @@ tested as (
     select
         moments.*,
         directions.higher_is_better,
+        {#- What a side with too few labels would gain if its extra gaps were as good as its labelled results. #}
+        {{ rankmart.hidden_value('value + other_value', 'coverage', 'other_coverage') }} as own_hidden,
+        {{ rankmart.hidden_value('other_value', 'other_coverage', 'coverage') }} as other_hidden,
         case when resampled.metric is null then 't' else 'sign_flip' end as test_method,
         case
             when missed > 0 then value - missed * (value - case when value > 0 then 0 else coalesce(lowest, value - 1) end)
@@ -52,6 +56,10 @@ tested as (
         end as p_value
     from moments
     left join ({{ directions }}) as directions on moments.metric = directions.metric
+    left join ({{ coverages }}) as coverages
+        on
+            moments.basis = 'labels' and directions.higher_is_better and moments.system_name = coverages.system_name
+            and moments.other_name = coverages.other_name and moments.metric = coverages.metric
     left join quantiles on moments.freedom = quantiles.freedom and moments.n_looks = quantiles.n_looks
     left join tails
         on {% for key in keys.split(', ') %}{{ ' and ' if not loop.first }}moments.{{ key }} = tails.{{ key }}{% endfor %}
@@ -79,8 +87,15 @@ widened as (
 bounded as (
     select
         widened.*,
-        case when doubts_judges then widest_low else low_end end as sure_low,
-        case when doubts_judges then widest_high else high_end end as sure_high
+        least(case when doubts_judges then widest_low else low_end end, value - other_hidden) as sure_low,
+        greatest(case when doubts_judges then widest_high else high_end end, value + own_hidden) as sure_high,
+        case
+            when statistic = 'mean' then null
+            when obstacle is not null then 'audit'
+            when coalesce(tested_verdict, '') not in ('better', 'worse') then null
+            when value - other_hidden <= 0 and value + own_hidden >= 0 then 'gaps'
+            when doubts_judges and widest_low <= 0 and widest_high >= 0 then 'judges'
+        end as open_because
     from widened
 )
 
@@ -92,11 +107,7 @@ select
     {{ rankmart.within_range('low_end') }} as ci_low,
     {{ rankmart.within_range('high_end') }} as ci_high,
     p_value, p_adjusted,
-    {{ rankmart.as_text("case
-        when statistic = 'delta' and obstacle is not null then 'not established'
-        when doubts_judges and tested_verdict in ('better', 'worse') and sure_low <= 0 and sure_high >= 0 then 'not established'
-        else tested_verdict
-    end") }} as verdict,
+    {{ rankmart.as_text("case when open_because is null then tested_verdict else 'not established' end") }} as verdict,
     {#- Where hardly any query differs, there must be enough that one more could not move the mean by the margin. #}
     cast(case
         when statistic = 'mean' then null
@@ -108,6 +119,16 @@ select
     total_weight, n_queries, n_weighted, n_differing, effective_size, n_audited,
     cast(n_looks as bigint) as n_looks, doubt, audit_variance_share,
     {{ rankmart.within_range('human_low') }} as human_low,
-    {{ rankmart.within_range('human_high') }} as human_high
+    {{ rankmart.within_range('human_high') }} as human_high,
+    {{ rankmart.as_text('open_because') }} as open_because
 from bounded
 {% endmacro %}
+
+
+{% macro hidden_value(mean, coverage, other_coverage) -%}
+    case
+        when {{ coverage }} < {{ rankmart.as_double(rankmart.settings().min_coverage) }} and {{ coverage }} < {{ other_coverage }}
+            then coalesce(({{ mean }}) * ({{ other_coverage }} - {{ coverage }}) / nullif({{ coverage }}, 0), 1e9)
+        else 0
+    end
+{%- endmacro %}

@@ -107,6 +107,9 @@ models:
       - name: human_high
         data_type: *double
         description: "{{ doc('rankmart_human_high') }}"
+      - name: open_because
+        data_type: string
+        description: Why the verdict is not established. It is audit, judges or gaps, and NULL for any other verdict.
 
   - name: rankmart__system_metrics
     description: >
@@ -255,6 +258,9 @@ models:
       - name: human_high
         data_type: *double
         description: "{{ doc('rankmart_human_high') }}"
+      - name: open_because
+        data_type: string
+        description: Why the verdict is not established. It is audit, judges or gaps, and NULL for any other verdict.
 
   - name: rankmart__evidence
     description: >

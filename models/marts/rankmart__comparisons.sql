@@ -49,7 +49,8 @@ select
     coalesce(estimates.equivalence, 'not shown') as equivalence,
     estimates.raw_value as raw_delta,
     estimates.human_low,
-    estimates.human_high
+    estimates.human_high,
+    estimates.open_because
 from candidates
 inner join measured as own on candidates.system_name = own.system_name
 inner join measured as theirs on candidates.baseline_name = theirs.system_name and own.metric = theirs.metric

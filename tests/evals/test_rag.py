@@ -86,3 +86,28 @@ evaluate(name="shout", task=task, scorers=[exact],
     for words in ("1 failed, 1 passed, 1 deselected", "shout[b]", "exact is 0", "output: B"):
         assert words in done.stdout
     assert sorted(Path("asked.txt").read_text()) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("results", "rules", "summary"),
+    [
+        ("[]", "", "2 failed"),
+        ("['a']", "", "2 passed"),
+        ("['x', 'y', 'z', 'a']", "min: 0.9\nmin_coverage: 0", "1 failed, 2 passed"),
+        ("['x', 'y', 'z', 'a']", "min: 0.4\nmin_coverage: 0", "3 passed"),
+    ],
+)
+def test_pytest_scores_rankings_and_applies_the_rules(results, rules, summary):
+    write("rankmart.yml", rules)
+    write(
+        "ranker_eval.py",
+        f"""
+from rankmart.evals import Case, evaluate
+evaluate(name="ranker", task=lambda text: {results},
+         cases=[Case(id=text, input=text, relevance={{"a": 3}}) for text in "xy"])
+""",
+    )
+    command = [BIN / "pytest", "-p", "rankmart.evals.pytest_plugin", "ranker_eval.py"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert f"= {summary} in" in done.stdout
+    assert done.returncode == ("failed" in summary)

@@ -8,10 +8,21 @@ import pytest
 from click.testing import CliRunner
 
 from rankmart.cli import main
+from support.bare_steps import run_as_bare_builds
 from support.commands import rows
 from support.shared import SHARED
 
 CASES = sorted(file.parent.name for file in (SHARED / "defaults").glob("*/steps.json"))
+
+
+def steps(name):
+    return json.loads((SHARED / "defaults" / name / "steps.json").read_text("utf-8"))["steps"]
+
+
+# A plain dbt build has no other command.
+BARE = [
+    n for n in CASES if all(s.get("args", "evaluate ").startswith("evaluate ") for s in steps(n))
+]
 
 
 def test_the_cases_are_found(shared):
@@ -31,8 +42,7 @@ def grade(step):
 @pytest.mark.parametrize("name", CASES)
 def test_under_the_cli(shared, name):
     shutil.copytree(shared / "defaults" / name, ".", dirs_exist_ok=True)
-    case = json.loads((shared / "defaults" / name / "steps.json").read_text(encoding="utf-8"))
-    for step in case["steps"]:
+    for step in steps(name):
         if "grade" in step:
             grade(step)
         elif "no_rows" in step:
@@ -40,3 +50,12 @@ def test_under_the_cli(shared, name):
         else:
             result = CliRunner().invoke(main, step["args"].split(), catch_exceptions=False)
             assert result.exit_code in step["exit"], (step, result.output)
+
+
+@pytest.mark.parametrize("name", BARE)
+def test_under_a_bare_dbt_build_on_postgres(shared, postgres, name):
+    queries = [step["no_rows"] for step in steps(name) if "no_rows" in step]
+    builds = [step for step in steps(name) if "args" in step]
+    shop = run_as_bare_builds("postgres", shared / "defaults" / name, builds, bool(queries))
+    for query in queries:
+        assert shop.values(query) == [], query

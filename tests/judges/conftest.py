@@ -43,9 +43,9 @@ class Judging:
         settings = {
             "invocation_id": uuid.uuid4().hex,
             "settings": json.dumps(chosen),
-            "request": json.dumps({"is_cli": is_cli}),
+            "request": json.dumps({"is_cli": is_cli, "unpaid_judges": []}),
         }
-        no_lists = pl.DataFrame(schema=["rank"])
+        no_lists = pl.DataFrame(schema={"rank": pl.Int32, "fields": pl.String})
         with open_file(self.db, read_only=False) as connection:
             frames = pl.DataFrame([settings]), pl.DataFrame(rows), no_lists, no_lists
             return live_answers(*frames, connection, self.stopping or threading.Event()).sort(

@@ -112,7 +112,7 @@ def assert_same_tables(filled=(), **location):
     for name, ours, theirs in zip(TABLES.split(), tables(), tables(**location), strict=True):
         assert ours.height or name not in filled, name
         # Ids and times differ, and the gate's settings name the reference by its id.
-        differing = ("settings", "evaluation_id", "evaluated_at")
+        differing = ("settings", "evaluation_id", "evaluated_at", "decided_at")
         ours, theirs = (frame.drop(differing, strict=False) for frame in (ours, theirs))
         keys = [column for column, kind in ours.schema.items() if kind != pl.Float64]
         ours, theirs = ours.sort(keys), theirs.cast(ours.schema).sort(keys)

@@ -91,9 +91,7 @@ unvalidated as (
 
 unsettled as (
     select * from {{ ref('rankmart__comparisons') }}
-    where
-        verdict = 'not established' and metric in (select primary_metric from settings)
-        and (select count(obstacle) from {{ ref('rankmart__estimates') }}) = 0 and (select count(*) from unvalidated) = 0
+    where open_because = 'judges' and metric in (select primary_metric from settings) and (select count(*) from unvalidated) = 0
 ),
 
 {#- Live judges are asked for 0 to 3. Recorded ones show their scale only by their votes. #}

@@ -18,9 +18,12 @@ from rankmart.operations.history import evaluations, given_suite
 from rankmart.operations.history_transfer import import_reference
 from rankmart.warehouse.attempts import has_attempt_after
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.file_target import FileTarget
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import Results
 from rankmart.warehouse.store import Store
+from rankmart.warehouse.target import Target
 
 
 def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list[dict[str, Any]]:
@@ -39,6 +42,8 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
                 " Run `rankmart build` first."
             )
     suite = flags.pop("suite", last["suite"])
+    if not isinstance(target, FileTarget):
+        _refuse_changed_relation(target, last)
     file = {} if last["request"]["demo"] else read_settings_file(target.folder)
     target.switch_on(results.features)
     macros = Macros(target.variables, {**file, "flags": {"suite": suite}})
@@ -101,6 +106,32 @@ def _refuse_unless_latest(
         raise SettingsError(
             "An evaluation was started after the last one, and was refused or did not finish, so"
             " the last verdict is out of date. Fix the cause, and evaluate again."
+        )
+
+
+def _refuse_changed_relation(target: Target, last: Mapping[str, Any]) -> None:
+    """Refuses if the project's own relation of runs has changed since it was scored."""
+    with target.connect(read_only=True) as connection:
+        has_relation = connection.rows(
+            f"select 1 from {connection.ref('rankmart__inputs')}"
+            " where input_kind = 'runs' and load_id is null"
+        ).values
+        scored = connection.rows(
+            f"select input_name, fingerprint from {connection.ref('rankmart__history_inputs')}"
+            f" where evaluation_id = {connection.literal(last['invocation_id'])}"
+        ).values
+    if not has_relation or last["request"]["demo"] or last["request"].get("defers_history"):
+        return
+    request = {"flags": last["settings"], "demo": False}
+    with target.draft(request, "+stg_rankmart__relation_results") as connection:
+        runs = macros_on(connection, target.variables, request).run_fingerprints()
+        now = connection.rows(
+            f"select input_name, fingerprint from ({runs}) as runs where load_id is null"
+        ).values
+    if changed := sorted(name for name, fingerprint in now if (name, fingerprint) not in scored):
+        raise SettingsError(
+            f"The last evaluation is out of date: the results of {', '.join(changed)} have changed"
+            " since. Run `rankmart build` first."
         )
 
 

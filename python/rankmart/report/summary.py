@@ -38,7 +38,7 @@ _TABLES = {
     "comparisons": (
         "metric system_name",
         "baseline_name verdict delta ci_low ci_high p_value p_adjusted wins ties losses n_queries"
-        " verdict_basis test_method equivalence raw_delta",
+        " verdict_basis test_method equivalence raw_delta human_low human_high open_because",
     ),
     "unknowns": (
         "metric system_name",

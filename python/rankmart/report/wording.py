@@ -1,7 +1,7 @@
 """Verdicts, cautions and spans in words, the same wherever they are shown."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -28,6 +28,11 @@ _EQUIVALENCE = {
     "equivalent": " The two are equivalent: the interval lies within ±{:g}.",
     "no worse": " It is no worse: the interval rules out a loss of {:g}.",
 }
+_DOUBTS = {
+    "audit": "the audit cannot confirm",
+    "judges": "errors of the judges could explain",
+    "gaps": "the results without a label could explain",
+}
 _STATUSES = {
     "n_compared": "compared",
     "n_failed": "failed",
@@ -49,7 +54,7 @@ CAVEATS = macro_constant("findings/caveats.sql", "caveats")
 
 def verdict(
     comparison: Row,
-    cautions: Sequence[Row],
+    cautions: Iterable[Row],
     margin: float,
     unknowns: Row,
     evidence: Row,
@@ -69,9 +74,7 @@ def verdict(
         comparison["equivalence"] == "no worse" and comparison["verdict"] != "better"
     )
     if comparison["verdict"] == "not established":
-        has_audit = any(c["code"].startswith("audit_") for c in cautions)
-        cause = "the audit cannot confirm" if has_audit else "the judges' errors could explain"
-        figures = f": {delta}, which {cause}."
+        figures = f": {delta}, which {_DOUBTS[comparison['open_because']]}."
     elif comparison["verdict_basis"] == "audit":
         figures = (
             f", corrected by the audit: {delta} {interval(comparison, signed=True)},"
