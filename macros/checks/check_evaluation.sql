@@ -64,19 +64,20 @@
 {% endmacro %}
 
 
-{#- Refuses gold labels that give no query a value. Judges and evals may yet give some, and have cautions that say why they did not. -#}
+{#- Refuses labels that give no query a value. Live judges, clicks and evals may yet give some, and have cautions that say why they did not. -#}
 {% macro check_some_query_is_scored() %}
     {% set values, settings, queries = ref('rankmart__query_metrics'), ref('rankmart__settings'), ref('rankmart__queries') %}
     {% set labels, systems = ref('rankmart__labels'), ref('rankmart__systems') %}
     {% set given = rankmart.settings() %}
-    {% if rankmart.is_building() and not (given.judge or given.pairwise_judge or rankmart.is_dbt_sample()) %}
+    {% if rankmart.is_building() and not (given.judge or given.pairwise_judge or rankmart.has_search_log() or rankmart.is_dbt_sample()) %}
         {% for threshold, n_labelled in run_query(
             'select threshold, (select count(*) from ' ~ queries ~ ' where query_id in (select query_id from ' ~ labels ~ ')) as n_labelled from ' ~ settings
-            ~ ' where baseline_name is not null and (select count(*) from ' ~ labels ~ ') > 0 and (select count(*) from ' ~ values ~ ') = 0'
+            ~ ' where baseline_name is not null and (top_gold_grade is not null or panel_size > 0) and (select count(*) from ' ~ values ~ ') = 0'
             ~ ' and (select count(*) from ' ~ systems ~ ' where is_eval) = 0'
         ).rows %}
             {{ rankmart.refuse('No query can be scored. ' ~ (
-                'None of the queries has a label. Check that the queries and the labels use the same ids.' if not n_labelled
+                'None of the queries has a label. Check that the runs, the queries and the labels use the same ids, and that judges have the votes that '
+                ~ rankmart.option('min_votes') ~ ' asks for.' if not n_labelled
                 else 'Each labelled query either failed, is absent from the runs, or has no relevant document, which takes a grade of '
                 ~ threshold | int ~ '. Check the runs, and ' ~ rankmart.option('threshold') ~ ' or ' ~ rankmart.option('grade_map') ~ '.'
             )) }}

@@ -42,7 +42,8 @@
         {{ rankmart.refuse(rankmart.option('grade_map_for') ~ ' names ' ~ name ~ ', which is no input with grades. Name one of '
             ~ names | unique | join(', ') ~ '.', 'settings') }}
     {% endfor %}
-    {% for input in inputs if input.loaded_with is not none %}
+    {#- A file that is given again with its map corrects its earlier grades. #}
+    {% for input in inputs if input.loaded_with is not none and input == inputs | selectattr('names.0', 'eq', input.names[0]) | list | last %}
         {% set own = rankmart.own_grade_map(settings, input.names) %}
         {% if own and rankmart.whole_grades(own) != input.loaded_with %}
             {{ rankmart.refuse(input.names[0] ~ ' was not loaded with its grade map, which acts only as a file is read.'

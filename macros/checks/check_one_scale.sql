@@ -1,5 +1,5 @@
 {#- Refuses human grades on two scales, since the longer scale would change what the grades of the shorter one mean.
-    A file shows its scale by its top grade, if it came first or has enough grades. A grade map states the scale. -#}
+    A file shows its scale by its top grade, if it came first or has the most grades. A grade map states the scale. -#}
 {% macro check_one_scale(settings) %}
     {% set inputs = rankmart.graded_inputs() | rejectattr('kind', 'eq', 'judgments') | list %}
     {% if inputs | length < 2 %}
@@ -20,7 +20,9 @@
         {% endfor %}
     {% endfor %}
     {% set ordered = scales | sort(attribute='kind', reverse=true) %}
-    {% for short in ordered if not short.is_stated and short.top > 0 and (short == ordered[0] or short.n_grades >= rankmart.fewest_checked_pairs()) %}
+    {% set largest = scales | sort(attribute='n_grades') | last %}
+    {% for short in ordered if not short.is_stated and short.top > 0 and short.kind == 'qrels' and
+        (short == ordered[0] or (short == largest and short.n_grades >= rankmart.fewest_checked_pairs())) %}
         {% for long in ordered if long.top > (1 if short.top == 1 else [short.top, 3] | max if short.top <= 3 else 2 * short.top) %}
             {{ rankmart.refuse('The grades of ' ~ short.name ~ ' end at ' ~ short.top ~ ', and those of ' ~ long.name ~ ' reach ' ~ long.top
                 ~ '. On one scale, the first would count as less relevant than they were meant to be. Give ' ~ short.name

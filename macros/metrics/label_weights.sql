@@ -31,11 +31,11 @@ ranks as (
     select
         metric,
         rank,
-        cast(ceil(1e6 * case metric
+        cast(greatest(floor(0.5 + 1e6 * case metric
             {%- for metric in metrics %}
             when '{{ metric.metric }}' then {{ metric.get('rank_weight', '1') }}
             {%- endfor %}
-        end) as bigint) as weight
+        end), 1) as bigint) as weight
     from (select 1 + a.digit + 10 * b.digit + 100 * c.digit as rank from digits as a cross join digits as b cross join digits as c) as numbers
     cross join metrics
     where rank <= depth
@@ -103,7 +103,7 @@ select
     max(list_weight) as list_weight,
     cast(coalesce(sum(weight), 0) as bigint) as labelled_weight,
     {#- In billionths of the metric's range. #}
-    cast(ceil(1e9 * coalesce(max(allowance) * max(weight), 0) / max(list_weight)) as bigint) as allowance
+    cast(floor(0.5 + 1e9 * coalesce(max(allowance) * max(weight), 0) / max(list_weight)) as bigint) as allowance
 from weighted
 group by system_name, query_id, metric, doc_id
 {% endmacro %}

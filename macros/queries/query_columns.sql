@@ -64,6 +64,8 @@
 {% macro traffic(columns, field, setting) %}
     {% set column = rankmart.query_column(columns, field, setting) %}
     {% set number = rankmart.try_double(rankmart.as_text(column)) %}
+    {#- A case that only an eval has counts once, unless it says otherwise. #}
+    {% set number = 'case when rankmart_is_case_only and ' ~ column ~ ' is null then 1 else ' ~ number ~ ' end' %}
     {% set population = ref('int_rankmart__population') %}
     {% set way_out = ' To count every query once, set ' ~ rankmart.option('weight', 'none') ~ '.' if setting == 'weight' else '' %}
     {% do rankmart.check_thousands(column, rankmart.option(setting, field)) %}

@@ -87,13 +87,14 @@ widened as (
 bounded as (
     select
         widened.*,
-        least(case when doubts_judges then widest_low else low_end end, value - other_hidden) as sure_low,
-        greatest(case when doubts_judges then widest_high else high_end end, value + own_hidden) as sure_high,
+        case when doubts_judges then widest_low else low_end end - other_hidden as sure_low,
+        case when doubts_judges then widest_high else high_end end + own_hidden as sure_high,
         case
             when statistic = 'mean' then null
             when obstacle is not null then 'audit'
             when coalesce(tested_verdict, '') not in ('better', 'worse') then null
-            when value - other_hidden <= 0 and value + own_hidden >= 0 then 'gaps'
+            when (other_hidden > 0 and value > 0 and low_end <= other_hidden) or (own_hidden > 0 and value < 0 and -high_end <= own_hidden)
+                then 'gaps'
             when doubts_judges and widest_low <= 0 and widest_high >= 0 then 'judges'
         end as open_because
     from widened

@@ -10,7 +10,6 @@
 {% macro moments(scoped, has_judges) %}
 {%- set keys, sum = rankmart.estimate_keys(), rankmart.exact_sum %}
 {%- set has_audit = rankmart.feature_is_on('audit') %}
-{%- set w = 'w' if has_audit or rankmart.weight_column(rankmart.settings(), rankmart.population_columns()) else '1' %}
 {%- set in_spread = 'case when weight_share > 0 and counted <> 0 then %s end' %}
 {%- set in_audit = 'case when weight_share > 0 and is_open and audit_weight > 0 then %s end' %}
 {%- if not has_audit %}
@@ -59,12 +58,12 @@ sums as (
         cast(least(greatest(floor({{ sum('counted') }} + 0.5), 0), count(*)) as bigint) as n_queries,
         count({{ in_spread % 1 }}) as n_weighted,
         {{ rankmart.count_where('weight_share > 0 and value <> 0') }} as n_differing,
-        {{ sum(in_spread % w) }} as w1,
-        {{ sum(in_spread % (w ~ ' * ' ~ w)) }} as w2,
-        {{ sum(in_spread % (w ~ ' * ' ~ w ~ ' * ' ~ w)) }} as w3,
+        {{ sum(in_spread % 'w') }} as w1,
+        {{ sum(in_spread % 'w * w') }} as w2,
+        {{ sum(in_spread % 'w * w * w') }} as w3,
         {{ sum('case when span > 1e-12 then power(w * (value - mean * counted) / span, 2) else 0 end') }} as squares,
         {{ sum('case when span > 1e-12 and is_open then power(w * (value - predicted * counted) / span, 2) end') }} as audit_squares,
-        {{ rankmart.effective_size('case when value <> 0 then ' ~ w ~ ' end') }} as effective_size,
+        {{ rankmart.effective_size('case when value <> 0 then w end') }} as effective_size,
         {{ rankmart.effective_size(in_audit % 'w * audit_weight') }} as audit_size,
         {{ rankmart.effective_size(in_audit % 'audit_weight') }} as draw_size,
         count({{ in_audit % 1 }}) as n_audited,

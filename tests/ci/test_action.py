@@ -12,7 +12,7 @@ from support.github import TOKEN, person
 QUERIES = range(6)
 ARGS = """
     --run 'my $(touch expanded).run' --qrels qrels.txt --queries queries.tsv --docs docs.tsv \\
-    --judge mock --metric ndcg@3 --max-drop 0.01
+    --judge mock --trust-judges --metric ndcg@3 --max-drop 0.01
 """
 
 

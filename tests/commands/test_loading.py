@@ -49,7 +49,10 @@ def test_evaluate_scores_only_its_own_files():
     [
         (("load", "--run", "new.run", "--run", "broken.run"), ["broken.run", "2"]),
         (("load", "--run", "x=new.run", "--run", "x=old.run"), ["both be named x"]),
-        (("load", "--qrels", "other.txt"), ["2 in qrels.txt", "3 in other.txt"]),
+        (
+            ("load", "--qrels", "qrels.txt", "--qrels", "other.txt"),
+            ["2 in qrels.txt", "3 in other.txt"],
+        ),
         (("load", "--run", "absent.run"), ["absent.run"]),
         (("load",), ["nothing to load"]),
     ],

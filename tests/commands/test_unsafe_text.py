@@ -29,7 +29,7 @@ def test_control_characters_reach_no_terminal_or_report():
         cli("evaluate", *given, "--baseline", NASTY, code=2),
         cli("validate", *given),
         cli("load", *given[:4]),
-        cli("build"),
+        cli("build", "--fresh"),
         cli("gate", "--min", "2", code=3),
         cli("history"),
         cli("compare", 1, 2),

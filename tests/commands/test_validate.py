@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support.commands import cli, write
+from support.commands import cli, refusal, write
 
 FILES = (
     *("--qrels", "qrels.txt", "--queries", "queries.csv", "--docs", "docs.csv"),
@@ -73,6 +73,8 @@ def test_votes_that_lack_their_quorum_are_no_labels_as_in_an_evaluation():
         "--judgments",
         write("two.txt", "q1 0 b 2"),
     ]
+    assert "--min-votes" in refusal("evaluate", *files)
+    files += ["--qrels", write("gold.txt", "q1 0 c 3")]
     message = findings(*files)["a", "low_coverage"]
     assert "0 of 2 results" in message and "--min-votes" in message
-    assert "only 0% of the top 10" in cli("evaluate", *files).stderr
+    assert "only 0% of the results" in cli("evaluate", *files).stderr

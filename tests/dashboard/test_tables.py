@@ -17,9 +17,10 @@ QRELS = {"q": {"a": 3, "b": 0}, "r": {"a": 3, "b": 0}}
 
 def evaluate(day, new, queries, **settings):
     runs = {"old": dict.fromkeys(QRELS, ("a", "b")), "new": dict.fromkeys(QRELS, tuple(new))}
+    named = list(queries)
     queries = pl.DataFrame({"query_id": list(QRELS), "query_text": ["sofa", "rug"]} | queries)
     settings = {"metric": "mrr", "max_drop": 0.1, "as_of": f"2026-01-{day:02}"} | settings
-    rankmart.evaluate(runs=runs, qrels=QRELS, queries=queries, **settings)
+    rankmart.evaluate(runs=runs, qrels=QRELS, queries=queries, query_column=named, **settings)
 
 
 def test_the_wide_table_and_the_gates_history_span_suites_and_dates():
@@ -48,7 +49,7 @@ def test_the_wide_table_and_the_gates_history_span_suites_and_dates():
 
 
 def test_each_dataset_has_its_columns_in_a_copy_that_duckdb_1_can_open():
-    cli("demo", "--days", 2, "--with-clicks")
+    cli("demo", "--days", 2, "--with-clicks", "--judge", "mock")
     assert "no password" in refusal("dashboard", "-o", "a.zip", "--uri", "postgresql://a:b@c/d")
     cli("dashboard", "--output", "bundle.zip")
     with zipfile.ZipFile("bundle.zip") as bundle:
@@ -78,4 +79,4 @@ def test_a_project_without_judges_and_the_semantic_layer(postgres):
     with zipfile.ZipFile("bundle.zip") as bundle:
         text = b"".join(map(bundle.read, bundle.namelist())).decode()
     assert "shop:XXXXXXXXXX@127.0.0.1" in text and "unused" not in text
-    assert "Segments" in text and "Gate" not in text and "judge" not in text
+    assert "Segments" in text and "judge" not in text

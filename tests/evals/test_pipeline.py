@@ -176,5 +176,6 @@ def test_the_gate_does_not_pass_on_lost_repeats_dropped_cases_or_another_scorer(
     assert flaky[2].startswith("10 of 15 repeats failed")
     assert other[2].startswith("other is not scored on exact")
 
+    cli("gate", "--accept")
     cli("run", "-k", "steady/c1", "--max-drop", "0", "--reference", "previous", code=3)
     assert values(verdicts)[0][2].startswith("Only 1 of the 5 queries or cases of the reference")

@@ -37,10 +37,12 @@ def verdicts(evaluation):
 def test_the_audit_decides_in_each_segment_and_the_plain_figures_stay():
     votes = graded(QUERIES, old=lambda n: 2, new=lambda n: 3)
     audit = graded(QUERIES[:30], old=lambda n: 2, new=lambda n: 3 * (n % 2))
-    rules = {"max_drop": ["0.1", "0.1,by=band"], "min": 2, "stratify": "band"}
+    rules = {"max_drop": ["0.01", "0.1,by=band"], "min": 2, "stratify": "band"}
     evaluation = evaluate(votes, audit, **rules)
     # z has no audited query, so its figure is a prediction and decides nothing.
-    assert verdicts(evaluation) == [("all", "fail")] * 2 + [
+    assert verdicts(evaluation) == [
+        ("all", "fail"),
+        ("all", "fail"),
         ("x", "fail"),
         ("y", "pass"),
         ("z", "inconclusive"),
@@ -115,6 +117,7 @@ def test_the_scorecard_prefers_the_audited_gaps():
     truth = {"old": lambda n: n % 4, "new": lambda n: n // 2 % 4}
     judge = {"old": truth["old"], "new": lambda n: n // 2 % 4 if n % 3 else 3}
     settings = {"qrels": graded(QUERIES, old=truth["old"]), "min_kappa": 0.9}
+    settings["aggregate"] = "majority"
     votes = graded(QUERIES, **judge)
     on_gold = evaluate(votes, None, **settings)
     assert on_gold.judge_scorecard.select("checked_on", "n_pairs", "kappa").rows() == [
@@ -142,7 +145,9 @@ def test_scales_must_fit_until_they_are_stated():
     def gate(gold_top, judge_top, **settings):
         gold = graded(QUERIES, old=lambda n: gold_top, other=lambda n: n % 2)
         votes = graded(QUERIES, new=lambda n: judge_top, other=lambda n: n % 2)
-        return evaluate(votes, None, qrels=gold, max_drop=1, **settings).gate["verdict"][0]
+        return evaluate(votes, None, qrels=gold, max_drop=1, trust_judges=True, **settings).gate[
+            "verdict"
+        ][0]
 
     assert (gate(2, 3), gate(3, 2), gate(2, 2), gate(3, 3)) == ("inconclusive",) * 2 + ("pass",) * 2
     for grade_map in ("0=0,1=1,2=3", "0=0,1=1,2=2"):

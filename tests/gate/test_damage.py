@@ -108,7 +108,11 @@ def test_a_damaged_regression_never_passes(seed):
     case = Case(seed)
     for damage in case.draw.sample(DAMAGE, case.draw.randint(1, 3)):
         damage(case)
-    gate = case.gate("good", "bad")
+    try:
+        gate = case.gate("good", "bad")
+    except rankmart.InputError as refusal:
+        assert "No query can be scored" in str(refusal)
+        return
     # A gate with no verdict at all would let the change through too.
     assert set(gate["verdict"]) & {"fail", "inconclusive"}, gate["reason"].to_list()
 

@@ -128,7 +128,7 @@ def test_an_absent_query_is_unknown_and_an_empty_one_is_a_zero():
         "1 absent or failed queries could decide: the drop could lie from -0.0250 to 0.0250"
         in reason
     )
-    assert "But absent or failed queries could decide it" in cli("build").stdout
+    assert "But absent or failed queries could decide it" in cli("build", code=3).stdout
     # Too few to decide, either way.
     assert gate(base, run("new", absent=[10]), max_drop=0.01)[0] == "pass"
     assert gate(base, run("new", lost=range(20), absent=[10]), max_drop=0.01)[0] == "fail"
@@ -161,7 +161,8 @@ def test_each_floor_relaxes_its_own_kind():
 def test_labels_on_queries_that_do_not_count_hide_no_gaps():
     labels = {query: {"good": 0, "dull": 0} for query in QUERIES} | {"q0": {"other": 3}}
     assert (
-        "Only 0% of the top" in gate(run("base"), run("new"), qrels=grades(**labels), max_drop=0)[1]
+        "Only 0% of the results"
+        in gate(run("base"), run("new"), qrels=grades(**labels), max_drop=0)[1]
     )
 
 
@@ -193,7 +194,7 @@ def test_absent_queries_win_no_pairwise_verdict():
         "queries": pl.DataFrame({"query_id": QUERIES, "query_text": "good"}),
         "docs": pl.DataFrame({"doc_id": ["good", "dull"], "title": ["good", "dull"]}),
     }
-    rule = {"pairwise_judge": "mock", "min_win_rate": 0.5} | inputs
+    rule = {"pairwise_judge": "mock", "min_win_rate": 0.5, "trust_judges": True} | inputs
     assert gate(run("base", empty=range(3)), run("new", lost=[5, 6]), **rule)[0] == "pass"
     assert (
         "3 absent or failed"

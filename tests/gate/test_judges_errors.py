@@ -45,6 +45,7 @@ def inputs(new_grades, vote=int, docs=OLD + NEW, candidate=NEW):
         "judgments": {"llm": voted(grades, vote, docs)},
         "metric": "ndcg@10",
         "max_drop": 0.01,
+        "grade_map": "0=0,1=1,2=2,3=3",
     }
 
 

@@ -30,12 +30,13 @@ def test_a_retry_meets_the_same_reference_until_a_new_start_is_made():
     rule = ("--reference", "previous", "--max-drop", 0)
     for _ in range(2):
         evaluate("--run", "s=good.csv", *rule, code=3)
+    evaluate("--run", "s=good.csv", *rule, "--accept")
     evaluate("--run", "s=bad.csv", *rule, code=1)
     evaluate("--run", "s=bad.csv", *rule, "--metric", "map", code=1)
     # Fetched again: other bytes, the same rankings.
     BAD.with_columns(latency_ms=7).write_csv("again.csv")
     evaluate("--run", "s=again.csv", *rule, "--metric", "map", code=1)
-    assert "in evaluation 2" in values(REASON)[0][0]
+    assert "in evaluation 3" in values(REASON)[0][0]
 
     evaluate("--run", "s=bad.csv")
     evaluate("--run", "s=bad.csv", *rule)
@@ -54,7 +55,7 @@ def test_gate_refuses_only_after_a_load_that_changed_something():
     cli("gate")
     cli("load", "--run", "new=bad.csv")
     assert "new has been loaded since" in refusal("gate")
-    cli("build", "--metric", "mrr")
+    cli("build", code=1)
     cli("gate", "--max-drop", 0, code=1)
 
 
@@ -183,7 +184,7 @@ def test_warn_only_and_require_rules():
     assert "Gate: fail. It only warns" in said
     assert json.loads(cli("gate", "--format", "json").stdout)["verdict"] == "fail"
     cli("gate", "--no-warn-only", code=1)
-    assert "No rule is set" in refusal("build", "--require-rules")
+    assert "No rule is set" in refusal("build", "--require-rules", "--fresh")
     cli("build", "--require-rules", "--min", 0)
 
 

@@ -176,14 +176,17 @@ def test_floors_on_judges():
         {"base": run(), "same": run(), "worse": run(1, 2), "dead": failing(*QUERIES)},
         docs=pl.DataFrame({"doc_id": ["good", "dull"], "title": ["good", "dull"]}),
         judgments={
-            "sharp": grades(q0={"good": 3, "dull": 0}),
-            "blind": grades(q0={"good": 0, "dull": 3}),
+            "sharp": grades(**{query: {"good": 3, "dull": 0} for query in QUERIES}),
+            "blind": grades(**{query: {"good": 0, "dull": 3} for query in QUERIES}),
+            "brief": grades(q0={"good": 3, "dull": 0}),
             "unchecked": grades(q0={"other": 1}),
             "stray": grades(q0={"good": 9}),
             "patchy": grades(q0={"good": 0, "dull": 3}, q1={"good": 9, "dull": 9}),
         },
         pairwise_judge="mock",
-        min_votes=3,
+        min_votes=2,
+        aggregate="majority",
+        trust_judges=True,
         min_kappa=["0.5", "0.5,judge=sharp"],
         min_win_rate=0.5,
     )
@@ -191,6 +194,7 @@ def test_floors_on_judges():
     assert verdicts(gate, "min-kappa 0.5") == {
         "sharp": "pass",
         "blind": "fail",
+        "brief": "inconclusive",
         "unchecked": "inconclusive",
         "stray": "inconclusive",
         "patchy": "inconclusive",
@@ -211,10 +215,12 @@ def test_identical_lists_do_not_stand_in_for_a_pairwise_judge():
         docs=pl.DataFrame({"doc_id": ["good", "dull"], "title": ["good", "dull"]}),
         pairwise_judge="mock",
         min_win_rate=0.5,
+        trust_judges=True,
     )
     [row] = gate.values()
     assert (row["verdict"], row["value"]) == ("inconclusive", 1)
     assert "Only 1 of the 4 lists that differ were judged" in row["reason"]
+    assert "is a mock" in cli("gate", "--no-trust-judges", code=3).stdout
 
 
 def test_a_query_that_nobody_answers_is_not_lost_beside_judges():
@@ -231,16 +237,14 @@ def test_a_query_that_nobody_answers_is_not_lost_beside_judges():
     assert "no results for 2 queries" in message
 
 
-def test_a_verdict_says_when_the_pool_is_shallow_or_the_judge_guesses():
+def test_a_verdict_says_when_the_judge_guesses():
     runs = {name: ranked(**dict.fromkeys(QUERIES, "gap good dull")) for name in ("base", "new")}
     blind = grades(**{query: {"gap": 0, "good": 0, "dull": 0} for query in QUERIES})
     gate = evaluate(runs, judgments=blind, metric="ndcg@3", pool_depth=1, max_drop=0)
     assert ["no better than chance." in row["reason"] for row in gate.values()] == [True]
     cli("report")
     verdict = json.loads(Path("rankmart-report/report.json").read_text())["verdicts"][0]["text"]
-    assert (
-        "no better than chance, and coverage was measured only above the metric's cutoff" in verdict
-    )
+    assert "But a judge may be no better than chance." in verdict
 
 
 def test_bad_rules_are_refused():

@@ -42,6 +42,7 @@ def decide(sound_row):
         with duckdb.connect() as client:
             client.register(EVIDENCE + "_rows", pl.DataFrame(rows, sound_row.schema))
             client.execute(f"create table {EVIDENCE} as from {EVIDENCE}_rows")
+            client.execute("create table rankmart__cautions (code text, message text)")
             macros = macros_on(
                 DuckDBConnection(client, "memory", "main"), request={"flags": settings}
             )
@@ -94,18 +95,22 @@ CASES = [
     (missing("absent", 21) | delta(-0.5, -0.6, -0.2), "fail", "0.5000 worse"),
     (missing("absent", 2) | delta(0, -0.02, 0.02), "inconclusive", "could decide"),
     (missing("absent", 2) | delta(-0.02, -0.04, 0), "inconclusive", "could decide"),
-    ({"coverage": 0.79}, "inconclusive", "79% of the top results of new"),
-    ({"baseline_coverage": 0.79}, "inconclusive", "79% of the top results of old"),
+    ({"coverage": 0.79}, "inconclusive", "79% of the results of new"),
+    ({"baseline_coverage": 0.79}, "inconclusive", "79% of the results of old"),
     ({"baseline_coverage": None}, "inconclusive", "old has no results"),
     ({"figure": None}, "inconclusive", "has a value for mrr"),
     ({"obstacle": "audit_leaked"}, "inconclusive", "The audit cannot correct"),
     (delta(-0.2) | AUDITED, "fail", "Corrected by the audit, mrr is 0.2000 worse"),
     (
-        AUDITED | {"raw_value": -0.1, "corrected_ci_low": -0.005},
+        AUDITED | {"raw_value": -0.1, "human_low": -0.005},
         "pass",
         "30 of 100 queries audited",
     ),
-    (AUDITED | {"raw_value": -0.1, "corrected_ci_low": -0.05}, "inconclusive", "Audit more"),
+    (AUDITED | {"raw_value": -0.1, "human_low": -0.05}, "inconclusive", "Draw more"),
+    ({"human_low": -0.011}, "inconclusive", "that is not established"),
+    (delta(-0.05) | {"human_high": 0.041}, "inconclusive", "that is not established"),
+    (delta(-0.05) | {"human_high": 0.039}, "fail", "past the limit"),
+    ({"baseline_coverage": 0.98}, "inconclusive", "as good as its others"),
     (AUDITED | {"doubt": 0.02}, "inconclusive", "without a human grade could move it by 0.0200"),
 ]
 CASES_UNDER_SIGNIFICANT_ONLY = [
@@ -160,12 +165,13 @@ def test_random_evidence_is_decided_as_a_plain_rule_would(decide):
             | {"compared_share": 1 - (n_failed + n_absent) / 100}
             | dict(zip(("coverage", "baseline_coverage"), coverages, strict=True))
         )
+        hidden = max(coverages[0] - coverages[1], 0) / coverages[1]
         is_trusted = n_failed <= 20 and min(coverages) >= 0.8
         if is_trusted and value + swing < -0.01:
             expected.append("fail")
-        elif is_trusted and n_absent <= 20 and value - swing >= -0.01:
+        elif is_trusted and n_absent <= 20 and value - swing - hidden >= -0.01:
             expected.append("pass")
         else:
             expected.append("inconclusive")
-    assert min(map(expected.count, ("pass", "fail", "inconclusive"))) > 200
+    assert min(map(expected.count, ("pass", "fail", "inconclusive"))) > 150
     assert [verdict for verdict, _ in decide(changes)] == expected

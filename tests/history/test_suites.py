@@ -69,7 +69,7 @@ def test_previous_history_and_compare_stay_within_a_suite():
     assert "Before: evaluation 1" in cli("compare").stdout
     assert "no evaluation 2 in the suite site" in refusal("compare", 2, 3)
     assert "no evaluation previous" in refusal("compare", "--suite", "suggest")
-    cli("gate", "--reference", 2, code=3)
+    cli("gate", "--suite", "site", "--reference", 2, code=3)
     assert "is of the suite site" in refusal("gate", "--suite", "suggest")
     cli("report", "--output", "report")
     report = json.loads(Path("report/report.json").read_text())
@@ -91,7 +91,7 @@ def test_all_suites_builds_each_on_its_own_files_and_rules():
     assert "Left out: empty, suggest" in cli("build", "--suite", "site", code=1).stderr
     # Another suite's load does not outdate this one.
     rankmart.load(runs={"t": GOOD}, suite="suggest")
-    cli("gate", code=1)
+    cli("gate", "--suite", "site", code=1)
 
     said = cli("build", "--all-suites", "--output", "reports", code=2)
     assert "Error in the suite empty: There are no runs" in said.stderr

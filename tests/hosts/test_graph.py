@@ -27,7 +27,8 @@ MEETING_POINTS = {
     "rankmart__query_metrics": {"evals"},
     "rankmart__system_metrics": {"evals"},
     "int_rankmart__results": {"audit", "evals"},
-    "int_rankmart__observations": {"audit"},
+    "int_rankmart__observations": {"audit", "judges"},
+    "rankmart__evaluations": {"gate"},
     "int_rankmart__input_cautions": {"judges"},
     "rankmart__cautions": {"judges", "clicks", "agreement", "audit", "unknowns", "evals"},
     "int_rankmart__contents": set(Macros().feature_definitions())

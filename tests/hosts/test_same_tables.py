@@ -16,7 +16,7 @@ from support.commands import ROOT, cli, dbt, values, write
 PUBLIC = [name for name, model in MODELS.items() if model.is_public]
 # When a build ran and who started it.
 VARYING = (
-    "invocation_id evaluation_id evaluated_at read_at request git_commit git_branch git_dirty"
+    "invocation_id evaluation_id evaluated_at decided_at read_at request git_commit git_branch git_dirty"
     " call_id called_at started_at latency_ms mean_latency_ms"
 )
 
@@ -66,7 +66,7 @@ def build_both(command, settings, code=0):
         shutil.copytree("start", host)
     with chdir("runner"):
         write("rankmart.yml", json.dumps(settings))
-        cli(command, code=code)
+        cli(command, *(["--fresh"] if command == "build" else []), code=code)
     with chdir("dbt"):
         variables = {f"rankmart_{name}": value for name, value in settings.items()}
         dbt("build", "--warn-error", variables=variables, ok=code == 0)

@@ -29,7 +29,8 @@ def test_only_what_could_change_the_answer_is_paid_for_again(judging, server, ot
     assert n_calls(judge=other_server.spec()) == 1
     for column in ("query_text", "language", "title", "text"):
         assert n_calls({column: "other"}) == 1
-    assert n_calls({"fields": '{"brand": "Aurvo"}'}) == 1
+    assert n_calls({"fields": '{"brand": "Aurvo"}'}) == 0
+    assert n_calls({"fields": '{"brand": "Aurvo"}'}, doc_column="brand") == 1
 
 
 def test_pairs_with_the_same_texts_share_a_call_and_those_with_none_make_none(judging, server):

@@ -19,7 +19,7 @@ def test_a_bundled_prompt_names_the_language_and_shows_the_whole_document(
     judging, server, prompt, wording
 ):
     pair = {"language": "fa", "text": "Made of leather.", "fields": '{"brand": "Aurvo"}'}
-    judging([pair], judge=server.spec(prompt=prompt))
+    judging([pair], judge=server.spec(prompt=prompt), doc_column=["title", "text", "brand"])
     (request,) = server.requests
     assert wording in request.prompt
     assert "Persian" in request.prompt

@@ -156,7 +156,7 @@ def test_scores_in_batches_become_grades():
         "docs": pairs.select("doc_id", title=pl.col("grade") + pl.col("doc_id") * 137 % 400 / 1000),
         "judge": Scoring(),
     }
-    with pytest.raises(SettingsError, match="--aggregate calibrated"):
+    with pytest.raises(SettingsError, match="--calibrate"):
         rankmart.evaluate(**given)
     rankmart.evaluate(**given, aggregate="calibrated")
     assert Scoring.sizes == [50] * 8

@@ -83,7 +83,7 @@ def test_a_bad_spec_is_refused_before_any_judge_is_called(judging, server, specs
 
 def test_a_class_of_your_own(judging, own_judge):
     pairs = [{"fields": '{"brand": "Aurvo"}'}, {"title": "boom"}]
-    answers = judging(pairs, judge="own_judge:Lengths,grade=2")
+    answers = judging(pairs, judge="own_judge:Lengths,grade=2", doc_column=["title", "brand"])
     assert answers.select("judge_name", "status", "grade", "reason").rows() == [
         ("Lengths(grade=2)", "ok", 2, "red shoes|en|{'brand': 'Aurvo'}"),
         ("Lengths(grade=2)", "failed", None, "RuntimeError: no luck (own_judge.py, line 10)"),

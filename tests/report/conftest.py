@@ -54,7 +54,7 @@ def shop(tmp_path_factory):
         flags += ["--pairwise-judge", server.spec("duel")]
         cli("evaluate", *shop_flags(), *flags, "--max-judgments", 0, "-o", "incomplete", code=3)
         flags += ["--stratify", "shelf", "--min-votes", 1, "--reference", "previous"]
-        cli("build", *flags, "--output", ".")
+        cli("build", "--fresh", *flags, "--output", ".")
         return Path.cwd()
 
 

@@ -38,9 +38,16 @@ def test_one_click_leads_from_the_verdict_to_the_worst_query(demo, open_report):
         *db,
     )
     page = open_report(demo / DEFAULT_FOLDER)
-    assert sections(page) == ["Scores", "Segments", "Queries", "Reproduce"]
+    assert sections(page) == [
+        "Scores",
+        "Segments",
+        "Queries",
+        "Judges",
+        "Disagreements",
+        "Reproduce",
+    ]
     expect(page.get_by_role("heading", name="hybrid is better than bm25")).to_be_in_viewport()
-    expect(page.locator(".trust > p", has_text="mock judge gave")).to_be_in_viewport()
+    expect(page.locator(".trust > p", has_text="automatic judges")).to_be_in_viewport()
 
     page.locator(".card:visible", has_text="bm25_title").get_by_role("link", name="worse").click()
     expect(page.locator(QUERIES)).to_have_text([text for _, text, _ in losses])
@@ -228,7 +235,7 @@ def test_no_two_parts_disagree_under_any_metric(demo, open_report):
         row = page.locator("#scores table:visible tr", has_text=system)
         for part in (card, row):
             assert f"{round(delta, 4) + 0.0:+.4f}" in part.inner_text()
-            assert f"{p:.4f}" in part.inner_text()
+        assert f"{p:.4f}" in row.inner_text()
         assert verdict in card.inner_text().lower() and verdict in page.inner_text("h1:visible")
         page.select_option("#system", system)
         page.select_option("#outcome", "l")

@@ -30,8 +30,8 @@ def score(texts, columns=None, **settings):
     queries = pl.DataFrame({"query_id": list(map(str, range(len(texts)))), "query_text": texts})
     rankmart.evaluate(
         queries=queries.with_columns(**columns or {}),
-        runs=ranked(q="a"),
-        qrels=grades(q={"a": 2}),
+        runs=ranked(**{"0": "a"}),
+        qrels=grades(**{"0": {"a": 2}}),
         metric="mrr",
         **settings,
     )

@@ -63,7 +63,7 @@ def test_fractional_grades_are_kept_exported_and_compared():
     assert "The labels moved dcg by +0.1500" in cli("compare", 1, 2).stdout
     cli("export", "--format", "qrels", "--output", "out.txt")
     assert pl.read_csv("out.txt", has_header=False).item() == "q 0 a 2.4"
-    assert "--fractional-grades" in refusal("build")
+    assert "--fractional-grades" in refusal("build", "--fresh")
 
 
 @pytest.mark.parametrize("table", ["1,0.1", "0=1,1=2", "1=2,2=1", "1=0", "E=1", "1=-1", "1=nan"])
@@ -98,13 +98,13 @@ def test_a_map_goes_to_its_own_file_and_never_to_a_sheet():
 
 def test_a_name_makes_a_file_a_rater():
     files = ["--run", write("a.run", "q Q0 a 1 1 s")]
-    write("1.txt", "q 0 a 1")
+    write("1.txt", "q 0 a 1\nq 0 b 3")
     write("2.txt", "q 0 a 3")
     for command in ("evaluate", "validate"):
         said = cli(command, *files, "--qrels", "1.txt", "--qrels", "2.txt", code=2).stderr
         assert "--qrels NAME=FILE" in said
     cli("evaluate", *files, "--qrels", "ann=1.txt", "--qrels", "bo=2.txt")
-    assert values("select grade, n_votes from rankmart__labels") == [(2, 2)]
+    assert values("select grade, n_votes from rankmart__labels where doc_id = 'a'") == [(2, 2)]
 
 
 @pytest.mark.parametrize(

@@ -38,12 +38,13 @@ def values(query, *location):
 
 
 def everything():
-    """The rows of each table in ./rankmart.duckdb."""
+    """The rows of each table in ./rankmart.duckdb, apart from the notes of attempts."""
     with duckdb.connect("rankmart.duckdb", read_only=True) as client:
         tables = client.execute("select table_name from duckdb_tables()").fetchall()
         return {
             table: client.execute(f"select * from {table} order by all").fetchall()
             for (table,) in tables
+            if table != "rankmart_store__attempts"
         }
 
 

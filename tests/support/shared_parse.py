@@ -20,7 +20,7 @@ from rankmart.common.project import input_kinds
 
 FOLDER_VARIABLE = "RANKMART_TEST_PARSES"
 # These set the severity of the gate's test, which is part of the manifest.
-SETTINGS_READ_BY_THE_PARSE = ("warn_only", "suite")
+SETTINGS_READ_BY_THE_PARSE = ("warn_only", "accept", "suite")
 _WITH_A_VALUE = (
     "--project-dir --profiles-dir --target --vars --target-path --log-path --log-level"
     " --log-level-file"

@@ -67,6 +67,7 @@ def findings():
 @both_units
 def test_rounds_add_up_and_overturn_the_judge(unit):
     given = {"metric": METRICS[unit], "max_drop": 0.02}
+    given["trust_judges"] = True
     assert rankmart.evaluate(**INPUTS, **given).gate["verdict"].item() == "pass"
     first = draw(200, "first.csv")
     assert 180 < first.height < 220

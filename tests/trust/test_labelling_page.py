@@ -44,6 +44,7 @@ def evaluation(own_folder, pictures):
             | {"photo": f"{pictures.url}/shoe.png"}
         ),
         metric="dcg@2",
+        doc_column=["title", "brand", "photo", "margin"],
     )
     write("guide.txt", f"Sandals are shoes. {HOSTILE}")
 

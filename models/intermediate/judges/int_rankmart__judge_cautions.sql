@@ -55,7 +55,7 @@ short_of_votes as (
     select count(*) as n_pairs, (select min_votes from settings) as n_needed
     from panel
     inner join (select * from {{ ref('rankmart__pool') }}) as pool on panel.query_id = pool.query_id and panel.doc_id = pool.doc_id
-    where panel.n_votes < (select min_votes from settings)
+    where panel.grade is null
 ),
 
 {#- Judges label only what some system returns, so such a query leaves the means because it went badly. #}

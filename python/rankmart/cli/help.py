@@ -7,17 +7,17 @@ import click
 # A flag that is not listed here is shown first.
 _FLAG_SECTIONS = {
     "More inputs": "judgments pairs clicks audit column encoding numeric-ids grade-map"
-    " grade-map-for fractional-grades",
+    " grade-map-for fractional-grades fresh",
     "Scoring": "preset gain threshold nothing-relevant depth pool-depth",
     "Queries and segments": "stratify segment latin-language weight sample sample-by sample-min"
-    " sample-weight shared-queries",
+    " sample-weight shared-queries query-column",
     "Statistics": "test alpha target-delta holdout seed",
     "Judges": "pairwise-judge calibrate calibration-sample aggregate min-votes min-expected-clicks"
-    " clip-grades doc-column",
+    " clip-grades trust-judges doc-column",
     "Model calls": "max-tokens max-judgments price price-file concurrency timeout retries"
     " max-retry-wait rate-limit-wait ledger ledger-schema",
     "Gate": "min max-relative-drop significant-only min-kappa min-win-rate min-coverage"
-    " min-answered min-present require-rules warn-only reference",
+    " min-answered min-present require-rules warn-only accept reference",
     "Suites and history": "suite all-suites as-of history-depth query-history-days",
     "Where it works": "db project-dir profiles-dir target vars defer state memory-limit verbose",
 }

@@ -30,12 +30,13 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
     """Returns the verdicts. `output` is the file that the caller means to write them to."""
     location, given = split_location(arguments)
     flags, target = checked_settings(given), find_target(**location)
+    named_suite = given_suite(target, flags)
     with target.connect(read_only=True) as connection:
         results = Results(connection)
         if output:
             refuse_to_replace(output, Store(connection).source_files())
         last, verdicts = results.settings, results.verdicts()
-        _refuse_unless_latest(connection, last, given_suite(target, flags))
+        _refuse_unless_latest(connection, last, named_suite)
         if loaded := results.later_loads():
             raise SettingsError(
                 f"The last evaluation is out of date: {', '.join(loaded)} has been loaded since."
