@@ -63,10 +63,16 @@ def _statements(connection: Connection) -> str:
     macros = macros_on(
         connection,
         {"rankmart_features": "all"},
-        {"flags": SETTINGS, "idle_features": ["evals", "audit"]},
+        {"flags": SETTINGS, "idle_features": ["evals", "audit", "judges"]},
     )
     resampled = MODELS["int_rankmart__resampled"]
     connection.execute(f"create table {resampled.name} as {macros.literal_rows(resampled.columns)}")
+    # The values are dealt at random, so no system has fewer labels than another.
+    weights = dict.fromkeys(["system_name", "query_id", "metric"], "string")
+    weights |= {"list_weight": "bigint", "labelled_weight": "bigint"}
+    connection.execute(
+        f"create table int_rankmart__label_weights as {macros.literal_rows(weights)}"
+    )
     return "".join(
         f"create or replace table {name} as {macros.render_model(MODELS[name].path)};"
         for name in BUILT.split()

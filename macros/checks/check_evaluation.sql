@@ -7,6 +7,8 @@
     {% do rankmart.check_acceptance(settings) %}
     {% set rules = rankmart.gate_rules(settings) %}
     {% set has_log = rankmart.has_search_log() %}
+    {#- The checks of the scale read these, and dbt must see that when it parses. #}
+    {% do [rankmart.input_relation('qrels'), rankmart.input_relation('audit')] if not execute %}
     {% if not rankmart.is_building() %}
         {{ return(settings.judge | length) }}
     {% elif settings.require_rules and not rules %}
@@ -67,13 +69,14 @@
 {#- Refuses labels that give no query a value. Live judges, clicks and evals may yet give some, and have cautions that say why they did not. -#}
 {% macro check_some_query_is_scored() %}
     {% set values, settings, queries = ref('rankmart__query_metrics'), ref('rankmart__settings'), ref('rankmart__queries') %}
-    {% set labels, systems = ref('rankmart__labels'), ref('rankmart__systems') %}
+    {% set labels, systems, inputs = ref('rankmart__labels'), ref('rankmart__systems'), ref('rankmart__inputs') %}
     {% set given = rankmart.settings() %}
-    {% if rankmart.is_building() and not (given.judge or given.pairwise_judge or rankmart.has_search_log() or rankmart.is_dbt_sample()) %}
+    {% if rankmart.is_building() and not (given.judge or given.pairwise_judge or rankmart.is_dbt_sample()) %}
         {% for threshold, n_labelled in run_query(
             'select threshold, (select count(*) from ' ~ queries ~ ' where query_id in (select query_id from ' ~ labels ~ ')) as n_labelled from ' ~ settings
             ~ ' where baseline_name is not null and (top_gold_grade is not null or panel_size > 0) and (select count(*) from ' ~ values ~ ') = 0'
             ~ ' and (select count(*) from ' ~ systems ~ ' where is_eval) = 0'
+            ~ ' and (select count(*) from ' ~ inputs ~ " where input_kind = 'clicks') = 0"
         ).rows %}
             {{ rankmart.refuse('No query can be scored. ' ~ (
                 'None of the queries has a label. Check that the runs, the queries and the labels use the same ids, and that judges have the votes that '

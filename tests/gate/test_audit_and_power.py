@@ -52,9 +52,7 @@ def test_the_audit_decides_in_each_segment_and_the_plain_figures_stay():
     assert evaluation.comparisons.select(
         "delta", "raw_delta", "verdict", "verdict_basis"
     ).rows() == [(-0.5, 1, "no detectable difference", "audit")]
-    said = cli(
-        "build", "--metric", "dcg@1", "--gain", "linear", "--alpha", 0.2, "--output", "r"
-    ).stdout
+    said = cli("build", "--alpha", 0.2, "--output", "r", code=1).stdout
     assert "new is worse than old on dcg@1, corrected by the audit: -0.5000" in said
 
 

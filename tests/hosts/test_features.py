@@ -80,7 +80,7 @@ def test_the_cli_adds_what_its_flags_and_files_need(postgres):
     cli("build", "--holdout", "50%", *shop.location)
     assert shop.values("select count(*) from rankmart__votes where doc_id = '15'") == [(1,)]
     assert shop.values("select count(*) from rankmart__holdout") == [(2,)]
-    cli("gate", "--min-kappa", -1, *shop.location)
+    assert "only 2 gold pairs" in cli("gate", "--min-kappa", -1, *shop.location, code=3).stdout
     assert "Add changes to" in refusal("sql", "from rankmart__overlap", *shop.location)
 
 
@@ -90,8 +90,8 @@ def test_commands_name_the_feature_that_is_off():
     shop.dbt("build")
     cli("export", "--output", "copy.duckdb", *shop.location)
     for feature, *arguments in [
-        ("judges", "build", "--judge", "mock"),
         ("agreement", "gate", "--min-kappa", 0.5),
+        ("judges", "build", "--judge", "mock"),
         ("reference", "compare"),
         ("unknowns", "queue", "--output", "queue.csv"),
         ("pool", "sql", "select * from rankmart__pool"),

@@ -16,8 +16,8 @@ from support.commands import ROOT, cli, dbt, values, write
 PUBLIC = [name for name, model in MODELS.items() if model.is_public]
 # When a build ran and who started it.
 VARYING = (
-    "invocation_id evaluation_id evaluated_at decided_at read_at request git_commit git_branch git_dirty"
-    " call_id called_at started_at latency_ms mean_latency_ms"
+    "invocation_id evaluation_id evaluated_at decided_at read_at request"
+    " git_commit git_branch git_dirty call_id called_at started_at latency_ms mean_latency_ms"
 )
 
 
@@ -121,8 +121,9 @@ def test_on_a_released_store_and_history_with_every_feature():
         "min_kappa": 0.1,
         "min_win_rate": 0.5,
         "min_coverage": 0.5,
+        "trust_judges": True,
     }
-    assert sorted(set(PUBLIC) - build_both("build", settings, code=1)) == []
+    assert sorted(set(PUBLIC) - build_both("build", settings, code=3)) == []
     assert values("select count(*) from rankmart__evaluations", "--db", "dbt/rankmart.duckdb") == [
         (6,)
     ]

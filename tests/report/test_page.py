@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import rankmart
 from rankmart.cli.report import DEFAULT_FOLDER
 from rankmart.report import drilldown
+from rankmart.report.wording import FINDINGS
 from support.commands import cli, values, write
 from support.reports import HOSTILE, NEW
 
@@ -236,7 +237,8 @@ def test_no_two_parts_disagree_under_any_metric(demo, open_report):
         for part in (card, row):
             assert f"{round(delta, 4) + 0.0:+.4f}" in part.inner_text()
         assert f"{p:.4f}" in row.inner_text()
-        assert verdict in card.inner_text().lower() and verdict in page.inner_text("h1:visible")
+        assert verdict in card.inner_text().lower()
+        assert FINDINGS[verdict][2] in page.inner_text("h1:visible")
         page.select_option("#system", system)
         page.select_option("#outcome", "l")
         assert page.inner_text("#found") == f"{losses} of 66 queries"

@@ -68,12 +68,14 @@ def t_tests(samples, weights=None, target="duckdb", request=None, **settings):
     script = STEPS.format(
         no_rows=macros.literal_rows(MODELS["int_rankmart__resampled"].columns),
         unknowns=", ".join(f"cast(null as float8) as {name}" for name in UNKNOWNS.split()),
-        moments=macros.moments("select * from scoped"),
+        moments=macros.moments("select * from scoped", False),
         estimates=macros.estimates(
             "moments",
             "(select 0 as input_hash) as input",
             "int_rankmart__resampled",
             "select * from directions",
+            "select '' as system_name, '' as other_name, '' as metric, 1 as coverage,"
+            " 1 as other_coverage",
         ),
         power=macros.power_of_tests("estimates", "system_name", "metric"),
     )

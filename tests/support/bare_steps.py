@@ -16,7 +16,9 @@ def read(file):
     """Ids stay text, and so do numbers that a warehouse could not read either."""
     is_german = ";" in file.read_text().splitlines()[0]
     rows = pl.read_csv(file, separator=";" if is_german else ",", infer_schema=False)
-    numbers = {"rank", "grade", "position", "clicked"} | (set() if is_german else {"searches"})
+    numbers = {"rank", "grade", "position", "impressions", "clicks"} | (
+        set() if is_german else {"searches"}
+    )
     rows = rows.cast(dict.fromkeys(numbers & set(rows.columns), pl.Int64))
     return rows.rename({"query": "query_text"}, strict=False)
 

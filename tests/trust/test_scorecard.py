@@ -94,7 +94,7 @@ def test_unvalidated_judges_repeated_votes_and_human_raters():
     ]
     assert cards["checked"]["kappa"] is None
     assert cards["checked"]["reason"]
-    assert "unchecked" in evaluation.cautions.filter(code="unvalidated_judge")["message"].item()
+    assert evaluation.cautions.filter(code="unvalidated_judge").height == 2
     assert values("select doc_id from rankmart__labels where is_unvalidated") == [("gap",)]
     assert values(
         "select comparison, value from rankmart__agreement where (comparison, statistic)"
