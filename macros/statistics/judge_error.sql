@@ -8,7 +8,7 @@
 
 {#- The allowance for a validated judge: how far it may move a metric if it labelled every result. -#}
 {% macro least_allowance() %}
-    {{ return('0.06e0') }}
+    {{ return('0.05e0') }}
 {% endmacro %}
 
 
