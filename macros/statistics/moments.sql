@@ -124,7 +124,7 @@ select
         + case when n_differing > 0 then missed_variance * power(unaudited_weight / nullif(open_weight, 0), 2) else 0 end
     ), 0) as audit_error,
     {#- The judges' bias grows with the share that they labelled. Their random errors matter more where they labelled little. #}
-    coalesce(greatest(mean_allowance, sqrt(1.5 * mean_allowance * coalesce(highest, 1) * w2 / nullif(w1 * w1, 0))), 0) as allowance,
+    coalesce(greatest(mean_allowance, sqrt(2 * mean_allowance * coalesce(highest, 1) * w2 / nullif(w1 * w1, 0))), 0) as allowance,
     coalesce(judge_shift_sum / nullif(total_weight, 0), 0) as judge_shift,
     case when is_sampled then audit_size else effective_size end as effective_size,
     total_weight, n_queries, n_weighted, n_differing, n_audited, lowest, highest

@@ -117,7 +117,9 @@ sides as (
     cross join queries
     left join lists on measured.system_name = lists.system_name and queries.query_id = lists.query_id
     left join list_weights
-        on measured.system_name = list_weights.system_name and measured.metric = list_weights.metric and queries.query_id = list_weights.query_id
+        on
+            measured.system_name = list_weights.system_name and measured.metric = list_weights.metric
+            and queries.query_id = list_weights.query_id
     left join query_metrics
         on
             measured.system_name = query_metrics.system_name

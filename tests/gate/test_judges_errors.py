@@ -89,7 +89,7 @@ def test_the_range_equals_a_plain_calculation():
     row = rankmart.evaluate(**inputs([3], candidate=candidate)).comparisons.row(0, named=True)
     discounts = [1 / math.log2(rank + 1) for rank in range(1, 11)]
     allowance = 0.05 * (discounts[0] + discounts[9]) / sum(discounts)
-    reach = max(allowance, math.sqrt(1.5 * allowance / len(QUERIES)))
+    reach = max(allowance, math.sqrt(2 * allowance / len(QUERIES)))
     assert (row["human_low"], row["human_high"]) == pytest.approx(
         (row["delta"] - reach, row["delta"] + reach), abs=1e-6
     )

@@ -1,4 +1,5 @@
 {%- set given, caution = rankmart.settings(), rankmart.caution %}
+{%- set is_weighted = rankmart.weight_column(given, rankmart.population_columns()) %}
 
 with coverage as (
     select * from {{ ref('rankmart__coverage') }}
@@ -51,7 +52,7 @@ union all
 select {{ caution('missing_could_decide') }} from evidence
 where statistic = 'delta' and n_compared > 0 and value_min < value_max and value_min * value_max < 1e-12
 union all
-select {{ caution('too_few_queries/weighted' if rankmart.weight_column(given, rankmart.population_columns()) else 'too_few_queries') }} from tests
+select {{ caution('too_few_queries/weighted' if is_weighted else 'too_few_queries') }} from tests
 where
     {{ rankmart.cannot_reach_alpha('case when n_differing = 0 then n_weighted else effective_size end', 'n_tests') }}
     and basis = 'labels' and not coalesce(verdict in ('better', 'worse') and test_method = 'sign_flip', false)

@@ -35,7 +35,7 @@ limits as (
         *,
         loss <= allowed + 1e-12 as keeps_limit,
         loss > allowed + 1e-12 and (not is_tested or is_significant) as is_broken,
-        greatest(allowed, loss, case when is_tested and has_power then coalesce(critical_delta, allowed) else allowed end) + 1e-12 as tolerated,
+        greatest(allowed, loss, coalesce(case when is_tested and has_power then critical_delta end, allowed)) + 1e-12 as tolerated,
         case basis when 'audit' then 'audit_too_weak' else 'judges_could_decide' end as label_doubt,
         not is_scorer and not coalesce(audited_worst_loss <= allowed or audited_best_loss > allowed, false) as needs_labels
     from losses

@@ -35,6 +35,8 @@ measured as (
 {#- Where the panel has not voted on a top gold result, its votes cannot be compared on both sides. #}
 select
     least(
-        greatest(coalesce(largest_bias, 1), {{ rankmart.least_allowance() }}) + {{ rankmart.least_allowance() }} * coalesce(unvoted_share, 0), 1
+        greatest(coalesce(largest_bias, 1), {{ rankmart.least_allowance() }})
+        + {{ rankmart.least_allowance() }} * coalesce(unvoted_share, 0),
+        1
     ) as allowance
 from measured

@@ -9,7 +9,9 @@ with counted as (
 {#- If no judge is validated, the panel is calibrated only when that was asked for by name. #}
 votes as (
     select * from counted
-    where is_validated or ({{ rankmart.literal(given.aggregate == 'calibrated') }} and (select count(*) from counted where is_validated) = 0)
+    where
+        is_validated
+        or ({{ rankmart.literal(given.aggregate == 'calibrated') }} and (select count(*) from counted where is_validated) = 0)
 ),
 
 panel as (

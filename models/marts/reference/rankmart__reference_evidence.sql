@@ -60,7 +60,8 @@ pairs as (
     left join deltas on lists.system_name = deltas.system_name and compared.metric = deltas.metric and lists.query_id = deltas.query_id
     left join labelled on lists.query_id = labelled.query_id
     left join max_values on compared.metric = max_values.metric
-    left join list_weights as ours on lists.fingerprint = ours.system_name and compared.metric = ours.metric and lists.query_id = ours.query_id
+    left join list_weights as ours
+        on lists.fingerprint = ours.system_name and compared.metric = ours.metric and lists.query_id = ours.query_id
     left join list_weights as theirs
         on lists.reference_fingerprint = theirs.system_name and compared.metric = theirs.metric and lists.query_id = theirs.query_id
 ),
