@@ -14,8 +14,9 @@ models:
   rankmart:
     # No views: on DuckDB they hold the file's name, and break when the file is copied.
     +materialized: rankmart_private
-    +pre-hook: "{{ rankmart.planner_settings() }}"
-    +post-hook: "{{ rankmart.refresh_planner_statistics(this) }}"
+    +pre-hook: "{{ rankmart.check_own_build(is_before=true) }}{{ rankmart.planner_settings() }}"
+    +post-hook: "{{ rankmart.check_own_build() }}{{ rankmart.refresh_planner_statistics(this) }}"
+    +docs: {show: false}
     # `rankmart gate` runs the models with the tag rankmart_rules again, and `compare` those of the reference.
     intermediate:
       gate:
@@ -23,6 +24,7 @@ models:
       reference:
         +tags: [rankmart_rules, rankmart_reference]
     marts:
+      +docs: {show: true}
       +materialized: table
       +contract:
         enforced: true

@@ -4,7 +4,7 @@
 
 A Python model can only be switched off in its .yml file, where dbt allows no macros. So the rule of
 `feature_is_switched_on` is written out there. `make graph` runs this script, and a test fails while
-the two disagree.
+the two disagree. It also lists the private macros, which dbt's docs hide.
 """
 
 import re
@@ -14,12 +14,14 @@ from rankmart.common.macros import Macros
 from rankmart.common.project import PROJECT_DIR
 
 _SETTING = re.compile(r"^ {6}enabled:.*\n(?: {8}.*\n)*", re.MULTILINE)
+_PUBLIC_MACROS = {"query_metrics", "prune"}
 
 
 def setting_for(feature: str) -> str:
     switch = Macros().feature_switch(feature)
     is_needed = [
         "var('rankmart_demo', project_name == 'rankmart') is not false",
+        *(["var('rankmart_baseline', none) is none"] if switch["monitors"] else []),
         *(f"var('rankmart_{name}', none) is not none" for name in switch["vars"]),
         f"modules.re.search(\"{switch['in_suites']}\", var('rankmart_suites', none) | string)"
         " is not none",
@@ -34,7 +36,17 @@ def setting_for(feature: str) -> str:
     return heading + "".join(f"        {line}\n" for line in lines)
 
 
+def hidden_macros() -> str:
+    """dbt has no setting for all of a package's macros, so each is listed."""
+    sources = (file.read_text(encoding="utf-8") for file in (PROJECT_DIR / "macros").rglob("*.sql"))
+    names = {name for source in sources for name in re.findall(r"{% macro (\w+)", source)}
+    lines = (f"  - {{name: {name}, config: *hidden}}\n" for name in sorted(names - _PUBLIC_MACROS))
+    heading = "# `make graph` writes this file. It hides the private macros in dbt's docs.\n"
+    return f"{heading}anchors:\n  - &hidden {{docs: {{show: false}}}}\n\nmacros:\n{''.join(lines)}"
+
+
 if __name__ == "__main__":
+    (PROJECT_DIR / "macros" / "_private.yml").write_text(hidden_macros(), encoding="utf-8")
     for name in Macros().feature_definitions():
         for file in (PROJECT_DIR / "models" / "intermediate" / name).glob("*.yml"):
             text = _SETTING.sub(setting_for(name), file.read_text(encoding="utf-8"))

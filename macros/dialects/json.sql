@@ -45,6 +45,9 @@
 
 {% macro trino__rankmart_any_as_text(relation, column) %}
     {% set types = run_query('select typeof(' ~ column ~ ') from ' ~ relation ~ ' limit 1').rows if rankmart.is_building() else [] %}
+    {% if types and types[0][0] == 'varbinary' %}
+        {{ return('to_hex(' ~ column ~ ')') }}
+    {% endif %}
     {% set is_nested = types and modules.re.match('array|row|map|json', types[0][0]) %}
     {{ return('json_format(cast(' ~ column ~ ' as json))' if is_nested else rankmart.as_text(column)) }}
 {% endmacro %}

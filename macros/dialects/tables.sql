@@ -9,6 +9,26 @@
 {% macro trino__rankmart_rewrites_tables() %}{{ return(true) }}{% endmacro %}
 
 
+{#- Whether a table can always be renamed. Under some metastores, Trino's connectors refuse that. -#}
+{% macro renames_tables() %}
+    {{ return(adapter.dispatch('rankmart_renames_tables', 'rankmart')()) }}
+{% endmacro %}
+
+{% macro default__rankmart_renames_tables() %}{{ return(true) }}{% endmacro %}
+{% macro trino__rankmart_renames_tables() %}{{ return(false) }}{% endmacro %}
+
+
+{#- The statement that makes a table from a query, where no model's settings apply. -#}
+{% macro copy_as(table, rows) %}
+    {{ return('create table ' ~ table ~ adapter.dispatch('rankmart_table_format', 'rankmart')() ~ ' as ' ~ rows) }}
+{% endmacro %}
+
+{% macro default__rankmart_table_format() %}{{ return('') }}{% endmacro %}
+{#- Spark 3 would make a Hive text table, which breaks a row at each newline in a value. -#}
+{% macro spark__rankmart_table_format() %}{{ return(' using parquet') }}{% endmacro %}
+{% macro databricks__rankmart_table_format() %}{{ return('') }}{% endmacro %}
+
+
 {% macro drop_view(view) %}
     {{ return(adapter.dispatch('rankmart_drop_view', 'rankmart')(view)) }}
 {% endmacro %}

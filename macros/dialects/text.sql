@@ -11,7 +11,12 @@
     {{ return("'" ~ value | replace("'", "''") ~ "'") }}
 {% endmacro %}
 
+{#- Spark replaces ${name} before it parses, inside quotes too. -#}
 {% macro spark__rankmart_text_literal(value) %}
+    {{ return(rankmart.backslash_literal(value) | replace('${', '\\u0024{')) }}
+{% endmacro %}
+
+{% macro backslash_literal(value) %}
     {{ return("'" ~ value | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r') ~ "'") }}
 {% endmacro %}
 
@@ -23,11 +28,11 @@
 {% endmacro %}
 
 {% macro snowflake__rankmart_text_literal(value) %}
-    {{ return(rankmart.spark__rankmart_text_literal(value)) }}
+    {{ return(rankmart.backslash_literal(value)) }}
 {% endmacro %}
 
 {% macro bigquery__rankmart_text_literal(value) %}
-    {{ return(rankmart.spark__rankmart_text_literal(value)) }}
+    {{ return(rankmart.backslash_literal(value)) }}
 {% endmacro %}
 
 

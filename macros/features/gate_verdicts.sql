@@ -12,6 +12,10 @@ with verdicts as (
     union all
     select * from {{ ref('int_rankmart__kappa_verdicts') }}
     {%- endif %}
+    {%- if rankmart.feature_is_on('clicks') %}
+    union all
+    select * from {{ ref('int_rankmart__online_verdicts') }}
+    {%- endif %}
     {%- if rankmart.feature_is_on('judges') %}
     union all
     select * from {{ ref('int_rankmart__win_rate_verdicts') }}
@@ -49,6 +53,7 @@ qualified as (
         {#- The outer join below compares this constant, because some warehouses need an equality there. #}
         1 as may_be_doubted,
         coalesce(metrics.family <> 'scorer', false) as rests_on_grades,
+        verdicts.metric is not null and metrics.metric is null as is_online,
         {#- The baseline is also the system that a floor passes over. #}
         case rules.kind
             when 'min_kappa' then false
@@ -77,7 +82,7 @@ select
     {{ rankmart.as_text("case when doubt is null then verdict else 'inconclusive' end") }} as verdict,
     coalesce(message, reason)
     || case when rests_on_baseline then (select coalesce(' ' || max(message), '') from cautions where severity = 'note') else '' end
-    || (select coalesce(' ' || max(caveat), '') from caveats) as reason,
+    || case when is_online then '' else (select coalesce(' ' || max(caveat), '') from caveats) end as reason,
     metric,
     dimension,
     segment,

@@ -22,10 +22,16 @@
 {% endmacro %}
 
 
-{#- A log is evidence up to a date, and not only on it. -#}
-{% macro log_until(relation, columns, as_of) %}
-    {{ return(relation ~ (' where ' ~ rankmart.as_date(columns.data_date) ~ ' <= ' ~ rankmart.as_date(rankmart.literal(as_of))
-        if as_of and 'data_date' in columns else '')) }}
+{#- The log's rows of the last n_days up to a date. Without n_days they go back to its start, and without a date they end with its last. -#}
+{% macro log_until(relation, columns, as_of, n_days) %}
+    {% if 'data_date' not in columns or not (as_of or n_days) %}
+        {{ return(relation) }}
+    {% elif not as_of %}
+        {{ rankmart.refuse(rankmart.option('click_days') ~ ' counts back from the date of the data. Give that with ' ~ rankmart.option('as_of') ~ '.', 'settings') }}
+    {% endif %}
+    {% set first = rankmart.days_before(as_of, n_days - 1) if n_days else '0001-01-01' %}
+    {{ return(relation ~ ' where ' ~ rankmart.as_date(columns.data_date) ~ ' between ' ~ rankmart.as_date(rankmart.literal(first))
+        ~ ' and ' ~ rankmart.as_date(rankmart.literal(as_of))) }}
 {% endmacro %}
 
 
@@ -34,8 +40,10 @@
 {% endmacro %}
 
 
-{#- Selects one row per system, query, document and position. Values are converted after the counting, which is far quicker. -#}
-{% macro counted_results(relation, columns, as_of) %}
+{#- Selects one row per system, query, document and position, with the build's own date apart.
+    Values are converted after the counting, which is far quicker. -#}
+{% macro counted_results(relation, columns, as_of, n_days) %}
+    {%- set is_of_date = rankmart.is_on_date(columns.data_date, as_of) if as_of and 'data_date' in columns else none %}
     {%- set keys = ['system_name', 'query_id', 'query_text', 'doc_id'] %}
     {%- set shown, clicks = columns.get('impressions'), columns.get('clicks') %}
     select
@@ -53,13 +61,15 @@
         {{ rankmart.count_where(rankmart.is_marked(columns.get('clicked', clicks))) }} as clicks,
         cast(0 as bigint) as unshown_clicks,
         cast(0 as bigint) as n_impossible
-        {%- endif %}
-    from {{ rankmart.log_until(relation, columns, as_of) }}
-    group by {% for key in keys if key in columns %}{{ columns[key] }}, {% endfor %}{{ columns.position }}
+        {%- endif %},
+        {{ is_of_date or 'true' }} as is_of_date
+    from {{ rankmart.log_until(relation, columns, as_of, n_days) }}
+    group by {% for key in keys if key in columns %}{{ columns[key] }}, {% endfor %}{{ columns.position }} {{ ', ' ~ is_of_date if is_of_date }}
 {% endmacro %}
 
 
-{#- Selects one row per system, date and way in which a search went, with the number of such searches. -#}
+{#- Selects one row per system, date and way in which a search went, with the number of such searches.
+    A dated build counts only the searches of its date. -#}
 {% macro counted_searches(relation, columns, as_of) %}
     {%- set conversion = columns.get('conversion') or columns.get('converted') %}
     {%- set is_clicked = rankmart.is_marked(columns.get('clicked', columns.get('clicks'))) %}
@@ -85,7 +95,7 @@
             coalesce(count({{ position }}) > max({{ position }}) - min({{ position }}) + 1, false) as has_repeats,
             {#- A search whose only documents have no position did find something, but we cannot say what. #}
             {{ columns.search_id }} is not null and (count({{ position }}) > 0 or coalesce({{ rankmart.as_text(unplaced) }}, '') = '') as is_known
-        from {{ rankmart.log_until(relation, columns, as_of) }}
+        from {{ rankmart.log_until(relation, columns, as_of, 1 if as_of else none) }}
         group by {% for key in ['system_name', 'query_id', 'query_text'] if key in columns %}{{ columns[key] }}, {% endfor %}{{ columns.search_id }}
     ) as searches
     where is_known
@@ -101,4 +111,9 @@
 {#- The system of a log that names none. -#}
 {% macro logged_system(name) %}
     {{ return('coalesce(nullif(' ~ name ~ ", ''), 'logged')") }}
+{% endmacro %}
+
+
+{% macro online_is_higher_better(measure) %}
+    {{ return('(' ~ measure ~ " not in ('abandonment', 'zero_results'))") }}
 {% endmacro %}

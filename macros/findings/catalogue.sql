@@ -22,7 +22,7 @@
     'too_few_queries/weighted': ['warning', 'With {n_weighted} paired queries, of which {n_differing} differ, and these weights, no difference between'
         ' {system_name} and the baseline can reach significance by an exact test. Add queries.'],
     'gaps_could_flip': ['note', 'The unlabelled results could flip the verdict on {system_name}: its {metric} delta could lie from {delta_min:decimal}'
-        ' to {delta_max:decimal}. `rankmart queue` lists what to label first.'],
+        ' to {delta_max:decimal}. The table rankmart__labelling_queue lists what to label first.'],
 
     'baseline_by_alphabet': ['note', '{system_name} is the baseline only because it comes first in the alphabet. Name it with [baseline].'],
     'baseline_by_alphabet/rival': ['warning', '{system_name} is the baseline only because it comes first in the alphabet, and {rival_name} sounds like one.'
@@ -44,7 +44,7 @@
     'unlabelled_queries': ['note', '{n_unlabelled} queries have no labels, and are left out of the means. Label them, or leave them out of the query set.'],
     'unscored_labels': ['note', '{n_queries} labelled queries are not among the queries given, and are not scored.'],
     'not_resampled': ['note', 'Intervals and p-values are those of the t-test. `rankmart build` resamples them.'],
-    'suites_left_out': ['note', 'This is the suite {suite}. Left out: {other_suites}. Build each with [suite], or all with `rankmart build --all-suites`.'],
+    'suites_left_out': ['note', 'This is the suite {suite}. Left out: {other_suites}. Build each with [suite].'],
     'no_labels': ['note', 'There are no labels, so only the rankings are compared. To score them, give [qrels], [judgments] or [judge].'],
     'threshold_above_gold': ['warning', 'No gold label reaches the threshold of {threshold}: the highest is {top_gold_grade}. See [threshold] and [grade_map].'],
     'binary_gold': ['note', 'The gold labels are binary, so grade 1 counts as relevant.'],
@@ -86,15 +86,15 @@
         ' If its answers would differ now, change its `version`, and it is asked again.'],
     'no_quorum': ['warning', '{n_pairs} pooled pairs have fewer than the {n_needed} votes that they need, and stay unlabelled. See [min_votes].'],
     'unvalidated_judge': ['warning', 'The judge {judge_name} is unvalidated: it has voted on {n_pairs} pairs that people have graded, and needs 30 from 5 queries.'
-        ' Add its votes on gold pairs, or have people grade the sheet from `rankmart audit --size 20`. To let it decide verdicts unchecked, set [trust_judges].'],
+        ' Add its votes on gold pairs, or have people grade 20 random queries, and give that as [audit]. To let it decide verdicts unchecked, set [trust_judges].'],
     'unvalidated_judge/live': ['warning', 'The judge {judge_name} is unvalidated: it has not been checked against gold.'
         ' Run it again with [calibrate], which takes {n_more} more calls. To let it decide verdicts unchecked, set [trust_judges].'],
     'unvalidated_judge/priced': ['warning', 'The judge {judge_name} is unvalidated: it has not been checked against gold.'
         ' Run it again with [calibrate], which takes {n_more} more calls for about ${cost:decimal}. To let it decide verdicts unchecked, set [trust_judges].'],
     'unvalidated_judge/poor': ['warning', 'The judge {judge_name} is unvalidated: nearly all of its {n_pairs} gold pairs are relevant, so nothing shows that it can spot'
-        ' a poor result. Have people grade the sheet from `rankmart audit --size 20`. To let it decide verdicts unchecked, set [trust_judges].'],
+        ' a poor result. Have people grade 20 random queries, and give that as [audit]. To let it decide verdicts unchecked, set [trust_judges].'],
     'judges_could_decide': ['warning', 'The verdict on {system_name} is not established, because errors of the judges could change it. With human labels,'
-        ' its {metric} delta on these queries could lie from {human_low:decimal} to {human_high:decimal}. Have people grade the pairs from `rankmart queue`.'],
+        ' its {metric} delta on these queries could lie from {human_low:decimal} to {human_high:decimal}. Have people grade the first pairs of rankmart__labelling_queue (`rankmart queue`).'],
     'unvalidated_pairwise_judge': ['note', 'The pairwise judge {judge_name} is unvalidated: no human preference was checked against it.'],
     'calibration': ['note', 'Calibrated panel, {applies_to}: {note}'],
     'calibration/regression': [none, 'Used a regression on {n_gold} gold pairs. `rankmart build` fits a finer model.'],
@@ -158,7 +158,7 @@
     'audit_open': ['note', 'About {labels_needed} more labels would settle the verdict on {system_name}, if its delta stays where it is.'],
     'audit_open/hopeless': ['note', 'More labels would probably not settle the verdict on {system_name}: its delta is too small for this many queries.'],
 
-    'step/queue': [none, 'Have people grade the pairs from `rankmart queue`, or set [trust_judges].'],
+    'step/queue': [none, 'Have people grade the first pairs of rankmart__labelling_queue (`rankmart queue`), or set [trust_judges].'],
     'figure/depth': [none, '{baseline_name} to a depth of {kept_depth}'],
     'figure/mean': [none, '{metric} is {figure:decimal}'],
     'figure/equal': [none, '{metric} equals that of {other_side}'],
@@ -175,7 +175,7 @@
     'metric:no_dimension': ['inconclusive', 'There is no dimension {dimension}. Evaluate with it as [stratify].'],
     'metric:empty_segment': ['inconclusive', 'No query of {system_name} is in this segment. Check its definition.'],
     'metric:not_sampled': ['inconclusive', 'None of the {n_intended} queries of this segment is in the sample. Draw it with [sample_by], or score them all.'],
-    'metric:nothing_to_compare': ['inconclusive', '{system_name} has nothing to be compared with. Add a run, or set [reference].'],
+    'metric:nothing_to_compare': ['inconclusive', '{system_name} has nothing to be compared with. Add a run, or set [reference]. With the feature reference, the next date is compared with this one.'],
     'metric:no_reference': ['inconclusive', 'The history has no such earlier evaluation. `previous` means the last one that passed, was accepted, or had no rules.'
         ' To make this evaluation the starting point, run it once with [accept].'],
     'metric:kept_too_shallow': ['inconclusive', '{metric} looks deeper than the {kept_depth} results that one side kept. Evaluate both with [history_depth] {k}.'],
@@ -238,6 +238,19 @@
     'kappa:undefined': ['inconclusive', 'The kappa of {judge_name} is undefined. Add gold pairs of different grades.'],
     'kappa:broken': ['fail', 'The kappa of {judge_name} is {value:decimal} on {n_pairs} {pair_kind} pairs, under the floor of {limit_value:decimal}.'],
     'kappa:holds': ['pass', 'The kappa of {judge_name} is {value:decimal} on {n_pairs} {pair_kind} pairs, and the floor is {limit_value:decimal}.'],
+
+    'online:no_segments': ['inconclusive', '{metric} is measured on all searches together. Remove by={dimension} from the rule.'],
+    'online:no_earlier_figure': ['inconclusive', '{metric} is {figure:decimal}, and there is no earlier figure or other logged system to compare it with.'
+        ' To make this evaluation the starting point, run it once with [accept].'],
+    'online:few_searches': ['inconclusive', '{metric} is {figure:decimal}, but a rule needs at least 30 searches on each side, and {system_name} has {n_searches}.'],
+    'online:likely_drop': ['inconclusive', '{metric} is {figure:decimal}, against {other_value:decimal} for {other_name}. That is past the limit of {allowed:decimal},'
+        ' and a one-sided test finds it, although it is not significant.'],
+    'online:broken': ['fail', '{metric} is {figure:decimal}, against {other_value:decimal} for {other_name}. That is worse by more than the limit of {allowed:decimal}.'],
+    'online:broken/floor': ['fail', '{metric} is {figure:decimal} over {n_searches} searches, under the floor of {limit_value:decimal}.'],
+    'online:not_significant': ['pass', '{metric} is {figure:decimal}, against {other_value:decimal} for {other_name}. That is past the limit of {allowed:decimal},'
+        ' and passes only because it is not significant.'],
+    'online:holds': ['pass', '{metric} is {figure:decimal}, against {other_value:decimal} for {other_name}, and the limit is {allowed:decimal} worse.'],
+    'online:holds/floor': ['pass', '{metric} is {figure:decimal} over {n_searches} searches, and the floor is {limit_value:decimal}.'],
 
     'win_rate:no_result': ['inconclusive', 'There is no such pairwise result. Evaluate with [pairwise_judge], or correct the rule.'],
     'win_rate:mock_judge': ['inconclusive', '{judge_name} is a mock, which only counts shared words. Use a real judge, or set [trust_judges].'],

@@ -23,7 +23,7 @@
 {#- The statements that remove what this build replaces or outlives in an appended table. Only those
     with a row per query have such rows. -#}
 {% macro outdated_rows_deletion(table, name) %}
-    {% if name not in ('rankmart__history_query_metrics', 'rankmart__history_query_fields') %}
+    {% if name not in ('rankmart__history_query_metrics', 'rankmart__history_query_fields', 'rankmart__history_changes') %}
         {{ return([]) }}
     {% endif %}
     {% set condition = rankmart.is_outdated() %}
@@ -31,13 +31,19 @@
 {% endmacro %}
 
 
+{#- The date under which this evaluation is recorded. -#}
+{% macro build_date() %}
+    {{ return((run_query('select ' ~ rankmart.as_text('as_of_date') ~ ' from ' ~ ref('rankmart__settings')).rows[0][0] | string)[:10]) }}
+{% endmacro %}
+
+
 {#- Holds for the suite's rows of this date, and of query_history_days before it. -#}
 {% macro is_outdated() %}
     {% set settings = rankmart.settings() %}
-    {% set date = run_query('select ' ~ rankmart.as_text('as_of_date') ~ ' from ' ~ ref('rankmart__settings')).rows[0][0] | string %}
+    {% set date = rankmart.build_date() %}
     {#- A date that is mistyped into the future must not expire everything. #}
-    {% set last_expired = rankmart.days_before([date[:10], rankmart.started_at()[:10]] | min, settings.query_history_days) %}
-    {{ return('suite = ' ~ rankmart.literal(settings.suite) ~ ' and (as_of_date = ' ~ rankmart.as_date(rankmart.literal(date[:10]))
+    {% set last_expired = rankmart.days_before([date, rankmart.started_at()[:10]] | min, settings.query_history_days) %}
+    {{ return('suite = ' ~ rankmart.literal(settings.suite) ~ ' and (as_of_date = ' ~ rankmart.as_date(rankmart.literal(date))
         ~ ' or as_of_date <= ' ~ rankmart.as_date(rankmart.literal(last_expired)) ~ ')') }}
 {% endmacro %}
 

@@ -48,13 +48,13 @@
 
 {#- Selects from the history in which a reference is looked for. -#}
 {% macro reference_rows(name) %}
-    {{ return(rankmart.kept_rows(name, rankmart.settings().reference and rankmart.defers_history())) }}
+    {{ return(rankmart.kept_rows(name, rankmart.defers_history())) }}
 {% endmacro %}
 
 
 {#- The database and schema of the store that goes with that history, as its last build recorded them. -#}
 {% macro reference_store() %}
-    {% set settings = rankmart.settings().reference and rankmart.defers_history() and rankmart.history_table('rankmart__settings', true) %}
+    {% set settings = rankmart.defers_history() and rankmart.history_table('rankmart__settings', true) %}
     {% for row in (run_query('select request from ' ~ settings).rows if settings else []) %}
         {{ return(fromjson(row[0])) }}
     {% endfor %}

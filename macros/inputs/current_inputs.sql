@@ -66,14 +66,3 @@ where
     {%- endfor %}
 {% endif %}
 {% endmacro %}
-
-
-{#- A file's rows were chosen when it was loaded, for the date that the load records. -#}
-{% macro check_dates_of_files(inputs) %}
-    {% set as_of = rankmart.settings().as_of %}
-    {% do rankmart.refuse_rows(
-        'select source_file from ' ~ inputs ~ ' inner join (' ~ rankmart.rows_in_current_format(rankmart.store_table('loads'), 'rankmart_store__loads')
-        ~ ") as loads on inputs.load_id = loads.load_id where data_date not in ('', '" ~ as_of ~ "')",
-        'A file with a data_date was not loaded as of ' ~ as_of, 'Load it again with that date, or name it to `evaluate` or `backfill`.'
-    ) if as_of and rankmart.has_store() %}
-{% endmacro %}

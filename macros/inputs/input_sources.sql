@@ -40,19 +40,17 @@
 {% endmacro %}
 
 
-{#- The same to select from: with as_of, only that date's rows of a relation that has a data_date. That
+{#- The same to select from: only the build's date's rows of a relation that has a data_date. That
     column is left out, or judges would be shown a new document each day. -#}
 {% macro input_rows(kind) %}
-    {% set relation, as_of = rankmart.input_relation(kind), rankmart.settings().as_of %}
+    {% set relation, as_of = rankmart.input_relation(kind), rankmart.as_of() %}
     {% set columns = rankmart.input_columns(relation, [], 'rankmart_' ~ kind) if relation and as_of else {} %}
     {% if 'data_date' not in columns %}
         {{ return(relation) }}
     {% endif %}
-    {% set dated = relation ~ ' where ' ~ rankmart.as_date(columns.pop('data_date')) ~ ' = ' ~ rankmart.as_date(rankmart.literal(as_of)) %}
-    {% if kind in ('runs', 'qrels', 'queries', 'docs') and rankmart.is_building() and not run_query('select 1 from ' ~ dated ~ ' limit 1').rows %}
-        {{ rankmart.refuse('rankmart_' ~ kind ~ ' has no rows whose data_date is ' ~ as_of ~ '. Build them first, or change '
-            ~ rankmart.option('as_of') ~ '. An input that holds for every date should have no data_date.', 'date') }}
-    {% endif %}
+    {% set column = columns.pop('data_date') %}
+    {% do rankmart.check_has_date(relation, column, as_of, 'rankmart_' ~ kind) if kind in ('runs', 'qrels', 'queries', 'docs') %}
+    {% set dated = relation ~ ' where ' ~ rankmart.is_on_date(column, as_of) %}
     {{ return('(select ' ~ columns.values() | join(', ') ~ ' from ' ~ dated ~ ') as dated') }}
 {% endmacro %}
 

@@ -5,6 +5,8 @@
     {% set existing = load_cached_relation(this) %}
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks) }}
+    {#- Another build may have made the table since dbt listed the schema. #}
+    {% do rankmart.check_own_build(is_before=model.name == 'stg_rankmart__inputs') if existing is none %}
     {% do adapter.drop_relation(existing) if existing is not none %}
     {% call statement('main') %}{{ get_create_table_as_sql(false, table, sql) }}{% endcall %}
     {{ run_hooks(post_hooks) }}

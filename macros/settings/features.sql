@@ -3,6 +3,7 @@
       settings    the settings that need it
       inputs      the kinds of input that need it
       is_default  whether it is on when the var rankmart_features is not set
+      monitors    whether it is then also on if rankmart_as_of is set, or rankmart_baseline is not
       always      whether it has work to do even when nothing needs it -#}
 {% macro feature_definitions() %}
 {{ return({
@@ -12,8 +13,8 @@
         'is_default': True,
     },
     'reference': {
-        'help': 'Comparing with an earlier evaluation',
-        'brings': ['archive'], 'settings': ['reference'],
+        'help': 'Comparing with an earlier evaluation, and a single system with the date before',
+        'brings': ['archive', 'query_history'], 'settings': ['reference'], 'monitors': True,
     },
     'archive': {
         'help': 'Keeping the rankings, labels and queries of each evaluation, so that it can be a reference later',
@@ -66,6 +67,7 @@
 
 {#- Describes what switches a feature on, directly or through a feature that brings it:
       in_list     a pattern for the whole names in the var rankmart_features
+      monitors    whether the absence of the var rankmart_baseline does
       vars        the settings and inputs, without their prefix
       in_suites   a pattern for the same names as keys in the var rankmart_suites -#}
 {% macro feature_switch(name) %}
@@ -76,11 +78,12 @@
         {% for setting in definition.get('settings', []) %}
             {% do names.extend([setting, setting ~ 's'] if settings[setting].kind == 'list' else [setting]) %}
         {% endfor %}
-        {% do names.extend(definition.get('inputs', [])) %}
+        {% do names.extend(definition.get('inputs', []) + (['as_of'] if definition.get('monitors') else [])) %}
     {% endfor %}
     {{ return({
         'in_list': '(?<![a-z_])(' ~ features | join('|') ~ ')(?![a-z_])',
         'is_default': definitions[name].get('is_default', false),
+        'monitors': 'as_of' in names,
         'vars': names,
         'in_suites': "'(" ~ names | join('|') ~ ")':",
     }) }}
@@ -98,6 +101,8 @@
     {% if rankmart.lists_features() %}
         {{ return(modules.re.search(switch.in_list, var('rankmart_features') | string) is not none) }}
     {% elif switch.is_default or var('rankmart_demo', project_name == 'rankmart') is not false %}
+        {{ return(true) }}
+    {% elif switch.monitors and var('rankmart_baseline', none) is none %}
         {{ return(true) }}
     {% endif %}
     {% for each in switch.vars if var('rankmart_' ~ each, none) is not none %}
@@ -166,6 +171,8 @@
         'select 1 from ' ~ rankmart.store_table('queries') ~ ' where load_id in (select load_id from ' ~ inputs ~ ') limit 1'
     ).rows %}
     {% do busy.append('segment_tests') if has_texts or rankmart.settings().stratify or rankmart.settings().segment %}
+    {% set is_alone = run_query('select count(*) from ' ~ inputs ~ " where input_kind = 'runs'").rows[0][0] < 2 and not rankmart.is_demo() %}
+    {% do busy.append('reference') if is_alone and rankmart.history_table('rankmart__evaluations') %}
     {% set idle = [] %}
     {% for name, definition in rankmart.feature_definitions().items() if name not in busy and not definition.get('always') %}
         {% do idle.append(name) %}

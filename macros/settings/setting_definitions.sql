@@ -9,7 +9,7 @@
     },
     'as_of': {
         'kind': 'date', 'default': None,
-        'help': 'The date of the data. An input with a data_date column gives only its rows of that date.',
+        'help': 'The date of the data. An input with a data_date column gives only its rows of that date. Default: the latest date of the runs.',
     },
     'metric': {
         'kind': 'list',
@@ -153,6 +153,10 @@
         'kind': 'integer', 'default': None, 'min': 1,
         'help': 'The votes that a pair needs. Default: a strict majority of the panel.',
     },
+    'click_days': {
+        'kind': 'integer', 'default': None, 'min': 1, 'max': 36500,
+        'help': 'How many days of the search log the judge clicks reads, up to the date of the data. Default: all.',
+    },
     'min_expected_clicks': {
         'kind': 'number', 'default': 3, 'min': 0,
         'help': 'The judge clicks abstains unless an average result, shown as often and as high, would have had this many.',
@@ -239,7 +243,7 @@
     },
     'reference': {
         'kind': 'text', 'default': None, 'gate': True,
-        'help': 'Measure drops from an earlier evaluation: previous, a number, a commit or a .duckdb export.',
+        'help': 'Measure drops from an earlier evaluation: previous, days back as in 7d, a number, a commit or a .duckdb export. Default for one system: the date before.',
     },
     'history_depth': {
         'kind': 'integer', 'default': None, 'min': 1,

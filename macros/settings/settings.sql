@@ -5,6 +5,12 @@
 {% endmacro %}
 
 
+{#- The environment variables RANKMART_SUITE and RANKMART_AS_OF. They too are read only at run time. -#}
+{% macro from_environment(name) %}
+    {{ return(env_var('RANKMART_' ~ name | upper, '') if execute else '') }}
+{% endmacro %}
+
+
 {#- The settings that the user has set. A flag beats a var, which beats rankmart.yml. In each of those
     two, the suite's own value comes first. Last come the settings that a build on files keeps from the evaluation before. -#}
 {% macro given_settings() %}
@@ -22,6 +28,9 @@
             {% set what = name ~ ' of the suite ' ~ suite if name in own else 'The var rankmart_' ~ name %}
             {% do given.update({name: rankmart.checked_value(what, definition, value)}) %}
         {% endif %}
+    {% endfor %}
+    {% for name in ['suite', 'as_of'] if rankmart.from_environment(name) %}
+        {% do given.update({name: rankmart.checked_value('RANKMART_' ~ name | upper, rankmart.setting_definitions()[name], rankmart.from_environment(name))}) %}
     {% endfor %}
     {% do given.update(request.get('flags', {})) %}
     {{ return(given) }}

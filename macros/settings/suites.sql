@@ -47,7 +47,8 @@
     {% set request = rankmart.cli_request() %}
     {% set names = rankmart.suite_names() %}
     {% set name = (
-        request.get('flags', {}).get('suite') or var('rankmart_suite', none) or request.get('file', {}).get('suite') or (names + ['default'])[0]
+        request.get('flags', {}).get('suite') or rankmart.from_environment('suite') or var('rankmart_suite', none)
+        or request.get('file', {}).get('suite') or (names + ['default'])[0]
     ) | string | trim %}
     {% if execute and names and name not in names + ['default'] %}
         {{ rankmart.refuse('There is no suite ' ~ name ~ '. Set ' ~ rankmart.option('suite') ~ ' to one of: ' ~ names | join(', ') ~ '.', 'settings') }}
@@ -71,13 +72,4 @@
 {#- dbt renders a var that is text, and not the texts within one. -#}
 {% macro rendered(value) %}
     {{ return(render(value) if value is string and '{{' in value else value) }}
-{% endmacro %}
-
-
-{#- A partial build would mix this suite's rules with the tables that another has left. -#}
-{% macro check_same_suite(settings_table) %}
-    {% do rankmart.refuse_rows(
-        'select suite from ' ~ settings_table ~ ' where suite <> ' ~ rankmart.literal(rankmart.suite()),
-        'This build is of the suite ' ~ rankmart.suite() ~ ', and reads the tables of another', 'Select all of package:rankmart.'
-    ) %}
 {% endmacro %}

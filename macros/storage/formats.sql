@@ -36,6 +36,10 @@
                 'basis': ['string', "'labels'"],
                 'raw_mean': ['double', "case when basis = 'labels' then mean end"],
                 'raw_delta': ['double', "case when basis = 'labels' then delta end"],
+                'verdict': ['string', 'null'],
+                'reference_date': ['date', 'null'],
+                'label_delta': ['double', 'null'],
+                'mix_delta': ['double', 'null'],
             },
             'rankmart__history_labels': {
                 'judge_grade': ['integer', 'null'],
@@ -46,6 +50,7 @@
                 'finding': ['string', "case when reason like '%has nothing to be compared with%' then 'nothing_to_compare' else '' end"],
                 'is_accepted': ['boolean', 'false'],
             },
+            'rankmart_store__logged_results': {'is_of_date': ['boolean', 'true']},
             'rankmart_store__draws': {'draw': ['string', 'null']},
             'rankmart_store__votes': {'draw': ['string', 'null']},
             'rankmart_store__loads': {

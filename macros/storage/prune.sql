@@ -36,7 +36,10 @@
 
     {#- The evaluations go first and their list of inputs last, so that another try finishes what was cut off. #}
     {% set steps = [] %}
-    {% for name in ['evaluations', 'trend', 'history', 'history_query_metrics', 'history_query_fields', 'query_facts', 'history_verdicts', 'history_gate'] %}
+    {% for name in [
+        'evaluations', 'trend', 'history', 'history_query_metrics', 'history_query_fields', 'query_facts', 'history_verdicts', 'history_gate',
+        'history_changes', 'history_online',
+    ] %}
         {% do steps.append((rankmart.history_table('rankmart__' ~ name), goes)) %}
     {% endfor %}
     {% for name in ['rankings', 'labels', 'queries', 'cases', 'scores'] if fingerprints %}

@@ -30,13 +30,13 @@
     {% if existing is none %}
         {{ return([]) }}
     {% elif source.identifier != table.identifier %}
-        {{ return(['alter table ' ~ source ~ ' rename to ' ~ table]) }}
+        {{ return(rankmart.renaming(source, table)) }}
     {% elif existing.is_view %}
         {{ return([
             'drop table if exists ' ~ copy,
-            'create table ' ~ copy ~ ' as select * from ' ~ table,
+            rankmart.copy_as(copy, 'select * from ' ~ table),
             rankmart.drop_view(table),
-            'create table ' ~ table ~ ' as select * from ' ~ copy,
+            rankmart.copy_as(table, 'select * from ' ~ copy),
             'drop table ' ~ copy,
         ]) }}
     {% endif %}
@@ -63,12 +63,23 @@
 {% endmacro %}
 
 
+{% macro renaming(table, new_name) %}
+    {% if rankmart.renames_tables() %}
+        {{ return(['alter table ' ~ table ~ ' rename to ' ~ new_name]) }}
+    {% endif %}
+    {{ return([rankmart.copy_as(new_name, 'select * from ' ~ table), 'drop table ' ~ table]) }}
+{% endmacro %}
+
+
 {#- Puts the rows of a query in a table's place. At every step one table holds them all. -#}
 {% macro rewrite(table, rows) %}
     {% set new, old = rankmart.sibling(table, table.identifier ~ '__new'), rankmart.sibling(table, table.identifier ~ '__old') %}
+    {% if not rankmart.renames_tables() %}
+        {{ return(['drop table if exists ' ~ old, rankmart.copy_as(old, rows), 'drop table ' ~ table] + rankmart.renaming(old, table)) }}
+    {% endif %}
     {{ return([
         'drop table if exists ' ~ new,
-        'create table ' ~ new ~ ' as ' ~ rows,
+        rankmart.copy_as(new, rows),
         'drop table if exists ' ~ old,
         'alter table ' ~ table ~ ' rename to ' ~ old,
         'alter table ' ~ new ~ ' rename to ' ~ table,

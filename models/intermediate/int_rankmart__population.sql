@@ -14,6 +14,10 @@ lists as (
     select * from {{ ref('stg_rankmart__lists') }}
 ),
 
+inputs as (
+    select * from {{ ref('stg_rankmart__inputs') }}
+),
+
 candidates as (
     select query_id, 1 as priority from described where rankmart_is_listed
     union all
@@ -26,7 +30,15 @@ candidates as (
     union all
     {%- endif %}
     {%- if has_log %}
-    select query_id, 2 as priority from {{ logged }}
+    {#- A query that nobody searched for on a date says nothing of the logged system, whatever labels it has. #}
+    select
+        query_id,
+        case
+            when {{ rankmart.literal(rankmart.as_of() is not none) }} and (select count(*) from inputs where input_kind = 'runs') = 0 then 0
+            else 2
+        end as priority
+    from {{ logged }}
+    where query_id in (select query_id from described where rankmart_is_listed) or (select count(*) from described where rankmart_is_listed) = 0
     union all
     {%- endif %}
     select distinct query_id, 3 as priority from lists where case_digest is null

@@ -131,3 +131,12 @@ models:
       - name: weighted_zero_result_rate
         data_type: *double
         description: The zero-result rate by traffic, under the weight setting. Else it equals zero_result_rate.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.

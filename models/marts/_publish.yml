@@ -26,6 +26,15 @@ models:
       - name: figures
         data_type: string
         description: The numbers in the message, as a JSON object.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__trend
     description: >
@@ -103,3 +112,15 @@ models:
       - name: raw_delta
         data_type: *double
         description: "{{ doc('rankmart_raw_delta') }}"
+      - name: verdict
+        data_type: string
+        description: "{{ doc('rankmart_verdict') }}"
+      - name: reference_date
+        data_type: date
+        description: "For a single system, the earlier date that the delta is from. The delta is then the part of the change that the ranking made."
+      - name: label_delta
+        data_type: *double
+        description: The part of the change since that date that new or changed labels made.
+      - name: mix_delta
+        data_type: *double
+        description: The part of the change since that date that other queries or weights made.

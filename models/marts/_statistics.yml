@@ -153,6 +153,15 @@ models:
       - name: raw_mean
         data_type: *double
         description: "{{ doc('rankmart_raw_mean') }}"
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__segment_metrics
     description: >
@@ -190,6 +199,15 @@ models:
       - name: raw_delta
         data_type: *double
         description: "{{ doc('rankmart_raw_delta') }}"
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__comparisons
     description: >
@@ -261,6 +279,15 @@ models:
       - name: open_because
         data_type: string
         description: Why the verdict is not established. It is audit, judges or gaps, and NULL for any other verdict.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__evidence
     description: >

@@ -50,7 +50,8 @@ select
     estimates.raw_value as raw_delta,
     estimates.human_low,
     estimates.human_high,
-    estimates.open_because
+    estimates.open_because,
+    {{ rankmart.evaluation_columns() }}
 from candidates
 inner join measured as own on candidates.system_name = own.system_name
 inner join measured as theirs on candidates.baseline_name = theirs.system_name and own.metric = theirs.metric

@@ -61,7 +61,8 @@ select
     {{ rankmart.share('results.n_unlabelled', 'results.n_results') }} as unlabelled_share,
     {{ rankmart.share('results.n_gold + results.n_judge', 'results.n_results') }} as coverage,
     coalesce(lists.n_absent_queries, 0) as n_absent_queries,
-    lists.weighted_zero_result_rate
+    lists.weighted_zero_result_rate,
+    {{ rankmart.evaluation_columns() }}
 from systems
 left join lists on systems.system_name = lists.system_name
 left join unscored on systems.system_name = unscored.system_name

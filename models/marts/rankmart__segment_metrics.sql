@@ -12,7 +12,8 @@ select
     means.n_queries,
     deltas.value as delta,
     means.raw_value as raw_mean,
-    deltas.raw_value as raw_delta
+    deltas.raw_value as raw_delta,
+    {{ rankmart.evaluation_columns() }}
 from estimates as means
 left join estimates as deltas
     on

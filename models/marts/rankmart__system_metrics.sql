@@ -39,7 +39,8 @@ select
     coverage.n_failed_queries,
     coalesce(means.test_method, '{{ rankmart.settings().test }}') as test_method,
     coalesce(means.basis, 'labels') as basis,
-    means.raw_value as raw_mean
+    means.raw_value as raw_mean,
+    {{ rankmart.evaluation_columns() }}
 from coverage
 inner join systems on coverage.system_name = systems.system_name
 cross join metrics

@@ -34,7 +34,11 @@ select
     latest.evaluated_at,
     history.basis,
     history.raw_mean,
-    history.raw_delta
+    history.raw_delta,
+    history.verdict,
+    history.reference_date,
+    history.label_delta,
+    history.mix_delta
 from latest
 inner join history on latest.evaluation_id = history.evaluation_id
 where latest.evaluation_number = latest.latest_number

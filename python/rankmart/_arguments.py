@@ -50,6 +50,7 @@ class Reading(TypedDict, total=False):
 class LoadSettings(TypedDict, total=False):
     suite: str | None
     as_of: date | str | None
+    click_days: int | None
     grade_map: Mapping[Any, int] | str | None
     grade_map_for: Mapping[str, Mapping[Any, int] | str] | None
     fractional_grades: bool | None

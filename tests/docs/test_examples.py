@@ -122,13 +122,29 @@ def test_from_packages_yml_to_a_pull_request_gate(reader, project, postgres):
     assert cursor.fetchall() == [("site", "2026-01-05")]
 
 
+def test_from_packages_yml_to_a_watch_on_one_live_system(reader, project, postgres):
+    use_postgres()
+    add_the_package()
+    seed = Path("seeds/raw_results.csv")
+    results = pl.read_csv(seed)
+    searches = results[["search_id"]].unique().with_columns(ranker=pl.lit("live"))
+    logged = searches.join(results, ["ranker", "search_id"], how="left")
+    pl.concat(logged.with_columns(logged_on=pl.lit(f"2026-01-0{n}")) for n in (4, 5)).write_csv(
+        seed
+    )
+    follow(reader, WALKTHROUGHS[3])
+    cursor = postgres.cursor()
+    cursor.execute("select as_of_date::text, verdict, value from analytics.rankmart__gate")
+    assert cursor.fetchall() == [("2026-01-05", "pass", 0)]
+
+
 def test_from_a_new_judge_to_the_leaderboard(reader, shared):
     for file in (shared / "data" / "llmjudge").iterdir():
         if file.name == "dev-qrels.txt":
             write(file.name, "\n".join(file.read_text().splitlines()[::50]))
         else:
             Path(file.name).symlink_to(file)
-    follow(reader, WALKTHROUGHS[3])
+    follow(reader, WALKTHROUGHS[4])
     scored = "select count(*) from rankmart__judge_scorecard where n_pairs = 4423 and not is_panel"
     assert values(scored) == [(34,)]
     published = pl.read_csv("expected-judges.csv")
@@ -138,12 +154,12 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
 
 
 def test_from_a_search_log_to_a_verdict(reader):
-    follow(reader, WALKTHROUGHS[4])
+    follow(reader, WALKTHROUGHS[5])
     assert values("select system_name, verdict from rankmart__gate") == [("candidate", "pass")]
 
 
 def test_from_a_judges_mistakes_to_a_better_prompt(reader):
-    follow(reader, WALKTHROUGHS[5])
+    follow(reader, WALKTHROUGHS[6])
     lead = "select n_pairs from rankmart__agreement where comparison = 'gold_delta'"
     assert values(f"{lead} and judge_name = 'guided' and other_name = 'plain'") == [(200,)]
 

@@ -28,7 +28,8 @@ MEETING_POINTS = {
     "rankmart__system_metrics": {"evals"},
     "int_rankmart__results": {"audit", "evals"},
     "int_rankmart__observations": {"audit", "judges"},
-    "rankmart__evaluations": {"gate"},
+    "rankmart__history": {"reference"},
+    "rankmart__evaluations": {"gate", "query_history", "reference", "dashboard", "clicks"},
     "int_rankmart__input_cautions": {"judges"},
     "rankmart__cautions": {"judges", "clicks", "agreement", "audit", "unknowns", "evals"},
     "int_rankmart__contents": set(Macros().feature_definitions())
@@ -58,12 +59,23 @@ def test_the_core_runs_from_inputs_to_publishing():
 
 
 def test_the_history_comes_after_all_else_and_the_gates_table_last():
-    later = {"rankmart__history_query_metrics", "rankmart__trend", "rankmart__gate"}
-    later |= {name for name, model in MODELS.items() if model.feature == "dashboard"}
+    later = {
+        "rankmart__trend",
+        "rankmart__query_facts",
+        "rankmart__gate",
+        "rankmart__gate_checkpoint",
+    }
     for name in HISTORY:
         assert MODELS.keys() - HISTORY - later <= ancestors(name), name
-    assert ancestors("rankmart__gate") == MODELS.keys() - {"rankmart__gate"}
-    assert HISTORY - later - {"rankmart__evaluations"} <= ancestors("rankmart__evaluations")
+    assert MODELS.keys() - ancestors("rankmart__gate") == {
+        "rankmart__gate",
+        "rankmart__gate_checkpoint",
+    }
+    # Under dbt, the model of evaluations adds the waiting rows of its own parents.
+    of_evaluations = {name for name in HISTORY if "evaluation_id" in MODELS[name].columns}
+    assert HISTORY & set(MODELS["rankmart__evaluations"].parents) == of_evaluations - {
+        "rankmart__evaluations"
+    }
 
 
 def test_a_changed_input_rebuilds_every_model():

@@ -1,4 +1,10 @@
 models:
+  - name: int_rankmart__online_verdicts
+    description: >
+      One row per rule on an online measure and logged system, with its verdict.
+    config:
+      meta: {key: [rule, system_name]}
+
   - name: int_rankmart__impressions
     description: >
       One row per pair and position at which it was shown.

@@ -24,7 +24,7 @@ repeats as (
     {%- endif %}
 ),
 
-{#- A query that has dropped out is scored on neither side. Only a sample or a list of queries does that on purpose. #}
+{#- A query that has dropped out is scored on neither side. Only a sample, a list of queries or a log does that on purpose. #}
 reference as (
     {%- if has_reference %}
     select
@@ -32,7 +32,8 @@ reference as (
         case
             when {{ rankmart.literal(settings.sample is not none) }} then null
             when system_name in (select system_name from {{ ref('rankmart__systems') }} where is_eval) then n_shared_queries
-            when (select count(*) from {{ ref('rankmart__inputs') }} where input_kind = 'queries') = 0 then n_shared_queries
+            when (select count(*) from {{ ref('rankmart__inputs') }} where input_kind in ('queries', 'clicks')) = 0
+                then n_shared_queries
         end as n_shared_queries
     from {{ ref('rankmart__reference_comparisons') }}
     {%- else %}

@@ -1,6 +1,8 @@
 {{ config(enabled=rankmart.feature_is_on('gate')) }}
 {%- set settings, number = rankmart.settings(), rankmart.as_double %}
 {%- set min_coverage, alpha = number(settings.min_coverage), number(settings.alpha) %}
+{%- set is_dated = rankmart.as_of() %}
+{%- set expects_reference = settings.reference or (is_dated and rankmart.feature_is_switched_on('reference')) %}
 
 {#- A loss is a figure turned so that more is worse: a drop, or minus a mean. #}
 with losses as (
@@ -52,7 +54,7 @@ select
         when not coalesce(has_segment, false) then 'no_dimension'
         when coalesce(n_intended, 0) = 0 then 'empty_segment'
         when coalesce(n_not_sampled = n_intended, true) then 'not_sampled'
-        when coalesce(n_asked, 0) = 0 then '{{ "no_reference" if settings.reference else "nothing_to_compare" }}'
+        when coalesce(n_asked, 0) = 0 then '{{ "no_reference" if expects_reference else "nothing_to_compare" }}'
         when kept_depth < k and kept_depth < {{ settings.depth or 'k' }} then 'kept_too_shallow'
         when not coalesce(has_the_traffic, false) then 'traffic_not_sampled'
         when not coalesce(has_enough_answers, false) then 'many_failed'

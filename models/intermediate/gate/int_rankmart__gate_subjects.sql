@@ -67,3 +67,7 @@ from rules
 left join systems_under_test on rules.rule = systems_under_test.rule
 left join segments on rules.dimension = segments.dimension
 left join metrics on rules.metric = metrics.metric
+{%- if rankmart.feature_is_on('clicks') %}
+{#- The rules on online measures have a model of their own. #}
+where rules.rule not in (select rule from {{ ref('int_rankmart__online_verdicts') }})
+{%- endif %}

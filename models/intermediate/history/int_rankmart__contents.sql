@@ -3,13 +3,13 @@
 -- depends_on: {{ ref('rankmart__segment_metrics') }}
 {%- for feature, names in {
     'gate': ['int_rankmart__metric_verdicts'],
-    'reference': ['rankmart__reference_evidence'],
+    'reference': ['rankmart__reference_evidence', 'int_rankmart__date_changes'],
     'leaderboard': ['rankmart__leaderboard'],
     'holdout': ['rankmart__holdout'],
     'segment_tests': ['rankmart__segment_comparisons'],
     'changes': ['rankmart__query_contributions', 'rankmart__result_changes', 'rankmart__missed_documents', 'rankmart__overlap'],
     'judges': ['int_rankmart__win_rate_verdicts'],
-    'clicks': ['rankmart__online_comparisons'],
+    'clicks': ['int_rankmart__online_verdicts'],
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion', 'rankmart__disagreements', 'rankmart__segment_agreement'],
     'audit': ['rankmart__corrected_metrics', 'rankmart__corrected_comparisons'],
     'unknowns': ['rankmart__labelling_queue'],

@@ -71,8 +71,9 @@ models:
       enabled: >-  # `make graph` writes this setting.
         {{ (modules.re.search('(?<![a-z_])(all|reference)(?![a-z_])', var('rankmart_features') | string) is not none)
         if var('rankmart_features', none) not in (none, '') else var('rankmart_demo', project_name == 'rankmart') is
-        not false or var('rankmart_reference', none) is not none or modules.re.search("'(reference)':",
-        var('rankmart_suites', none) | string) is not none }}
+        not false or var('rankmart_baseline', none) is none or var('rankmart_reference', none) is not none or
+        var('rankmart_as_of', none) is not none or modules.re.search("'(reference|as_of)':", var('rankmart_suites',
+        none) | string) is not none }}
       meta: {key: [system_name, metric]}
     columns:
       - {name: statistic, data_type: string}

@@ -34,6 +34,7 @@ select
     {%- endif %}
     and {{ rankmart.is_same_case('later.case_digest', 'earlier.case_digest') }} as is_paired,
     earlier.query_id is not null and {{ rankmart.is_same_case('later.case_digest', 'earlier.case_digest') }} as is_shared,
+    earlier.query_id is null as is_new,
     later.is_failed,
     later.is_absent,
     coalesce(earlier.is_failed, false) as reference_is_failed,

@@ -6,12 +6,10 @@ with samples as (
 
 scoped as (
     select 'whole' as scope, 'all' as dimension, 'all' as segment, samples.* from samples
-    {%- if rankmart.feature_is_on('gate') %}
     union all
     select 'segment' as scope, segments.dimension, segments.segment, samples.*
     from samples
     inner join (select * from {{ ref('rankmart__query_segments') }}) as segments on samples.query_id = segments.query_id
-    {%- endif %}
 ),
 
 {{ rankmart.moments('select * from scoped', has_judges=true) }}

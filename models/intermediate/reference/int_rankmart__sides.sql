@@ -1,8 +1,13 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set settings = rankmart.settings() %}
 {%- set compared_id = rankmart.compared_evaluation() %}
-{%- set name = settings.reference or 'previous' %}
+{%- set n_days = modules.re.findall('^([1-9][0-9]{0,3})d$', settings.reference or '') | map('int') | first | default(none) %}
+{%- set name = 'previous' if n_days or not settings.reference else settings.reference %}
+{#- Without a reference, a single system is compared with an earlier date. #}
+{%- set goes_by_date = (rankmart.as_of() and not rankmart.defers_history()) or n_days or not settings.reference %}
+{%- set latest_date = rankmart.days_before(rankmart.build_date(), n_days or 1) if rankmart.is_building() else '2000-01-01' %}
 {%- set had_no_reference = rankmart.matches('settings', '"reference": ?null') %}
+-- depends_on: {{ ref('rankmart__settings') }}
 
 with evaluations as (
     select * from ({{ rankmart.reference_rows('rankmart__evaluations') }}) as kept
@@ -100,8 +105,15 @@ candidates as (
     {%- if name == 'previous' %}
     where
         coalesce(outcome, 'no rules') <> 'blocked'
-        {%- if settings.as_of and not rankmart.defers_history() %}
-        and (evaluations.as_of_date < {{ rankmart.as_date(rankmart.literal(settings.as_of)) }} or outcome = 'accepted')
+        {%- if not settings.reference %}
+        and (select count(*) from later_runs) = 1
+        and evaluations.evaluation_id in (select evaluation_id from kept_inputs where input_kind = 'scored queries')
+        and evaluations.evaluation_id in (
+            select evaluation_id from kept_inputs where input_kind = 'runs' and input_name in (select input_name from later_runs)
+        )
+        {%- endif %}
+        {%- if goes_by_date %}
+        and (evaluations.as_of_date <= {{ rankmart.as_date(rankmart.literal(latest_date)) }} or outcome = 'accepted')
         {%- elif not rankmart.defers_history() %}
         and (outcome = 'accepted' or {{ had_no_reference }} or same_means.evaluation_id is null)
         {%- endif %}
@@ -116,6 +128,8 @@ sides as (
     select
         'before' as side,
         true as is_kept,
+        earlier.evaluation_id,
+        earlier.as_of_date,
         earlier.evaluation_number,
         earlier.baseline_name,
         earlier.threshold,
@@ -134,6 +148,8 @@ sides as (
     select
         'after' as side,
         {{ rankmart.literal(compared_id is not none) }} as is_kept,
+        later.evaluation_id,
+        later.as_of_date,
         later.evaluation_number,
         later.baseline_name,
         later.threshold,
@@ -150,4 +166,6 @@ sides as (
 )
 
 select * from sides
-where input_kind in ('runs', 'merged labels', 'scored queries') and {{ rankmart.literal(settings.reference is not none) }}
+where
+    input_kind in ('runs', 'merged labels', 'scored queries')
+    and ({{ rankmart.literal(settings.reference is not none) }} or (select count(*) from earlier) > 0)

@@ -72,6 +72,15 @@ models:
       - name: cost_per_1000
         data_type: *double
         description: What a thousand of its votes cost, in dollars, at the prices when they were bought.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__agreement
     description: >

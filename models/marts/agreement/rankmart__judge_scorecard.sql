@@ -75,7 +75,8 @@ select
     figures.reason,
     {{ rankmart.statistics_status('figures.judge_name', 'computed') }} as statistics_status,
     {{ rankmart.as_text('checked.checked_on') }} as checked_on,
-    voters.cost_per_1000
+    voters.cost_per_1000,
+    {{ rankmart.evaluation_columns() }}
 from judges
 left join voters on judges.judge_name = voters.judge_name
 left join checked on judges.judge_name = checked.judge_name

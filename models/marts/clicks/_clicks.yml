@@ -100,6 +100,15 @@ models:
       - name: n_searches
         data_type: bigint
         description: The searches that it covers.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__online_comparisons
     description: >

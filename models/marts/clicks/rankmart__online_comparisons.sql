@@ -46,5 +46,5 @@ select
     delta + {{ rankmart.normal_margin('standard_error') }} as ci_high,
     p_value,
     p_adjusted,
-    {{ rankmart.as_text(rankmart.verdict('delta', 'p_adjusted', "(measure not in ('abandonment', 'zero_results'))")) }} as verdict
+    {{ rankmart.as_text(rankmart.verdict('delta', 'p_adjusted', rankmart.online_is_higher_better('measure'))) }} as verdict
 from ({{ rankmart.with_holm('tested', 'time_period') }}) as adjusted

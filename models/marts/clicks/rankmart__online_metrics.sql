@@ -84,5 +84,6 @@ select
     case when standard_error is not null then greatest(value - {{ rankmart.normal_margin('standard_error') }}, 0) end as ci_low,
     case when standard_error is not null then least(value + {{ rankmart.normal_margin('standard_error') }}, 1) end as ci_high,
     standard_error,
-    n_searches
+    n_searches,
+    {{ rankmart.evaluation_columns() }}
 from errors

@@ -9,7 +9,7 @@
     'select field, ' ~ rankmart.count_where('not ' ~ is_number) ~ ' as n_texts from ' ~ fields
     ~ " as kept where field not in ('query_text', 'language') group by field"
 ).rows | map('list') | sort if rankmart.is_building() else [] %}
--- depends_on: {{ ref('rankmart__history_verdicts') }}
+-- depends_on: {{ ref('rankmart__evaluations') }}
 
 with measures as (
     select

@@ -53,3 +53,35 @@ models:
       - name: finding
         data_type: string
         description: The code of the condition that decided it, such as holds, broken or few_labels.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
+
+  - name: rankmart__gate_checkpoint
+    description: >
+      One row with the overall verdict. dbt skips a model that depends on this table when the gate does not pass,
+      and still builds those that read only rankmart__gate.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__gate_checkpoint_grain
+          arguments:
+            key: [evaluation_id]
+    columns:
+      - name: verdict
+        data_type: string
+        description: pass, fail or inconclusive. NULL when there are no rules.
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.

@@ -139,6 +139,18 @@ models:
       - name: raw_delta
         data_type: *double
         description: "{{ doc('rankmart_raw_delta') }}"
+      - name: verdict
+        data_type: string
+        description: "{{ doc('rankmart_verdict') }}"
+      - name: reference_date
+        data_type: date
+        description: "For a single system, the earlier date that the delta is from. The delta is then the part of the change that the ranking made."
+      - name: label_delta
+        data_type: *double
+        description: The part of the change since that date that new or changed labels made.
+      - name: mix_delta
+        data_type: *double
+        description: The part of the change since that date that other queries or weights made.
 
   - name: rankmart__history_inputs
     description: >

@@ -1,8 +1,17 @@
-{#- This row comes last, and so marks the evaluation as whole. #}
+{#- This row comes last. Under dbt, the waiting rows of each table below are added together with it. #}
 -- depends_on: {{ ref('rankmart__history') }}
-{%- if rankmart.feature_is_on('gate') %}
--- depends_on: {{ ref('rankmart__history_gate') }}
-{%- endif %}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
+{%- for feature, names in {
+    'gate': ['rankmart__history_gate'],
+    'query_history': ['rankmart__history_query_metrics'],
+    'reference': ['rankmart__history_changes'],
+    'dashboard': ['rankmart__history_query_fields', 'rankmart__history_verdicts'],
+    'clicks': ['rankmart__history_online'],
+}.items() if rankmart.feature_is_on(feature) %}
+{%- for name in names %}
+-- depends_on: {{ ref(name) }}
+{%- endfor %}
+{%- endfor %}
 
 with settings as (
     select * from {{ ref('rankmart__settings') }}

@@ -13,6 +13,21 @@ means as (
     select system_name, metric, dimension, segment, value, n_queries, ci_low, ci_high, test_method, basis, raw_value
     from estimates
     where statistic = 'mean' and scope <> 'whole'
+),
+
+{#- A delta is from the baseline. For a single system it is from the reference date. #}
+deltas as (
+    select
+        system_name, metric, dimension, segment, value, raw_value, ci_low, ci_high, p_adjusted, verdict,
+        {{ rankmart.as_date('null') }} as reference_date,
+        {{ rankmart.as_double('null') }} as label_delta,
+        {{ rankmart.as_double('null') }} as mix_delta
+    from estimates
+    where statistic = 'delta'
+    {%- if rankmart.feature_is_on('reference') %}
+    union all
+    select * from {{ ref('int_rankmart__date_changes') }}
+    {%- endif %}
 )
 
 select
@@ -36,12 +51,16 @@ select
     means.test_method,
     means.basis,
     means.raw_mean,
-    deltas.raw_value as raw_delta
+    deltas.raw_value as raw_delta,
+    deltas.verdict,
+    deltas.reference_date,
+    deltas.label_delta,
+    deltas.mix_delta
 from means
 cross join (select * from {{ ref('rankmart__settings') }}) as settings
 inner join (select * from {{ ref('rankmart__coverage') }}) as coverage on means.system_name = coverage.system_name
-left join estimates as deltas
+left join deltas
     on
-        deltas.statistic = 'delta' and means.system_name = deltas.system_name and means.metric = deltas.metric
+        means.system_name = deltas.system_name and means.metric = deltas.metric
         and means.dimension = deltas.dimension and means.segment = deltas.segment
 where {{ rankmart.is_not_kept_yet('rankmart__history', 'evaluation_id', 'settings.invocation_id') }}

@@ -50,6 +50,15 @@ models:
       - name: raw_mean
         data_type: *double
         description: "{{ doc('rankmart_raw_mean') }}"
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.
 
   - name: rankmart__pair_comparisons
     description: >

@@ -52,7 +52,8 @@ select
     both_ways.delta as delta_from_best,
     both_ways.p_adjusted,
     case when placed.is_comparable or not best.is_comparable then placed.place = 1 or not both_ways.is_worse end as is_tied_with_best,
-    placed.raw_mean
+    placed.raw_mean,
+    {{ rankmart.evaluation_columns() }}
 from placed
 inner join placed as best on placed.metric = best.metric and best.place = 1
 left join both_ways

@@ -82,7 +82,8 @@ select
     metrics.is_scorer,
     coalesce(estimates.test_method, '{{ rankmart.settings().test }}') as test_method,
     coalesce(estimates.basis, 'labels') as verdict_basis,
-    estimates.raw_value as raw_delta
+    estimates.raw_value as raw_delta,
+    {{ rankmart.evaluation_columns() }}
 from pairs
 cross join metrics
 cross join sides

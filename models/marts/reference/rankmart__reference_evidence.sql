@@ -39,6 +39,7 @@ pairs as (
         compared.metric,
         compared.reference_number,
         compared.is_scorer,
+        compared.n_shared_queries,
         deltas.value,
         deltas.reference_value,
         labelled.query_id is not null as is_labelled,
@@ -74,6 +75,8 @@ intended as (
         metric,
         query_id,
         case
+            {#- A sample may change from date to date, as long as enough queries are in both. #}
+            when is_new and not is_scorer and n_shared_queries >= 30 then 'not_sampled'
             when is_failed or reference_is_failed then 'failed'
             when is_absent or reference_is_absent or not is_shared then 'absent'
             when value is not null then 'compared'

@@ -19,7 +19,8 @@ select
     segments.n_queries,
     segments.verdict,
     coalesce(segments.value, 0) * segments.total_weight / nullif(whole.total_weight, 0) as contribution,
-    segments.raw_value as raw_delta
+    segments.raw_value as raw_delta,
+    {{ rankmart.evaluation_columns() }}
 from deltas as segments
 inner join deltas as whole on whole.scope = 'whole' and segments.system_name = whole.system_name and segments.metric = whole.metric
 where segments.scope = 'segment'

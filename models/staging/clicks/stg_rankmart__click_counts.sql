@@ -54,7 +54,8 @@ select
     logged.top_offset,
     logged.impressions,
     logged.clicks,
-    logged.unshown_clicks
+    logged.unshown_clicks,
+    logged.is_of_date
 from logged
 left join spellings on logged.query_text = spellings.query_text and logged.query_id is null
 left join described on spellings.normalised_text = described.normalised_text and spellings.normalised_text <> ''

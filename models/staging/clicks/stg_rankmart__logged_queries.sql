@@ -2,7 +2,7 @@
 
 with counts as (
     select * from {{ ref('stg_rankmart__click_counts') }}
-    where query_id is not null
+    where query_id is not null and is_of_date
 ),
 
 {#- Each search shows one result at its top position, or none at all. #}

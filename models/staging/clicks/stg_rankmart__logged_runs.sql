@@ -2,7 +2,7 @@
 
 with counts as (
     select * from {{ ref('stg_rankmart__click_counts') }}
-    where query_id is not null and impressions > 0 and (doc_id is null or shown_at is not null)
+    where is_of_date and query_id is not null and impressions > 0 and (doc_id is null or shown_at is not null)
 ),
 
 {#- Pages differ from search to search. A document ranks by how often and how high it was shown. #}

@@ -13,7 +13,7 @@
 {% if rankmart.has_searches(own_columns) %}
 union all
 select 'rankmart_clicks' as log_name, own.*
-from ({{ rankmart.counted_searches(relation, own_columns, rankmart.settings().as_of) }}) as own
+from ({{ rankmart.counted_searches(relation, own_columns, rankmart.as_of()) }}) as own
 {% endif %}
 
 {% if rankmart.has_stored(table) %}

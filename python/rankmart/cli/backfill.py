@@ -1,6 +1,6 @@
 """The command that evaluates a range of data dates."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -30,13 +30,13 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 def backfill(first: datetime, last: datetime, all_suites: bool = False, **arguments: Any) -> None:
     """Evaluate each date from FIRST to LAST, on the files named or else the current inputs.
 
-    A date that an input has no rows for is passed over. The exit code is the gravest of all.
+    It goes only over the dates that the inputs have rows for. The exit code is the gravest of all.
     """
     from rankmart.operations.series import evaluate_each
 
     if last < first:
         raise SettingsError(f"{last:%Y-%m-%d} is before {first:%Y-%m-%d}. Give the earlier first.")
-    dates = [f"{first + timedelta(days):%Y-%m-%d}" for days in range((last - first).days + 1)]
+    dates = first.date(), last.date()
     codes = []
     for suite, date, result in evaluate_each(arguments, all_suites, dates, summary_and_notes):
         place = f"{date} {suite}" if all_suites else date

@@ -13,7 +13,7 @@ _FLAG_SECTIONS = {
     " sample-weight shared-queries query-column",
     "Statistics": "test alpha target-delta holdout seed",
     "Judges": "pairwise-judge calibrate calibration-sample aggregate min-votes min-expected-clicks"
-    " clip-grades trust-judges doc-column",
+    " click-days clip-grades trust-judges doc-column",
     "Model calls": "max-tokens max-judgments price price-file concurrency timeout retries"
     " max-retry-wait rate-limit-wait ledger ledger-schema",
     "Gate": "min max-relative-drop significant-only min-kappa min-win-rate min-coverage"

@@ -53,7 +53,7 @@ def _setting_option(name: str, definition: Mapping[str, Any]) -> Callable[[Comma
     return click.option(flag, multiple=kind in _REPEATABLE, metavar=metavar, help=text)
 
 
-LOAD_SETTINGS = ("suite", "as_of", "grade_map", "grade_map_for", "fractional_grades")
+LOAD_SETTINGS = ("suite", "as_of", "click_days", "grade_map", "grade_map_for", "fractional_grades")
 
 
 def _files(*names: str, metavar: str = "FILE", help: str) -> Callable[[Command], Command]:

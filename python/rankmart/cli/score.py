@@ -98,7 +98,7 @@ def build(output: Path | None = None, all_suites: bool = False, **arguments: Any
     if not all_suites:
         _print_and_exit(*scoring.build(arguments, summary_and_notes), output, arguments)
     codes = []
-    for suite, _, result in evaluate_each(arguments, True, [None], summary_and_notes):
+    for suite, _, result in evaluate_each(arguments, True, None, summary_and_notes):
         if isinstance(result, RankmartError):
             say(f"Error in the suite {suite}: {result}", err=True)
             codes.append(BAD_INPUT)

@@ -1,5 +1,6 @@
 """Data dates and times."""
 
+import re
 from datetime import UTC, datetime
 
 from rankmart.errors import InputError
@@ -7,6 +8,12 @@ from rankmart.errors import InputError
 
 class NoRowsForDateError(InputError):
     """An input has a data_date column, and no row of the date asked for."""
+
+    @property
+    def next_date(self) -> str | None:
+        """The input's next date with rows, as the macro refuse_date has written it."""
+        found = re.search(r"The next date with rows is (\d{4}-\d\d-\d\d)", str(self))
+        return found[1] if found else None
 
 
 def naive_utc(moment: datetime) -> datetime:

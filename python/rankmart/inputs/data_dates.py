@@ -2,32 +2,32 @@
 
 import polars as pl
 
-from rankmart.common.dates import NoRowsForDateError
 from rankmart.inputs.dataset import Kind
+from rankmart.inputs.rules import refuse_date
 from rankmart.inputs.table import Table, first_where, shown
 
 
 def keep_date(table: Table, kind: Kind, as_of: str | None) -> bool:
-    """Leaves the table with that date's rows, and without the column. False if there are none."""
+    """Leaves the table with that date's rows, and without the column. False if there are none.
+
+    Without a date, a run keeps its latest one, and any other input keeps all of its rows.
+    """
     column = next((name for name in table.names if name.strip().lower() == "data_date"), None)
     if column is None:
         return True
-    written = table.rows[column].cast(pl.String).str.strip_chars()
-    days = written.str.slice(0, 10)
-    if as_of is None:
+    if as_of is None and kind != "runs":
+        days = table.rows[column].cast(pl.String).str.strip_chars().str.slice(0, 10)
         n_dates = days.n_unique()
         note_dates(table, days[0] if n_dates == 1 else f"any of {n_dates:,}. --as-of picks one")
         return True
-    note_dates(table, as_of)
-    dates = checked_dates(table, column)
+    dates = checked_dates(table, column).cast(pl.String)
     if row := first_where(table.rows, dates.is_null()):
         raise table.error("the data_date is blank. Write a date such as 2026-01-31.", row)
-    table.rows = table.rows.filter(dates.cast(pl.String) == as_of).drop(column)
+    as_of = as_of or str(dates.max())
+    note_dates(table, as_of)
+    table.rows = table.rows.filter(dates == as_of).drop(column)
     if table.rows.is_empty() and kind in ("runs", "qrels", "queries", "docs"):
-        raise NoRowsForDateError(
-            f"{table.label} has no rows whose data_date is {as_of}. Change --as-of."
-            " An input that holds for every date should have no data_date."
-        )
+        refuse_date(table.label, as_of, min(dates.filter(dates > as_of).unique(), default=None))
     return not table.rows.is_empty()
 
 

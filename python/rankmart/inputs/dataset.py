@@ -54,6 +54,7 @@ LOGGED_RESULTS = pl.Schema(
     dict.fromkeys(["system_name", "query_id", "query_text", "doc_id"], pl.String())
     | {"shown_at": pl.Float64()}
     | dict.fromkeys(["impressions", "clicks", "unshown_clicks", "n_impossible"], pl.Int64())
+    | {"is_of_date": pl.Boolean()}
 )
 LOGGED_SEARCHES = pl.Schema(
     {
@@ -120,6 +121,8 @@ class ReadOptions:
     numeric_ids: bool = False
     # Of text that is not UTF-8.
     encoding: str | None = None
+    # How many days of a search log count, up to as_of.
+    click_days: int | None = None
 
 
 @dataclass(frozen=True)

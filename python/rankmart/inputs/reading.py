@@ -62,7 +62,7 @@ def _datasets(
         labels = read_gold(table, vocabulary, scale, rater, is_audit=True)
         yield Dataset(votes=labels.votes, notes=labels.notes)
     elif kind == "clicks":
-        yield read_log(table, vocabulary, options.as_of)
+        yield read_log(table, vocabulary, options)
     elif kind == "pairs":
         yield read_pair_list(table, vocabulary)
     elif kind == "queries":
@@ -99,6 +99,8 @@ def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
         options.numeric_ids,
         options.encoding,
     ]
+    if kind == "clicks":
+        settings.append(options.click_days)
     sha = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     if not isinstance(source.content, Path):
         for piece in frame_bytes(source.content):

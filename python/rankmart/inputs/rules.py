@@ -49,8 +49,16 @@ def conflicting_votes(votes: pl.DataFrame) -> pl.DataFrame:
     return _query(Macros().conflicting_votes("frame"), votes)
 
 
+def refuse_date(label: str, date: str, next_date: str | None) -> None:
+    Macros(request={"flags": {}}).refuse_date(label, date, next_date)
+
+
 def count_log(
-    log: Path | pl.DataFrame, roles: Mapping[str, str], as_of: str | None, label: str
+    log: Path | pl.DataFrame,
+    roles: Mapping[str, str],
+    as_of: str | None,
+    n_days: int | None,
+    label: str,
 ) -> tuple[pl.DataFrame, pl.DataFrame | None]:
     """A search log's counts of results, and of searches if it tells them apart."""
     macros = Macros()
@@ -67,7 +75,13 @@ def count_log(
                 )
             else:
                 client.register("log", ArrowStream(log))
-            results = pl.DataFrame(client.sql(macros.counted_results("log", columns, as_of)))
+            if as_of and "data_date" in columns:
+                query = macros.first_date_from("log", columns["data_date"], as_of)
+                if (first := client.sql(query).fetchall()[0][0]) != as_of:
+                    refuse_date(label, as_of, first)
+            results = pl.DataFrame(
+                client.sql(macros.counted_results("log", columns, as_of, n_days))
+            )
             if not macros.has_searches(columns):
                 return results, None
             return results, pl.DataFrame(client.sql(macros.counted_searches("log", columns, as_of)))

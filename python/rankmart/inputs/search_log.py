@@ -19,7 +19,7 @@ _MARKS = ("clicked", "conversion")
 _WORDS = {"true": "1", "t": "1", "yes": "1", "y": "1", "false": "0", "f": "0", "no": "0", "n": "0"}
 
 
-def read_log(table: Table, vocabulary: Vocabulary, as_of: str | None) -> Dataset:
+def read_log(table: Table, vocabulary: Vocabulary, options: ReadOptions) -> Dataset:
     roles = _roles(table, vocabulary)
     rows = by_role(table, roles)
     rows = rows.with_columns(
@@ -31,7 +31,7 @@ def read_log(table: Table, vocabulary: Vocabulary, as_of: str | None) -> Dataset
         rows = rows.drop("query_id")
     if "data_date" in roles:
         rows = rows.with_columns(data_date=checked_dates(table, roles["data_date"]))
-    return _counted(table, rows.drop(PLACE), {role: role for role in roles}, as_of)
+    return _counted(table, rows.drop(PLACE), {role: role for role in roles}, options)
 
 
 def read_typed_log(
@@ -50,7 +50,7 @@ def read_typed_log(
     roles = _roles(table, vocabulary)
     if not all(_fits(role, schema[name]) for role, name in roles.items()):
         return None
-    return _counted(table, content, roles, options.as_of)
+    return _counted(table, content, roles, options)
 
 
 def _fits(role: str, kind: pl.DataType) -> bool:
@@ -90,9 +90,10 @@ def _check_no_total(table: Table, rows: pl.DataFrame, clicks: str) -> None:
 
 
 def _counted(
-    table: Table, log: Path | pl.DataFrame, roles: dict[str, str], as_of: str | None
+    table: Table, log: Path | pl.DataFrame, roles: dict[str, str], options: ReadOptions
 ) -> Dataset:
-    results, searches = count_log(log, roles, as_of, table.label)
+    as_of = options.as_of
+    results, searches = count_log(log, roles, as_of, options.click_days, table.label)
     if "data_date" in roles:
         note_dates(table, f"{as_of} or earlier" if as_of else "any date in it")
     return Dataset(

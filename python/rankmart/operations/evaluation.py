@@ -13,7 +13,7 @@ from rankmart.operations.loading import Loaded
 from rankmart.report import means_table
 from rankmart.report.summary import Summary, read_summary
 from rankmart.warehouse.location import find_target, split_location
-from rankmart.warehouse.results import GATE_ORDER, Results
+from rankmart.warehouse.results import EVALUATION_COLUMNS, GATE_ORDER, Results
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +101,8 @@ def _read_evaluation(
     location: Mapping[str, Any], results: Results, loaded: Sequence[Loaded]
 ) -> Evaluation:
     def table(name: str) -> pl.DataFrame:
-        return results.connection.frame(f"select * from {results.ref(f'rankmart__{name}')}")
+        rows = results.connection.frame(f"select * from {results.ref(f'rankmart__{name}')}")
+        return rows.drop(EVALUATION_COLUMNS, strict=False)
 
     order = {
         "system_name": pl.Enum(table("systems").sort("system_order")["system_name"]),

@@ -55,6 +55,7 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
     # An acceptance covers the rules that it was given for, and never comes from a file.
     accepts = flags.get("accept", not flags and last["settings"]["accept"])
     settings = last["settings"] | fillers | own | flags | {"accept": accepts}
+    settings["as_of"] = last["request"]["as_of"]
     if not any(settings[name] for name in RULE_SETTINGS):
         raise SettingsError("The gate has no rule. Give one, such as --max-drop 0.01.")
     is_deferred = last["request"].get("defers_history") and settings["reference"]
@@ -123,7 +124,7 @@ def _refuse_changed_relation(target: Target, last: Mapping[str, Any]) -> None:
         ).values
     if not has_relation or last["request"]["demo"] or last["request"].get("defers_history"):
         return
-    request = {"flags": last["settings"], "demo": False}
+    request = {"flags": last["settings"] | {"as_of": last["request"]["as_of"]}, "demo": False}
     with target.draft(request, "+stg_rankmart__relation_results") as connection:
         runs = macros_on(connection, target.variables, request).run_fingerprints()
         now = connection.rows(

@@ -1,5 +1,6 @@
 """One command's work on a target: its settings, its files, and what it asks of the models."""
 
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -68,6 +69,7 @@ class Job:
             "file_suites": {k: self._in_dialect(v) for k, v in file["file_suites"].items()},
             "demo": False,
             "notes": {},
+            "build_id": uuid.uuid4().hex,
         }
         self._resolve_settings()
         # What is current after a build. None leaves the current inputs be.
@@ -86,6 +88,7 @@ class Job:
             self.settings["fractional_grades"],
             bool(self._reading["numeric_ids"]),
             checked_encoding(self._reading["encoding"]),
+            self.settings["click_days"],
         )
 
     def keep_settings(self) -> None:

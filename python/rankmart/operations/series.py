@@ -2,8 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 from typing import Any, Generic, NamedTuple
 
+from rankmart.common.dates import NoRowsForDateError
 from rankmart.errors import InputError, SettingsError
 from rankmart.operations.job import Job, job_to_evaluate
 from rankmart.operations.loading import Loaded
@@ -16,6 +19,7 @@ _SPENDING = {
     "max_tokens": "sum(coalesce(input_tokens, 0) + coalesce(output_tokens, 0))",
     "max_judgments": "count(*)",
 }
+_LONGEST_UNDATED_RANGE = 366
 
 
 class Outcome(NamedTuple, Generic[T]):
@@ -26,9 +30,10 @@ class Outcome(NamedTuple, Generic[T]):
 
 
 def evaluate_each(
-    arguments: Mapping[str, Any], all_suites: bool, dates: Sequence[str | None], read: Reader[T]
+    arguments: Mapping[str, Any], all_suites: bool, dates: tuple[date, date] | None, read: Reader[T]
 ) -> Iterator[Outcome[T]]:
-    """A refusal does not stop the rest. A date of None leaves that to the settings."""
+    """A refusal does not stop the rest. `dates` are the first and the last, or None to
+    leave the date to the settings. A date that an input lacks leads on to its next one."""
     first = job_to_evaluate(arguments)
     if all_suites and (first.has_inputs or "suite" in arguments):
         raise SettingsError(
@@ -43,21 +48,49 @@ def evaluate_each(
         spent[results.settings["suite"]].update(_spending(results))
         return read(results, loaded)
 
+    def job_for(suite: str, day: date | None) -> Job:
+        job = Job({**arguments, "suite": suite} | ({"as_of": day} if day else {}))
+        job.request["all_suites"] = all_suites
+        return job
+
+    def evaluate(suite: str, day: date | None) -> T | InputError | SettingsError:
+        try:
+            job = job_for(suite, day)
+            with job.attempt():
+                if not job.has_inputs:
+                    job.keep_settings()
+                _lower_budgets(job, spent)
+                loaded = job.use_only_inputs() if job.has_inputs else []
+                return score(job, loaded, read_and_count)
+        except (InputError, SettingsError) as error:
+            return error
+
     for suite in first.suite_names() if all_suites else [first.settings["suite"]]:
-        for date in dates:
-            try:
-                job = Job({**arguments, "suite": suite} | ({"as_of": date} if date else {}))
-                job.request["all_suites"] = all_suites
-                with job.attempt():
-                    if not job.has_inputs:
-                        job.keep_settings()
-                    _lower_budgets(job, spent)
-                    loaded = job.use_only_inputs() if job.has_inputs else []
-                    result = score(job, loaded, read_and_count)
-            except (InputError, SettingsError) as error:
-                yield Outcome(suite, date, error)
+        if dates is None:
+            yield Outcome(suite, None, evaluate(suite, None))
+            continue
+        day, last = dates
+        if (last - day).days > _LONGEST_UNDATED_RANGE:
+            _refuse_undated_inputs(job_for(suite, date(1000, 1, 1)))
+        while day <= last:
+            result = evaluate(suite, day)
+            yield Outcome(suite, day.isoformat(), result)
+            if not isinstance(result, NoRowsForDateError):
+                day += timedelta(1)
+            elif result.next_date:
+                day = date.fromisoformat(result.next_date)
             else:
-                yield Outcome(suite, date, result)
+                break
+
+
+def _refuse_undated_inputs(job: Job) -> None:
+    """The job is of a date that no input has, so a dated input refuses it."""
+    selectors = ("+int_rankmart__population", "+stg_rankmart__relation_results")
+    with suppress(NoRowsForDateError), job.draft(*selectors):
+        raise SettingsError(
+            "The range is over a year long, and no input has a data_date, so every date would"
+            " repeat one evaluation. Check the years, or add that column."
+        )
 
 
 def _lower_budgets(job: Job, spent: Mapping[str, Counter[str]]) -> None:

@@ -185,7 +185,10 @@ def read_summary(results: Results) -> Summary:
         ),
         "history": _history(reader, evaluation),
         "settings": settings["settings"]
-        | {"weight": settings["request"]["weight"] or settings["settings"]["weight"]},
+        | {
+            name: settings["request"][name] or settings["settings"][name]
+            for name in ("weight", "as_of")
+        },
         "prompts": _prompts(reader, settings["settings"]),
         "inputs": reader.read(
             "history_inputs", "input_kind input_name fingerprint", "source_file", this

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 GATE_ORDER = ("rule_order", "system_name", "judge_name", "segment")
+# These say which evaluation a table holds, and are the same in each row.
+EVALUATION_COLUMNS = ("suite", "as_of_date", "evaluation_id")
 
 
 def last_settings(connection: Connection) -> dict[str, Any]:
@@ -91,7 +93,9 @@ class Results:
     def verdicts(self) -> list[dict[str, Any]]:
         if not self.connection.exists(self.connection.table("rankmart__gate")):
             return []
-        rows = self.connection.rows(f"select * from {self.ref('rankmart__gate')}").records()
+        names = (n for n in MODELS["rankmart__gate"].columns if n not in EVALUATION_COLUMNS)
+        query = f"select {', '.join(names)} from {self.ref('rankmart__gate')}"
+        rows = self.connection.rows(query).records()
         return sorted(rows, key=lambda row: [row[key] for key in GATE_ORDER])
 
     def is_complete(self) -> bool:

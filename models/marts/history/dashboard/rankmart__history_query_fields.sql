@@ -2,7 +2,7 @@
 {%- set population = ref('int_rankmart__population') %}
 {%- set columns = rankmart.published_query_columns(rankmart.settings(), rankmart.population_columns()) %}
 {%- set texts = rankmart.columns_as_text(population, columns) if rankmart.is_building() else {} %}
--- depends_on: {{ ref('rankmart__evaluations') }}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
 
 with scored as (
     select * from {{ population }}

@@ -1,5 +1,17 @@
 {{ config(enabled=rankmart.feature_is_on('dashboard')) }}
--- depends_on: {{ ref('rankmart__evaluations') }}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
+
+with comparisons as (
+    select system_name, metric, baseline_name, verdict, verdict_basis, delta, ci_low, ci_high, p_adjusted
+    from {{ ref('rankmart__comparisons') }}
+    {%- if rankmart.feature_is_on('reference') %}
+    {#- A single system is compared with itself on the reference date. #}
+    union all
+    select system_name, metric, reference_name, verdict, verdict_basis, delta, ci_low, ci_high, p_adjusted
+    from {{ ref('rankmart__reference_comparisons') }}
+    where (select count(*) from {{ ref('rankmart__systems') }}) = 1
+    {%- endif %}
+)
 
 select
     settings.suite,
@@ -22,6 +34,5 @@ select
 from (select * from {{ ref('rankmart__system_metrics') }}) as means
 cross join (select * from {{ ref('rankmart__settings') }}) as settings
 inner join (select * from {{ ref('rankmart__coverage') }}) as coverage on means.system_name = coverage.system_name
-left join (select * from {{ ref('rankmart__comparisons') }}) as comparisons
-    on means.system_name = comparisons.system_name and means.metric = comparisons.metric
+left join comparisons on means.system_name = comparisons.system_name and means.metric = comparisons.metric
 where {{ rankmart.is_not_kept_yet('rankmart__history_verdicts', 'evaluation_id', 'settings.invocation_id') }}

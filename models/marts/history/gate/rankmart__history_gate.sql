@@ -1,6 +1,5 @@
 {{ config(enabled=rankmart.feature_is_on('gate'), tags=['rankmart_rules']) }}
-{#- An evaluation is recorded after these rows, so that one which failed can never look as if it had no rules. #}
--- depends_on: {{ ref('rankmart__history') }}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
 
 with verdicts as (
     {{ rankmart.gate_verdicts() }}

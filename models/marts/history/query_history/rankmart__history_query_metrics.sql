@@ -1,14 +1,18 @@
 {{ config(enabled=rankmart.feature_is_on('query_history')) }}
-
-{#- It replaces the rows of an earlier evaluation of this date, so it waits until this one is whole. #}
--- depends_on: {{ ref('rankmart__evaluations') }}
+-- depends_on: {{ ref('rankmart__history_inputs') }}
 
 with query_metrics as (
     select * from {{ ref('rankmart__query_metrics') }}
 ),
 
 query_deltas as (
-    select * from {{ ref('rankmart__query_deltas') }}
+    select system_name, metric, query_id, delta from {{ ref('rankmart__query_deltas') }}
+    {%- if rankmart.feature_is_on('reference') %}
+    {#- A single system's delta is from the reference date. #}
+    union all
+    select system_name, metric, query_id, delta from {{ ref('rankmart__reference_deltas') }}
+    where (select count(*) from {{ ref('rankmart__systems') }}) = 1
+    {%- endif %}
 ),
 
 queries as (
