@@ -33,6 +33,8 @@ def main(db: Path) -> None:
     def verdicts(pairs: pl.DataFrame, **given: Any) -> pl.Series:
         qrels = pl.concat([stale, nist.join(pairs, PAIR, how="semi")]).unique()
         given |= {"metric": "ndcg@10", "baseline": BASELINE, "test": "t", "db": db}
+        # It counts the verdicts that the labels give when they are taken as they are.
+        given = {"aggregate": "majority", "trust_judges": True, "min_coverage": 0} | given
         compared = rankmart.evaluate(runs=runs, qrels=qrels, **given).pair_comparisons
         return compared.sort("system_name", "other_name")["verdict"]
 

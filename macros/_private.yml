@@ -229,7 +229,11 @@ macros:
   - {name: loose_id, config: *hidden}
   - {name: mapped_grade, config: *hidden}
   - {name: matches, config: *hidden}
+  - {name: materialization_rankmart_append_default, config: *hidden}
+  - {name: materialization_rankmart_private_default, config: *hidden}
+  - {name: materialization_rankmart_python_default, config: *hidden}
   - {name: max_grade, config: *hidden}
+  - {name: may_have_earlier_date, config: *hidden}
   - {name: md5, config: *hidden}
   - {name: mean_grade, config: *hidden}
   - {name: mean_of_repeats, config: *hidden}
@@ -382,6 +386,9 @@ macros:
   - {name: system_coverages, config: *hidden}
   - {name: t_quantiles, config: *hidden}
   - {name: t_tails, config: *hidden}
+  - {name: test_rankmart_gate_passes, config: *hidden}
+  - {name: test_rankmart_grain, config: *hidden}
+  - {name: test_rankmart_one_row, config: *hidden}
   - {name: text_folding, config: *hidden}
   - {name: traffic, config: *hidden}
   - {name: trino__rankmart_any_as_text, config: *hidden}

@@ -15,6 +15,8 @@ from rankmart.common.project import PROJECT_DIR
 
 _SETTING = re.compile(r"^ {6}enabled:.*\n(?: {8}.*\n)*", re.MULTILINE)
 _PUBLIC_MACROS = {"query_metrics", "prune"}
+# dbt lists generic tests and materializations as macros too, under these names.
+_NAMES = {"macro": "{}", "test": "test_{}", "materialization": "materialization_{}_default"}
 
 
 def setting_for(feature: str) -> str:
@@ -38,8 +40,10 @@ def setting_for(feature: str) -> str:
 
 def hidden_macros() -> str:
     """dbt has no setting for all of a package's macros, so each is listed."""
-    sources = (file.read_text(encoding="utf-8") for file in (PROJECT_DIR / "macros").rglob("*.sql"))
-    names = {name for source in sources for name in re.findall(r"{% macro (\w+)", source)}
+    files = (PROJECT_DIR / "macros").rglob("*.sql")
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    found = re.findall(rf"{{% ({'|'.join(_NAMES)}) (\w+)", source)
+    names = {_NAMES[kind].format(name) for kind, name in found}
     lines = (f"  - {{name: {name}, config: *hidden}}\n" for name in sorted(names - _PUBLIC_MACROS))
     heading = "# `make graph` writes this file. It hides the private macros in dbt's docs.\n"
     return f"{heading}anchors:\n  - &hidden {{docs: {{show: false}}}}\n\nmacros:\n{''.join(lines)}"

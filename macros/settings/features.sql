@@ -172,12 +172,22 @@
     ).rows %}
     {% do busy.append('segment_tests') if has_texts or rankmart.settings().stratify or rankmart.settings().segment %}
     {% set is_alone = run_query('select count(*) from ' ~ inputs ~ " where input_kind = 'runs'").rows[0][0] < 2 and not rankmart.is_demo() %}
-    {% do busy.append('reference') if is_alone and rankmart.history_table('rankmart__evaluations') %}
+    {% do busy.append('reference') if is_alone and rankmart.may_have_earlier_date() %}
     {% set idle = [] %}
     {% for name, definition in rankmart.feature_definitions().items() if name not in busy and not definition.get('always') %}
         {% do idle.append(name) %}
     {% endfor %}
     {{ return(idle) }}
+{% endmacro %}
+
+
+{#- False when the history holds only today's evaluations, and none was accepted. A single system then has no reference. -#}
+{% macro may_have_earlier_date() %}
+    {% set evaluations = rankmart.history_table('rankmart__evaluations') %}
+    {{ return(evaluations and (rankmart.settings().as_of or not rankmart.feature_is_switched_on('gate') or run_query(
+        'select 1 from (' ~ rankmart.kept_rows('rankmart__evaluations') ~ ') as kept where not ' ~ rankmart.is_on_date('as_of_date', rankmart.started_at()[:10])
+        ~ ' union all select 1 from (' ~ rankmart.kept_rows('rankmart__history_gate') ~ ') as kept where is_accepted limit 1'
+    ).rows)) }}
 {% endmacro %}
 
 

@@ -43,6 +43,18 @@ def git_package():
 def test_on_duckdb_a_bare_build_does_everything():
     shop = Consumer("duckdb", git_package())
     shop.dbt("docs", "generate", variables={"rankmart_judge": "mock"})
+    manifest = json.loads(Path("target/manifest.json").read_text())
+    shown = {
+        entry["name"]
+        for entry in [*manifest["nodes"].values(), *manifest["macros"].values()]
+        if entry["package_name"] == "rankmart" and entry["docs"]["show"]
+        if entry["resource_type"] != "test"
+    }
+    assert {name for name in shown if not name.startswith("rankmart__")} == {
+        "prune",
+        "query_metrics",
+    }
+    assert "rankmart__gate" in shown and "doc.rankmart.__rankmart__" in manifest["docs"]
     output = shop.dbt("build", "--warn-error", variables={"rankmart_judge": "mock"})
 
     warnings = shop.values("select message from rankmart__cautions where severity = 'warning'")

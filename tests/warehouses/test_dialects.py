@@ -1,11 +1,13 @@
 """Lints the SQL for warehouses that we cannot run. sqlglot can find faults, and prove nothing."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 import sqlglot
 from sqlglot import exp
 
+from rankmart.common.macros import Macros
 from support.commands import ROOT
 from support.dialects import renderings
 
@@ -84,3 +86,16 @@ def test_the_contracts_name_each_warehouses_double():
     files = (ROOT / "models" / "marts").rglob("*.yml")
     anchors = {line for f in files for line in f.read_text().splitlines() if "&double" in line}
     assert anchors == {f"  - &double \"{{{{ {names}.get(target.type, 'double') }}}}\""}
+
+
+def test_spark_does_not_take_a_text_for_a_variable():
+    assert Macros(adapter_type="spark").literal("a ${b} $c") == r"'a \u0024{b} $c'"
+
+
+@pytest.mark.parametrize(("adapter", "words"), [("trino", "as select"), ("spark", "using parquet")])
+def test_a_rewrite_keeps_the_format_and_on_trino_renames_nothing(adapter, words):
+    api = SimpleNamespace(Relation=SimpleNamespace(create=lambda database, schema, name: name))
+    table = type("Name", (str,), {"database": None, "schema": None, "identifier": "kept"})("kept")
+    statements = Macros(adapter_type=adapter, context={"api": api}).rewrite(table, "select 1")
+    assert all(words in sql for sql in statements if sql.startswith("create"))
+    assert any("rename" in sql for sql in statements) == (adapter == "spark")
