@@ -20,6 +20,9 @@ inputs:
   comment:
     description: Keep a comment on the pull request up to date.
     default: "true"
+  pay-without-cache:
+    description: Call judges even under events whose runs cannot save the ledger to GitHub's cache.
+    default: "false"
   id:
     description: Names the comment, the artifact and the caches. Give each use its own.
     default: default
@@ -55,7 +58,7 @@ runs:
       shell: bash
       env:
         ID: ${{ inputs.id }}
-        SWITCHES: ${{ inputs.compare-with-base }} ${{ inputs.enforce }} ${{ inputs.comment }}
+        SWITCHES: ${{ inputs.compare-with-base }} ${{ inputs.enforce }} ${{ inputs.comment }} ${{ inputs.pay-without-cache }}
         CHECKOUT: ${{ inputs.working-directory }}
         BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
         HEAD: ${{ github.event.pull_request.head.sha }}
@@ -64,8 +67,8 @@ runs:
           echo "::error title=rankmart::id takes up to 64 letters, digits, dots, dashes and underscores."
           exit 2
         fi
-        if [[ ! "$SWITCHES " =~ ^((true|false) ){3}$ ]]; then
-          echo "::error title=rankmart::compare-with-base, enforce and comment take true or false."
+        if [[ ! "$SWITCHES " =~ ^((true|false) ){4}$ ]]; then
+          echo "::error title=rankmart::compare-with-base, enforce, comment and pay-without-cache take true or false."
           exit 2
         fi
         folder="$RUNNER_TEMP/rankmart/$ID"
@@ -131,6 +134,10 @@ runs:
         COMPARE_WITH_BASE: ${{ inputs.compare-with-base }}
         BASE_COMMIT: ${{ steps.prepare.outputs.base || github.sha }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
+        PAY_WITHOUT_CACHE: ${{ inputs.pay-without-cache }}
+        EVENT: ${{ github.event_name }}
+        REPOSITORY: ${{ github.repository }}
+        HEAD_REPOSITORY: ${{ github.event.workflow_run.head_repository.full_name }}
       # With exec, the signal of a cancelled job reaches the judging.
       run: exec "$PYTHON" -P -m rankmart.cli.action
 

@@ -5,8 +5,10 @@ anchors:
 macros:
   - {name: add_waiting_rows, config: *hidden}
   - {name: added_columns, config: *hidden}
+  - {name: affordable_pairs, config: *hidden}
   - {name: agreement_columns, config: *hidden}
   - {name: arabic_script_language, config: *hidden}
+  - {name: as_data, config: *hidden}
   - {name: as_date, config: *hidden}
   - {name: as_double, config: *hidden}
   - {name: as_of, config: *hidden}
@@ -24,10 +26,12 @@ macros:
   - {name: best_term, config: *hidden}
   - {name: bigquery__rankmart_any_as_text, config: *hidden}
   - {name: bigquery__rankmart_decimal_text, config: *hidden}
+  - {name: bigquery__rankmart_first_match, config: *hidden}
   - {name: bigquery__rankmart_is_nan, config: *hidden}
   - {name: bigquery__rankmart_json_member, config: *hidden}
   - {name: bigquery__rankmart_matches, config: *hidden}
   - {name: bigquery__rankmart_md5, config: *hidden}
+  - {name: bigquery__rankmart_model_call, config: *hidden}
   - {name: bigquery__rankmart_text_literal, config: *hidden}
   - {name: bigquery__rankmart_try_double, config: *hidden}
   - {name: bigquery__rankmart_type_names, config: *hidden}
@@ -36,6 +40,8 @@ macros:
   - {name: build_id, config: *hidden}
   - {name: byte_order, config: *hidden}
   - {name: calibrates, config: *hidden}
+  - {name: call_sql_judges, config: *hidden}
+  - {name: calls_statement, config: *hidden}
   - {name: can_query, config: *hidden}
   - {name: cannot_reach_alpha, config: *hidden}
   - {name: catalogue, config: *hidden}
@@ -57,6 +63,7 @@ macros:
   - {name: check_ranked_cases, config: *hidden}
   - {name: check_results, config: *hidden}
   - {name: check_some_query_is_scored, config: *hidden}
+  - {name: check_sql_budget, config: *hidden}
   - {name: check_store_version, config: *hidden}
   - {name: check_thousands, config: *hidden}
   - {name: check_unique_ids, config: *hidden}
@@ -74,6 +81,7 @@ macros:
   - {name: compared_evaluation, config: *hidden}
   - {name: compared_scores, config: *hidden}
   - {name: compares_only_rankings, config: *hidden}
+  - {name: computed_once, config: *hidden}
   - {name: conflicting_votes, config: *hidden}
   - {name: contents_not_kept_yet, config: *hidden}
   - {name: copy_as, config: *hidden}
@@ -93,16 +101,21 @@ macros:
   - {name: decayed, config: *hidden}
   - {name: deciding_grades, config: *hidden}
   - {name: decimal_text, config: *hidden}
+  - {name: decoded_text, config: *hidden}
   - {name: default__rankmart_any_as_text, config: *hidden}
   - {name: default__rankmart_byte_order, config: *hidden}
+  - {name: default__rankmart_calls_statement, config: *hidden}
   - {name: default__rankmart_check_warehouse, config: *hidden}
+  - {name: default__rankmart_computed_once, config: *hidden}
   - {name: default__rankmart_decimal_text, config: *hidden}
   - {name: default__rankmart_drop_view, config: *hidden}
+  - {name: default__rankmart_first_match, config: *hidden}
   - {name: default__rankmart_hex_to_number, config: *hidden}
   - {name: default__rankmart_is_nan, config: *hidden}
   - {name: default__rankmart_json_member, config: *hidden}
   - {name: default__rankmart_matches, config: *hidden}
   - {name: default__rankmart_md5, config: *hidden}
+  - {name: default__rankmart_model_call, config: *hidden}
   - {name: default__rankmart_planner_settings, config: *hidden}
   - {name: default__rankmart_refresh_planner_statistics, config: *hidden}
   - {name: default__rankmart_renames_tables, config: *hidden}
@@ -120,6 +133,7 @@ macros:
   - {name: demo_is_enabled, config: *hidden}
   - {name: detected_language, config: *hidden}
   - {name: difference, config: *hidden}
+  - {name: document_fields, config: *hidden}
   - {name: documents, config: *hidden}
   - {name: draw_field, config: *hidden}
   - {name: draw_fields, config: *hidden}
@@ -128,6 +142,7 @@ macros:
   - {name: duckdb__rankmart_matches, config: *hidden}
   - {name: duckdb__rankmart_replace_all_flag, config: *hidden}
   - {name: duckdb__rankmart_runs_python, config: *hidden}
+  - {name: due_sql_prompts, config: *hidden}
   - {name: effective_size, config: *hidden}
   - {name: estimate_keys, config: *hidden}
   - {name: estimates, config: *hidden}
@@ -149,6 +164,7 @@ macros:
   - {name: find_evaluation, config: *hidden}
   - {name: fingerprint, config: *hidden}
   - {name: first_date_from, config: *hidden}
+  - {name: first_match, config: *hidden}
   - {name: formatted, config: *hidden}
   - {name: free_column, config: *hidden}
   - {name: from_environment, config: *hidden}
@@ -192,8 +208,11 @@ macros:
   - {name: is_nan, config: *hidden}
   - {name: is_not_kept_yet, config: *hidden}
   - {name: is_on_date, config: *hidden}
+  - {name: is_one_of, config: *hidden}
   - {name: is_outdated, config: *hidden}
   - {name: is_same_case, config: *hidden}
+  - {name: is_sql_answer, config: *hidden}
+  - {name: is_sql_judge, config: *hidden}
   - {name: is_unfilled, config: *hidden}
   - {name: is_valid_grade, config: *hidden}
   - {name: join_shared_allowance, config: *hidden}
@@ -201,12 +220,14 @@ macros:
   - {name: json_member, config: *hidden}
   - {name: json_object_text, config: *hidden}
   - {name: judge_error_columns, config: *hidden}
+  - {name: judge_prompts, config: *hidden}
   - {name: kept_rows, config: *hidden}
   - {name: kept_table, config: *hidden}
   - {name: kept_table_named, config: *hidden}
   - {name: label_facts, config: *hidden}
   - {name: label_weights, config: *hidden}
   - {name: labels_by_judges, config: *hidden}
+  - {name: language_name, config: *hidden}
   - {name: last_evaluation_id, config: *hidden}
   - {name: latest_date, config: *hidden}
   - {name: learns_from_gold, config: *hidden}
@@ -222,6 +243,7 @@ macros:
   - {name: loads_to_prune, config: *hidden}
   - {name: log_columns, config: *hidden}
   - {name: log_python_work_due, config: *hidden}
+  - {name: log_sql_estimates, config: *hidden}
   - {name: log_until, config: *hidden}
   - {name: log_vars, config: *hidden}
   - {name: log_warnings, config: *hidden}
@@ -232,6 +254,7 @@ macros:
   - {name: materialization_rankmart_append_default, config: *hidden}
   - {name: materialization_rankmart_private_default, config: *hidden}
   - {name: materialization_rankmart_python_default, config: *hidden}
+  - {name: materialization_rankmart_sql_ledger_default, config: *hidden}
   - {name: max_grade, config: *hidden}
   - {name: may_have_earlier_date, config: *hidden}
   - {name: md5, config: *hidden}
@@ -260,7 +283,9 @@ macros:
   - {name: missed_share, config: *hidden}
   - {name: missing_share, config: *hidden}
   - {name: misspelt_query_ids, config: *hidden}
+  - {name: model_call, config: *hidden}
   - {name: moments, config: *hidden}
+  - {name: most_input_tokens, config: *hidden}
   - {name: named_evaluation, config: *hidden}
   - {name: names_of_input, config: *hidden}
   - {name: needed_features, config: *hidden}
@@ -270,10 +295,13 @@ macros:
   - {name: normal_quantile, config: *hidden}
   - {name: normalised_text, config: *hidden}
   - {name: note_as_table, config: *hidden}
+  - {name: note_sql_failures, config: *hidden}
+  - {name: number_member, config: *hidden}
   - {name: numeric_ids_advice, config: *hidden}
   - {name: observations, config: *hidden}
   - {name: obstacle_sentence, config: *hidden}
   - {name: online_is_higher_better, config: *hidden}
+  - {name: open_sql_ledger, config: *hidden}
   - {name: option, config: *hidden}
   - {name: ordered_scorers, config: *hidden}
   - {name: other_vars, config: *hidden}
@@ -290,7 +318,10 @@ macros:
   - {name: pool_depth, config: *hidden}
   - {name: population_columns, config: *hidden}
   - {name: postgres__rankmart_byte_order, config: *hidden}
+  - {name: postgres__rankmart_calls_statement, config: *hidden}
+  - {name: postgres__rankmart_computed_once, config: *hidden}
   - {name: postgres__rankmart_drop_view, config: *hidden}
+  - {name: postgres__rankmart_first_match, config: *hidden}
   - {name: postgres__rankmart_hex_to_number, config: *hidden}
   - {name: postgres__rankmart_matches, config: *hidden}
   - {name: postgres__rankmart_planner_settings, config: *hidden}
@@ -302,9 +333,11 @@ macros:
   - {name: preferred_rows, config: *hidden}
   - {name: primary_metric, config: *hidden}
   - {name: private_doc_columns, config: *hidden}
+  - {name: prompt_settings, config: *hidden}
   - {name: prune_plan, config: *hidden}
   - {name: published_query_columns, config: *hidden}
   - {name: python_input, config: *hidden}
+  - {name: python_judges, config: *hidden}
   - {name: python_output, config: *hidden}
   - {name: query_column, config: *hidden}
   - {name: query_contributions, config: *hidden}
@@ -314,6 +347,8 @@ macros:
   - {name: ranked_results, config: *hidden}
   - {name: rankings_to_keep, config: *hidden}
   - {name: rbp_weight, config: *hidden}
+  - {name: read_replies, config: *hidden}
+  - {name: reading_of_replies, config: *hidden}
   - {name: redshift__rankmart_check_warehouse, config: *hidden}
   - {name: redshift__rankmart_planner_settings, config: *hidden}
   - {name: reference_rows, config: *hidden}
@@ -335,6 +370,7 @@ macros:
   - {name: rows_so_far, config: *hidden}
   - {name: rule_rows, config: *hidden}
   - {name: rule_verdicts, config: *hidden}
+  - {name: run_and_commit, config: *hidden}
   - {name: run_fingerprints, config: *hidden}
   - {name: run_statements, config: *hidden}
   - {name: runs_python, config: *hidden}
@@ -346,26 +382,45 @@ macros:
   - {name: score_lists, config: *hidden}
   - {name: scored_segments, config: *hidden}
   - {name: segments_of, config: *hidden}
+  - {name: send_sql_batch, config: *hidden}
   - {name: sentence, config: *hidden}
   - {name: setting_definitions, config: *hidden}
   - {name: setting_keys, config: *hidden}
   - {name: setting_presets, config: *hidden}
   - {name: settings, config: *hidden}
   - {name: share, config: *hidden}
+  - {name: shown_document, config: *hidden}
   - {name: sibling, config: *hidden}
+  - {name: simple_json, config: *hidden}
   - {name: snowflake__rankmart_byte_order, config: *hidden}
+  - {name: snowflake__rankmart_first_match, config: *hidden}
   - {name: snowflake__rankmart_hex_to_number, config: *hidden}
   - {name: snowflake__rankmart_json_member, config: *hidden}
   - {name: snowflake__rankmart_matches, config: *hidden}
+  - {name: snowflake__rankmart_model_call, config: *hidden}
   - {name: snowflake__rankmart_text_literal, config: *hidden}
   - {name: snowflake__rankmart_unquoted_case, config: *hidden}
   - {name: spark__rankmart_hex_to_number, config: *hidden}
   - {name: spark__rankmart_json_member, config: *hidden}
+  - {name: spark__rankmart_model_call, config: *hidden}
   - {name: spark__rankmart_rewrites_tables, config: *hidden}
   - {name: spark__rankmart_table_format, config: *hidden}
   - {name: spark__rankmart_text_literal, config: *hidden}
   - {name: spark__rankmart_type_names, config: *hidden}
   - {name: spelling_advice, config: *hidden}
+  - {name: sql_batches, config: *hidden}
+  - {name: sql_budget_left, config: *hidden}
+  - {name: sql_calls, config: *hidden}
+  - {name: sql_estimates, config: *hidden}
+  - {name: sql_judge, config: *hidden}
+  - {name: sql_judges, config: *hidden}
+  - {name: sql_ledger, config: *hidden}
+  - {name: sql_ledger_insert, config: *hidden}
+  - {name: sql_ledger_node, config: *hidden}
+  - {name: sql_ledger_sources, config: *hidden}
+  - {name: sql_prompt, config: *hidden}
+  - {name: sql_providers, config: *hidden}
+  - {name: sql_spending, config: *hidden}
   - {name: started_at, config: *hidden}
   - {name: statistics_status, config: *hidden}
   - {name: steepest_grade, config: *hidden}
@@ -390,12 +445,14 @@ macros:
   - {name: test_rankmart_grain, config: *hidden}
   - {name: test_rankmart_one_row, config: *hidden}
   - {name: text_folding, config: *hidden}
+  - {name: text_member, config: *hidden}
   - {name: traffic, config: *hidden}
   - {name: trino__rankmart_any_as_text, config: *hidden}
   - {name: trino__rankmart_hex_to_number, config: *hidden}
   - {name: trino__rankmart_is_nan, config: *hidden}
   - {name: trino__rankmart_json_member, config: *hidden}
   - {name: trino__rankmart_md5, config: *hidden}
+  - {name: trino__rankmart_model_call, config: *hidden}
   - {name: trino__rankmart_renames_tables, config: *hidden}
   - {name: trino__rankmart_rewrites_tables, config: *hidden}
   - {name: trino__rankmart_text_literal, config: *hidden}
@@ -414,7 +471,9 @@ macros:
   - {name: weighted_mean, config: *hidden}
   - {name: whole_grades, config: *hidden}
   - {name: whole_sum, config: *hidden}
+  - {name: why_not_asked, config: *hidden}
   - {name: with_holm, config: *hidden}
   - {name: with_judge_error, config: *hidden}
   - {name: within_range, config: *hidden}
   - {name: worth, config: *hidden}
+  - {name: written_sql_ledger, config: *hidden}

@@ -14,7 +14,7 @@ from rankmart.common.macros import Macros
 from rankmart.common.project import PROJECT_DIR
 
 _SETTING = re.compile(r"^ {6}enabled:.*\n(?: {8}.*\n)*", re.MULTILINE)
-_PUBLIC_MACROS = {"query_metrics", "prune"}
+_PUBLIC_MACROS = {"query_metrics", "prune", "estimate"}
 # dbt lists generic tests and materializations as macros too, under these names.
 _NAMES = {"macro": "{}", "test": "test_{}", "materialization": "materialization_{}_default"}
 

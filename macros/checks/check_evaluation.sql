@@ -4,6 +4,7 @@
     {% set recorded_votes = ref('stg_rankmart__recorded_votes') if rankmart.feature_is_on('judges') else none %}
     {% set scorers = rankmart.ordered_scorers() %}
     {% do rankmart.check_judge_specs(settings.judge + settings.pairwise_judge) %}
+    {% do rankmart.sql_judges() %}
     {% do rankmart.check_acceptance(settings) %}
     {% set rules = rankmart.gate_rules(settings) %}
     {% set has_log = rankmart.has_search_log() %}
@@ -96,7 +97,7 @@
         {{ rankmart.refuse('The base_url of a judge may have only a host, a port, a path and an api-version, because it is stored with the results.'
             ~ ' If it holds a key or a password, put the whole address in the environment variable OPENAI_BASE_URL.', 'settings') }}
     {% endfor %}
-    {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|api_key_env=[^,]*(-|[a-z0-9]{20})', spec) %}
-        {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME.', 'settings') }}
+    {% for spec in specs if execute and modules.re.search('(?i)[=,?&_-](api[-_]?key|key|token|password|secret)=|://[^/,]*@|(api_key|headers)_env=[^,]*([-:]|[a-z0-9]{20})', spec) %}
+        {{ rankmart.refuse('A judge spec holds a key or a password, which would be stored with the results. Put it in an environment variable, and name that with api_key_env=NAME or headers_env=NAME.', 'settings') }}
     {% endfor %}
 {% endmacro %}

@@ -33,3 +33,14 @@
 {% macro default__rankmart_replace_all_flag() %}{{ return('') }}{% endmacro %}
 {% macro duckdb__rankmart_replace_all_flag() %}{{ return(", 'g'") }}{% endmacro %}
 {% macro postgres__rankmart_replace_all_flag() %}{{ return(", 'g'") }}{% endmacro %}
+
+
+{#- The first part of a text that matches a pattern, or NULL. The pattern may have no groups. -#}
+{% macro first_match(text, pattern) %}
+    {{ return(adapter.dispatch('rankmart_first_match', 'rankmart')(text, rankmart.literal(pattern))) }}
+{% endmacro %}
+
+{% macro default__rankmart_first_match(text, pattern) %}{{ return('nullif(regexp_extract(' ~ text ~ ', ' ~ pattern ~ ", 0), '')") }}{% endmacro %}
+{% macro postgres__rankmart_first_match(text, pattern) %}{{ return('substring(' ~ text ~ ' from ' ~ pattern ~ ')') }}{% endmacro %}
+{% macro snowflake__rankmart_first_match(text, pattern) %}{{ return('regexp_substr(' ~ text ~ ', ' ~ pattern ~ ')') }}{% endmacro %}
+{% macro bigquery__rankmart_first_match(text, pattern) %}{{ return('regexp_extract(' ~ text ~ ', ' ~ pattern ~ ')') }}{% endmacro %}

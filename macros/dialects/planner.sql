@@ -29,3 +29,12 @@
 {% macro postgres__rankmart_refresh_planner_statistics(relation) %}
     {{ return('analyze ' ~ relation) }}
 {% endmacro %}
+
+
+{#- Ends a select whose columns are costly. Without it, Postgres computes a column again at each place that uses it. -#}
+{% macro computed_once() %}
+    {{ return(adapter.dispatch('rankmart_computed_once', 'rankmart')()) }}
+{% endmacro %}
+
+{% macro default__rankmart_computed_once() %}{{ return('') }}{% endmacro %}
+{% macro postgres__rankmart_computed_once() %}{{ return('offset 0') }}{% endmacro %}

@@ -74,10 +74,13 @@
     'votes_no_text': ['warning', 'The judge {judge_name} skipped {n_answers} {units} whose query or document has no text. Give the texts with [queries] and [docs].'
         ' If they are in other columns than title and text, name those with [doc_column].'],
     'votes_over_budget': ['warning', 'The judge {judge_name} skipped {n_answers} {units} when the budget ran out. Run again, or raise the limit: no call is paid for twice.'],
-    'votes_no_budget': ['warning', 'The judge {judge_name} was not asked about {n_answers} {units}, because a bare dbt build pays only under a budget.'
-        ' Set [max_cost], [max_tokens] or [max_judgments].'],
+    'votes_no_budget': ['warning', 'The judge {judge_name} was not asked about {n_answers} {units}, because no budget is set.'
+        ' Set [max_judgments]. For a judge that reports its tokens, [max_cost] or [max_tokens] will do too.'],
     'votes_not_named': ['warning', 'The judge {judge_name} was not asked about {n_answers} {units}, because it is only kept from the last evaluation.'
         ' To pay for new calls, name it again.'],
+    'votes_given_up': ['warning', 'The judge {judge_name} is no longer asked about {n_answers} {units}, because each attempt failed.'
+        ' To ask again, raise attempts= in its spec, which is 2 by default.{cause}'],
+    'votes_sampled': ['warning', 'The judge {judge_name} was not asked about {n_answers} {units}, because a build under --sample pays for nothing.'],
     'votes_stopped': ['warning', 'The judge {judge_name} was stopped with {n_answers} {units} left.{cause}'],
     'votes_pending': ['warning', 'The judge {judge_name} has not been asked about {n_answers} {units}. Run `rankmart build` to judge them.'],
     'model_version_changed': ['warning', 'The model behind the judge {judge_name} has changed: its server has reported both {one} and {other}.'

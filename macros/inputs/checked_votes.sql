@@ -1,5 +1,5 @@
 {#- Checks a relation of gold labels or judgments, and selects query_id, doc_id, voter, grade, exact_grade and an audit's draw.
-    A judge's null grade is a failed vote; gold has no such thing. -#}
+    Judgments also have a reason and a cost_usd. A judge's null grade is a failed vote; gold has no such thing. -#}
 {% macro checked_votes(relation, label, kind, settings) %}
     {% set is_gold = kind != 'judgments' %}
     {% set own_map = rankmart.own_grade_map(settings, [kind]) %}
@@ -15,6 +15,10 @@
             {{ rankmart.as_text(columns.doc_id) }} as doc_id,
             coalesce({{ rankmart.as_text(columns.get('rater' if is_gold else 'judge_name', 'null')) }}, '') as voter,
             {{ written }} as written,
+            {%- if not is_gold %}
+            {{ rankmart.as_text(columns.get('reason', 'null')) }} as reason,
+            nullif(trim({{ rankmart.as_text(columns.get('cost_usd') or columns.get('cost', 'null')) }}), '') as cost,
+            {%- endif %}
             nullif({{ rankmart.as_text(columns.get('draw', 'null') if kind == 'audit' else 'null') }}, '') as draw,
             {{ rankmart.mapped_grade(written, grade_map, maps_numbers) }} as number
         from {{ relation }}
@@ -34,7 +38,12 @@
         'Convert or filter these rows in your model, or map them with ' ~ rankmart.option('grade_map_for' if own_map else 'grade_map') ~ '.'
         ~ (' Grades are whole numbers, unless you set ' ~ rankmart.option('fractional_grades') ~ '.' if is_gold else '')
     ) }}
-    {% if is_gold %}
+    {% if not is_gold and ('cost_usd' in columns or 'cost' in columns) %}
+        {{ rankmart.refuse_rows(
+            'select query_id, doc_id, cost from ' ~ rows ~ ' where cost is not null and not coalesce(' ~ rankmart.try_double('cost') ~ ' between 0 and 1e9, false)',
+            label ~ ' has a cost that is not a number of dollars', 'Convert it in your model, or set it to NULL.'
+        ) }}
+    {% elif is_gold %}
         {{ rankmart.refuse_rows(
             'select query_id, doc_id from (' ~ rankmart.conflicting_votes(
                 '(select query_id, doc_id, voter as rater, false as is_final, number as exact_grade from ' ~ rows ~ ') as votes'
@@ -48,6 +57,10 @@
         doc_id,
         voter,
         draw,
+        {%- if not is_gold %}
+        reason,
+        {{ rankmart.try_double('cost') }} as cost_usd,
+        {%- endif %}
         cast(floor(number + 0.5) as integer) as grade,
         {{ rankmart.as_double('number') }} as exact_grade
     from {{ rows }}

@@ -126,11 +126,15 @@
     },
     'judge': {
         'kind': 'list', 'default': [], 'commas': True,
-        'help': 'A judge that fills label gaps: openai=MODEL[,OPTION=VALUE...], mock or module:Class.',
+        'help': 'A judge that fills label gaps: openai=MODEL[,OPTION=VALUE...], sql=SCHEMA.FUNCTION, mock or module:Class.',
     },
     'pairwise_judge': {
         'kind': 'list', 'default': [], 'commas': True,
         'help': 'A judge that compares the top results of each system with those of the baseline.',
+    },
+    'guidelines': {
+        'kind': 'text', 'default': None,
+        'help': 'The text of your grading guidelines. It is added to the prompt of each LLM judge that names no file of its own.',
     },
     'calibrate': {
         'kind': 'boolean', 'default': False,

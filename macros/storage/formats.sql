@@ -50,6 +50,7 @@
                 'finding': ['string', "case when reason like '%has nothing to be compared with%' then 'nothing_to_compare' else '' end"],
                 'is_accepted': ['boolean', 'false'],
             },
+            'rankmart_ledger': {'cache_write_tokens': ['bigint', 'null']},
             'rankmart_store__logged_results': {'is_of_date': ['boolean', 'true']},
             'rankmart_store__draws': {'draw': ['string', 'null']},
             'rankmart_store__votes': {'draw': ['string', 'null']},

@@ -150,3 +150,10 @@ def test_it_installs_itself_and_builds_a_dbt_project(github, monkeypatch):
     assert job.context["steps.install.outcome"] == "success", job.log
     assert job.outputs["verdict"] in ("fail", "inconclusive"), job.log
     assert "min ndcg" in github.comments[0]["body"]
+
+
+def test_a_run_that_cannot_save_the_cache_pays_only_when_told_to(runner):
+    rank("good", "new", "bad")
+    held = runner.issue_comment(args=ARGS)
+    assert (held.code, "set pay-without-cache" in held.log) == (3, True), held.log
+    assert len(calls(runner.issue_comment(args=ARGS, pay_without_cache="true"))) == len(QUERIES)

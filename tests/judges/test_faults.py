@@ -77,6 +77,13 @@ def test_only_first_second_or_tie_is_a_verdict():
         (Response({"error": {"message": "Upstream broke."}}), "failed", "Upstream broke."),
         (failure(400, "The prompt was filtered.", "content_filter"), "failed", "filtered"),
         (failure(403, "Your input was flagged by moderation."), "failed", "flagged"),
+        (failure(403, "Request blocked: prompt injection detected."), "failed", "injection"),
+        (failure(404, "Could not fetch the image.", "image_not_found"), "failed", "the image"),
+        (
+            Response({"choices": [{"error": {"message": "Too vague.", "code": 400}}]}),
+            "failed",
+            "vague",
+        ),
         (failure(400, "max_tokens is beyond the context length."), "failed", "context length"),
         (failure(429, "Request too large for judge on tokens per min."), "failed", "too large"),
     ],
@@ -109,6 +116,11 @@ def test_clipping_uses_an_out_of_range_grade_that_is_already_paid_for(judging, s
         (failure(429), []),
         (failure(504), [None]),
         (DROPPED, [None]),
+        (
+            Response({"error": {"metadata": {"limit_source": "openrouter_in_flight_budget"}}}, 402),
+            [],
+        ),
+        (Response({"choices": [{"finish_reason": "error", "error": {"code": 502}}]}), [None]),
         (Response(b"<html>Busy</html>"), [None]),
         (Response({"error": {"message": "Upstream broke.", "code": 502}}), [None]),
         (Response({"error": {"message": "Upstream broke.", "code": 502}, "usage": USAGE}), [200]),
@@ -194,6 +206,9 @@ def test_a_throttled_pair_keeps_trying_while_others_get_through(judging, server)
         (failure(404, code="model_not_found"), "does not know this model"),
         (failure(429, code="insufficient_quota"), "out of credit"),
         (Response({"error": {"message": "Pay first.", "code": 402}}), "out of credit"),
+        (failure(403, "Key limit exceeded (total limit)."), "out of credit"),
+        (failure(400, "You have reached your specified API usage limits."), "out of credit"),
+        (failure(400, "image URLs are not currently supported"), "data: addresses"),
     ],
 )
 def test_a_lasting_fault_stops_that_judge_at_once(judging, server, other_server, fault, advice):
@@ -204,6 +219,27 @@ def test_a_lasting_fault_stops_that_judge_at_once(judging, server, other_server,
     assert set(broken["status"]) == {"stopped"}
     assert advice in broken["reason"].unique().item()
     assert set(sound["status"]) == {"ok"}
+
+
+@pytest.mark.parametrize(("status", "advice"), [(403, "check the key"), (404, "check the model")])
+def test_refusals_stop_a_judge_only_if_it_has_never_answered(judging, server, status, advice):
+    server.respond = lambda request: failure(status)
+    answers = judging(20, concurrency=1)
+    assert answers["status"].to_list() == ["failed"] * 3 + ["stopped"] * 17
+    assert advice in answers["reason"][-1]
+
+    server.respond = lambda r: failure(status) if r.inside("document")[-1] in "123" else None
+    assert judging.statuses(20, concurrency=1).count("ok") == 14
+
+
+@pytest.mark.parametrize(
+    ("word", "n_read", "status"),
+    [("long ", 400, "failed"), ("long ", 1000, "ok"), ("طولانی" * 4, 1026, "failed")],
+)
+def test_a_prompt_that_the_server_cut_gives_no_vote(judging, server, word, n_read, status):
+    server.script(completion(GOOD, usage={"prompt_tokens": n_read, "completion_tokens": 9}))
+    answer = judging([{"text": word * 790}]).row(0, named=True)
+    assert (answer["status"], "context length" in answer["reason"]) == (status, status == "failed")
 
 
 def test_a_rate_limit_that_never_lifts_stops_the_judge(judging, server):

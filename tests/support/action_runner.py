@@ -62,6 +62,9 @@ class Runner:
             inputs, event, {"sha": "c" * 40, "ref_name": "7/merge", "base_ref": "main"}
         )
 
+    def issue_comment(self, **inputs):
+        return self._job(inputs, {}, {"sha": "b" * 40, "event_name": "issue_comment"})
+
     def _job(self, inputs, event, github):
         self._n_runs += 1
         # Only the cache passes from one job to the next.

@@ -110,6 +110,10 @@ class LLMServer:
     def script(self, *responses):
         self._scripted.extend(responses)
 
+    def release(self):
+        """Ends every silence, now and later, by dropping its connection."""
+        self._closed.set()
+
     def take(self):
         """The requests since the last take."""
         with self._changed:

@@ -205,3 +205,55 @@ models:
       One row per rule on the win rate, system and judge, with its verdict and reason.
     config:
       meta: {key: [rule, system_name, judge_name]}
+
+  - name: int_rankmart__sql_prompts
+    description: >
+      One row per SQL judge and pair, with the prompt and its cache key. Both are NULL if the query or the document
+      has no text. Pairs with the same prompt share one call.
+    config:
+      meta: {key: [judge_name, query_id, doc_id]}
+
+  - name: rankmart_sql_ledger
+    description: >
+      Every call to a SQL judge, with its raw reply. This table is never rebuilt. A call has one row for each
+      stage that it reached. rankmart__judge_calls shows the same calls with one row each.
+    config:
+      meta: {not_null: stage}
+    columns:
+      - {name: call_id, data_type: string, description: The id that the rows of one call share.}
+      - {name: stage, data_type: string, description: "sent, replied or read. A row with stopped records that a judge was stopped."}
+      - {name: cache_key, data_type: string, description: The hash of the judge and the prompt.}
+      - {name: invocation_id, data_type: string, description: The evaluation that made the call.}
+      - {name: called_at, data_type: timestamp, description: "When the call's batch was sent, in UTC."}
+      - {name: judge_name, data_type: string, description: "{{ doc('rankmart_judge_name') }}"}
+      - {name: provider, data_type: string, description: "sql, snowflake, databricks, bigquery or trino."}
+      - {name: model, data_type: string, description: "The function, model, endpoint or catalog."}
+      - {name: prompt_version, data_type: string, description: The bundled prompt.}
+      - {name: query_id, data_type: string, description: "{{ doc('rankmart_query_id') }}"}
+      - {name: doc_id, data_type: string, description: "{{ doc('rankmart_doc_id') }}"}
+      - {name: input_price, data_type: double, description: Dollars per million input tokens at the time of the call.}
+      - {name: output_price, data_type: double, description: Dollars per million output tokens at the time of the call.}
+      - {name: most_tokens, data_type: bigint, description: What the call counts for in a budget if it reports no tokens.}
+      - {name: most_cost_usd, data_type: double, description: The cost of that many tokens.}
+      - {name: reply, data_type: string, description: What the function returned.}
+      - {name: raised, data_type: string, description: The error that the function raised.}
+      - {name: status, data_type: string, description: "ok, out_of_range, unreadable or error."}
+      - {name: grade, data_type: integer, description: "The grade as given, which may lie outside 0-3."}
+      - {name: reason, data_type: string, description: The judge's reason.}
+      - {name: error, data_type: string, description: Why the reply is no answer.}
+      - {name: model_version, data_type: string, description: The model that the reply names.}
+      - {name: input_tokens, data_type: bigint, description: NULL if the reply does not report it.}
+      - {name: output_tokens, data_type: bigint, description: NULL if the reply does not report it.}
+      - {name: cost_usd, data_type: double, description: NULL if the price or the tokens are unknown.}
+
+  - name: int_rankmart__sql_spending
+    description: >
+      One row, with what this evaluation's SQL judges have used of each budget. The judges in Python get the rest.
+    config:
+      meta: {key: [judgments]}
+
+  - name: int_rankmart__sql_votes
+    description: >
+      One row per SQL judge and pair, with its grade or the reason why it has none.
+    config:
+      meta: {key: [judge_name, query_id, doc_id]}

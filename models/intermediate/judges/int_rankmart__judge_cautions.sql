@@ -46,6 +46,8 @@ versions as (
     from (
         select judge_name, model_version from {{ rankmart.python_output('int_rankmart__live_answers') }}
         union all
+        select judge_name, model_version from {{ ref('int_rankmart__sql_votes') }}
+        union all
         select judge_name, other_model_version from {{ rankmart.python_output('int_rankmart__live_answers') }}
     ) as reported
     group by judge_name
@@ -107,7 +109,7 @@ scales as (
 
 select {{ caution('mock_judge') }} from (select count(*) as n_answers from answers where judge_kind = 'mock' and status = 'ok') as mock
 where n_answers > 0
-{%- for status in ['failed', 'out_of_range', 'no_text', 'over_budget', 'no_budget', 'not_named', 'stopped', 'pending'] %}
+{%- for status in ['failed', 'out_of_range', 'no_text', 'over_budget', 'no_budget', 'not_named', 'stopped', 'pending', 'given_up', 'sampled'] %}
 union all
 select {{ caution('votes_' ~ status) }} from missing_answers
 where status = '{{ status }}'

@@ -10,4 +10,5 @@ def model(dbt, session):
     pairs = dbt.ref("int_rankmart__pairs_to_judge").pl()
     matchups = dbt.ref("int_rankmart__matchups").pl()
     listed_docs = dbt.ref("int_rankmart__listed_docs").pl()
-    return live_answers(settings, pairs, matchups, listed_docs, session, stopping)
+    spent = dbt.ref("int_rankmart__sql_spending").pl().row(0, named=True)
+    return live_answers(settings, pairs, matchups, listed_docs, session, stopping, spent)

@@ -5,6 +5,11 @@
     'select distinct judge_name from ' ~ recorded ~ " where judge_name = 'clicks'",
     'A recorded judge has the name of the search log', 'Rename it.'
 ) if rankmart.has_search_log() %}
+{%- do rankmart.refuse_rows(
+    'select distinct judge_name from ' ~ rankmart.python_output('int_rankmart__live_answers') ~ " where purpose = 'pointwise'"
+    ~ ' and judge_name in (select judge_name from ' ~ ref('int_rankmart__sql_votes') ~ ')',
+    'Two judges have the same name', 'Add name=NAME to one of them.'
+) if rankmart.sql_judges() and rankmart.python_judges(settings) %}
 
 with pairs as (
     select * from {{ ref('int_rankmart__pairs_to_judge') }}
@@ -17,7 +22,7 @@ live as (
 ),
 
 live_judges as (
-    {{ rankmart.live_judges(settings.judge, 'live') }}
+    {{ rankmart.live_judges(rankmart.python_judges(settings), 'live') }}
 ),
 
 votes as (
@@ -46,14 +51,28 @@ votes as (
 
     select
         judge_name,
+        'live' as judge_kind,
+        query_id,
+        doc_id,
+        grade,
+        status,
+        reason,
+        {{ rankmart.as_double('null') }} as score,
+        cost_usd
+    from {{ ref('int_rankmart__sql_votes') }}
+
+    union all
+
+    select
+        judge_name,
         'recorded' as judge_kind,
         query_id,
         doc_id,
         grade,
         case when grade is null then 'failed' else 'ok' end as status,
-        {{ rankmart.as_text('null') }} as reason,
+        reason,
         {{ rankmart.as_double('null') }} as score,
-        {{ rankmart.as_double('null') }} as cost_usd
+        cost_usd
     from {{ ref('stg_rankmart__recorded_votes') }}
     {%- if rankmart.feature_is_on('clicks') %}
 

@@ -28,7 +28,7 @@ models:
         description: "{{ doc('rankmart_judge_name') }}"
       - name: endpoint
         data_type: string
-        description: "The server's address."
+        description: "The server's address, or the kind of a SQL judge."
       - name: model
         data_type: string
         description: The model that was asked for.
@@ -56,6 +56,9 @@ models:
       - name: cached_tokens
         data_type: bigint
         description: The part of the input that the server had cached.
+      - name: cache_write_tokens
+        data_type: bigint
+        description: The part of the input that the server wrote to its cache.
       - name: output_tokens
         data_type: bigint
         description: NULL when the server did not say.

@@ -142,7 +142,7 @@ models:
         description: From 0 to 3, by majority when the judge voted repeatedly. NULL unless the status is ok.
       - name: status
         data_type: string
-        description: ok, failed, out_of_range, no_text, over_budget, no_budget, stopped or pending.
+        description: ok, failed, out_of_range, no_text, over_budget, no_budget, not_named, stopped, given_up, sampled or pending.
       - name: n_votes
         data_type: bigint
         description: The usable votes behind the grade.

@@ -27,7 +27,7 @@ attempts as (
         min(status) as status,
         min(reason) as reason,
         max(score) as score,
-        max(cost_usd) as cost_usd
+        {{ rankmart.exact_sum('cost_usd') }} as cost_usd
     from votes
     group by judge_name, judge_kind, query_id, doc_id
 ),

@@ -49,6 +49,9 @@ def evaluate(env: Mapping[str, str]) -> None:
     if (own := _own_journal(target, flags)).is_file():
         merge_journals([own], ledger)
     arguments += ["--ledger", str(ledger)]
+    is_cache_only = not _can_save_cache(env) and env["PAY_WITHOUT_CACHE"] != "true"
+    if is_cache_only:
+        arguments += ["--max-judgments", "0"]
     if env["COMPARE_WITH_BASE"] == "true":
         if flags["reference"]:
             raise SettingsError("Give either --reference or compare-with-base, not both.")
@@ -58,6 +61,11 @@ def evaluate(env: Mapping[str, str]) -> None:
         arguments += ["--reference", str(reference) if reference.is_file() else env["BASE_COMMIT"]]
 
     code = _rankmart(command, *arguments)
+    if is_cache_only and code == INCOMPLETE:
+        warn(
+            "No judge was called. GitHub lets no run of this event save the cache, so each would"
+            " pay for the same judgments. To call judges anyway, set pay-without-cache: true."
+        )
     with target.connect(read_only=True) as connection:
         verdicts = Results(connection).verdicts()
         add_summary(markdown_report(connection, _MAX_SUMMARY_CHARS))
@@ -76,6 +84,13 @@ def evaluate(env: Mapping[str, str]) -> None:
         set_output("exported", "true")
     set_output("verdict", overall(verdicts) if verdicts else "none")
     set_output("exit-code", code)
+
+
+def _can_save_cache(env: Mapping[str, str]) -> bool:
+    """GitHub makes the cache read-only for events that someone without write access can start."""
+    if env["EVENT"] == "workflow_run":
+        return env["HEAD_REPOSITORY"] == env["REPOSITORY"]
+    return env["EVENT"] not in ("issue_comment", "pull_request_target")
 
 
 def _split(text: str) -> list[str]:

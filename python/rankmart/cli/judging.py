@@ -49,12 +49,17 @@ def estimate(form: str, **arguments: Any) -> None:
         ]
         header = ["judge", *(column.replace("_", " ") for column in counts), "cost", "price"]
         print_table(header, rows, left=(0, len(header) - 1))
+        if total["input_tokens"] is None:
+            say(
+                "\nSome tokens are unknown. A judge of your own reports none, and an image can take"
+                " from 85 to over 25,000: add image_tokens=N to that judge."
+            )
         if coverage is not None:
             within = " within the budget" * bool(passed_limits)
             say(f"\nWith the gold, that labels {percent(coverage)} of the top results{within}.")
     if passed_limits:
         limits = " and ".join(map(flag_name, passed_limits))
-        say(f"Over budget: {limits} would stop the judging early.", err=True)
+        say(f"Over budget: raise or set {limits}, or the judging will stop early.", err=True)
         raise click.exceptions.Exit(FAILED)
 
 

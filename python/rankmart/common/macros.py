@@ -38,7 +38,7 @@ _CONSTANT_MACROS = {
     ),
     *("parse_metrics", "metric_registry", "pool_depth", "history_depth", "population_columns"),
     *("type_name", "literal", "column_names", "input_relation", "has_search_log", "catalogue"),
-    "as_of",
+    *("as_of", "sql_judges", "judge_prompts"),
 }
 
 
@@ -122,6 +122,9 @@ class _Adapter:
     def dispatch(self, name: str, package: str) -> Any:
         names = (f"{prefix}__{name}" for prefix in self._prefixes)
         return getattr(self._macros, next(filter(_macro_files().__contains__, names)))
+
+    def commit(self) -> None:
+        """Here each statement commits by itself."""
 
     def quote(self, name: str) -> str:
         return self._quote + name + self._quote

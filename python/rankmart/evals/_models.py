@@ -65,7 +65,8 @@ class _Served(ChatModel, Model):
         self.name = options.pop("name", model)
         chosen = checked_options(ChatOptions, options, f"The model {model}")
         super().__init__(model, chosen)
-        self._defaults = chosen.model_dump(exclude={"base_url", "api_key_env"}, exclude_none=True)
+        of_connection = {"base_url", "api_key_env", "headers_env", "service_tier"}
+        self._defaults = chosen.model_dump(exclude=of_connection, exclude_none=True)
 
     def identity(self, request: Request) -> Any:
         # With max_tokens, unlike a judge's: a reply that it cuts short is still a reply.

@@ -23,6 +23,8 @@ class Usage(NamedTuple):
     cached_tokens: int | None = None
     reasoning_tokens: int | None = None
     cache_write_tokens: int | None = None
+    # What the server says that the call cost, in US dollars.
+    billed_usd: float | None = None
 
     @property
     def total(self) -> int:
@@ -43,8 +45,9 @@ class Reply:
     usage: Usage | None = None
     model_version: str | None = None
     # What to do about an error: ask again after a backoff, after a pause for all workers, or at
-    # once with other parameters; or ask this judge nothing more.
-    remedy: Literal["retry", "pause", "adapt", "stop"] | None = None
+    # once with other parameters; or ask this judge nothing more. "try_others" is for a refusal that
+    # may be about this prompt or about the judge, which only other prompts can show.
+    remedy: Literal["retry", "pause", "adapt", "stop", "try_others"] | None = None
     retry_after: float | None = None
     # Whether the server could not be reached at all.
     is_unreachable: bool = False
@@ -64,6 +67,8 @@ class Respondent:
     is_free = False
     # Without it, a budget of cost or tokens is refused.
     reports_usage = True
+    # False if the published prices of its model do not apply, as in another service tier.
+    has_list_price = True
     model: str
     endpoint: str | None = None
     prompt_version: str | None = None
@@ -116,5 +121,12 @@ class Caller(Respondent, ABC):
 
     def cache_key(self, subject: Subject) -> str:
         """Paid judgments are stored under this key, so its recipe must never change."""
-        content = [self.purpose, self.identity(), self.payload(subject)]
+        return self._key_of(self.identity(), subject)
+
+    def full_key(self, subject: Subject) -> str | None:
+        """The key with the parameters that the server ignores, if the judge has any such."""
+        return None
+
+    def _key_of(self, identity: Any, subject: Subject) -> str:
+        content = [self.purpose, identity, self.payload(subject)]
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

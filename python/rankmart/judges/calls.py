@@ -43,6 +43,7 @@ class Call(BaseModel):
     latency_ms: float | None = None
     cost_usd: float | None = None
     price_source: Text = None
+    cache_write_tokens: int | None = None
 
 
 _TYPES: dict[str, pl.DataType | type[pl.DataType]] = {

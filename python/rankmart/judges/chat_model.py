@@ -13,9 +13,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from rankmart.errors import SettingsError
 from rankmart.judges.caller import Reply, Respondent, Usage
 from rankmart.judges.endpoint import Endpoint
-from rankmart.judges.tokens import most_tokens
+from rankmart.judges.prompt import Messages
+from rankmart.judges.tokens import most_tokens, was_cut
 
 _OPTIONAL_NUMBERS = ("max_tokens", "max_completion_tokens", "temperature", "seed")
+# A call in the flex tier may wait this long for its turn.
+_FLEX_SECONDS = 900.0
 
 Options = TypeVar("Options", bound=BaseModel)
 
@@ -25,6 +28,8 @@ class ChatOptions(BaseModel):
 
     base_url: str | None = None
     api_key_env: str | None = None
+    headers_env: str | None = None
+    service_tier: str | None = None
     temperature: float | None = Field(None, ge=0)
     seed: int | None = None
     reasoning_effort: str | None = None
@@ -47,13 +52,15 @@ class ChatModel(Respondent):
     can_drop_format = False
 
     def __init__(self, model: str, options: ChatOptions) -> None:
-        self._server = Endpoint(options.base_url, options.api_key_env)
+        self._server = Endpoint(options.base_url, options.api_key_env, options.headers_env)
+        self._tier = options.service_tier
+        self.has_list_price = self._tier in (None, "auto", "default")
         self._adapting = threading.Lock()
         self.model = model
         self.endpoint = self._server.url
 
     def prepare(self, timeout: float) -> None:
-        self._server.open(timeout)
+        self._server.open(max(timeout, _FLEX_SECONDS) if self._tier == "flex" else timeout)
 
     def close(self) -> None:
         self._server.close()
@@ -68,7 +75,14 @@ class ChatModel(Respondent):
         return {name: value for name, value in body.items() if name not in dropped}
 
     def complete(self, body: Mapping[str, Any]) -> Reply:
-        reply, complaint = self._server.complete(body)
+        tier = {"service_tier": self._tier} if self._tier else {}
+        reply, complaint = self._server.complete({**tier, **body})
+        if reply.usage and was_cut(body["messages"], reply.usage.input_tokens):
+            error = (
+                f"The server read only {reply.usage.input_tokens} tokens of a longer prompt. Raise"
+                " its context length (OLLAMA_CONTEXT_LENGTH in Ollama), or shorten the prompt."
+            )
+            return replace(reply, error=error, is_cut_off=False)
         if complaint and reply.remedy != "stop" and (rejected := self._rejected(body, complaint)):
             with self._adapting:
                 if rejected not in self.adaptations:
@@ -92,12 +106,19 @@ class ChatModel(Respondent):
         )
 
 
-def most_usage(body: Mapping[str, Any]) -> Usage | None:
-    """What a request cannot exceed. There is no bound without a limit, or for an image."""
+def most_usage(body: Mapping[str, Any], image_tokens: int | None = None) -> Usage | None:
+    """What a request cannot exceed. It needs a limit on the reply, and the tokens of any image."""
     limit = body.get("max_tokens") or body.get("max_completion_tokens")
-    if not limit or not all(isinstance(m.get("content"), str) for m in body["messages"]):
+    n_for_images = tokens_of_images(body["messages"], image_tokens)
+    if not limit or n_for_images is None:
         return None
-    return Usage(most_tokens(body["messages"], json.dumps(body.get("response_format", ""))), limit)
+    n_for_text = most_tokens(body["messages"], json.dumps(body.get("response_format", "")))
+    return Usage(n_for_text + n_for_images, limit)
+
+
+def tokens_of_images(messages: Messages, image_tokens: int | None) -> int | None:
+    """None if that is unknown. An image takes from 85 to over 25,000, by the model and its size."""
+    return 0 if all(isinstance(m.get("content"), str) for m in messages) else image_tokens
 
 
 def _setting(body: Mapping[str, Any], name: str) -> str:

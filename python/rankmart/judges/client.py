@@ -18,7 +18,8 @@ from rankmart.judges.tally import Tally
 
 UNBOUNDED = (
     "A call of {} has no upper bound, as it holds more than text or the server accepts no"
-    " max_tokens, so a limit on cost or tokens cannot be kept. Use --max-judgments."
+    " max_tokens, so a limit on cost or tokens cannot be kept. Use --max-judgments, or say"
+    " how many tokens an image can take with image_tokens=N."
 )
 
 
@@ -123,7 +124,7 @@ class Client:
             return
         is_clipped = call.status == "out_of_range" and self._settings["clip_grades"]
         error = None if is_clipped else call.error
-        pacing.note_outcome(error, has_failed_before)
+        pacing.note_outcome(error, has_failed_before, is_refusal=reply.remedy == "try_others")
         self.tally.add_outcome(has_failed=error is not None)
 
     def _last_reply(self, order: Order, pacing: Pacing) -> Reply | None:
@@ -156,7 +157,8 @@ class Client:
 
     def _keep(self, order: Order, reply: Reply, latency_ms: float) -> None:
         respondent, prices = order.respondent, self._meter.prices
-        price = prices.of(respondent)
+        tokens = reply.usage._asdict() if reply.usage else {}
+        tokens.pop("billed_usd", None)
         order.last_call = call = Call(
             call_id=uuid.uuid4().hex,
             cache_key=order.cache_key,
@@ -171,8 +173,8 @@ class Client:
             reply=reply.text,
             latency_ms=round(latency_ms, 1),
             cost_usd=prices.cost(respondent, reply.usage),
-            price_source=price.source if price else None,
-            **(reply.usage._asdict() if reply.usage else {}),
+            price_source=prices.source(respondent, reply.usage),
+            **tokens,
             **order.describe(reply),
         )
         self.bought.append(call)

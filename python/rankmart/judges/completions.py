@@ -10,7 +10,15 @@ from typing import Any
 from rankmart.common.remote import retry_after
 from rankmart.judges.caller import NOTHING_USED, Reply, Usage
 
-_OUT_OF_CREDIT = ("insufficient_quota", "billing_hard_limit", "credit balance is too low")
+_OUT_OF_CREDIT = (
+    "insufficient_quota",
+    "billing_hard_limit",
+    "credit balance is too low",
+    "specified api usage limits",
+    "key limit exceeded",
+    "budget limit exceeded",
+    "budget_exceeded",
+)
 _UNKNOWN_MODEL = ("model_not_found", "invalid model", "not a valid model", "unknown model")
 _BAD_KEY = (
     "invalid_api_key",
@@ -36,13 +44,11 @@ def read_completion(text: str) -> Reply:
     usage = _usage(body.get("usage"))
     choices = body.get("choices")
     if not (isinstance(choices, list) and choices and isinstance(choices[0], dict)):
-        if error := body.get("error"):
-            code = str(error.get("code")) if isinstance(error, dict) else ""
-            failure = read_failure(int(code) if code.isdecimal() else 200, text, {})
-            # Unless it was turned away, a call that got as far as HTTP 200 may be billed.
-            is_turned_away = failure.remedy in ("stop", "pause") and usage is None
-            return failure if is_turned_away else replace(failure, usage=usage)
+        if body.get("error"):
+            return _late_failure(body["error"], usage)
         return Reply(error="The server's answer has no choices.", usage=usage)
+    if choices[0].get("error"):
+        return _late_failure(choices[0]["error"], usage)
 
     message = _part(choices[0], "message")
     content = message.get("content")
@@ -63,6 +69,14 @@ def read_completion(text: str) -> Reply:
     )
 
 
+def _late_failure(error: Any, usage: Usage | None) -> Reply:
+    """An error that came with HTTP 200. Unless the call was turned away, it may be billed."""
+    code = str(error.get("code")) if isinstance(error, dict) else ""
+    failure = read_failure(int(code) if code.isdecimal() else 200, json.dumps({"error": error}), {})
+    is_turned_away = failure.remedy in ("stop", "pause") and usage is None
+    return failure if is_turned_away else replace(failure, usage=usage)
+
+
 def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
     said = complaint_in(text)
     reported = _part(_json_object(text) or {}, "error")
@@ -76,18 +90,31 @@ def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
     def stop(advice: str) -> Reply:
         return Reply(error=f"{advice} ({error})", usage=NOTHING_USED, remedy="stop")
 
-    if status == 402 or any(sign in said for sign in _OUT_OF_CREDIT):
-        return stop("The account is out of credit or quota. Add some, then run again.")
-    # Some gateways answer 403 for one flagged prompt, which is no fault of the key.
-    is_forbidden = status == 403 and "moderation" not in said and "flagged" not in said
-    if status == 401 or is_forbidden or any(sign in said for sign in _BAD_KEY):
+    def try_others(advice: str) -> Reply:
+        message = f"The server refused this call. If it refuses every call, {advice} ({error})"
+        return Reply(error=message, usage=NOTHING_USED, remedy="try_others")
+
+    # OpenRouter's 402 also says that the calls in flight have reserved all of the credit for now.
+    is_busy = _part(reported, "metadata").get("limit_source") == "openrouter_in_flight_budget"
+    if not is_busy and (status == 402 or any(sign in said for sign in _OUT_OF_CREDIT)):
+        return stop(
+            "The account is out of credit, or has reached its limit. Raise it and run again."
+        )
+    if status == 401 or any(sign in said for sign in _BAD_KEY):
         return stop(
             "The server refused the key. Check it, and name its variable with api_key_env=."
         )
-    if status in (404, 405) or any(sign in said for sign in _UNKNOWN_MODEL):
+    if status == 405 or any(sign in said for sign in _UNKNOWN_MODEL):
         return stop("The server does not know this model or path. Check the model and base_url.")
+    if "image urls are not currently supported" in said:
+        return stop("This server fetches no images. Put data: addresses in the field of image=.")
+    # A guardrail answers 403 for one prompt, and a dead address of an image gives 404.
+    if status == 403:
+        return try_others("check the key, and name its variable with api_key_env=.")
+    if status == 404:
+        return try_others("check the model and base_url.")
     # No wait makes room for one prompt that is larger than the whole allowance.
-    if status == 429 and "request too large" not in said:
+    if is_busy or (status == 429 and "request too large" not in said):
         error = f"The rate limit did not lift. Run again, or raise --rate-limit-wait. ({error})"
         return Reply(error=error, usage=NOTHING_USED, remedy="pause", retry_after=wait)
     if status >= 500 or status in (408, 409):
@@ -129,7 +156,17 @@ def _usage(given: Any) -> Usage | None:
         count(given.get("prompt_tokens_details"), "cached_tokens"),
         count(given.get("completion_tokens_details"), "reasoning_tokens"),
         count(given.get("prompt_tokens_details"), "cache_write_tokens"),
+        _billed(given),
     )
+
+
+def _billed(usage: Mapping[str, Any]) -> float | None:
+    """With a provider's own key, OpenRouter's `cost` is only its fee."""
+    parts: list[Any] = [usage.get("cost")]
+    if usage.get("is_byok"):
+        parts.append(_part(usage, "cost_details").get("upstream_inference_cost"))
+    is_known = all(type(part) in (int, float) and 0 <= part < 1e6 for part in parts)
+    return float(sum(parts)) if is_known else None
 
 
 def _json_object(text: str) -> dict[str, Any] | None:

@@ -23,7 +23,15 @@ class CrossEncoderJudge(Judge):
             raise ImportError(f"it needs the extra cross-encoder. Run: {command}")
         from sentence_transformers import CrossEncoder
         from torch.nn import Identity
+        from transformers import AutoConfig
 
+        # The library would give any other model a new scoring layer, with random weights.
+        kinds = AutoConfig.from_pretrained(self._name).architectures or []
+        if not any(kind.endswith(("ForSequenceClassification", "ForCausalLM")) for kind in kinds):
+            raise ValueError(
+                f"{self._name} is not a reranker, so its scores would be random. An embedding model"
+                " will not do. Name a model such as cross-encoder/ms-marco-MiniLM-L6-v2."
+            )
         self._model = CrossEncoder(self._name, activation_fn=Identity())
         if self._model.num_labels != 1:
             raise ValueError("it gives several scores for a pair, and a reranker gives one")

@@ -22,7 +22,9 @@ _TELEMETRY = "Lang Package-Version OS Arch Runtime Runtime-Version Async Retry-C
 
 
 class Endpoint:
-    def __init__(self, base_url: str | None, key_variable: str | None) -> None:
+    def __init__(
+        self, base_url: str | None, key_variable: str | None, headers_variable: str | None
+    ) -> None:
         default_url = os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
         given_url = base_url or default_url
         # Without the query and any password, since it is stored.
@@ -36,6 +38,8 @@ class Endpoint:
             self._key_variable = "OPENAI_API_KEY"
         self._needs_key = key_variable is not None or self.url == _OPENAI_URL
         self._key = ""
+        self._headers_variable = headers_variable
+        self._own_headers: dict[str, str] = {}
         self._clients: dict[int, Any] = {}
 
     def open(self, timeout: float) -> None:
@@ -47,6 +51,7 @@ class Endpoint:
             )
         if not (self._key.isascii() and self._key.isprintable()):
             raise SettingsError(f"The key in {self._key_variable} holds a stray character.")
+        self._own_headers = _headers_in(self._headers_variable) if self._headers_variable else {}
         import httpx2
         import openai  # noqa: F401 (slow, and no part of the first call's latency)
 
@@ -91,7 +96,7 @@ class Endpoint:
             self._clients[thread] = openai.OpenAI(
                 api_key=self._key or "none",
                 base_url=self.url,
-                default_headers=self._headers(),
+                default_headers=self._headers() | self._own_headers,
                 timeout=self._timeout,
                 # Retries must pass the budget and reach the ledger, so they are ours.
                 max_retries=0,
@@ -115,9 +120,23 @@ class Endpoint:
         return {**dict.fromkeys(unwanted, openai.omit), **authorization}
 
     def _redacted(self, text: str) -> str:
-        if len(self._key) >= _SHORTEST_SECRET:
-            text = without_secrets(text, [self._key], "[key]")
+        # A server may quote the token of "Bearer TOKEN" without the first word.
+        values = [self._key, *(value.split()[-1] for value in self._own_headers.values())]
+        if secrets := [value for value in values if len(value) >= _SHORTEST_SECRET]:
+            text = without_secrets(text, secrets, "[key]")
         return _KEY_LIKE.sub("[key]", text)
+
+
+def _headers_in(variable: str) -> dict[str, str]:
+    """Reads lines such as `Name: value` from an environment variable. No message shows them."""
+    lines = [line for line in os.environ.get(variable, "").splitlines() if line.strip()]
+    found = [re.fullmatch(r"\s*([-A-Za-z0-9_]+)\s*:\s*([!-~][ -~]*?)\s*", line) for line in lines]
+    if not found or None in found:
+        raise SettingsError(
+            f"The environment variable that headers_env names ({_variable_name(variable)}) must"
+            " hold one header on each line, written as Name: value."
+        )
+    return {header[1].title(): header[2] for header in found if header}
 
 
 def _public(url: str) -> str:

@@ -34,11 +34,23 @@ class Estimates(NamedTuple):
     reached: set[tuple[str, str]]
 
 
-def estimate_calls(plan: Plan, questions: Sequence[Question], ledger: Ledger) -> Estimates:
+class SqlEstimate(NamedTuple):
+    """What the SQL judges would do. They are asked first."""
+
+    judges: Sequence[JudgeEstimate] = ()
+    over_budget: Sequence[str] = ()
+    # One pair for each vote that they would have given, within the budget.
+    reached: Sequence[tuple[str, str]] = ()
+    spent: Charge = Charge()
+
+
+def estimate_calls(
+    plan: Plan, questions: Sequence[Question], ledger: Ledger, in_sql: SqlEstimate
+) -> Estimates:
     outputs = {caller: _usual_output(caller, ledger) for caller in plan.callers}
     unanswered = unanswered_questions(questions, ledger, plan.settings["clip_grades"])
     usages: dict[Caller, list[Usage | None]] = {caller: [] for caller in plan.callers}
-    spent, passed = Charge(), set[str]()
+    spent, passed = in_sql.spent, set(in_sql.over_budget)
     unreached: set[str | None] = {None}
     for question in unanswered:
         caller, subject = question.caller, question.subject
@@ -57,8 +69,11 @@ def estimate_calls(plan: Plan, questions: Sequence[Question], ledger: Ledger) ->
         for q in questions
         if q.caller in plan.panel and q.cache_key not in unreached
     )
-    quorum = min(plan.settings["min_votes"] or len(plan.panel) // 2 + 1, len(plan.panel))
-    return Estimates(rows, sorted(passed), {pair for pair, n in votes.items() if n >= quorum})
+    votes.update(in_sql.reached)
+    panel_size = len(plan.settings["judge"])
+    quorum = min(plan.settings["min_votes"] or panel_size // 2 + 1, panel_size)
+    reached = {pair for pair, n in votes.items() if n >= quorum}
+    return Estimates([*in_sql.judges, *rows], sorted(passed), reached)
 
 
 def _row(

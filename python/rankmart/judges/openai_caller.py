@@ -2,20 +2,26 @@
 
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import Field
 
 from rankmart.judges.answers import Answer, Purpose, read_answer, read_formed_answer
 from rankmart.judges.caller import Caller, Example, Reply, Subject, Usage
-from rankmart.judges.chat_model import ChatModel, ChatOptions, checked_options, most_usage
+from rankmart.judges.chat_model import (
+    ChatModel,
+    ChatOptions,
+    checked_options,
+    most_usage,
+    tokens_of_images,
+)
 from rankmart.judges.prompt import Prompt, field_key
 from rankmart.judges.shape import Shape
-from rankmart.judges.tokens import likely_tokens
+from rankmart.judges.tokens import LIKELY_OUTPUT_TOKENS, likely_tokens
 
 _MAX_TOKENS = 400
 # A server that insists on max_completion_tokens has models whose thinking counts against it.
 _MAX_TOKENS_WITH_REASONING = 4000
-_LIKELY_OUTPUT_TOKENS = 45
 _MAX_CHARS = {"pointwise": 4000, "pairwise": 600}
 _ANSWER_SCHEMAS: dict[Purpose, dict[str, Any]] = {
     "pointwise": {"grade": {"type": "integer", "enum": [0, 1, 2, 3]}},
@@ -27,13 +33,18 @@ class _Options(Shape, ChatOptions):
     prompt: str | None = None
     temperature: float = Field(0.0, ge=0)
     max_chars: int | None = Field(None, ge=1)
+    image_tokens: int | None = Field(None, ge=1)
 
 
 class OpenAICaller(ChatModel, Caller):
     can_drop_format = True
 
-    def __init__(self, model: str, options: Mapping[str, str], purpose: Purpose) -> None:
-        self._options = chosen = checked_options(_Options, options, f"The judge {model}")
+    def __init__(
+        self, model: str, options: Mapping[str, str], purpose: Purpose, guidelines: str | None
+    ) -> None:
+        chosen = checked_options(_Options, options, f"The judge {model}")
+        chosen.guidelines = chosen.guidelines or guidelines
+        self._options = chosen
         super().__init__(model, chosen)
         self._prompt = Prompt(
             chosen.prompt, purpose, chosen.max_chars or _MAX_CHARS[purpose], chosen
@@ -41,6 +52,11 @@ class OpenAICaller(ChatModel, Caller):
         self._parameters = chosen.model_dump(
             include={"temperature", "seed", "reasoning_effort"}, exclude_none=True
         )
+        self._ignored: set[str] = set()
+        if urlsplit(self.endpoint or "").hostname == "api.anthropic.com":
+            # Above a temperature of 0, another seed still stands for another sample.
+            ignored = {"reasoning_effort"} if chosen.temperature else {"reasoning_effort", "seed"}
+            self._ignored = ignored & self._parameters.keys()
         self.prompt_version = self._prompt.version
         self.named_fields = set(map(field_key, self._prompt.named_fields()))
 
@@ -49,9 +65,13 @@ class OpenAICaller(ChatModel, Caller):
         return {
             "endpoint": self.endpoint,
             "model": self.model,
-            "parameters": self._parameters,
+            "parameters": {k: v for k, v in self._parameters.items() if k not in self._ignored},
             "prompt": self.prompt_version,
         }
+
+    def full_key(self, subject: Subject) -> str | None:
+        identity = self.identity() | {"parameters": self._parameters}
+        return self._key_of(identity, subject) if self._ignored else None
 
     def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
         self._prompt.meet(field_names, examples)
@@ -65,13 +85,15 @@ class OpenAICaller(ChatModel, Caller):
         return self._prompt.messages(subject)
 
     def worst_usage(self, subject: Subject) -> Usage | None:
-        return most_usage(self._body(subject))
+        return most_usage(self._body(subject), self._options.image_tokens)
 
-    def likely_usage(self, subject: Subject, usual_output: int | None) -> Usage:
-        output = usual_output or _LIKELY_OUTPUT_TOKENS
-        return Usage(
-            likely_tokens(self.payload(subject)), min(output, self._options.max_tokens or output)
-        )
+    def likely_usage(self, subject: Subject, usual_output: int | None) -> Usage | None:
+        messages, output = self.payload(subject), usual_output or LIKELY_OUTPUT_TOKENS
+        n_for_images = tokens_of_images(messages, self._options.image_tokens)
+        if n_for_images is None:
+            return None
+        n_input = likely_tokens(messages) + n_for_images
+        return Usage(n_input, min(output, self._options.max_tokens or output))
 
     def send(self, subject: Subject) -> Reply:
         return self.complete(self._body(subject))

@@ -11,6 +11,8 @@ from rankmart.judges.caller import Reply
 
 # A judge that only fails is spending for nothing.
 _FAILURES_IN_A_ROW = 50
+# So many refusals before any answer mean that the key or the address is wrong, not the prompts.
+_REFUSALS_AT_THE_START = 3
 _POLL_SECONDS = 0.05
 
 
@@ -27,6 +29,8 @@ class Pacing:
         self._throttled_since = 0.0
         self._n_pauses_in_a_row = 0
         self._n_failures_in_a_row = 0
+        self._n_refusals = 0
+        self._has_answered = False
         self._n_in_flight = 0
         # A rate limit halves it, and it grows again with each other reply.
         self._most_in_flight = math.inf
@@ -92,14 +96,18 @@ class Pacing:
         wait = reply.retry_after or backoff_seconds(n_retries)
         self._sleep_until(time.monotonic() + min(wait, self._max_wait))
 
-    def note_outcome(self, error: str | None, has_failed_before: bool) -> None:
+    def note_outcome(self, error: str | None, has_failed_before: bool, is_refusal: bool) -> None:
         with self._changed:
             if error is None:
                 self._n_failures_in_a_row = 0
+                self._has_answered = True
             # A pair that always fails says nothing of the judge, and must not block the rest.
             elif not has_failed_before:
                 self._n_failures_in_a_row += 1
-                if self._n_failures_in_a_row >= _FAILURES_IN_A_ROW:
+                self._n_refusals += is_refusal
+                if self._n_refusals >= _REFUSALS_AT_THE_START and not self._has_answered:
+                    self.stop(error)
+                elif self._n_failures_in_a_row >= _FAILURES_IN_A_ROW:
                     self.stop(f"{_FAILURES_IN_A_ROW} calls in a row failed. The last: {error}")
 
     def _sleep_until(self, moment: float) -> None:

@@ -43,7 +43,7 @@ class Question:
 class Plan(Meter):
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self.settings = settings
-        self.panel = make_panel(settings["judge"], "pointwise")
+        self.panel = make_panel(settings["judge"], "pointwise", settings["guidelines"])
         self.pairwise_panel = make_panel(settings["pairwise_judge"], "pairwise")
         self.callers = self.panel + self.pairwise_panel
         super().__init__(settings)
@@ -53,27 +53,28 @@ class Plan(Meter):
     def questions(
         self, pairs: pl.DataFrame, matchups: pl.DataFrame, listed_docs: pl.DataFrame, ledger: Ledger
     ) -> list[Question]:
-        """Judges see only the fields that were named. An answer that was paid for on all the
-        fields of a document is used as it is."""
+        """Judges see only the fields that were named. An answer that an earlier release stored
+        under another key is used as it is: one on all the fields of a document, or one with a
+        parameter that the server ignores."""
         shown_pairs, shown_docs = (
             self._with_named_fields(pairs),
             self._with_named_fields(listed_docs),
         )
-        if shown_pairs.equals(pairs) and shown_docs.equals(listed_docs):
-            return self._questions(pairs, matchups, listed_docs)
-
-        def is_answered(key: str | None) -> bool:
-            return bool(key and ledger.answer(key, self.settings["clip_grades"]))
-
         # In this order, so that the judges are left with the examples that they may be sent.
-        on_all_fields = self._questions(pairs, matchups, listed_docs)
-        questions = self._questions(shown_pairs, matchups, shown_docs)
-        return [
-            replace(question, cache_key=whole.cache_key)
-            if is_answered(whole.cache_key) and not is_answered(question.cache_key)
-            else question
-            for question, whole in zip(questions, on_all_fields, strict=True)
+        questions = self._questions(pairs, matchups, listed_docs)
+        earlier_keys = [
+            (q.subject and q.caller.full_key(q.subject)) or q.cache_key for q in questions
         ]
+        if not (shown_pairs.equals(pairs) and shown_docs.equals(listed_docs)):
+            questions = self._questions(shown_pairs, matchups, shown_docs)
+
+        def with_answered_key(question: Question, earlier: str | None) -> Question:
+            for key in filter(None, [question.cache_key, earlier]):
+                if ledger.answer(key, self.settings["clip_grades"]):
+                    return replace(question, cache_key=key)
+            return question
+
+        return list(map(with_answered_key, questions, earlier_keys))
 
     def _with_named_fields(self, documents: pl.DataFrame) -> pl.DataFrame:
         if self.settings["doc_column"]:

@@ -39,8 +39,18 @@ class Prices:
     def cost(self, caller: Respondent, usage: Usage | None) -> float | None:
         if usage == NOTHING_USED:
             return 0.0
-        price = self.of(caller)
+        price = self._for_call(caller, usage)
         return price.cost_of(usage) if price and usage else None
+
+    def source(self, caller: Respondent, usage: Usage | None) -> str | None:
+        price = self._for_call(caller, usage)
+        return price.source if price else None
+
+    def _for_call(self, caller: Respondent, usage: Usage | None) -> Price | None:
+        """A gateway's price varies with the provider behind it, so its own figure wins."""
+        if usage and usage.billed_usd is not None and caller.model not in self._own:
+            return Price("the server", lambda usage: usage.billed_usd or 0.0)
+        return self.of(caller)
 
 
 def _own_price(model: str, given: Any, source: str) -> Price:
@@ -72,7 +82,7 @@ def _flat_cost(rates: Sequence[float], usage: Usage) -> float:
 
 
 def _bundled_price(caller: Respondent) -> Price | None:
-    if caller.endpoint is None:
+    if caller.endpoint is None or not caller.has_list_price:
         return None
     import genai_prices
     from genai_prices.data_snapshot import get_snapshot

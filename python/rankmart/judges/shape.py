@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
@@ -16,6 +16,7 @@ class Shape(BaseModel):
 
     fields: list[str] = []
     image: str | None = None
+    detail: Literal["low", "high", "auto"] | None = None
     # The file's text.
     guidelines: str | None = None
     examples: int = Field(0, ge=0, le=40)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from rankmart.common.project import macro_constant
 from rankmart.errors import SettingsError
 from rankmart.judges.answers import Purpose
 from rankmart.judges.caller import Caller
@@ -18,10 +19,18 @@ from rankmart.judges.python_caller import PythonCaller
 
 ENTRY_POINT_GROUP = "rankmart.judges"
 _BUNDLED = {"mock": MockJudge, "cross-encoder": CrossEncoderJudge}
+_SQL_PROVIDERS = macro_constant("judges/sql_specs.sql", "sql_providers")
 
 
-def make_panel(specs: Sequence[str], purpose: Purpose) -> list[Caller]:
-    panel = [make_caller(spec, purpose) for spec in specs]
+def python_specs(specs: Sequence[str]) -> list[str]:
+    """Leaves out the judges that the warehouse calls through a SQL function."""
+    return [spec for spec in specs if split_spec(spec)[0].strip() not in _SQL_PROVIDERS]
+
+
+def make_panel(
+    specs: Sequence[str], purpose: Purpose, guidelines: str | None = None
+) -> list[Caller]:
+    panel = [make_caller(spec, purpose, guidelines) for spec in python_specs(specs)]
     for place, caller in enumerate(panel):
         for other in panel[:place]:
             if other.identity() == caller.identity():
@@ -37,7 +46,7 @@ def make_panel(specs: Sequence[str], purpose: Purpose) -> list[Caller]:
     return panel
 
 
-def make_caller(spec: str, purpose: Purpose) -> Caller:
+def make_caller(spec: str, purpose: Purpose, guidelines: str | None = None) -> Caller:
     provider, entries = split_spec(spec)
     caller: Caller
     if provider == "openai":
@@ -47,7 +56,7 @@ def make_caller(spec: str, purpose: Purpose) -> Caller:
             raise SettingsError(f"The judge {spec} names no model. Write openai=MODEL.")
         options = spec_options(spec, entries[1:])
         name = options.pop("name", entries[0])
-        caller = OpenAICaller(entries[0], options, purpose)
+        caller = OpenAICaller(entries[0], options, purpose, guidelines)
     else:
         if provider == "cross-encoder" and entries and "=" not in entries[0]:
             entries[0] = f"model={entries[0]}"
@@ -105,7 +114,10 @@ def _find_class(provider: str) -> object:
         return _BUNDLED[provider]
     installed = entry_points(group=ENTRY_POINT_GROUP)
     if ":" not in provider and provider not in installed.names:
-        known = ", ".join(["openai=MODEL", *_BUNDLED, "module:Class", *sorted(installed.names)])
+        in_sql = (each["form"] for each in _SQL_PROVIDERS.values())
+        known = ", ".join(
+            ["openai=MODEL", *in_sql, *_BUNDLED, "module:Class", *sorted(installed.names)]
+        )
         raise SettingsError(f"There is no judge called {provider}. Use one of: {known}.")
     try:
         if ":" not in provider:

@@ -14,6 +14,7 @@ from rankmart.judges.client import HeldBack
 from rankmart.judges.dispatch import Dispatcher
 from rankmart.judges.ledger import Ledger, open_ledger
 from rankmart.judges.plan import Plan, Question
+from rankmart.judges.specs import python_specs
 from rankmart.warehouse.python_models import connection_in_model
 
 _COLUMNS = (
@@ -33,10 +34,15 @@ def live_answers(
     listed_docs: pl.DataFrame,
     session: Any,
     stopping: threading.Event,
+    spent: Mapping[str, float] = {},
 ) -> pl.DataFrame:
+    """`spent` has what the SQL judges have already used of each budget in this build."""
     chosen, request = (json.loads(settings[column][0]) for column in ("settings", "request"))
-    if not (chosen["judge"] or chosen["pairwise_judge"]):
+    if not (python_specs(chosen["judge"]) or chosen["pairwise_judge"]):
         return _ANSWERS.to_frame()
+    for name, used in spent.items():
+        if (limit := chosen[f"max_{name}"]) is not None:
+            chosen[f"max_{name}"] = max(limit - used, 0)
 
     wake_on_interrupt()
     with connection_in_model(session, request) as connection:

@@ -14,11 +14,13 @@ from rankmart.inputs import digest, read
 from rankmart.judges.estimate import JudgeEstimate, estimate_calls
 from rankmart.judges.ledger import open_ledger
 from rankmart.judges.plan import Plan
+from rankmart.judges.sql_estimate import estimate_sql_calls
 from rankmart.operations.job import Job
 from rankmart.operations.loading import all_sources, input_name, stated_grade_map
 from rankmart.operations.trial_build import Named
 from rankmart.operations.validation import Finding, findings
 from rankmart.warehouse.connection import Connection
+from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.results import scored_queries
 
 
@@ -81,23 +83,25 @@ def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[st
     """Each judge's use, the limits that it would pass, and the coverage that the budget buys."""
     job = Job(arguments)
     inputs = ("pairs_to_judge", "matchups", "listed_docs")
-    with job.draft(
-        "+rankmart__settings", "+rankmart__lists", *(f"+int_rankmart__{name}" for name in inputs)
-    ) as connection:
+    private = (f"+int_rankmart__{name}" for name in (*inputs, "sql_prompts"))
+    with job.draft("+rankmart__settings", "+rankmart__lists", *private) as connection:
         found = connection.rows(f"select settings from {connection.ref('rankmart__settings')}")
         settings = json.loads(found.values[0][0])
         plan = Plan(settings)
-        if not plan.callers:
+        if not (settings["judge"] or settings["pairwise_judge"]):
             raise SettingsError("There is no judge to estimate. Add --judge or --pairwise-judge.")
         pairs, matchups, docs = (
             connection.frame(f"select * from {connection.ref(f'int_rankmart__{name}')}")
             for name in inputs
         )
+        macros = macros_on(connection, job.target.variables, job.request)
+        in_sql = estimate_sql_calls(connection, macros, plan.limits)
         with open_ledger(connection, settings["ledger_schema"], settings["ledger"]) as ledger:
             judges, limits, reached = estimate_calls(
-                plan, plan.questions(pairs, matchups, docs, ledger), ledger
+                plan, plan.questions(pairs, matchups, docs, ledger), ledger, in_sql
             )
-        return judges, limits, _coverage(connection, settings, reached) if plan.panel else None
+        coverage = _coverage(connection, settings, reached) if settings["judge"] else None
+        return judges, limits, coverage
 
 
 def _coverage(

@@ -1,7 +1,7 @@
 """The names of dbt's context that reach a database, as far as our macros use them."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -50,6 +50,10 @@ def macros_on(
         found = connection.rows(sql)
         return SimpleNamespace(column_names=found.columns, rows=found.values)
 
+    def statement(name: str, caller: Callable[[], str]) -> str:
+        connection.execute(caller())
+        return ""
+
     def columns_in_query(sql: str) -> list[str]:
         return connection.column_names(f"select * from ({sql}) as probe where 1 = 0")
 
@@ -65,9 +69,12 @@ def macros_on(
         "graph": {"nodes": {f"model.rankmart.{n}": node(n) for n in MODELS}},
         "load_relation": load_relation,
         "run_query": run_query,
+        "statement": statement,
         "get_columns_in_query": columns_in_query,
         "this": SimpleNamespace(database=connection.database),
-        "target": SimpleNamespace(database=connection.database, schema=connection.schema),
+        "target": SimpleNamespace(
+            database=connection.database, schema=connection.schema, type=connection.adapter_type
+        ),
         "flags": SimpleNamespace(WHICH="run", EMPTY=False),
         "invocation_id": str(uuid.uuid4()),
         "run_started_at": datetime.now(UTC),

@@ -89,7 +89,13 @@ def _build_in_order(
 
 
 def _statements(model: Model, macros: Macros, connection: Connection) -> list[str]:
-    """What builds a model. A Python model is built here and now, and leaves none."""
+    """Returns the statements that build a model. Those that call judges are built here and now."""
+    if model.materialized == "rankmart_sql_ledger":
+        # This table has no draft, since paid replies must outlive a build that fails.
+        if macros.sql_judges():
+            connection.create_schema(macros.sql_ledger().table)
+            macros.call_sql_judges()
+        return []
     if model.is_python:
         code = (PROJECT_DIR / model.path).read_text(encoding="utf-8")
         rows = run_python_model(code, model.path, connection)

@@ -39,7 +39,7 @@
     {% endif %}
     {% set ledger = rankmart.ledger_table(settings) %}
     {#- dbt's list of tables predates this build, in which the judging model may have made it. -#}
-    {% set was_just_used = rankmart.is_building() and rankmart.runs_python() and (settings.judge or settings.pairwise_judge)
+    {% set was_just_used = rankmart.is_building() and rankmart.runs_python() and (rankmart.python_judges(settings) or settings.pairwise_judge)
         and 'model.rankmart.int_rankmart__live_answers' in selected_resources %}
     {{ return(ledger if was_just_used or load_relation(ledger) is not none else none) }}
 {% endmacro %}
