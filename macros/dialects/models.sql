@@ -59,15 +59,16 @@
 
 {#- Postgres can catch the error of one row, which then loses no other reply. -#}
 {% macro postgres__rankmart_calls_statement(judge, values, batch) %}
+    {%- set one_pair = '(select pair.call_id, pair.cache_key, pair.invocation_id) as one_pair' %}
     do $rankmart$
     declare
         pair record;
     begin
         for pair in select * from {{ batch }} loop
             begin
-                {{ rankmart.sql_ledger_insert(dict(values, reply=rankmart.model_call(judge, 'pair.prompt')), '(select pair.*) as one') }};
+                {{ rankmart.sql_ledger_insert(dict(values, reply=rankmart.model_call(judge, 'pair.prompt')), one_pair) }};
             exception when others then
-                {{ rankmart.sql_ledger_insert(dict(values, raised='sqlerrm'), '(select pair.*) as one') }};
+                {{ rankmart.sql_ledger_insert(dict(values, raised='sqlerrm'), one_pair) }};
             end;
         end loop;
     end

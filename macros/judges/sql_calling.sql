@@ -3,25 +3,25 @@
 {% macro call_sql_judges(before_batch=none) %}
     {% set judges = {} %}
     {% for judge in rankmart.sql_judges() %}
-        {% do judges.update({judge.name: dict(judge, n_failures=0, is_stopped=false, is_checked=false)}) %}
+        {% do judges.update({judge.name: dict(judge, n_failures=0, is_stopped=false)}) %}
     {% endfor %}
     {% if not judges %}
         {{ return('') }}
     {% endif %}
     {% do rankmart.open_sql_ledger() %}
+    {% set limits_usage = rankmart.settings().max_tokens is not none or rankmart.settings().max_cost is not none %}
     {% set evaluation_id = rankmart.literal(run_query('select invocation_id from ' ~ ref('rankmart__settings')).rows[0][0]) %}
 
     {% for batch in rankmart.sql_batches(judges, evaluation_id) %}
         {% set judge, waiting = judges[batch.judge_name], batch.pairs %}
         {#- A call mostly uses far less than it must reserve, so a batch that did not fit at once may fit in parts. #}
         {% for _ in range(waiting | length) if waiting and not judge.is_stopped %}
-            {% set pairs = rankmart.affordable_pairs(judge, waiting, evaluation_id) %}
+            {% set pairs = rankmart.affordable_pairs(judge, waiting, evaluation_id) if limits_usage else waiting[:] %}
             {% if not pairs %}
                 {{ return('') }}
             {% endif %}
             {% do before_batch() if before_batch %}
             {% do rankmart.send_sql_batch(judge, pairs, evaluation_id) %}
-            {% do rankmart.note_sql_failures(judge, pairs, evaluation_id) %}
             {% for _ in pairs %}{% do waiting.pop(0) %}{% endfor %}
         {% endfor %}
     {% endfor %}
@@ -100,10 +100,6 @@
 
 {#- Returns as many of the first pairs as the limits on tokens and cost allow, if each used the most that it could. -#}
 {% macro affordable_pairs(judge, pairs, evaluation_id) %}
-    {% set settings = rankmart.settings() %}
-    {% if settings.max_tokens is none and settings.max_cost is none %}
-        {{ return(pairs[:]) }}
-    {% endif %}
     {% set left, total = rankmart.sql_budget_left(evaluation_id), namespace(input=0, output=0) %}
     {% for pair in pairs %}
         {% set total.input = total.input + rankmart.most_input_tokens(pair.n_chars) %}
@@ -117,50 +113,54 @@
 {% endmacro %}
 
 
-{#- The function is called on a table that holds only this batch. With a join, a filter or a limit in the same
-    statement, a warehouse may call it for more rows than it keeps. -#}
-{% macro send_sql_batch(judge, pairs, evaluation_id) %}
+{#- Returns the statements of one judge that are the same for every batch. The function is called on a table that holds
+    only the batch. With a join, a filter or a limit in that statement, a warehouse may call it for more rows than it keeps. -#}
+{% macro batch_statements(judge, evaluation_id) %}
     {% set node = rankmart.sql_ledger_node() %}
     {% set batch = api.Relation.create(node.database, node.schema, node.alias ~ '__batch') %}
     {% set of_call = {'call_id': 'call_id', 'cache_key': 'cache_key', 'invocation_id': 'invocation_id'} %}
-    {% set reply = rankmart.model_call(judge, 'prompt') %}
+    {% set is_in_batch = 'call_id in (select call_id from ' ~ batch ~ ')' %}
     {% set most_input, most_output = rankmart.most_input_tokens('length(prompt)'), judge.max_tokens or 'cast(null as integer)' %}
     {% set input_price, output_price = rankmart.as_double(rankmart.literal(judge.price[0])), rankmart.as_double(rankmart.literal(judge.price[1])) %}
+    {{ return({
+        'table': batch,
+        'columns': rankmart.md5(rankmart.literal(invocation_id) ~ ' || cache_key') ~ ' as call_id, cache_key, '
+            ~ rankmart.as_text(evaluation_id) ~ ' as invocation_id, query_id, doc_id, prompt',
+        'check': 'select ' ~ rankmart.model_call(judge, 'prompt') ~ ' as reply from ' ~ batch ~ ' where 1 = 0',
+        'steps': [
+            rankmart.sql_ledger_insert(dict(
+                of_call, stage="'sent'", called_at='called_at', judge_name=rankmart.literal(judge.name), provider=rankmart.literal(judge.provider),
+                model=rankmart.literal(judge.model), prompt_version=rankmart.literal(judge.template), query_id='query_id', doc_id='doc_id',
+                input_price=input_price, output_price=output_price, most_tokens=most_input ~ ' + ' ~ most_output,
+                most_cost_usd='(' ~ most_input ~ ' * ' ~ input_price ~ ' + ' ~ most_output ~ ' * ' ~ output_price ~ ') / 1e6'
+            ), batch),
+            rankmart.calls_statement(judge, dict(of_call, stage="'replied'"), batch),
+            rankmart.reading_of_replies(is_in_batch),
+        ],
+        'outcome': 'select count(grade) as n_grades, max(error) as cause from ' ~ rankmart.sql_ledger() ~ ' where ' ~ is_in_batch,
+    }) }}
+{% endmacro %}
+
+
+{#- Asks a judge about some pairs. It is stopped for the rest of the build once whole batches of 50 pairs in a row have brought no grade. -#}
+{% macro send_sql_batch(judge, pairs, evaluation_id) %}
+    {% set is_first = 'statements' not in judge %}
+    {% do judge.update({'statements': rankmart.batch_statements(judge, evaluation_id)}) if is_first %}
+    {% set batch = judge.statements %}
     {% set now = modules.datetime.datetime.now(run_started_at.tzinfo).strftime('%Y-%m-%d %H:%M:%S.%f') %}
-
     {% do rankmart.run_and_commit([
-        'drop table if exists ' ~ batch,
-        rankmart.copy_as(batch, 'select ' ~ rankmart.md5(rankmart.literal(invocation_id) ~ ' || cache_key') ~ ' as call_id, cache_key, '
-            ~ rankmart.as_text(evaluation_id) ~ ' as invocation_id, query_id, doc_id, prompt from ' ~ ref('int_rankmart__sql_prompts')
-            ~ ' where is_first_use and ' ~ rankmart.is_one_of(pairs)),
+        'drop table if exists ' ~ batch.table,
+        rankmart.copy_as(batch.table, 'select ' ~ batch.columns ~ ", '" ~ now ~ "' as called_at from " ~ ref('int_rankmart__sql_prompts')
+            ~ " where is_first_use and cache_key in ('" ~ pairs | map(attribute='key') | join("', '") ~ "')"),
     ]) %}
-    {% if not judge.is_checked %}
-        {#- This calls nothing. A function that does not exist fails here, before any pair is blamed for it. #}
-        {% do run_query('select ' ~ reply ~ ' as reply from ' ~ batch ~ ' where 1 = 0') %}
-        {% do judge.update({'is_checked': true}) %}
-    {% endif %}
-    {% do rankmart.run_and_commit([rankmart.sql_ledger_insert(dict(
-        of_call, stage="'sent'", called_at=rankmart.literal(now), judge_name=rankmart.literal(judge.name), provider=rankmart.literal(judge.provider),
-        model=rankmart.literal(judge.model), prompt_version=rankmart.literal(judge.template), query_id='query_id', doc_id='doc_id',
-        input_price=input_price, output_price=output_price, most_tokens=most_input ~ ' + ' ~ most_output,
-        most_cost_usd='(' ~ most_input ~ ' * ' ~ input_price ~ ' + ' ~ most_output ~ ' * ' ~ output_price ~ ') / 1e6'
-    ), batch)]) %}
-    {% do rankmart.run_and_commit([rankmart.calls_statement(judge, dict(of_call, stage="'replied'"), batch)]) %}
-    {% do rankmart.run_and_commit([rankmart.reading_of_replies(rankmart.is_one_of(pairs)), 'drop table ' ~ batch]) %}
-{% endmacro %}
+    {#- This calls nothing. A function that does not exist fails here, before any pair is blamed for it. #}
+    {% do run_query(batch.check) if is_first %}
+    {% for step in batch.steps %}
+        {% do rankmart.run_and_commit([step]) %}
+    {% endfor %}
+    {% set n_grades, cause = run_query(batch.outcome).rows[0] %}
+    {% do rankmart.run_and_commit(['drop table ' ~ batch.table]) %}
 
-
-{% macro is_one_of(pairs) %}
-    {{ return("cache_key in ('" ~ pairs | map(attribute='key') | join("', '") ~ "')") }}
-{% endmacro %}
-
-
-{#- Stops a judge for the rest of the build once whole batches of 50 pairs in a row have brought no grade. -#}
-{% macro note_sql_failures(judge, pairs, evaluation_id) %}
-    {% set n_grades, cause = run_query(
-        'select count(grade) as n_grades, max(error) as cause from ' ~ rankmart.sql_ledger()
-        ~ ' where invocation_id = ' ~ evaluation_id ~ ' and ' ~ rankmart.is_one_of(pairs)
-    ).rows[0] %}
     {% do judge.update({'n_failures': 0 if n_grades else judge.n_failures + pairs | length}) %}
     {% if judge.n_failures >= 50 %}
         {% do judge.update({'is_stopped': true}) %}

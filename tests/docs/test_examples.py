@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import duckdb
 import polars as pl
 import pytest
 
@@ -16,6 +17,15 @@ WALKTHROUGHS = re.split(r"(?m)^## ", TEXTS.pop("walkthroughs.md"))[1:]
 # the demo's script.
 APART = ("README.md", "warehouses.md", "ci.md", "cookbook.md", "demo.md")
 AFTER_AN_EVALUATION = ("report.md", "storage.md", "tables.md")
+KNOWS_THE_GRADES = """
+create schema ai;
+create table ai.grades as select '<query>' || query_text || '</query>' as query, title, column3
+from read_csv('votes.txt', delim = ' ', header = false) as votes
+join 'queries.csv' on query_id = column0 join 'docs.csv' on doc_id = column2;
+create macro ai.ask(prompt) as '{"grade": ' || (
+    select max(column3) from ai.grades where contains(prompt, query) and contains(prompt, title)
+) || '}'
+"""
 
 
 def follow(reader, text):
@@ -49,10 +59,15 @@ def use_postgres():
 
 
 def test_the_readme_and_its_output(reader, project):
+    for kind, name in (("queries", "search_queries"), ("docs", "products")):
+        write(f"models/{name}.sql", f"select * from '{kind}.csv'")
+    with duckdb.connect("shop.duckdb") as client:
+        client.execute(KNOWS_THE_GRADES)
     follow(reader, TEXTS["README.md"])
     (output,) = (content for language, content in blocks(TEXTS["README.md"]) if language == "text")
     assert reader.has_seen(output)
-    assert values("select verdict from rankmart__gate", *IN_PROJECT) == [("pass",)]
+    judged = "select verdict, (select bool_and(is_validated) from rankmart__votes)"
+    assert values(f"{judged} from rankmart__gate", *IN_PROJECT) == [("pass", True)]
 
 
 def test_the_page_on_warehouses(reader, project):
@@ -165,4 +180,4 @@ def test_from_a_judges_mistakes_to_a_better_prompt(reader):
 
 
 def test_no_walkthrough_is_left_out():
-    assert len(WALKTHROUGHS) == 6
+    assert len(WALKTHROUGHS) == 7

@@ -63,11 +63,13 @@ def test_the_vars_decide_which_features_are_on(variables, expected):
 def test_an_input_switches_its_feature_on_under_a_bare_build(postgres):
     shop = Consumer("postgres")
     votes = "select 'j' as judge_name, 2 as query_id, 15 as doc_id, 3 as grade"
+    votes += ", 'It fits.' as reason, 0.002 as cost_usd"
     write(shop.folder / "models" / "votes.sql", votes)
     shop.add_vars(rankmart_judgments="{{ ref('shop', 'votes') }}")
     shop.dbt("build", "--warn-error")
     judged = "select doc_id, grade from rankmart__labels where label_source = 'judge'"
     assert shop.values(judged) == [("15", 3)]
+    assert shop.values("select reason, cost_usd from rankmart__votes") == [("It fits.", 0.002)]
 
 
 def test_the_cli_adds_what_its_flags_and_files_need(postgres):

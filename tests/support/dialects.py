@@ -1,6 +1,7 @@
 """Renders the models for another warehouse, with the answers that DuckDB gives to their checks."""
 
 from contextlib import chdir
+from types import SimpleNamespace
 
 import rankmart
 from rankmart.common.settings import checked_settings
@@ -15,7 +16,9 @@ from support.plain_metrics import FAMILIES
 
 EVERY_FEATURE = {
     "metric": [*(f"{family}@5" for family in FAMILIES), "err", "map"],
-    "judge": "mock",
+    "judge": ["mock", "sql=lower,fields=title+brand"],
+    "max_judgments": 30,
+    "guidelines": "It's a \\ \n guideline.",
     "pairwise_judge": "mock",
     "aggregate": "median",
     "calibration_sample": 9,
@@ -61,6 +64,14 @@ class Spy(Connection):
             self.answers.append(self.real.rows(sql))
         self.asked.append(sql)
         return self.answers[len(self.asked) - 1]
+
+
+def sql_judge_statements(dialect, spec):
+    """The statements for one batch, with the ledger and the batch under their plain names."""
+    connection = Spy(SimpleNamespace(database=None, schema="shop", models={}), dialect, [])
+    macros = macros_on(connection, request={"flags": {"judge": [spec]}, "demo": False})
+    statements = macros.batch_statements(macros.sql_judges()[0], "'evaluation'")
+    return [statements["check"], *statements["steps"], statements["outcome"]]
 
 
 def _render_all(connection, request, variables, dialects):

@@ -1,9 +1,17 @@
 """A small shop with gaps in its labels, and SQL functions that grade it."""
 
 import json
+import os
 import re
 
 import polars as pl
+
+from rankmart.common.macros import Macros
+from rankmart.warehouse.location import find_target
+from support.commands import ROOT
+from support.consumer import Consumer
+from support.manual import blocks
+from support.sql_replies import REPLIES, readings
 
 N_QUERIES = 12
 # What each document is worth. People have graded all but "new" and "junk".
@@ -11,17 +19,6 @@ GRADES = {"best": 3, "good": 2, "poor": 1, "bad": 0, "new": 3, "junk": 0}
 N_PAIRS = N_QUERIES * len(GRADES)
 LISTS = {"live": "poor bad good", "next": "new best good", "broken": "junk bad poor"}
 
-ASKS_A_SERVER = """
-create extension if not exists plpython3u;
-create or replace function public.ask(prompt text) returns text language plpython3u as $$
-import json, urllib.request
-body = {"model": "judge", "max_tokens": 400, "messages": [{"role": "user", "content": prompt}]}
-request = urllib.request.Request(
-    "URL/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
-)
-return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).read().decode()
-$$
-"""
 # The sequence counts the calls, and `faults` makes those for some titles go wrong.
 DUCKDB_MACRO = """
 create sequence calls;
@@ -33,6 +30,13 @@ create macro ask(prompt) as case
     else '{"reason": "By its stars.", "grade": ' || regexp_extract(prompt, '(.) stars', 1) || '}'
 end
 """
+
+
+def function_that_asks(url):
+    """The manual's own function, ai.ask."""
+    page = (ROOT / "docs" / "sql-judges.md").read_text(encoding="utf-8")
+    (sql,) = (content for language, content in blocks(page) if language == "sql")
+    return sql.replace("http://localhost:8080/v1", url)
 
 
 def answer_to(prompt):
@@ -59,3 +63,33 @@ def tables(n_queries=N_QUERIES):
         "queries": frame("query_id query_text", [(q, f"find {q}") for q in queries]),
         "docs": frame("doc_id title brand margin", docs),
     }
+
+
+def shop_on(target, judge, n_queries=N_QUERIES, **more):
+    shop = Consumer(target, bare=True)
+    inputs = tables(n_queries)
+    shop.add_tables(**{f"own_{kind}": frame for kind, frame in inputs.items()})
+    schema = {"duckdb": "main", "trino": os.environ.get("SHOP_DATABASE")}.get(target, "analytics")
+    settings = {kind: f"{schema}.own_{kind}" for kind in inputs} | {
+        "judge": judge,
+        "calibrate": True,
+        "max_judgments": 1000,
+        "baseline": "live",
+        "metric": "ndcg@3",
+        "max_drop": 0.01,
+        "min_kappa": 0.8,
+    }
+    shop.set_vars(**{f"rankmart_{name}": value for name, value in (settings | more).items()})
+    return shop
+
+
+def assert_a_sql_judge_is_called_once(target):
+    """For a warehouse with no model. `lower` stands in, and none of its replies is a grade."""
+    shop = shop_on(target, "sql=lower,attempts=1", n_queries=2)
+    for selector in ("+int_rankmart__sql_votes", "rankmart_sql_ledger"):
+        shop.dbt_here("run", "--select", selector)
+    assert shop.values("select count(reply) from rankmart_sql_ledger") == [(12,)]
+    assert shop.values("select distinct status from int_rankmart__sql_votes") == [("given_up",)]
+    with find_target(**shop.keywords).connect() as connection:
+        found = readings(Macros(adapter_type=target), lambda sql: connection.rows(sql).values)
+    assert found == [expected for *_, expected in REPLIES]

@@ -1,6 +1,7 @@
 """Run by `make test-bigquery`. ZetaSQL, BigQuery's analyser, resolves names and checks types."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from rankmart.judges.calls import SCHEMA
 from rankmart.warehouse.engine.context import Relation, macros_on
 from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.project.adapter_connection import BigQueryConnection
-from support.dialects import Spy, renderings
+from support.dialects import Spy, renderings, sql_judge_statements
 
 pytestmark = pytest.mark.bigquery
 _KINDS = {"varchar": "STRING", "integer": "INT64", "bigint": "INT64", "boolean": "BOOL"}
@@ -90,6 +91,17 @@ def changes_to_kept_tables(connection):
         statements += macros.outdated_rows_deletion(table, table.identifier)
         found = [("a change", sql) for sql in statements + spy.asked]
     return found
+
+
+def test_the_statements_of_a_sql_judge_have_the_types_of_the_ledger():
+    """ZetaSQL does not have AI.GENERATE, so another function of a text stands in."""
+    ledger = {c: kind_of(kind) for c, kind in MODELS["rankmart_sql_ledger"].columns.items()}
+    names = ["call_id", "cache_key", "invocation_id", "query_id", "doc_id", "prompt", "called_at"]
+    batch = dict.fromkeys(names, kind_of("string"))
+    analyse = analyser({"rankmart_sql_ledger": ledger, "rankmart_sql_ledger__batch": batch})
+    for sql in sql_judge_statements("bigquery", "sql=lower"):
+        with suppress(DecodeError):
+            analyse(sql)
 
 
 def test_the_analyser_can_fail():

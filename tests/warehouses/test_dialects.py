@@ -9,11 +9,11 @@ from sqlglot import exp
 
 from rankmart.common.macros import Macros
 from support.commands import ROOT
-from support.dialects import renderings
+from support.dialects import renderings, sql_judge_statements
 
 # What all three have, by their own references.
 EVERYWHERE = (
-    "abs acos avg cast ceil chr coalesce count exp floor greatest least ln lower max md5 min"
+    "abs acos avg cast ceil chr coalesce count exp floor greatest least length ln lower max md5 min"
     " mod nullif power regexp_replace replace round row_number sign sqrt stddev_samp substr sum"
     " translate trim"
 )
@@ -25,10 +25,11 @@ OWN_FUNCTIONS = {
         "json_value",
         "to_json_string",
         "regexp_contains",
+        "regexp_extract",
         "safe_cast",
         "to_hex",
     },
-    "databricks": {"conv", "get_json_object", "regexp_like", "try_cast"},
+    "databricks": {"conv", "get_json_object", "regexp_extract", "regexp_like", "try_cast"},
 }
 KEYWORDS = "and as by decimal else from in join not on or over select then when where"
 # Constructs that each lacks, as patterns over the SQL without its literals.
@@ -67,6 +68,25 @@ def test_compiled_sql_fits_the_dialect(dialect, rendered):
     found = [(name, fault) for name, sql in statements for fault in faults(sql, dialect)]
     assert len(statements) > 100
     assert found == []
+
+
+@pytest.mark.parametrize(
+    ("dialect", "spec", "function"),
+    [
+        ("snowflake", "snowflake=mistral-large2", "ai_complete"),
+        ("databricks", "databricks=databricks-gpt-oss-120b", "ai_query"),
+        ("bigquery", "bigquery=gemini-2.5-flash,connection=shop.us.vertex", "ai.generate"),
+        ("trino", "trino=llm", "llm.ai.ai_gen"),
+    ],
+)
+def test_a_vendors_function_is_called_once_on_the_batch_alone(dialect, spec, function):
+    check, sent, calls, reading, outcome = sql_judge_statements(dialect, spec)
+    assert calls.count(function + "(") == 1
+    assert not sqlglot.parse_one(calls, read=dialect).find(exp.Where, exp.Join, exp.Limit)
+    assert sqlglot.parse_one(check, read=dialect)
+    for sql in (sent, reading, outcome):
+        assert function not in sql and sqlglot.parse_one(sql, read=dialect)
+        assert dialect == "trino" or list(faults(sql, dialect)) == []
 
 
 def test_the_lint_can_fail():

@@ -1,5 +1,7 @@
 """Run by `make test-snowflake`. fakesnow runs on DuckDB, so this checks syntax and little more."""
 
+import json
+
 import pytest
 
 from support.commands import write
@@ -14,6 +16,10 @@ HEX_WITHOUT_A_FORMAT = """
 {% endmacro %}
 """
 
+# fakesnow has no AI_COMPLETE, so another function of a text stands in. No reply is a grade.
+SETTINGS = {"min": 0.1, "min_coverage": 0, "judge": "sql=lower", "max_judgments": 2}
+SETTINGS = {f"rankmart_{name}": value for name, value in SETTINGS.items()}
+
 
 def test_the_consumer_builds_under_fakesnow():
     import fakesnow
@@ -25,12 +31,14 @@ def test_the_consumer_builds_under_fakesnow():
     location = ["--project-dir", folder, "--profiles-dir", folder, "--target", "snowflake"]
     with fakesnow.patch():
         client = snowflake.connector.connect(database="SHOP", schema="ANALYTICS")
-        outcome = dbtRunner().invoke(
-            ["build", *location, "--vars", "{rankmart_min: 0.1, rankmart_min_coverage: 0}"]
-        )
+        outcome = dbtRunner().invoke(["build", *location, "--vars", json.dumps(SETTINGS)])
         assert outcome.success, outcome.exception
         means = client.cursor().execute(
             "select system_name, mean from analytics_quality.rankmart__system_metrics"
             " where metric = 'mrr' order by 1"
         )
         assert means.fetchall() == [("live", 0.5), ("next", 1)]
+        calls = client.cursor().execute(
+            "select status from analytics_quality.rankmart__judge_calls"
+        )
+        assert calls.fetchall() == [("failed",)] * 2

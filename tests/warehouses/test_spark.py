@@ -6,6 +6,7 @@ from support.consumer import Consumer
 from support.engines import assert_engine_agrees, dl2019_with_awkward_ids, shop_with_every_setting
 from support.eval_engines import assert_evals_agree
 from support.nightly import assert_tables_are_rewritten_safely
+from support.sql_judges import assert_a_sql_judge_is_called_once
 
 pytestmark = pytest.mark.spark
 
@@ -44,3 +45,7 @@ def test_a_bare_build_a_migration_and_pruning():
 
 def test_python_evals():
     assert_evals_agree(Consumer("spark", bare=True))
+
+
+def test_a_sql_judge():
+    assert_a_sql_judge_is_called_once("spark")

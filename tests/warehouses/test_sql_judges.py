@@ -7,37 +7,26 @@ import duckdb
 import pytest
 
 from support.commands import dbt_command
-from support.consumer import Consumer
+from support.llama import llama_server
 from support.llm_server import SILENCE, LLMServer, completion, failure
-from support.sql_judges import ASKS_A_SERVER, DUCKDB_MACRO, N_PAIRS, N_QUERIES, answer_to, tables
+from support.sql_judges import (
+    DUCKDB_MACRO,
+    N_PAIRS,
+    N_QUERIES,
+    answer_to,
+    function_that_asks,
+    shop_on,
+)
 
 LEDGER = ("--select", "+rankmart_sql_ledger")
 VOTES = ("--select", "+int_rankmart__sql_votes")
-
-
-def shop_on(target, judge, **more):
-    shop = Consumer(target, bare=True)
-    inputs = tables()
-    shop.add_tables(**{f"own_{kind}": frame for kind, frame in inputs.items()})
-    schema = "main" if target == "duckdb" else "analytics"
-    settings = {kind: f"{schema}.own_{kind}" for kind in inputs} | {
-        "judge": judge,
-        "calibrate": True,
-        "max_judgments": 1000,
-        "baseline": "live",
-        "metric": "ndcg@3",
-        "max_drop": 0.01,
-        "min_kappa": 0.8,
-    }
-    shop.set_vars(**{f"rankmart_{name}": value for name, value in (settings | more).items()})
-    return shop
 
 
 @pytest.fixture
 def server(postgres):
     with LLMServer() as server:
         server.respond = lambda request: completion(answer_to(request.prompt))
-        postgres.cursor().execute(ASKS_A_SERVER.replace("URL", server.url))
+        postgres.cursor().execute(function_that_asks(server.url))
         yield server
 
 
@@ -47,19 +36,19 @@ def assert_the_judge_decides(shop):
     ]
     assert shop.values("select method is not null from rankmart__calibration") == [(True,)]
     assert shop.values(
-        "select system_name, verdict from rankmart__gate where system_name is not null order by 1"
+        "select system_name, verdict from rankmart__gate where rule like '%drop%' order by 1"
     ) == [("broken", "fail"), ("next", "pass")]
     assert shop.values("select verdict from rankmart__gate where rule like '%kappa%'") == [
         ("pass",)
     ]
 
 
-def test_on_postgres_it_decides_the_gate_and_is_paid_once(server):
+def test_on_postgres_it_decides_the_gate_and_is_paid_once(server, postgres):
     shop = shop_on(
         "postgres",
-        "sql=public.ask,fields=title+brand",
+        "sql=ai.ask,fields=title+brand",
         guidelines="Don't trust 100% of \\ $$ brands.",
-        price={"public.ask": [1, 10]},
+        price={"ai.ask": [1, 10]},
     )
     assert "+int_rankmart__sql_prompts" in shop.dbt("run-operation", "rankmart.estimate", ok=False)
     shop.dbt("run", *LEDGER, "--empty")
@@ -77,7 +66,7 @@ def test_on_postgres_it_decides_the_gate_and_is_paid_once(server):
         (N_PAIRS, 200 * N_PAIRS, pytest.approx(N_PAIRS * 400e-6))
     ]
 
-    shop.dbt("run", *LEDGER, "--full-refresh")
+    shop.dbt("run", "--select", "rankmart_sql_ledger", "--full-refresh")
     shop.dbt("parse")
     shutil.copytree("target", "production")
     state = ("--state", f"{shop.folder.parent}/production")
@@ -86,19 +75,20 @@ def test_on_postgres_it_decides_the_gate_and_is_paid_once(server):
     shop.dbt("run", *LEDGER)
     assert server.requests == []
     # The clone has become a table of its own, so production does not get this build's calls.
-    shop.dbt("run", *LEDGER, variables={"rankmart_guidelines": "", "rankmart_max_judgments": 3})
+    changed = {"rankmart_guidelines": "", "rankmart_max_judgments": 3}
+    shop.dbt(
+        "run", "--select", "int_rankmart__sql_prompts", "rankmart_sql_ledger", variables=changed
+    )
     assert len(server.take()) == 3
     assert shop.values("select count(reply) from analytics.rankmart_sql_ledger") == [(N_PAIRS,)]
 
-    shop.add_tables()
-    with shop._target.connect() as connection:
-        connection.execute("drop schema dev cascade")
+    postgres.cursor().execute("drop schema dev cascade")
     shop.dbt("run", *LEDGER, "--defer", *state)
     assert server.requests == []
 
 
 def test_on_postgres_a_kill_repeats_one_batch_and_a_failed_row_loses_no_other(server, postgres):
-    shop = shop_on("postgres", "sql=public.ask,batch_size=10", ledger_schema="shared")
+    shop = shop_on("postgres", "sql=ai.ask,batch_size=10", ledger_schema="shared")
     shop.dbt("run", "--select", "+int_rankmart__sql_prompts")
 
     def respond(request):
@@ -108,7 +98,7 @@ def test_on_postgres_a_kill_repeats_one_batch_and_a_failed_row_loses_no_other(se
         return failure(403, "Blocked.") if is_blocked else completion(answer_to(request.prompt))
 
     server.respond = respond
-    command = dbt_command("run", *LEDGER[:1], "rankmart_sql_ledger", project=shop.folder)
+    command = dbt_command("run", "--select", "rankmart_sql_ledger", project=shop.folder)
     with subprocess.Popen([*command, "--target", "postgres"], stdout=subprocess.DEVNULL) as build:
         server.wait_for(25)
         build.kill()
@@ -139,7 +129,7 @@ def test_on_duckdb_a_macro_does_the_same():
     assert "rankmart gate: fail" in shop.dbt("build", ok=False)
     assert_the_judge_decides(shop)
     assert n_calls() == N_PAIRS
-    shop.dbt("run", *LEDGER, "--full-refresh")
+    shop.dbt("run", "--select", "rankmart_sql_ledger", "--full-refresh")
     assert n_calls() == N_PAIRS
 
     # Here an error ends the statement. The pair is then tried alone, and at last given up.
@@ -152,3 +142,18 @@ def test_on_duckdb_a_macro_does_the_same():
     assert shop.values(
         "select status, count(*) from int_rankmart__sql_votes group by 1 order by 1"
     ) == [("given_up", 1), ("ok", N_QUERIES * 6 - 1)]
+
+
+@pytest.mark.server
+def test_on_postgres_against_llama_cpp(postgres, tmp_path):
+    """The model has no skill, and often breaks the form. Whatever it says is kept and counted."""
+    shop = shop_on("postgres", "sql=ai.ask", n_queries=1)
+    with llama_server(tmp_path / "llama.log") as url:
+        postgres.cursor().execute(function_that_asks(url))
+        shop.dbt("run", "--select", "+rankmart__judge_calls")
+    calls = shop.values(
+        "select input_tokens, output_tokens, status, error from rankmart__judge_calls"
+    )
+    print(calls)
+    assert len(calls) == 6
+    assert all(n_in > 150 and n_out > 0 for n_in, n_out, *_ in calls)

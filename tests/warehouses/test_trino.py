@@ -1,5 +1,6 @@
 """Run by `make test-trino`, on a real server with its default limit of 150 stages."""
 
+import shutil
 import tempfile
 import time
 import uuid
@@ -14,6 +15,7 @@ from support.eval_engines import assert_evals_agree
 from support.nightly import assert_tables_are_rewritten_safely
 from support.programs import conda_program
 from support.search_servers import free_ports, serving
+from support.sql_judges import assert_a_sql_judge_is_called_once
 
 pytestmark = pytest.mark.trino
 
@@ -88,3 +90,8 @@ def test_dl2019_with_a_recorded_panel(shop, dl2019):
 
 def test_python_evals(shop):
     assert_evals_agree(shop)
+
+
+def test_a_sql_judge(shop):
+    shutil.rmtree(shop.folder)
+    assert_a_sql_judge_is_called_once("trino")
