@@ -22,6 +22,7 @@ macros:
   - {name: audited_metrics, config: *hidden}
   - {name: backslash_literal, config: *hidden}
   - {name: baseline_likeness, config: *hidden}
+  - {name: batch_statements, config: *hidden}
   - {name: before_writing, config: *hidden}
   - {name: best_term, config: *hidden}
   - {name: bigquery__rankmart_any_as_text, config: *hidden}
@@ -208,7 +209,6 @@ macros:
   - {name: is_nan, config: *hidden}
   - {name: is_not_kept_yet, config: *hidden}
   - {name: is_on_date, config: *hidden}
-  - {name: is_one_of, config: *hidden}
   - {name: is_outdated, config: *hidden}
   - {name: is_same_case, config: *hidden}
   - {name: is_sql_answer, config: *hidden}
@@ -295,7 +295,6 @@ macros:
   - {name: normal_quantile, config: *hidden}
   - {name: normalised_text, config: *hidden}
   - {name: note_as_table, config: *hidden}
-  - {name: note_sql_failures, config: *hidden}
   - {name: number_member, config: *hidden}
   - {name: numeric_ids_advice, config: *hidden}
   - {name: observations, config: *hidden}
