@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip
 INSTALLED := .venv/.installed
 DEV_INSTALLED := .venv/.dev-installed
 
-.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery bench bench-spark lint format graph reference store-archive lock
+.PHONY: install demo test test-slow test-servers test-superset test-dbt test-wheel test-install test-spark test-trino test-snowflake test-bigquery test-ranx bench bench-spark lint format graph reference store-archive lock
 
 install: $(INSTALLED)
 
@@ -80,6 +80,9 @@ TREC_EVAL ?= $(BENCH_DIR)/trec_eval/bin/trec_eval
 bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL) $(BENCH_DIR)/release/$(DEV_INSTALLED)
 	$(BIN)/python benchmarks/speed/run.py --folder $(BENCH_DIR) --peers-python $(PEERS)/bin/python \
 		--trec-eval $(TREC_EVAL) $(BENCH_FLAGS)
+
+test-ranx: $(DEV_INSTALLED) $(PEERS)/.installed
+	RANKMART_PEERS_PYTHON=$(abspath $(PEERS))/bin/python $(BIN)/pytest -m ranx tests/improving
 
 $(PEERS)/.installed:
 	$(PYTHON) -m venv $(PEERS)

@@ -33,6 +33,7 @@ macros:
   - {name: bigquery__rankmart_matches, config: *hidden}
   - {name: bigquery__rankmart_md5, config: *hidden}
   - {name: bigquery__rankmart_model_call, config: *hidden}
+  - {name: bigquery__rankmart_nth_word, config: *hidden}
   - {name: bigquery__rankmart_text_literal, config: *hidden}
   - {name: bigquery__rankmart_try_double, config: *hidden}
   - {name: bigquery__rankmart_type_names, config: *hidden}
@@ -52,6 +53,7 @@ macros:
   - {name: check_dates_of_files, config: *hidden}
   - {name: check_evaluation, config: *hidden}
   - {name: check_features, config: *hidden}
+  - {name: check_fusions, config: *hidden}
   - {name: check_gain_table, config: *hidden}
   - {name: check_gains, config: *hidden}
   - {name: check_grade_scale, config: *hidden}
@@ -117,6 +119,7 @@ macros:
   - {name: default__rankmart_matches, config: *hidden}
   - {name: default__rankmart_md5, config: *hidden}
   - {name: default__rankmart_model_call, config: *hidden}
+  - {name: default__rankmart_nth_word, config: *hidden}
   - {name: default__rankmart_planner_settings, config: *hidden}
   - {name: default__rankmart_refresh_planner_statistics, config: *hidden}
   - {name: default__rankmart_renames_tables, config: *hidden}
@@ -133,6 +136,7 @@ macros:
   - {name: deletion, config: *hidden}
   - {name: demo_is_enabled, config: *hidden}
   - {name: detected_language, config: *hidden}
+  - {name: diagnosed_metric, config: *hidden}
   - {name: difference, config: *hidden}
   - {name: document_fields, config: *hidden}
   - {name: documents, config: *hidden}
@@ -169,12 +173,23 @@ macros:
   - {name: formatted, config: *hidden}
   - {name: free_column, config: *hidden}
   - {name: from_environment, config: *hidden}
+  - {name: fused_lists, config: *hidden}
+  - {name: fused_score, config: *hidden}
+  - {name: fusion_fold, config: *hidden}
+  - {name: fusion_recipe, config: *hidden}
+  - {name: fusion_recipes, config: *hidden}
+  - {name: fusion_source_numbers, config: *hidden}
+  - {name: fusion_sources, config: *hidden}
+  - {name: fusion_variants, config: *hidden}
+  - {name: fusions, config: *hidden}
   - {name: gain_of, config: *hidden}
   - {name: gain_table, config: *hidden}
   - {name: gate_outcomes, config: *hidden}
   - {name: gate_rules, config: *hidden}
   - {name: gate_verdicts, config: *hidden}
   - {name: git_state, config: *hidden}
+  - {name: given_lists, config: *hidden}
+  - {name: given_results, config: *hidden}
   - {name: given_settings, config: *hidden}
   - {name: given_votes, config: *hidden}
   - {name: gold_is_mapped, config: *hidden}
@@ -242,6 +257,7 @@ macros:
   - {name: live_judges, config: *hidden}
   - {name: loads_to_prune, config: *hidden}
   - {name: log_columns, config: *hidden}
+  - {name: log_fusions, config: *hidden}
   - {name: log_python_work_due, config: *hidden}
   - {name: log_sql_estimates, config: *hidden}
   - {name: log_until, config: *hidden}
@@ -295,6 +311,7 @@ macros:
   - {name: normal_quantile, config: *hidden}
   - {name: normalised_text, config: *hidden}
   - {name: note_as_table, config: *hidden}
+  - {name: nth_word, config: *hidden}
   - {name: number_member, config: *hidden}
   - {name: numeric_ids_advice, config: *hidden}
   - {name: observations, config: *hidden}
@@ -341,6 +358,7 @@ macros:
   - {name: query_column, config: *hidden}
   - {name: query_contributions, config: *hidden}
   - {name: query_delta_range, config: *hidden}
+  - {name: query_stakes, config: *hidden}
   - {name: query_statuses, config: *hidden}
   - {name: query_weight, config: *hidden}
   - {name: ranked_results, config: *hidden}
@@ -363,6 +381,7 @@ macros:
   - {name: require_feature, config: *hidden}
   - {name: resampling_draws, config: *hidden}
   - {name: resampling_input, config: *hidden}
+  - {name: results_to_label, config: *hidden}
   - {name: rewrite, config: *hidden}
   - {name: rewrites_tables, config: *hidden}
   - {name: rows_in_current_format, config: *hidden}
@@ -461,13 +480,16 @@ macros:
   - {name: unaudited_columns, config: *hidden}
   - {name: unexpired_rows, config: *hidden}
   - {name: unmigrated_columns, config: *hidden}
+  - {name: unstored_results, config: *hidden}
   - {name: uses_exponent, config: *hidden}
+  - {name: values_to_compare, config: *hidden}
   - {name: var_names, config: *hidden}
   - {name: verdict, config: *hidden}
   - {name: version_statements, config: *hidden}
   - {name: waiting_table, config: *hidden}
   - {name: weight_column, config: *hidden}
   - {name: weighted_mean, config: *hidden}
+  - {name: weights_to_try, config: *hidden}
   - {name: whole_grades, config: *hidden}
   - {name: whole_sum, config: *hidden}
   - {name: why_not_asked, config: *hidden}

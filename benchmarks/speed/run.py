@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+import fusion
 import growth
 import ledger_size
 import postgres
@@ -20,6 +21,7 @@ from contenders import Bench
 PARTS = {
     "large": scoring.large,
     "shop": shop.many_queries,
+    "fusion": fusion.search,
     "postgres": postgres.beside_the_release,
     "small": scoring.small,
     "score": scoring.in_memory,

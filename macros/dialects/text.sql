@@ -82,3 +82,12 @@
 {% macro bigquery__rankmart_decimal_text(rounded) %}
     {{ return("format('%.4f', " ~ rounded ~ ')') }}
 {% endmacro %}
+
+
+{#- The word at a place, counted from 1, in a text whose words are separated by single spaces. -#}
+{% macro nth_word(text, place) %}
+    {{ return(adapter.dispatch('rankmart_nth_word', 'rankmart')(text, place)) }}
+{% endmacro %}
+
+{% macro default__rankmart_nth_word(text, place) %}{{ return('split_part(' ~ text ~ ", ' ', " ~ place ~ ')') }}{% endmacro %}
+{% macro bigquery__rankmart_nth_word(text, place) %}{{ return('split(' ~ text ~ ", ' ')[safe_ordinal(" ~ place ~ ')]') }}{% endmacro %}

@@ -23,6 +23,11 @@
         ' {system_name} and the baseline can reach significance by an exact test. Add queries.'],
     'gaps_could_flip': ['note', 'The unlabelled results could flip the verdict on {system_name}: its {metric} delta could lie from {delta_min:decimal}'
         ' to {delta_max:decimal}. The table rankmart__labelling_queue lists what to label first.'],
+    'fusion_follows_labels': ['warning', 'The search for {system_name} may favour its winner only because more of its results have labels:'
+        ' {coverage:percent}, against {rival_coverage:percent} for {method} with the weights {weights}. That variant would be {possible_gain:decimal} ahead'
+        ' if its unlabelled results were as good as its labelled ones. Add [judge] or label rankmart__pool, and search again.'],
+    'fusion_without_labels': ['warning', 'The search for {system_name} had no labels to choose by, so {system_name} is plain reciprocal rank fusion.'],
+    'fusion_of_ranks': ['note', 'The search for {system_name} tried only reciprocal rank fusion, because a run has no scores that can be added up.'],
 
     'baseline_by_alphabet': ['note', '{system_name} is the baseline only because it comes first in the alphabet. Name it with [baseline].'],
     'baseline_by_alphabet/rival': ['warning', '{system_name} is the baseline only because it comes first in the alphabet, and {rival_name} sounds like one.'

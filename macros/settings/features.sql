@@ -28,7 +28,15 @@
     'leaderboard': {'help': 'The systems in order, with a test of every pair', 'always': True},
     'holdout': {'help': 'Choosing a system on some queries, and testing it on the others', 'settings': ['holdout']},
     'segment_tests': {'help': 'A test of the delta in each segment'},
-    'changes': {'help': 'Why a metric moved, and how far two rankings differ', 'always': True},
+    'changes': {'help': 'Why a metric moved, and how far two rankings differ', 'brings': ['pool'], 'always': True},
+    'diagnosis': {
+        'help': 'Why each query loses, and what to fix first',
+        'brings': ['pool'], 'settings': ['query_value', 'repeats_by'], 'always': True,
+    },
+    'fusion': {
+        'help': 'Hybrid systems that are fused from runs, and the search for the best one',
+        'brings': ['leaderboard'], 'settings': ['fuse'],
+    },
     'judges': {
         'help': 'Live, recorded and pairwise judges, and their panel',
         'brings': ['agreement', 'costs', 'pool'],

@@ -20,6 +20,10 @@
         'kind': 'text', 'default': None,
         'help': 'The system that the others are compared with. Default: the first run named.',
     },
+    'fuse': {
+        'kind': 'mapping', 'default': {}, 'commas': True,
+        'help': 'Add a system that fuses runs, as NAME=METHOD,of=RUN+RUN. METHOD is rrf, minmax, zscore, or best to search for one.',
+    },
     'preset': {
         'kind': 'text', 'default': None, 'choices': ['trec'],
         'help': 'trec scores as trec_eval -c does. Other settings override it.',
@@ -87,6 +91,14 @@
     'weight': {
         'kind': 'text', 'default': None,
         'help': 'A query column of traffic weights for means, intervals and tests, or none. Default: the column weight, if there is one.',
+    },
+    'query_value': {
+        'kind': 'text', 'default': None,
+        'help': 'A query column, such as revenue, that says how much a query is worth fixing. Default: its weight.',
+    },
+    'repeats_by': {
+        'kind': 'list', 'default': [],
+        'help': 'A column of the documents, such as family, whose repeats in the top results are listed. Titles are always compared.',
     },
     'test': {
         'kind': 'text', 'default': 'sign_flip', 'choices': ['sign_flip', 't'],

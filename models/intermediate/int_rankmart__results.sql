@@ -1,30 +1,8 @@
--- depends_on: {{ ref('stg_rankmart__inputs') }}
 {%- set pool_depth = rankmart.pool_depth(rankmart.settings()) %}
-{%- set from_relations = ref('stg_rankmart__relation_results') %}
 
 with queries as (
     select query_id from {{ ref('rankmart__queries') }}
 ),
-
-{#- Runs can be very long, and a result below the pool matters only if it has a label. #}
-{%- for name, wanted in [
-    ('top_results', 'rank <= ' ~ pool_depth),
-    ('deep_results', 'rank > ' ~ pool_depth ~ ' and doc_id in (select doc_id from labelled)'),
-] %}
-
-{{ name }} as (
-    select system_name, query_id, doc_id, rank, score from {{ from_relations }}
-    where {{ wanted }}
-    {%- if rankmart.has_store() %}
-    union all
-    select lists.input_name as system_name, lists.query_id, loaded.doc_id, loaded.rank, loaded.score
-    from (select * from {{ rankmart.store_table('results') }} where {{ wanted }}) as loaded
-    inner join ({{ rankmart.stored_rows(rankmart.store_table('lists')) }}) as lists
-        on loaded.load_id = lists.load_id and loaded.list_number = lists.list_number
-    {%- endif %}
-){{ ',' if loop.first }}
-
-{%- if loop.first %}
 
 labelled as (
     select query_id, doc_id from {{ ref('int_rankmart__gold') }}
@@ -34,14 +12,24 @@ labelled as (
     {%- endif %}
     {%- if rankmart.feature_is_on('judges') %}
     union distinct
-    select query_id, doc_id from top_results
-    {%- if rankmart.feature_is_on('evals') %}
-    union distinct
-    select query_id, doc_id from {{ ref('int_rankmart__later_repeats') }}
-    {%- endif %}
+    select query_id, doc_id from {{ ref('rankmart__pool') }}
     {%- endif %}
 ),
-{%- endif %}
+
+{#- Runs can be very long, and a result below the pool matters only if it has a label. #}
+{%- for name, condition in [
+    ('top_results', 'rank <= ' ~ pool_depth),
+    ('deep_results', 'rank > ' ~ pool_depth ~ ' and doc_id in (select doc_id from labelled)'),
+] %}
+
+{{ name }} as (
+    {{ rankmart.given_results(condition) }}
+    {%- if rankmart.feature_is_on('fusion') %}
+    union all
+    select system_name, query_id, doc_id, rank, score from {{ ref('int_rankmart__fused_results') }}
+    where {{ condition }}
+    {%- endif %}
+){{ ',' if loop.first }}
 {%- endfor %}
 
 select top_results.*, true as is_top

@@ -15,6 +15,7 @@ with cautions as (
         'agreement': 'int_rankmart__agreement_cautions',
         'audit': 'int_rankmart__audit_cautions',
         'unknowns': 'int_rankmart__unknowns_cautions',
+        'fusion': 'int_rankmart__fusion_cautions',
         'evals': 'int_rankmart__eval_cautions',
     }.items() if rankmart.feature_is_on(feature) %}
     union all

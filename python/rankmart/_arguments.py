@@ -85,6 +85,9 @@ class GateSettings(TypedDict, total=False):
 class Settings(LoadSettings, ScoringRules, GateSettings, total=False):
     metric: Names
     baseline: str | None
+    fuse: Mapping[str, str] | Names
+    query_value: str | None
+    repeats_by: Names
     pool_depth: int | None
     stratify: Names
     segment: Mapping[str, str] | None

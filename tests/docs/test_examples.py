@@ -179,5 +179,18 @@ def test_from_a_judges_mistakes_to_a_better_prompt(reader):
     assert values(f"{lead} and judge_name = 'guided' and other_name = 'plain'") == [(200,)]
 
 
+def test_from_quepids_files_to_a_list_of_fixes_and_a_hybrid(reader, shared):
+    for name, file in [
+        ("book", "quepid-book"),
+        ("keyword", "quepid-snapshot-no-vector"),
+        ("vector", "quepid-snapshot-with-vector"),
+    ]:
+        Path(f"{name}.json").symlink_to(shared / "data" / "product-search" / f"{file}.json")
+    follow(reader, WALKTHROUGHS[7])
+    assert reader.has_seen("Why keyword loses on ndcg@10\nWhy hybrid loses on ndcg@10")
+    assert values("select count(title) > 10 from rankmart__opportunities") == [(True,)]
+    assert values("select sources, method from rankmart__fusions") == [("keyword+vector", "rrf")]
+
+
 def test_no_walkthrough_is_left_out():
-    assert len(WALKTHROUGHS) == 7
+    assert len(WALKTHROUGHS) == 8

@@ -18,6 +18,7 @@ TABLES = (
     " missed_documents query_overlap overlap"
     " position_bias click_rates online_metrics online_comparisons"
     " history_verdicts history_gate query_facts estimates audit_rounds"
+    " diagnosis causes opportunities loss_patterns repeats fusions fusion_grid"
 )
 
 
@@ -66,6 +67,8 @@ def shop_with_every_setting():
         ),
         "clicks": log,
         "baseline": "s0",
+        "fuse": "mix=zscore,of=s0+s2,weights=1+2",
+        "repeats_by": "brand",
         "judge": ["mock", "mock=noise=0.5"],
         "pairwise_judge": "mock",
         "aggregate": "median",
@@ -124,10 +127,13 @@ def _filled_by(arguments):
     """Two empty tables agree whatever the SQL."""
     filled = ["labels", "query_metrics", "system_metrics", "comparisons", "unknowns"]
     filled += ["leaderboard", "pair_comparisons", "result_changes", "query_overlap"]
+    filled += ["diagnosis", "causes", "opportunities"]
     for argument, names in [
         ("min_kappa", ["votes", "panel", "agreement", "judge_scorecard", "gate"]),
         ("holdout", ["holdout", "segment_comparisons"]),
         ("clicks", ["position_bias", "click_rates", "online_metrics", "online_comparisons"]),
+        ("fuse", ["fusions"]),
+        ("repeats_by", ["repeats", "loss_patterns"]),
         ("pairwise_judge", ["pairwise"]),
         ("audit", ["corrected_metrics", "corrected_comparisons"]),
     ]:

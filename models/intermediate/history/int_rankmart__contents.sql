@@ -8,6 +8,8 @@
     'holdout': ['rankmart__holdout'],
     'segment_tests': ['rankmart__segment_comparisons'],
     'changes': ['rankmart__query_contributions', 'rankmart__result_changes', 'rankmart__missed_documents', 'rankmart__overlap'],
+    'diagnosis': ['rankmart__causes', 'rankmart__opportunities', 'rankmart__loss_patterns', 'rankmart__repeats'],
+    'fusion': ['rankmart__fusions'],
     'judges': ['int_rankmart__win_rate_verdicts'],
     'clicks': ['int_rankmart__online_verdicts'],
     'agreement': ['int_rankmart__kappa_verdicts', 'rankmart__confusion', 'rankmart__disagreements', 'rankmart__segment_agreement'],

@@ -11,8 +11,7 @@ panel as (
 ),
 
 top_pairs as (
-    select distinct query_id, doc_id from {{ ref('int_rankmart__results') }}
-    where is_top
+    select distinct query_id, doc_id from ({{ rankmart.results_to_label() }}) as top_results
 ),
 
 errors as (

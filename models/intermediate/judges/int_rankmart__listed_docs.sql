@@ -1,8 +1,8 @@
 {{ config(enabled=rankmart.feature_is_on('judges')) }}
 
 with top_results as (
-    select * from {{ ref('int_rankmart__results') }}
-    where is_top and {{ rankmart.literal(rankmart.settings().pairwise_judge | length > 0) }}
+    select * from ({{ rankmart.results_to_label() }}) as listed
+    where {{ rankmart.literal(rankmart.settings().pairwise_judge | length > 0) }}
 ),
 
 docs as (

@@ -86,6 +86,12 @@ models:
       - name: grade
         data_type: integer
         description: The label.
+      - name: title
+        data_type: string
+        description: The title of the document, if the documents were given.
+      - name: text
+        data_type: string
+        description: The text of the document, if the documents were given.
 
   - name: rankmart__query_overlap
     description: >

@@ -12,9 +12,12 @@ answered as (
 select
     labels.query_id,
     labels.doc_id,
-    labels.grade
+    labels.grade,
+    docs.title,
+    docs.text
 from (select * from {{ ref('rankmart__labels') }}) as labels
 cross join (select * from {{ ref('rankmart__settings') }}) as settings
 inner join answered on labels.query_id = answered.query_id
 left join found on labels.query_id = found.query_id and labels.doc_id = found.doc_id
+left join (select * from {{ ref('rankmart__docs') }}) as docs on labels.doc_id = docs.doc_id
 where labels.exact_grade >= settings.threshold and found.doc_id is null

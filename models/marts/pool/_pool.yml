@@ -1,7 +1,7 @@
 models:
   - name: rankmart__docs
     description: >
-      One row per described document within the pool depth of any system.
+      One row per described document that is within the pool depth of any system, or has a grade above 0.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__docs_grain
@@ -24,7 +24,7 @@ models:
   - name: rankmart__pool
     description: >
       The gaps. One row per pair that is within the pool depth of any system and has no gold
-      label.
+      label. A search for the best fusion adds the top results of all its variants.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__pool_grain

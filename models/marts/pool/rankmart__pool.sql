@@ -3,8 +3,7 @@
 -- depends_on: {{ ref('rankmart__settings') }}
 
 with top_results as (
-    select system_name, query_id, doc_id, rank from {{ ref('int_rankmart__results') }}
-    where is_top
+    {{ rankmart.results_to_label() }}
     {%- if rankmart.feature_is_on('evals') %}
     union all
     select system_name, query_id, doc_id, rank from {{ ref('int_rankmart__later_repeats') }}

@@ -9,6 +9,7 @@ import click
 from rankmart.cli import (
     backfill,
     comment,
+    diagnose,
     evals,
     exchange,
     fetch,
@@ -31,7 +32,14 @@ from rankmart.errors import RankmartError
 _FREE_SPACE = " Free some space here, in the temporary folder and in the cache, and try again."
 _BY_JOB: dict[str, list[click.Command]] = {
     "Start": [score.demo, exchange.init],
-    "Evaluate": [score.evaluate, score.build, gate.gate, report.report, query.sql],
+    "Evaluate": [
+        score.evaluate,
+        score.build,
+        gate.gate,
+        diagnose.diagnose,
+        report.report,
+        query.sql,
+    ],
     "Prepare inputs": [score.load, fetch.fetch, prepare.validate, prepare.sample],
     "Get labels": [judging.estimate, judging.ledger, labelling.audit, labelling.queue],
     "Run Python evals": [evals.run, evals.show, watch.watch],

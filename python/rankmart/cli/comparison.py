@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from rankmart.cli.choice import print_differing_segments, print_leaderboards, print_overlap
+from rankmart.cli.diagnose import print_diagnosis
 from rankmart.cli.tables import print_table
 from rankmart.cli.terminal import say
 from rankmart.cli.trust import print_corrections, print_scorecard
@@ -18,7 +19,7 @@ from rankmart.common.formatting import (
     percent,
     printable,
 )
-from rankmart.report import choice, online, outline
+from rankmart.report import choice, fusion, online, outline
 from rankmart.report.summary import Summary
 from rankmart.report.wording import caution_lines
 
@@ -35,6 +36,14 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
         print_overlap(summary)
     elif summary["systems"] and not outline.is_pairwise_only(summary):
         _print_scores(summary)
+
+    for search in fusion.searches(summary):
+        say("\n" + "\n".join(map(printable, [fusion.outcome(search), fusion.recipe(search)])))
+        for title, setting in fusion.settings(search):
+            say(printable(f"  {title}: {setting}"))
+    if summary["diagnosis"]:
+        say()
+        print_diagnosis(summary["diagnosis"])
 
     if rows := online.rows(summary):
         say()

@@ -11,6 +11,7 @@ _FLAG_SECTIONS = {
     "Scoring": "preset gain threshold nothing-relevant depth pool-depth",
     "Queries and segments": "stratify segment latin-language weight sample sample-by sample-min"
     " sample-weight shared-queries query-column",
+    "Hybrids and diagnosis": "fuse query-value repeats-by",
     "Statistics": "test alpha target-delta holdout seed",
     "Judges": "pairwise-judge calibrate calibration-sample aggregate min-votes min-expected-clicks"
     " click-days clip-grades trust-judges doc-column",

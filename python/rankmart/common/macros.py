@@ -38,7 +38,7 @@ _CONSTANT_MACROS = {
     ),
     *("parse_metrics", "metric_registry", "pool_depth", "history_depth", "population_columns"),
     *("type_name", "literal", "column_names", "input_relation", "has_search_log", "catalogue"),
-    *("as_of", "sql_judges", "judge_prompts"),
+    *("as_of", "sql_judges", "judge_prompts", "fusions"),
 }
 
 

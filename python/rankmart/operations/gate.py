@@ -126,7 +126,7 @@ def _refuse_changed_relation(target: Target, last: Mapping[str, Any]) -> None:
         return
     request = {"flags": last["settings"] | {"as_of": last["request"]["as_of"]}, "demo": False}
     with target.draft(request, "+stg_rankmart__relation_results") as connection:
-        runs = macros_on(connection, target.variables, request).run_fingerprints()
+        runs = macros_on(connection, target.variables, request).run_fingerprints(has_fusions=False)
         now = connection.rows(
             f"select input_name, fingerprint from ({runs}) as runs where load_id is null"
         ).values

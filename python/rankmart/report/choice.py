@@ -2,7 +2,8 @@
 
 from rankmart.common.formatting import count, interval, number, p_statement
 from rankmart.report import outline
-from rankmart.report.summary import Record, Summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary
 from rankmart.report.wording import FINDINGS, caveat_sentence
 
 # With more systems than this, a leaderboard takes the place of a sentence for each.

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rankmart.common.formatting import count, dollars, gain_text, interval, number, p_value, percent
-from rankmart.report import audit, choice, gate, judges, online, outline
+from rankmart.report import audit, choice, diagnosis, fusion, gate, judges, online, outline
 from rankmart.report.markdown import table, text
-from rankmart.report.summary import Record, Summary, read_summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary, read_summary
 from rankmart.report.wording import caution_lines
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.results import Results
@@ -79,6 +80,20 @@ def _sections(summary: Summary) -> Iterator[_Section]:
         yield _reference(summary, primary)
         corrected = audit.rows(summary, primary)
         yield _Section(f"{primary} corrected by the audit", ["System", *audit.HEADER], corrected)
+    for search in fusion.searches(summary):
+        said = [fusion.outcome(search), fusion.recipe(search)]
+        yield _Section(f"The search for {search['system_name']}", [], [[line] for line in said])
+    if found := summary["diagnosis"]:
+        lead = " ".join(
+            [
+                "report.html and `rankmart diagnose` list the queries to fix first.",
+                *diagnosis.closing_sentences(found),
+            ]
+        )
+        title = f"Why {found['system_name']} loses on {found['metric']}"
+        yield _Section(title, diagnosis.CAUSES_HEADER, diagnosis.cause_rows(found), lead=lead)
+        patterns = diagnosis.pattern_rows(found)
+        yield _Section("Where the loss is concentrated", diagnosis.PATTERNS_HEADER, patterns)
     yield _Section("Online, from the search log", online.HEADER, online.rows(summary))
     yield _pairwise(summary)
     if outline.has_metrics(summary):

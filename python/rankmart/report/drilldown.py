@@ -12,7 +12,8 @@ from typing import Any
 import polars as pl
 
 from rankmart.common.html import embedded
-from rankmart.report.summary import Record, Summary, records
+from rankmart.report.records import Record, records
+from rankmart.report.summary import Summary
 from rankmart.warehouse.outputs import outputs_of
 from rankmart.warehouse.results import Results
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rankmart.report import outline
-from rankmart.report.summary import Record, Summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary
 
 _MAX_SEGMENTS = 40
 _STEPS_ON_AN_AXIS = 4

@@ -2,7 +2,8 @@
 
 from rankmart.common.formatting import count, dollars, interval, number, percent
 from rankmart.report import outline
-from rankmart.report.summary import Record, Summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary
 
 PAIRS_HEADER = ("Judge", "Against", "Kappa between them", "Lead in kappa with gold", "95% interval")
 SEGMENTS_HEADER = ("Segment", "Judge", "Pairs", "Exact", "Kappa", "Bias")

@@ -2,7 +2,8 @@
 
 from rankmart.common.formatting import count, interval, number, p_value
 from rankmart.report import outline
-from rankmart.report.summary import Record, Summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary
 
 HEADER = (
     "Measure",

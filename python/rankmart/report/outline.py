@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from rankmart.common.formatting import count, number
-from rankmart.report.summary import Record, Summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary
 from rankmart.report.wording import ABOUT_METRICS, CAVEATS, FINDINGS
 
 _GATE_ORDER = ("fail", "inconclusive", "pass")

@@ -12,9 +12,21 @@ from rankmart.common import formatting
 from rankmart.common.html import embedded, policy_hash
 from rankmart.common.settings import DEFINITIONS
 from rankmart.common.text import folding_table
-from rankmart.report import choice, figures, gate, judges, online, outline, trust, wording
+from rankmart.report import (
+    choice,
+    diagnosis,
+    figures,
+    fusion,
+    gate,
+    judges,
+    online,
+    outline,
+    trust,
+    wording,
+)
 from rankmart.report.charting import chart_library
-from rankmart.report.summary import Record, Summary, on_metric
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary, on_metric
 
 _COMMAND = re.compile(r"(`rankmart [a-z -]+`|(?<= )--[a-z-]+)")
 _STYLES = ("page.css", "figures.css", "queries.css")
@@ -46,6 +58,8 @@ def as_html(
         "answering": [row["system_name"] for row in summary["evals"] if not row["is_ranking"]],
         "judges": plotted,
         "history": history,
+        "fusions": fusion.searches(summary),
+        "fusionGrid": summary["fusion_grid"],
         "drilldown": drilldown,
         "folding": folding_table(),
     }
@@ -85,6 +99,8 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         outline=outline,
         choice=choice,
+        diagnosis=diagnosis,
+        fusion=fusion,
         trust=trust,
         on_metric=on_metric,
         judges=judges,

@@ -6,18 +6,15 @@ slip in.
 
 import math
 from collections.abc import Mapping
-from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
-from rankmart.common.dates import naive_utc
-from rankmart.common.formatting import json_value
+from rankmart.report.diagnosis import read_diagnosis
 from rankmart.report.gate import overall
+from rankmart.report.records import Record, plain, records
 from rankmart.report.wording import verdict
-from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.results import Results
 
-Record = dict[str, Any]
 Summary = dict[str, Any]
 
 # Raised when a key is removed or changes its meaning. Adding one does not raise it.
@@ -63,6 +60,15 @@ _TABLES = {
         "metric dimension segment system_name",
         "verdict delta ci_low ci_high p_value p_adjusted contribution n_queries",
     ),
+    "fusions": (
+        "system_name",
+        "sources is_search method k weights metric mean best_source delta ci_low ci_high"
+        " p_adjusted verdict recipe spec opensearch elasticsearch",
+    ),
+    "fusion_grid": (
+        "system_name variant_number",
+        "method k weights first_weight mean coverage n_folds_chosen is_best",
+    ),
     "overlap": ("system_name", "jaccard rbo n_changed n_queries"),
     "reference_comparisons": (
         "metric system_name",
@@ -105,17 +111,6 @@ _EVALS = (
 _SCORERS = "scorer n_cases n_scored is_validated n_human human_mean_error human_correlation"
 _NOT_IN_JSON = ("evals", "scorers", "is_complete", "most_changed")
 _SEVERITIES = {"warning": 0, "note": 1}
-
-
-def records(connection: Connection, query: str) -> list[Record]:
-    """Rows whose values are the same JSON types on every warehouse."""
-    return [{k: _plain(v) for k, v in row.items()} for row in connection.rows(query).records()]
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, datetime):
-        return naive_utc(value).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return json_value(value)
 
 
 class _Reader:
@@ -171,7 +166,7 @@ def read_summary(results: Results) -> Summary:
     )
     for name, columns in _ONLINE.items():
         tables[name] = reader.read(name, "measure system_name", columns, "time_period = 'all'")
-    rules = [{k: _plain(row[k]) for k in _GATE.split()} for row in results.verdicts()]
+    rules = [{k: plain(row[k]) for k in _GATE.split()} for row in results.verdicts()]
     return {
         "format": "rankmart-report",
         "format_version": FORMAT_VERSION,
@@ -196,6 +191,7 @@ def read_summary(results: Results) -> Summary:
         "evals": reader.read("evals", "system_name", _EVALS),
         "scorers": reader.read("scorers", "system_name scorer_order", _SCORERS),
         "most_changed": _most_changed(reader, tables["cautions"]),
+        "diagnosis": _diagnosis(results, tables["system_metrics"]),
         "is_complete": results.is_complete(),
     }
 
@@ -209,7 +205,20 @@ def on_metric(summary: Summary, metric: str) -> Summary:
 
 
 def published(summary: Summary) -> Summary:
-    return {key: value for key, value in summary.items() if key not in _NOT_IN_JSON}
+    """Returns what report.json holds, which has nothing about single queries."""
+    kept = {key: value for key, value in summary.items() if key not in _NOT_IN_JSON}
+    if diagnosis := summary["diagnosis"]:
+        kept["diagnosis"] = {k: v for k, v in diagnosis.items() if k != "opportunities"}
+    return kept
+
+
+def _diagnosis(results: Results, means: list[Record]) -> Record | None:
+    """Returns the diagnosis if there is one system, which has a score and loses something."""
+    systems = {row["system_name"] for row in means}
+    if len(systems) != 1 or all(row["mean"] is None for row in means):
+        return None
+    diagnosis = read_diagnosis(results, *systems)
+    return diagnosis if diagnosis["causes"] else None
 
 
 def _verdicts(tables: Mapping[str, list[Record]], metric: str, settings: Record) -> list[Record]:

@@ -4,7 +4,8 @@ import re
 
 from rankmart.common.formatting import percent
 from rankmart.report import outline
-from rankmart.report.summary import Record, Summary
+from rankmart.report.records import Record
+from rankmart.report.summary import Summary
 from rankmart.report.wording import merged_cautions
 
 _TECHNICAL = re.compile(r"--[a-z]|`|rankmart_")

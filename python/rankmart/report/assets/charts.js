@@ -193,3 +193,29 @@ function historyChart(width) {
     ],
   };
 }
+
+/** One curve for each method of a search for the best fusion, over the weight of its first run. */
+function fusionChart(systemName, width) {
+  const search = report.fusions.find((each) => each.system_name === systemName);
+  const sources = search.sources.split("+");
+  const values = report.fusionGrid
+    .filter((row) => row.system_name === systemName && row.mean != null)
+    .map((row) => ({ ...row, curve: row.k == null ? row.method : `rrf, k = ${row.k}`, label: number(row.mean) }));
+  const { color, shape } = series("curve", [...new Set(values.map((row) => row.curve))], width);
+  // With three runs or more, several variants share a first weight, so no line joins them.
+  const lines = sources.length === 2 ? [{ mark: "line", encoding: { color } }] : [];
+  return {
+    height: 300,
+    data: { values },
+    encoding: {
+      x: quantity("first_weight", { title: `Weight of ${sources[0]}`, scale: { domain: [0, 1] } }),
+      y: quantity("mean", { title: search.metric, scale: { zero: false, padding: 14 } }),
+      tooltip: tooltips({ Method: "curve", Weights: "weights", Mean: "label" }),
+    },
+    layer: [
+      ...lines,
+      { mark: { type: "point", filled: true, size: 40, opacity: 1 }, encoding: { color, shape } },
+      { transform: [{ filter: "datum.is_best" }], mark: { type: "point", size: 300, color: colour("muted") } },
+    ],
+  };
+}

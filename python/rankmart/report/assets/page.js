@@ -94,6 +94,9 @@ document.querySelectorAll("table.sortable").forEach((table, number) => {
 });
 if (byId("agreement")) new Chart(byId("agreement"), agreementChart);
 if (byId("history")) new Chart(byId("history"), historyChart);
+for (const node of document.querySelectorAll("[data-fusion]")) {
+  new Chart(node, (width) => fusionChart(node.dataset.fusion, width));
+}
 if (report.drilldown) {
   address.parts.push(new QueryList(report.drilldown));
   addEventListener("keydown", (event) => {
