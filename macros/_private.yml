@@ -51,6 +51,7 @@ macros:
   - {name: caveats, config: *hidden}
   - {name: check_acceptance, config: *hidden}
   - {name: check_dates_of_files, config: *hidden}
+  - {name: check_dates_of_searches, config: *hidden}
   - {name: check_evaluation, config: *hidden}
   - {name: check_features, config: *hidden}
   - {name: check_fusions, config: *hidden}
@@ -59,6 +60,7 @@ macros:
   - {name: check_grade_scale, config: *hidden}
   - {name: check_has_date, config: *hidden}
   - {name: check_judge_specs, config: *hidden}
+  - {name: check_log_counts, config: *hidden}
   - {name: check_one_scale, config: *hidden}
   - {name: check_own_build, config: *hidden}
   - {name: check_own_grade_maps, config: *hidden}
@@ -79,6 +81,7 @@ macros:
   - {name: column_names, config: *hidden}
   - {name: column_statements, config: *hidden}
   - {name: columns_as_text, config: *hidden}
+  - {name: columns_to_count, config: *hidden}
   - {name: combined_grades, config: *hidden}
   - {name: compared_contents, config: *hidden}
   - {name: compared_evaluation, config: *hidden}
@@ -214,6 +217,7 @@ macros:
   - {name: input_relation, config: *hidden}
   - {name: input_rows, config: *hidden}
   - {name: is_building, config: *hidden}
+  - {name: is_converted, config: *hidden}
   - {name: is_dbt_sample, config: *hidden}
   - {name: is_demo, config: *hidden}
   - {name: is_evaluation, config: *hidden}
@@ -256,13 +260,14 @@ macros:
   - {name: literal_rows, config: *hidden}
   - {name: live_judges, config: *hidden}
   - {name: loads_to_prune, config: *hidden}
-  - {name: log_columns, config: *hidden}
   - {name: log_fusions, config: *hidden}
+  - {name: log_of_files, config: *hidden}
   - {name: log_python_work_due, config: *hidden}
   - {name: log_sql_estimates, config: *hidden}
   - {name: log_until, config: *hidden}
   - {name: log_vars, config: *hidden}
   - {name: log_warnings, config: *hidden}
+  - {name: logged_relation, config: *hidden}
   - {name: logged_system, config: *hidden}
   - {name: loose_id, config: *hidden}
   - {name: mapped_grade, config: *hidden}
@@ -298,6 +303,7 @@ macros:
   - {name: migrations, config: *hidden}
   - {name: missed_share, config: *hidden}
   - {name: missing_share, config: *hidden}
+  - {name: missing_terms, config: *hidden}
   - {name: misspelt_query_ids, config: *hidden}
   - {name: model_call, config: *hidden}
   - {name: moments, config: *hidden}
@@ -323,6 +329,7 @@ macros:
   - {name: other_vars, config: *hidden}
   - {name: outcome, config: *hidden}
   - {name: outdated_rows_deletion, config: *hidden}
+  - {name: own_columns, config: *hidden}
   - {name: own_grade_map, config: *hidden}
   - {name: own_name_of, config: *hidden}
   - {name: own_verdicts, config: *hidden}
@@ -374,6 +381,7 @@ macros:
   - {name: refuse, config: *hidden}
   - {name: refuse_date, config: *hidden}
   - {name: refuse_rows, config: *hidden}
+  - {name: renamed_log, config: *hidden}
   - {name: renames_tables, config: *hidden}
   - {name: renaming, config: *hidden}
   - {name: rendered, config: *hidden}
@@ -381,11 +389,13 @@ macros:
   - {name: require_feature, config: *hidden}
   - {name: resampling_draws, config: *hidden}
   - {name: resampling_input, config: *hidden}
+  - {name: result_pages, config: *hidden}
   - {name: results_to_label, config: *hidden}
   - {name: rewrite, config: *hidden}
   - {name: rewrites_tables, config: *hidden}
   - {name: rows_in_current_format, config: *hidden}
   - {name: rows_so_far, config: *hidden}
+  - {name: rows_that_count, config: *hidden}
   - {name: rule_rows, config: *hidden}
   - {name: rule_verdicts, config: *hidden}
   - {name: run_and_commit, config: *hidden}
@@ -399,6 +409,7 @@ macros:
   - {name: score_frames, config: *hidden}
   - {name: score_lists, config: *hidden}
   - {name: scored_segments, config: *hidden}
+  - {name: search_keys, config: *hidden}
   - {name: segments_of, config: *hidden}
   - {name: send_sql_batch, config: *hidden}
   - {name: sentence, config: *hidden}
@@ -493,8 +504,11 @@ macros:
   - {name: whole_grades, config: *hidden}
   - {name: whole_sum, config: *hidden}
   - {name: why_not_asked, config: *hidden}
+  - {name: with_clicks, config: *hidden}
+  - {name: with_continued_pages, config: *hidden}
   - {name: with_holm, config: *hidden}
   - {name: with_judge_error, config: *hidden}
+  - {name: withdrawn_words, config: *hidden}
   - {name: within_range, config: *hidden}
   - {name: worth, config: *hidden}
   - {name: written_sql_ledger, config: *hidden}

@@ -10,7 +10,7 @@
 }.items() if value is not none %}
     {%- do settings.update({name: rankmart.checked_value('The argument for ' ~ name, definitions[name], value)}) %}
 {%- endfor %}
-{%- set votes = rankmart.checked_votes(qrels, 'The labels', 'qrels', settings if grade_map is none else dict(settings, grade_map_for={})) %}
+{%- set votes = rankmart.checked_votes(rankmart.rows_that_count(qrels, 'qrels', 'The labels'), 'The labels', 'qrels', settings if grade_map is none else dict(settings, grade_map_for={})) %}
 {%- do rankmart.check_gains(settings, votes) %}
 
 with ranked as (

@@ -133,8 +133,10 @@
     'clicks_without_impression': ['warning', 'In the search log, {n_unshown} clicks have no impression with a document and a position, and are left out.'],
     'impressions_without_position': ['warning', 'In the search log, {n_unplaced} impressions have no position, and are left out.'],
     'impressions_without_query': ['warning', 'In the search log, {n_blank} impressions have no query, and count only in the online figures.'],
-    'repeated_impressions': ['warning', 'In the search log, {n_repeating} searches have more rows than positions, and each row counts as an impression.'
-        ' Keep one row for each result shown, and give each search its own search_id.'],
+    'repeated_impressions': ['warning', 'In the search log, {n_repeating} searches have several documents at one position, and each counts as an impression.'
+        ' Let the positions continue from page to page, and give each search its own search_id.'],
+    'overlapping_logs': ['warning', 'Search logs that were loaded separately share {n_dates} dates, so a search that is in both counts twice.'
+        ' Name all the files in one command, which counts each search once.'],
     'no_searches': ['note', 'There are no online figures. They need a log with a row for each result shown, and a search_id.'],
 
     'unscored_cases': ['warning', 'The mean of {scorer} for {system_name} covers {n_scored} of {n_cases} cases: the task failed on {n_task_failures},'

@@ -2,7 +2,7 @@
 
 {#- The CLI reads this list too. -#}
 {% macro input_kinds() %}
-    {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments', 'pairs', 'audit', 'clicks']) }}
+    {{ return(['runs', 'qrels', 'queries', 'docs', 'judgments', 'pairs', 'audit', 'clicks', 'click_events']) }}
 {% endmacro %}
 
 
@@ -40,18 +40,38 @@
 {% endmacro %}
 
 
-{#- The same to select from: only the build's date's rows of a relation that has a data_date. That
-    column is left out, or judges would be shown a new document each day. -#}
+{#- The rows of that relation which count in this build, as SQL that can follow FROM. -#}
 {% macro input_rows(kind) %}
     {% set relation, as_of = rankmart.input_relation(kind), rankmart.as_of() %}
-    {% set columns = rankmart.input_columns(relation, [], 'rankmart_' ~ kind) if relation and as_of else {} %}
-    {% if 'data_date' not in columns %}
-        {{ return(relation) }}
+    {{ return(rankmart.rows_that_count(relation, kind, 'rankmart_' ~ kind, as_of) if relation else none) }}
+{% endmacro %}
+
+
+{#- Leaves out the rows of other dates, the closed rows of a dbt snapshot, and votes that were withdrawn. It also drops the
+    column data_date, or judges would be shown a new document each day. -#}
+{% macro rows_that_count(relation, kind, label, as_of=none) %}
+    {% set columns, conditions = rankmart.input_columns(relation, [], label), [] %}
+    {% if as_of and 'data_date' in columns %}
+        {% set column = columns.pop('data_date') %}
+        {% do rankmart.check_has_date(relation, column, as_of, label) if kind in ('runs', 'qrels', 'queries', 'docs') %}
+        {% do conditions.append(rankmart.is_on_date(column, as_of)) %}
     {% endif %}
-    {% set column = columns.pop('data_date') %}
-    {% do rankmart.check_has_date(relation, column, as_of, 'rankmart_' ~ kind) if kind in ('runs', 'qrels', 'queries', 'docs') %}
-    {% set dated = relation ~ ' where ' ~ rankmart.is_on_date(column, as_of) %}
-    {{ return('(select ' ~ columns.values() | join(', ') ~ ' from ' ~ dated ~ ') as dated') }}
+    {% if 'dbt_valid_to' in columns %}
+        {#- A snapshot may mark its current rows with a date far ahead, in place of NULL. #}
+        {% set soon = rankmart.as_date(rankmart.literal(rankmart.days_before(rankmart.started_at()[:10], -2))) %}
+        {% do conditions.append('coalesce(' ~ rankmart.as_date(columns.dbt_valid_to) ~ ' > ' ~ soon ~ ', true)') %}
+    {% endif %}
+    {% for name, column in columns.items() if name == 'dbt_is_deleted' or (name.endswith('status') and kind in ('qrels', 'audit')) %}
+        {% set words = ['true'] if name == 'dbt_is_deleted' else rankmart.withdrawn_words() %}
+        {% do conditions.append('coalesce(lower(' ~ rankmart.as_text(column) ~ "), '') not in ('" ~ words | join("', '") ~ "')") %}
+    {% endfor %}
+    {{ return('(select ' ~ columns.values() | join(', ') ~ ' from ' ~ relation ~ ' where ' ~ conditions | join(' and ') ~ ') as counted' if conditions else relation) }}
+{% endmacro %}
+
+
+{#- The statuses of a vote that does not count. The CLI reads this list too. -#}
+{% macro withdrawn_words() %}
+    {{ return(['rejected', 'discarded', 'cancelled', 'canceled', 'skipped', 'withdrawn', 'retracted', 'revoked']) }}
 {% endmacro %}
 
 

@@ -44,7 +44,7 @@
     },
     'clicks': {
         'help': 'A search log as queries, a baseline run, a judge and online figures',
-        'brings': ['judges', 'agreement', 'costs', 'pool'], 'inputs': ['clicks'],
+        'brings': ['judges', 'agreement', 'costs', 'pool'], 'inputs': ['clicks', 'click_events'],
     },
     'agreement': {
         'help': 'How judges and raters agree with gold and with each other',

@@ -42,6 +42,7 @@ class Reading(TypedDict, total=False):
     pairs: Inputs
     audit: Inputs
     clicks: Inputs
+    click_events: Inputs
     columns: Mapping[str, str] | Sequence[str] | None
     encoding: str | None
     numeric_ids: bool | None

@@ -107,11 +107,11 @@ def test_dates_in_files():
     found = rankmart.evaluate(runs=write("r.csv", runs), as_of=date(2026, 1, 6), **given)
     assert found.system_metrics["mean"].to_list() == [1]
     (loaded,) = rankmart.load(runs="r.csv")
-    assert "data_date is any of 2" in loaded.notes[0]
+    assert "data_date is 2026-01-06" in loaded.notes[0]
     assert "not loaded as of 2026-01-05 (source_file r.csv)" in refusal(
         "build", "--as-of", "2026-01-05"
     )
-    with pytest.raises(InputError, match="line 4: the data_date '06/01/2026' is not a date"):
+    with pytest.raises(InputError, match="line 4: the data_date '06/01/2026' can be read in two"):
         rankmart.load(runs=write("r.csv", runs + "\nq,c,3,06/01/2026"), as_of="2026-01-06")
     # Judgments may have none that day.
     votes = grades(q={"a": 3}).with_columns(data_date=date(2026, 1, 1))

@@ -97,7 +97,7 @@ def test_saved_forms_read_like_the_clean_file(reader, kind, form):
 def test_windows_code_pages_are_guessed_and_shown(reader, text, encoding):
     queries = reader.one("queries", f"q1\t{text}\n".encode(encoding))
     assert queries.queries["query_text"][0] == text
-    assert encoding in queries.notes[0] and text in queries.notes[0]
+    assert encoding in queries.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_valid_utf8_is_never_taken_for_another_encoding(reader, text):
 
 def test_a_wrong_or_unknown_encoding_is_refused(reader):
     assert "not valid ascii" in reader.refusal("queries", b"q\t\xe9", encoding="ascii")
-    assert "line 2: holds a NUL" in reader.refusal("qrels", b"q 0 a 1\nq 0 \0", encoding="utf-8")
+    assert "holds a NUL" in reader.refusal("qrels", b"q 0 a 1\nq 0 \0", encoding="utf-8")
     with pytest.raises(SettingsError, match="is no encoding"):
         checked_encoding("base64")
 

@@ -19,8 +19,8 @@ models:
         none or var('rankmart_pairwise_judge', none) is not none or var('rankmart_pairwise_judges', none) is not none
         or var('rankmart_min_win_rate', none) is not none or var('rankmart_judgments', none) is not none or
         var('rankmart_pairs', none) is not none or var('rankmart_clicks', none) is not none or
-        var('rankmart_min_kappa', none) is not none or
-        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks|min_kappa)':",
+        var('rankmart_click_events', none) is not none or var('rankmart_min_kappa', none) is not none or
+        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks|click_events|min_kappa)':",
         var('rankmart_suites', none) | string) is not none }}
       meta: {key: [comparison, judge_name, other_name, language, statistic]}
     columns:

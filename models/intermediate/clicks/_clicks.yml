@@ -35,8 +35,8 @@ models:
       enabled: >-  # `make graph` writes this setting.
         {{ (modules.re.search('(?<![a-z_])(all|clicks)(?![a-z_])', var('rankmart_features') | string) is not none) if
         var('rankmart_features', none) not in (none, '') else var('rankmart_demo', project_name == 'rankmart') is not
-        false or var('rankmart_clicks', none) is not none or modules.re.search("'(clicks)':", var('rankmart_suites',
-        none) | string) is not none }}
+        false or var('rankmart_clicks', none) is not none or var('rankmart_click_events', none) is not none or
+        modules.re.search("'(clicks|click_events)':", var('rankmart_suites', none) | string) is not none }}
       meta: {key: [shown_at]}
     columns:
       - {name: shown_at, data_type: integer}

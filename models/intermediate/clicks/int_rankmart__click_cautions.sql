@@ -4,7 +4,7 @@
 with left_out as (
     select
         count(*) as n_rows,
-        cast(sum(case when query_id is null then impressions else 0 end) as bigint) as n_blank,
+        cast(sum(case when query_id is null and (doc_id is null or shown_at is not null) then impressions else 0 end) as bigint) as n_blank,
         cast(sum(case when doc_id is not null and shown_at is null then impressions - clicks else 0 end) as bigint) as n_unplaced,
         cast(sum(unshown_clicks + case when doc_id is null or shown_at is null then clicks else 0 end) as bigint) as n_unshown
     from {{ ref('stg_rankmart__click_counts') }}
@@ -13,6 +13,15 @@ with left_out as (
 searches as (
     select count(*) as n_rows, cast(sum(case when has_repeats then n_searches else 0 end) as bigint) as n_repeating
     from {{ ref('stg_rankmart__logged_searches') }}
+),
+
+overlaps_of_logs as (
+    select count(distinct data_date) as n_dates
+    from (
+        select data_date from {{ ref('stg_rankmart__logged_searches') }}
+        group by system_name, data_date
+        having count(distinct log_name) > 1
+    ) as shared_dates
 ),
 
 rates as (
@@ -54,6 +63,9 @@ where n_blank > 0
 union all
 select {{ caution('repeated_impressions') }} from searches
 where n_repeating > 0
+union all
+select {{ caution('overlapping_logs') }} from overlaps_of_logs
+where n_dates > 0
 union all
 select {{ caution('no_searches') }} from searches
 where n_rows = 0 and (select n_rows from left_out) > 0

@@ -67,7 +67,8 @@ models:
         none or var('rankmart_pairwise_judge', none) is not none or var('rankmart_pairwise_judges', none) is not none
         or var('rankmart_min_win_rate', none) is not none or var('rankmart_judgments', none) is not none or
         var('rankmart_pairs', none) is not none or var('rankmart_clicks', none) is not none or
-        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks)':",
+        var('rankmart_click_events', none) is not none or
+        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks|click_events)':",
         var('rankmart_suites', none) | string) is not none }}
       meta: {key: ["coalesce(query_id, applies_to)", "coalesce(doc_id, applies_to)"]}
     columns:
@@ -127,7 +128,8 @@ models:
         none or var('rankmart_pairwise_judge', none) is not none or var('rankmart_pairwise_judges', none) is not none
         or var('rankmart_min_win_rate', none) is not none or var('rankmart_judgments', none) is not none or
         var('rankmart_pairs', none) is not none or var('rankmart_clicks', none) is not none or
-        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks)':",
+        var('rankmart_click_events', none) is not none or
+        modules.re.search("'(judge|judges|pairwise_judge|pairwise_judges|min_win_rate|judgments|pairs|clicks|click_events)':",
         var('rankmart_suites', none) | string) is not none }}
       meta: {key: [purpose, judge_spec, query_id, subject_id, shown_as]}
     columns:

@@ -1,6 +1,5 @@
 {{ config(enabled=rankmart.feature_is_on('clicks')) }}
-{%- set relation = rankmart.input_relation('clicks') %}
-{%- set own_columns = rankmart.log_columns(relation) if relation else {} %}
+{%- set relation, own_columns = rankmart.logged_relation() or [none, {}] %}
 {%- set table = rankmart.store_table('logged_searches') %}
 {%- set stored = rankmart.stored_rows(table) %}
 {%- set columns = {

@@ -6,7 +6,7 @@ import click
 
 # A flag that is not listed here is shown first.
 _FLAG_SECTIONS = {
-    "More inputs": "judgments pairs clicks audit column encoding numeric-ids grade-map"
+    "More inputs": "judgments pairs clicks click-events audit column encoding numeric-ids grade-map"
     " grade-map-for fractional-grades fresh",
     "Scoring": "preset gain threshold nothing-relevant depth pool-depth",
     "Queries and segments": "stratify segment latin-language weight sample sample-by sample-min"

@@ -84,6 +84,7 @@ INPUTS = [
     _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),
     _files("--pairs", help="A plain list of query and document pairs for live judges to grade."),
     _files("--clicks", help="A search log, for queries, a baseline run and a judge named clicks."),
+    _files("--click-events", help="Clicks that the log lacks, by search_id and doc_id."),
     *AUDIT,
     *COLUMNS,
 ]

@@ -37,8 +37,16 @@ _CONSTANT_MACROS = {
         "kept_rows",
     ),
     *("parse_metrics", "metric_registry", "pool_depth", "history_depth", "population_columns"),
-    *("type_name", "literal", "column_names", "input_relation", "has_search_log", "catalogue"),
-    *("as_of", "sql_judges", "judge_prompts", "fusions"),
+    *(
+        "type_name",
+        "literal",
+        "column_names",
+        "input_relation",
+        "input_rows",
+        "has_search_log",
+        "catalogue",
+    ),
+    *("as_of", "sql_judges", "judge_prompts", "fusions", "logged_relation"),
 }
 
 

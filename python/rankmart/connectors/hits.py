@@ -9,9 +9,9 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from rankmart.connectors.failures import Cause, SearchError
+from rankmart.connectors.hit_texts import described
 from rankmart.connectors.settings import Search
 from rankmart.errors import SettingsError
-from rankmart.inputs.hit_texts import described
 from rankmart.inputs.table import listing
 
 # doc_id, and whichever of engine_score, title, text and doc_fields the hit has.

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rankmart.connectors.hit_texts import described
 from rankmart.evals._cases import as_id
 from rankmart.evals._values import as_json, plain, text_or_none
-from rankmart.inputs.hit_texts import described
 
 _ID_KEYS = ("doc_id", "id")
 

@@ -35,7 +35,7 @@ def as_text(values: pl.Series) -> pl.Series:
         return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     if values.dtype.is_integer():
         return values.cast(pl.String)
-    return values.cast(pl.String).to_frame("text").select(trimmed(pl.col("text"))).to_series()
+    return values.cast(pl.String).to_frame().select(trimmed(pl.first())).to_series()
 
 
 def require(table: Table, rows: pl.DataFrame, role: str) -> None:

@@ -35,7 +35,11 @@ _PAIR = {
     "information_need": "",
     "title": _TITLE,
     "text": _TEXT,
+    "data_date": "",
 }
+PAIR_ROLES = tuple(_PAIR)
+DOCUMENTS = "(doc|document|passage|product|item|context|chunk|node)?(ids?|s)?"
+RELEVANT = re.compile(f"(relevant|positive|expected|gold|groundtruth|reference){DOCUMENTS}|posids")
 ROLES: dict[Kind, dict[str, str]] = {
     "runs": _PAIR
     | {
@@ -71,7 +75,9 @@ ROLES: dict[Kind, dict[str, str]] = {
         "clicks": "n_clicks click_count",
         "search_id": "request_id serp_id",
         "system_name": "system variant | arm",
-        "data_date": "date event_date day | timestamp",
+        "data_date": "event_date search_date | date day | timestamp event_timestamp event_time",
+        "page": "page_number page_num page_no page_index page_nr result_page results_page",
+        "page_size": "per_page hits_per_page results_per_page",
         "conversion": "converted conversions is_converted | purchased ordered",
     },
     "queries": {
@@ -79,14 +85,19 @@ ROLES: dict[Kind, dict[str, str]] = {
         "query_text": _QUERY_TEXT + " | text | title",
         "language": "lang | locale",
         "weight": "",
+        "data_date": "",
     },
     "docs": {
         "doc_id": _DOC_ID + " | id | url",
         "title": _TITLE,
         "text": _TEXT + " | doc document",
+        "data_date": "",
     },
 }
 ROLES["audit"] = ROLES["qrels"]
+ROLES["click_events"] = {
+    r: ROLES["clicks"][r] for r in ("search_id", "doc_id", "clicked", "conversion")
+}
 # What a run's status column may say.
 FAILED_WORDS = ("failed", "fail", "failure", "error", "timeout")
 OK_WORDS = ("ok", "success", "succeeded", "done", "completed", "empty", "200")
@@ -162,6 +173,9 @@ class Vocabulary:
         extra: dict[str, list[str]] = {}
         if "doc_id" in found and "query_text" not in found:
             extra["query_id"] = _matches(free, ["topic"])
+        if self.kind == "qrels" and "grade" not in found:
+            extra["doc_id"] = [n for n in free if RELEVANT.fullmatch(name_key(n))]
+            extra["doc_id"] = extra["doc_id"] or _matches(free, ["doc_ids"])
         if self.kind == "runs" and _matches(free, ["q0", "iter"]):
             extra["run_tag"] = _matches(free, ["tag"])
         if "raters" in ROLES[self.kind] and not ("grade" in self.mapped and "grade" in found):
@@ -175,16 +189,18 @@ class Vocabulary:
     def missing(self, names: Iterable[str]) -> list[str]:
         """The roles that this kind cannot do without, and that none of the names fills."""
         found = self.candidates(names)
-        needs = [] if self.kind == "docs" else [("query_id", "query_text")]
+        query = (
+            ("search_id", "search_id")
+            if self.kind == "click_events"
+            else ("query_id", "query_text")
+        )
+        needs = [] if self.kind == "docs" else [query]
         if self.kind != "queries":
             needs.append(("doc_id", "doc_id"))
         lacking = [roles[0] for roles in needs if not found.keys() & roles]
         if "grade" in ROLES[self.kind] and not found.keys() & {"grade", "final_grade", "raters"}:
             lacking.append("grade")
-        if self.kind == "clicks":
-            lacking += ["position"] * ("position" not in found)
-            lacking += ["clicked"] * found.keys().isdisjoint({"clicked", "clicks"})
-        return lacking
+        return lacking + ["position"] * (self.kind == "clicks" and "position" not in found)
 
     def missing_text(self, names: Sequence[str]) -> str:
         lacking = self.missing(names)
@@ -207,6 +223,10 @@ class Vocabulary:
     def resolve(self, table: Table) -> tuple[dict[str, str], list[str]]:
         """Each role's column in the table, and its per-rater columns."""
         names = table.names
+        for role, theirs in self.mapped.items():
+            is_action = table.fixed_columns and self.kind == "clicks"
+            if not (is_action or _matches([*names, *table.keys], [theirs, *theirs.split(",")])):
+                table.note(absent_column_text(role, theirs))
         if table.fixed_columns:
             # The one mapping that means something here says that the scores give no order.
             unordered = (
@@ -217,6 +237,8 @@ class Vocabulary:
             raise table.error(self.missing_text(names))
         found = self.candidates(names)
         raters = found.pop("raters", [])
+        if self.kind != "clicks":
+            found.pop("data_date", None)
         for role, matches in found.items():
             needless = role == "query_text" and "query_id" in found
             if len(matches) > 1 and role not in DESCRIPTIVE and not needless:
@@ -232,7 +254,7 @@ class Vocabulary:
         return roles, raters
 
     def _note_surprises(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
-        """One mapping serves every file, so say where it missed, or hid a column of our name."""
+        """One mapping serves every file, so say where it has hidden a column of our name."""
         for role, theirs in self.mapped.items():
             if role == "raters":
                 absent = [n for n in theirs.split(",") if not _matches(raters, [n])]
@@ -240,9 +262,10 @@ class Vocabulary:
                     raise table.error(
                         f"has no column {listing(absent)}. Correct the names in --column raters=."
                     )
-            elif role in roles and name_key(roles[role]) != name_key(theirs):
-                table.note(f"has no column {theirs!r}, so {role} is read from {roles[role]!r}.")
-            elif role in roles and _matches(table.names, [role]) not in ([], [roles[role]]):
+            elif _matches(table.names, [theirs]) and _matches(table.names, [role]) not in (
+                [],
+                [roles.get(role)],
+            ):
                 table.note(f"{role} is read from {theirs!r} as --column says, not from {role!r}.")
 
     def _note_rivals(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
@@ -264,6 +287,10 @@ class Vocabulary:
                     f"the {'order' if is_order else role} is read from {read!r}, not "
                     f"{listing(rivals)}. To choose, write {flags}."
                 )
+
+
+def absent_column_text(role: str, theirs: str) -> str:
+    return f"has no column {theirs!r}, which --column names as the {role}."
 
 
 def _check_is_no_run(table: Table, name: str, used: list[str]) -> None:

@@ -6,7 +6,9 @@ from typing import Literal
 
 import polars as pl
 
-Kind = Literal["runs", "qrels", "queries", "docs", "judgments", "pairs", "audit", "clicks"]
+Kind = Literal[
+    "runs", "qrels", "queries", "docs", "judgments", "pairs", "audit", "clicks", "click_events"
+]
 
 # rank is 1..n in the one scoring order, with no gaps.
 RESULTS = pl.Schema(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import polars as pl
 
-from rankmart.errors import InputError
 from rankmart.inputs.columns import Vocabulary
 from rankmart.inputs.formats.archives import is_parquet, is_workbook, magic_of, unpack
 from rankmart.inputs.formats.delimited import read_with_header
@@ -15,17 +14,12 @@ from rankmart.inputs.formats.json_shapes import find_records
 from rankmart.inputs.formats.json_values import is_json, json_values
 from rankmart.inputs.formats.records import Records, records_table
 from rankmart.inputs.formats.spreadsheet import read_workbook
-from rankmart.inputs.formats.text import (
-    NAME_THE_ENCODING,
-    TextFile,
-    as_utf8,
-    guess_encoding,
-    transcode,
-)
+from rankmart.inputs.formats.text import TextFile, read_text
 from rankmart.inputs.formats.text_lists import read_texts
 from rankmart.inputs.formats.trec import read_pairs
 from rankmart.inputs.known import read_known
-from rankmart.inputs.table import Table, no_rows, refusal, shown
+from rankmart.inputs.sources import Source, unreadable
+from rankmart.inputs.table import Table, no_rows, refusal
 
 _NOT_DATA = {
     "```": "starts with a Markdown code fence. Remove the ``` lines.",
@@ -33,17 +27,20 @@ _NOT_DATA = {
 }
 
 
-def read_table(
-    content: Path | pl.DataFrame, label: str, vocabulary: Vocabulary, encoding: str | None = None
-) -> Table:
-    """`encoding` is that of text which is not UTF-8."""
-    if isinstance(content, pl.DataFrame):
-        table = _read_frame(content, label, vocabulary)
+def read_table(source: Source, vocabulary: Vocabulary, encoding: str | None = None) -> Table:
+    """`encoding` is the encoding of a file that is not UTF-8."""
+    if isinstance(source.content, pl.DataFrame):
+        table = _read_frame(source.content, source.label, vocabulary)
     else:
-        with tempfile.TemporaryDirectory(prefix="rankmart-") as scratch:
-            table = _read_file(content, label, vocabulary, encoding, Path(scratch))
+        try:
+            with tempfile.TemporaryDirectory(prefix="rankmart-") as scratch:
+                table = _read_file(
+                    source.content, source.label, vocabulary, encoding, Path(scratch)
+                )
+        except OSError as error:
+            raise unreadable(source.label, error) from error
     if table.rows.is_empty():
-        raise no_rows(label)
+        raise no_rows(source.label)
     return read_known(table, vocabulary) or table
 
 
@@ -57,30 +54,10 @@ def _read_file(
         return read_workbook(path, label, vocabulary)
     if magic_of(path).startswith(b"\xd0\xcf\x11\xe0"):
         raise refusal(label, "is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    if text := as_utf8(path, label):
-        is_plain = text.holds.isdisjoint("\r\ufeff")
-        return _read_text(
-            text if is_plain else transcode(path, label, "utf-8", scratch), vocabulary
-        )
-    if encoding:
-        return _read_text(transcode(path, label, encoding, scratch), vocabulary)
-    return _read_guessed(path, label, vocabulary, scratch)
-
-
-def _read_guessed(path: Path, label: str, vocabulary: Vocabulary, scratch: Path) -> Table:
-    """The user is shown how the guess reads, since only they can tell whether it is right."""
-    encoding = guess_encoding(path, label)
-    text = transcode(path, label, encoding, scratch)
-    sample = next((line for line in text.lines() if not line.isascii()), "")
-    words = re.search(r"\S*[^\0-\x7f].*", sample[:10_000])
-    if words is None or encoding in ("utf_16", "utf_32"):
-        return _read_text(text, vocabulary)
-    remark = f"is not UTF-8, and was read as {encoding}: {shown(words[0])}."
-    try:
-        table = _read_text(text, vocabulary)
-    except InputError as error:
-        raise InputError(f"{error} The file {remark} {NAME_THE_ENCODING}") from error
-    table.note(f"{remark} If that is wrong, name its encoding with --encoding.")
+    text = read_text(path, label, encoding, scratch)
+    table = _read_text(text, vocabulary)
+    if text.guess:
+        table.note(f"was read as {text.guess}. If that is wrong, name it with --encoding.")
     return table
 
 
@@ -97,7 +74,7 @@ def _read_text(text: TextFile, vocabulary: Vocabulary) -> Table:
         return table
     if vocabulary.kind in ("queries", "docs"):
         return read_texts(text, vocabulary)
-    if vocabulary.kind == "clicks":
+    if vocabulary.kind in ("clicks", "click_events"):
         ((place, line),) = text.head(1)
         raise refusal(text.label, vocabulary.missing_text(re.split(r"[\t,;|]", line)), place)
     return read_pairs(text, vocabulary)
@@ -108,9 +85,9 @@ def _read_json(text: TextFile, vocabulary: Vocabulary) -> Table:
         values = Records(text.label, "line", json_values(text))
         if not values.head:
             raise no_rows(text.label)
-        if table := read_known(values, vocabulary):
-            return table
-        return _read_records(find_records(values, vocabulary), vocabulary)
+        return read_known(values, vocabulary) or _read_records(
+            find_records(values, vocabulary), vocabulary
+        )
     except RecursionError:
         problem = "its JSON is nested too deeply. Look for brackets that are never closed."
         raise refusal(text.label, problem) from None

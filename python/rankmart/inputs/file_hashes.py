@@ -21,11 +21,8 @@ def file_hash(file: Path) -> str:
     with suppress(OSError):
         if note and re.fullmatch(rb"[0-9a-f]{64}", known := note.read_bytes()):
             return known.decode()
-    sha = hashlib.sha256()
-    with file.open("rb", buffering=0) as content:
-        # In large pieces, since each one has to win Python's lock back from a busy thread.
-        while piece := content.read(8 * limits.MIB):
-            sha.update(piece)
+    with file.open("rb") as content:
+        sha = hashlib.file_digest(content, "sha256")
     with suppress(OSError):
         if note and _state(file) == state:
             note.write_text(sha.hexdigest())

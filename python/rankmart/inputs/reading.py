@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rankmart.inputs.columns import Vocabulary
-from rankmart.inputs.data_dates import keep_date
+from rankmart.inputs.current_rows import drop_withdrawn_votes, keep_date
 from rankmart.inputs.dataset import Dataset, Kind, ReadOptions
 from rankmart.inputs.detect import read_table
 from rankmart.inputs.file_hashes import file_hash
@@ -16,30 +16,27 @@ from rankmart.inputs.grades import Scale
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import names_of_input
 from rankmart.inputs.runs import read_runs
-from rankmart.inputs.search_log import read_log, read_typed_log
+from rankmart.inputs.search_log import read_log
 from rankmart.inputs.sources import Source, unreadable
 from rankmart.inputs.table import Table
 from rankmart.inputs.texts import read_docs, read_queries
 from rankmart.inputs.votes import read_gold, read_judgments, read_pair_list
 
 # Raise it when the same bytes come to be read differently, so that stores read them again.
-READER_VERSION = 3
+READER_VERSION = 4
 _GRADED_KINDS = ("qrels", "judgments", "audit")
 
 
 def read(kind: Kind, source: Source, options: ReadOptions) -> Iterator[Dataset]:
     """One dataset for each system or judge, or a single one for the other kinds."""
+    if kind == "clicks":
+        yield read_log(source.parts or [(kind, source)], options)
+        return
     vocabulary = Vocabulary.of(kind, options.columns)
-    try:
-        if kind == "clicks" and (
-            log := read_typed_log(source.content, source.label, vocabulary, options)
-        ):
-            yield log
-            return
-        table = read_table(source.content, source.label, vocabulary, options.encoding)
-    except OSError as error:
-        raise unreadable(source.label, error) from error
-    if kind != "clicks" and not keep_date(table, kind, options.as_of):
+    table = read_table(source, vocabulary, options.encoding)
+    if kind in _GRADED_KINDS:
+        drop_withdrawn_votes(table)
+    if not keep_date(table, replace(vocabulary, kind=kind), options.as_of):
         return
     for each in filter(None, (table, table.docs)):
         each.numeric_ids = options.numeric_ids
@@ -61,8 +58,6 @@ def _datasets(
         # Its texts are left out, as they could change what judges are shown.
         labels = read_gold(table, vocabulary, scale, rater, is_audit=True)
         yield Dataset(votes=labels.votes, notes=labels.notes)
-    elif kind == "clicks":
-        yield read_log(table, vocabulary, options)
     elif kind == "pairs":
         yield read_pair_list(table, vocabulary)
     elif kind == "queries":
@@ -100,7 +95,7 @@ def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
         options.encoding,
     ]
     if kind == "clicks":
-        settings.append(options.click_days)
+        settings += [options.click_days, [digest(k, s, options) for k, s in source.parts]]
     sha = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
     if not isinstance(source.content, Path):
         for piece in frame_bytes(source.content):

@@ -1,25 +1,14 @@
 """Applies the dbt package's rules to files, so that files and relations share them."""
 
-import glob
-import tempfile
 from collections.abc import Mapping
 from contextlib import closing
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import duckdb
 import polars as pl
 
 from rankmart.common.frames import ArrowStream
 from rankmart.common.macros import Macros
-from rankmart.errors import InputError
-
-_FOR_A_LOG: dict[str, Any] = {
-    "memory_limit": "1GB",
-    "preserve_insertion_order": False,
-    "autoinstall_known_extensions": False,
-}
 
 
 def as_numbers(
@@ -51,42 +40,6 @@ def conflicting_votes(votes: pl.DataFrame) -> pl.DataFrame:
 
 def refuse_date(label: str, date: str, next_date: str | None) -> None:
     Macros(request={"flags": {}}).refuse_date(label, date, next_date)
-
-
-def count_log(
-    log: Path | pl.DataFrame,
-    roles: Mapping[str, str],
-    as_of: str | None,
-    n_days: int | None,
-    label: str,
-) -> tuple[pl.DataFrame, pl.DataFrame | None]:
-    """A search log's counts of results, and of searches if it tells them apart."""
-    macros = Macros()
-    columns = {role: '"' + name.replace('"', '""') + '"' for role, name in roles.items()}
-    with (
-        tempfile.TemporaryDirectory(prefix="rankmart-") as spill,
-        closing(duckdb.connect(config=_FOR_A_LOG | {"temp_directory": spill})) as client,
-    ):
-        try:
-            if isinstance(log, Path):
-                # DuckDB would take these marks in a path for a pattern.
-                client.read_parquet(glob.escape(str(log)), hive_partitioning=False).create_view(
-                    "log"
-                )
-            else:
-                client.register("log", ArrowStream(log))
-            if as_of and "data_date" in columns:
-                query = macros.first_date_from("log", columns["data_date"], as_of)
-                if (first := client.sql(query).fetchall()[0][0]) != as_of:
-                    refuse_date(label, as_of, first)
-            results = pl.DataFrame(
-                client.sql(macros.counted_results("log", columns, as_of, n_days))
-            )
-            if not macros.has_searches(columns):
-                return results, None
-            return results, pl.DataFrame(client.sql(macros.counted_searches("log", columns, as_of)))
-        except (duckdb.Error, pl.exceptions.PolarsError) as error:
-            raise InputError(f"{label}: cannot be counted ({error}). Write it again.") from error
 
 
 def _query(sql: str, frame: pl.DataFrame) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from rankmart.errors import InputError
 from rankmart.inputs.dataset import Kind
 from rankmart.inputs.formats.frames import to_polars
 
+JOINER = " + "
 _FOLDER_KINDS = ("runs", "judgments")
 _NAMED_KINDS = (*_FOLDER_KINDS, "qrels", "audit")
 _ENDINGS = re.compile(
@@ -41,12 +42,26 @@ class Source:
     is_from_folder: bool = field(default=False, kw_only=True)
     # Holds a pipe's copy, which is deleted with this object.
     spool: tempfile.TemporaryDirectory[str] | None = field(default=None, compare=False, repr=False)
+    # The files of a search log, which are read together.
+    parts: tuple[tuple[Kind, "Source"], ...] = field(default=(), kw_only=True)
+
+    @property
+    def files(self) -> list["Source"]:
+        return [source for _, source in self.parts] or [self]
 
     @property
     def n_bytes(self) -> int:
-        if isinstance(self.content, Path):
-            return self.content.stat().st_size
-        return int(self.content.estimated_size())
+        contents = (file.content for file in self.files)
+        return int(
+            sum(c.stat().st_size if isinstance(c, Path) else c.estimated_size() for c in contents)
+        )
+
+
+def as_one(log: list[tuple[Kind, Source]]) -> Source:
+    if log[0][0] != "clicks":
+        raise InputError("--click-events needs the impressions too. Name them with --clicks.")
+    name, label = (JOINER.join(getattr(each, a) for _, each in log) for a in ("name", "label"))
+    return replace(log[0][1], name=name, label=label, parts=tuple(log))
 
 
 def find_sources(kind: Kind, given: object, name: str | None = None) -> list[Source]:

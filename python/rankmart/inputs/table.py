@@ -1,5 +1,6 @@
 """Rows as a file holds them, each with its place in the file, before they are given a meaning."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +13,7 @@ from rankmart.errors import InputError
 PLACE = "\0place"
 # Where a result stood in its JSON list, from 1. It is 0 on the row that stands for an empty list.
 POSITION = "\0position"
+TOTAL = re.compile(r"((grand )?totals?|sum|جمع( کل)?|مجموع):?", re.IGNORECASE)
 
 
 @dataclass
@@ -35,6 +37,8 @@ class Table:
     docs: "Table | None" = None
     # The user asks that 007, 7 and 7.0 be one id.
     numeric_ids: bool = False
+    # The keys of its JSON objects, of which a reader may have renamed some.
+    keys: set[str] = field(default_factory=set)
 
     @property
     def names(self) -> list[str]:

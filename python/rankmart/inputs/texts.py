@@ -1,24 +1,28 @@
 """From a table to queries or documents, also where a run or a file of labels carries them."""
 
 import json
-import re
 from dataclasses import replace
 
 import polars as pl
 
+from rankmart.common.project import macro_constant
 from rankmart.inputs.cells import as_text, by_role, require
 from rankmart.inputs.columns import Vocabulary, field_name
 from rankmart.inputs.dataset import DOCS, QUERIES, QUERY_FIELDS, Dataset
 from rankmart.inputs.numbers import UnclearNumberError, plain_numbers, points_may_be_thousands
-from rankmart.inputs.table import PLACE, Table, counted, first_where, shown
+from rankmart.inputs.table import PLACE, TOTAL, Table, counted, first_where, shown
 
+_NO_TERMS = macro_constant("features/search_log.sql", "missing_terms")
 _INTEGER = r"^-?(0|[1-9][0-9]{0,17})$"
 _NUMBER = r"^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?$"
-TOTAL = re.compile(r"((grand )?totals?|sum|جمع( کل)?|مجموع):?", re.IGNORECASE)
 
 
 def read_queries(table: Table, vocabulary: Vocabulary) -> Dataset:
     roles, _ = vocabulary.resolve(table)
+    is_missing = as_text(table.rows[roles.get("query_id") or roles["query_text"]]).is_in(_NO_TERMS)
+    if "query_id" not in roles and is_missing.any() and not is_missing.all():
+        table.rows = table.rows.filter(~is_missing.fill_null(False))
+        table.note("left out the rows that have a placeholder such as (not set) for their query.")
     rows = by_role(table, roles)
     require(table, rows, "query_id")
     if "query_text" not in rows:

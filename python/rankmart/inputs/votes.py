@@ -13,8 +13,17 @@ from rankmart.inputs.dataset import VOTES, Dataset
 from rankmart.inputs.grades import Scale, gold_grades, is_our_sheet, judge_grades
 from rankmart.inputs.options import label_key
 from rankmart.inputs.rules import conflicting_votes
-from rankmart.inputs.table import PLACE, Table, counted, first_where, listing, pair_text, shown
-from rankmart.inputs.texts import TOTAL, carried_texts
+from rankmart.inputs.table import (
+    PLACE,
+    TOTAL,
+    Table,
+    counted,
+    first_where,
+    listing,
+    pair_text,
+    shown,
+)
+from rankmart.inputs.texts import carried_texts
 
 _VOTER = ["query_id", "doc_id", "rater", "is_final"]
 _MAYBE_MARKS = ("final", "consensus", "adjudicated")

@@ -132,7 +132,7 @@ class Job:
 
     def refuse_to_replace_an_input(self, output: Path) -> None:
         """Covers the files that this command names. Without any, it covers the current inputs."""
-        files = [source.label for _, source in self._sources]
+        files = [part.label for _, source in self._sources for part in source.files]
         if not files:
             with self.target.connect(read_only=True) as connection:
                 files = Store(connection).source_files()

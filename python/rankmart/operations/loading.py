@@ -11,8 +11,10 @@ from rankmart.common.progress import progress_bar
 from rankmart.common.project import input_kinds
 from rankmart.errors import InputError
 from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources, scale_of
+from rankmart.inputs.columns import ROLES, absent_column_text
 from rankmart.inputs.formats.frames import is_by_query
 from rankmart.inputs.rules import conflicting_votes
+from rankmart.inputs.sources import JOINER, as_one
 from rankmart.operations.kept_grades import HUMAN_KINDS, with_unique_names
 from rankmart.operations.read_ahead import ReadAhead
 from rankmart.warehouse.connection import Connection
@@ -26,7 +28,7 @@ _NAMED_KINDS = ("runs", "judgments")
 class Loaded:
     """One run, one judge's votes, or one file of labels, queries or documents."""
 
-    kind: str
+    kind: Kind
     name: str
     n_rows: int
     # False when the store held the same content already.
@@ -48,9 +50,13 @@ def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
     entries = [(kind, *entry) for kind in KINDS for entry in _entries(given.get(kind))]
     if sum(isinstance(item, str) and item.rpartition("=")[2] == "-" for *_, item in entries) > 1:
         raise InputError("Standard input (-) can be read only once. Name files for the others.")
-    return [
-        (kind, source) for kind, name, item in entries for source in find_sources(kind, item, name)
+    found = [
+        (kind, each) for kind, name, item in entries for each in find_sources(kind, item, name)
     ]
+    log = [entry for entry in found if entry[0] in ("clicks", "click_events")]
+    return [entry for entry in found if entry not in log] + (
+        [("clicks", as_one(log))] if log else []
+    )
 
 
 def store_sources(
@@ -92,7 +98,9 @@ def store_sources(
                     report.append(Loaded(kind, free.name, load.n_rows, is_new, load.notes))
             progress.advance(1, f"{n_stored:,} rows stored")
 
+        report = _with_columns_settled(report, options, may_refuse=not is_adding)
         new = list(named.values())
+        earlier = {key: e for key, e in earlier.items() if not _is_replaced_log(e, new)}
         for kind in HUMAN_KINDS:
             refuse_conflicting_grades(store, new, kind, only_unnamed=True)
         grades = [
@@ -109,6 +117,40 @@ def store_sources(
         if is_adding:
             store.select(selection)
     return selection, report
+
+
+def _is_replaced_log(earlier: Selected, new: Sequence[Selected]) -> bool:
+    """The files of a log are counted together, so they can only be replaced together."""
+    names = set(earlier.name.split(JOINER)) if earlier.kind == "clicks" else set()
+    again = names & {name for e in new if e.kind == "clicks" for name in e.name.split(JOINER)}
+    if again and again != names:
+        raise InputError(
+            f"The search log was loaded from several files at once ({earlier.source_file})."
+            " To replace one of them, name all of them again."
+        )
+    return bool(again)
+
+
+def _with_columns_settled(
+    loaded: Sequence[Loaded], options: ReadOptions, may_refuse: bool
+) -> list[Loaded]:
+    """One --column serves every file, so it is a mistake only if no file has that column."""
+    settled = list(loaded)
+    for ours, theirs in options.columns.items():
+        prefix, _, role = ours.rpartition(".")
+        remark = absent_column_text(role, theirs)
+        concerned = [e for e in settled if prefix in ("", e.kind) and role in ROLES[e.kind]]
+        if not all(any(note.endswith(remark) for note in e.notes) for e in concerned):
+            settled = [
+                replace(e, notes=tuple(note for note in e.notes if not note.endswith(remark)))
+                for e in settled
+            ]
+        elif concerned and may_refuse:
+            raise InputError(
+                f"--column {ours}={theirs} matches nothing, since no input has a column {theirs!r}."
+                " Correct the name, or leave the flag out."
+            )
+    return settled
 
 
 def stated_grade_map(kind: Kind, source: Source, options: ReadOptions) -> Mapping[str, int]:

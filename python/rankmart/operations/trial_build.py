@@ -52,6 +52,7 @@ class Coverage(NamedTuple):
 @dataclass
 class TrialBuild:
     query_set: set[str] = field(default_factory=set)
+    queries_with_text: set[str] = field(default_factory=set)
     # By system, as live judges would find it.
     coverage: dict[str, Coverage] = field(default_factory=dict)
     # The code, system and message of each caution on ids that do not join, or rows of a log.
@@ -84,8 +85,10 @@ def _build(
     with target.connect() as connection:
         _store(Store(connection), inputs)
     with target.draft(request, "+int_rankmart__population") as connection:
-        query = f"select query_id from {connection.ref('int_rankmart__population')}"
-        trial.query_set = {query_id for (query_id,) in connection.rows(query).values}
+        query = f"select query_id, query_text from {connection.ref('int_rankmart__population')}"
+        texts = dict(connection.rows(query).values)
+        trial.query_set = set(texts)
+        trial.queries_with_text = {query_id for query_id, text in texts.items() if text}
     if extent == "population":
         return
     with target.draft(

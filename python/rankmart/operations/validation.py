@@ -88,7 +88,8 @@ def findings(
     retrieved = _ids(frames("results").filter(pl.col("query_id").is_in(query_set)), "doc_id")
     for kind, key, needed in (("queries", "query_id", query_set), ("docs", "doc_id", retrieved)):
         described = frames(kind)
-        if missing := needed - _ids(described.filter(has_text), key):
+        with_text = trial.queries_with_text if kind == "queries" else set()
+        if missing := needed - with_text - _ids(described.filter(has_text), key):
             yield Finding(
                 "warning" if described.height else "note",
                 "missing_text",

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from rankmart.inputs.dataset import Dataset, Kind
+from rankmart.inputs.sources import JOINER
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.engine.context import macros_on
 from rankmart.warehouse.format_version import FORMAT_VERSION
@@ -185,7 +186,8 @@ class Store:
         if not self.exists:
             return []
         query = f"select source_file from {self._current_selections()} where load_id is not null"
-        return [path for (path,) in self._connection.rows(query).values]
+        paths = [path for (path,) in self._connection.rows(query).values]
+        return [*paths, *(part for path in paths if JOINER in path for part in path.split(JOINER))]
 
     def _current_selections(self) -> str:
         return f"({macros_on(self._connection).current_selections()}) as current_selections"

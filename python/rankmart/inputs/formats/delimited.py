@@ -14,7 +14,7 @@ from rankmart.inputs import limits
 from rankmart.inputs.columns import Vocabulary
 from rankmart.inputs.formats.headers import Header, find_header
 from rankmart.inputs.formats.text import TextFile
-from rankmart.inputs.table import PLACE, Table, counted, refusal, trimmed
+from rankmart.inputs.table import PLACE, TOTAL, Table, counted, refusal, trimmed
 
 # A space stands for any run of spaces and tabs.
 SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -110,7 +110,9 @@ def split_rows(
     place = skip + 1
     try:
         for row in reader:
-            if len(row) != width and "".join(row).strip():
+            # Google Analytics marks its row of totals in one more field.
+            is_total = len(row) == width + 1 and not row[0] and TOTAL.fullmatch(row[-1])
+            if len(row) != width and "".join(row).strip() and not is_total:
                 # Only the header or the first row can show that rows end in spare separators.
                 # Elsewhere an extra cell, even an empty one, is a separator inside a value.
                 if not places and not batches and len(row) > width:

@@ -67,7 +67,8 @@ def find_header(rows: Sequence[Row], vocabulary: Vocabulary) -> Header | None:
     rows = [row for row in rows if any(row[1])]
     best = None
     for index, (place, names) in enumerate(rows):
-        if vocabulary.missing(names):
+        # Labels may be ids alone, each of which then has the grade 1.
+        if set(vocabulary.missing(names)) - ({"grade"} if vocabulary.kind == "qrels" else set()):
             continue
         header = Header(place, names, len(vocabulary.candidates(names)), rows[:index])
         below = rows[index + 1][1] if index + 1 < len(rows) else names

@@ -20,7 +20,7 @@ _LABEL_LISTS = {"ratings", "judgments", "judgements", "labels", "qrels", "grades
 _INLINED = ("_source", "fields", "metadata")
 _OF_THE_QUERY = {
     *("query_id", "query_text", "language", "information_need", "status", "error", "latency_ms"),
-    *("system_name", "run_tag", "judge_name", "rater"),
+    *("system_name", "run_tag", "judge_name", "rater", "data_date"),
 }
 # Within a result, looser names such as `keywords` or `topic_id` are the document's own.
 _NAME_THE_QUERY = ("queryid", "qid", "querytext", "query")
@@ -36,6 +36,7 @@ class Records:
         self._rest = iter(placed)
         self._first = list(islice(self._rest, _LOOKED_AT))
         self.head = [value for _, value in self._first]
+        self.keys = {key for value in self.head if isinstance(value, dict) for key in value}
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
         return chain(self._first, self._rest)
@@ -52,7 +53,9 @@ class Records:
     def converted(self, convert: Callable[[Record], Record]) -> "Records":
         """What is no object, or repeats a key, is left for `records_table` to refuse."""
         placed = ((n, convert(value) if type(value) is dict else value) for n, value in self)
-        return Records(self.label, self.unit, placed)
+        records = Records(self.label, self.unit, placed)
+        records.keys |= self.keys
+        return records
 
 
 def records_table(records: Records, vocabulary: Vocabulary) -> Table:
@@ -61,6 +64,7 @@ def records_table(records: Records, vocabulary: Vocabulary) -> Table:
     table = rows_table(rows, records.label, records.unit)
     if flattener.saw_no_results and "doc_id" not in vocabulary.candidates(table.names):
         table.rows = table.rows.with_columns(doc_id=pl.lit(None, pl.String))
+    table.keys = records.keys
     return table
 
 
@@ -97,10 +101,17 @@ def _text(value: Any) -> str | None:
     return str(value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
+def inner(value: Any, *keys: str) -> Any:
+    """Returns the value at a path of keys, or None if any of them is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def list_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
     """The keys under which a query's record holds its results or labels."""
     nested = [key for key, value in record.items() if isinstance(value, list | dict)]
-    if not nested or vocabulary.kind in ("queries", "docs", "clicks"):
+    if not nested or vocabulary.kind in ("queries", "docs", "clicks", "click_events"):
         return []
     mapped = {name_key(vocabulary.mapped.get("doc_id", "doc_id"))}
     tiers = [mapped, set() if vocabulary.kind == "runs" else _LABEL_LISTS, _RESULT_LISTS]
@@ -162,9 +173,9 @@ class _Flattener:
             problem = f"the key {shown(record.repeated)} occurs twice in one object. Keep one."
             raise refusal(self.label, problem, place, self.unit)
         for key in _INLINED:
-            if isinstance(inner := record.get(key), dict):
+            if isinstance(nested := record.get(key), dict):
                 record = {k: v for k, v in record.items() if k != key}
-                record |= {k: inner[k] for k in self._keys_to_inline(record, inner)}
+                record |= {k: nested[k] for k in self._keys_to_inline(record, nested)}
         return dict(record) if PLACE not in record and POSITION not in record else {}
 
     def _keys_to_inline(self, record: Record, inner: Record) -> list[str]:

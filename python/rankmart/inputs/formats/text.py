@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from rankmart.inputs.table import PLACE, refusal
 _GUESSED_AMONG = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1256"]
 # Knowing that a file lacks these lets its reader skip work.
 _TELLING_CHARACTERS = "\0\r\t\v\f \"'#+,\ufeff"
-NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding, as in --encoding cp1251."
 
 
 @dataclass
@@ -24,6 +23,8 @@ class TextFile:
     is_ascii: bool
     # Which of the telling characters occur.
     holds: set[str]
+    # The code page that charset-normalizer has chosen, if the file is not Unicode.
+    guess: str | None = None
 
     def start(self) -> str:
         """The first characters that are not white space."""
@@ -50,8 +51,31 @@ class TextFile:
         return self.is_ascii and self.holds <= set(separators)
 
 
-def as_utf8(path: Path, label: str) -> TextFile | None:
-    """None unless the file is UTF-8 text already."""
+def read_text(path: Path, label: str, encoding: str | None, scratch: Path) -> TextFile:
+    """Returns the file itself if it is plain UTF-8, and else a copy in `scratch`."""
+    text, guess = _scanned(path, label), None
+    if text and text.holds.isdisjoint("\r\ufeff"):
+        return text
+    if not (encoding := "utf-8" if text else encoding):
+        from charset_normalizer import from_path
+
+        match = from_path(path, steps=50, cp_isolation=_GUESSED_AMONG).best()
+        encoding = guess = match.encoding if match else "utf-8"
+    try:
+        with path.open(encoding=encoding) as source, (scratch / "text").open("wb") as copy:
+            # Files that were joined end to end have a BOM at each seam.
+            while piece := source.read(limits.MIB):
+                copy.write(piece.replace("\ufeff", "").encode())
+    except UnicodeError as error:
+        way_out = "Save it as UTF-8, or name its encoding, as in --encoding cp1251."
+        raise refusal(label, f"is not valid {encoding}. {way_out}") from error
+    if not (text := _scanned(scratch / "text", label)):
+        raise refusal(label, "holds a NUL byte, so it is damaged or not text. Export it again.")
+    return replace(text, guess=None if "utf" in encoding else guess)
+
+
+def _scanned(path: Path, label: str) -> TextFile | None:
+    """Returns None unless the file is UTF-8 text."""
     text = TextFile(path, label, True, set())
     with path.open("rb") as file:
         try:
@@ -61,34 +85,3 @@ def as_utf8(path: Path, label: str) -> TextFile | None:
         except UnicodeDecodeError:
             return None
     return None if "\0" in text.holds else text
-
-
-def guess_encoding(path: Path, label: str) -> str:
-    """Not for valid UTF-8: charset-normalizer takes some of that for Windows-1252 or UTF-16."""
-    from charset_normalizer import from_path
-
-    match = from_path(path, steps=50, cp_isolation=_GUESSED_AMONG).best()
-    if match is None:
-        problem = f"is not text in UTF-8, UTF-16, Windows-1252 or Windows-1256. {NAME_THE_ENCODING}"
-        raise refusal(label, problem)
-    return match.encoding
-
-
-def transcode(path: Path, label: str, encoding: str, scratch: Path) -> TextFile:
-    copy = scratch / "decoded"
-    try:
-        with path.open(encoding=encoding) as source, copy.open("wb") as target:
-            # Files that were joined end to end have a BOM at each seam.
-            while piece := source.read(limits.MIB):
-                target.write(piece.replace("\ufeff", "").encode())
-    except UnicodeError as error:
-        raise refusal(label, f"is not valid {encoding}. {NAME_THE_ENCODING}") from error
-    if (text := as_utf8(copy, label)) is None:
-        lines = TextFile(copy, label, False, set()).lines()
-        raise refusal(
-            label,
-            "holds a NUL byte, so it is damaged or not text. Remove the byte, or save the data as "
-            "CSV, TSV, JSON, TREC, Parquet or xlsx.",
-            next(n for n, line in enumerate(lines, 1) if "\0" in line),
-        )
-    return text

@@ -6,8 +6,10 @@ import polars as pl
 
 from rankmart.inputs.columns import Vocabulary
 from rankmart.inputs.known import (
+    argilla,
     elasticsearch,
     id_lists,
+    label_studio,
     mteb,
     pyterrier,
     quepid_csv,
@@ -27,6 +29,8 @@ FORMATS: list[Format[Any]] = [
     quepid_csv.AS_WRITTEN,
     quepid_csv.RESULTS,
     ubi.EVENTS,
+    label_studio.TASKS,
+    argilla.RECORDS,
     rre.RATINGS,
     mteb.PREDICTIONS,
     elasticsearch.RANK_EVAL,
@@ -36,6 +40,7 @@ FORMATS: list[Format[Any]] = [
     ranklib.JUDGMENTS,
     topics.TOPICS,
     pyterrier.FRAME,
+    id_lists.IN_CELLS,
 ]
 _SERVES_AS = {
     "runs": ("runs", "pairs", "queries"),

@@ -3,16 +3,15 @@
 import re
 from typing import Any
 
-from rankmart.inputs.columns import Vocabulary, name_key
+import polars as pl
+
+from rankmart.inputs.cells import as_text
+from rankmart.inputs.columns import DOCUMENTS, RELEVANT, Vocabulary, name_key
 from rankmart.inputs.formats.records import Record, Records, list_keys, records_table
 from rankmart.inputs.known.format import Format
-from rankmart.inputs.table import Table, listing, refusal, shown
+from rankmart.inputs.table import PLACE, Table, listing, refusal, shown
 
-_DOCUMENTS = "(doc|document|passage|product|item|context|chunk|node)?(ids?|s)?"
-_RELEVANT = re.compile(
-    f"(relevant|positive|expected|gold|groundtruth|reference){_DOCUMENTS}|posids"
-)
-_IRRELEVANT = re.compile(f"(irrelevant|nonrelevant|(hard)?negative){_DOCUMENTS}|negids")
+_IRRELEVANT = re.compile(f"(irrelevant|nonrelevant|(hard)?negative){DOCUMENTS}|negids")
 _GRADE_LIKE = re.compile(r"relevan|gain|grade|label|rating|judg")
 
 
@@ -25,7 +24,7 @@ def _relevant_keys(record: Record, vocabulary: Vocabulary) -> list[str]:
     if mapped := [k for k in usual if name_key(k) == name_key(vocabulary.mapped.get("doc_id", ""))]:
         return mapped
     ids = [key for key in record if name_key(key) == "docids" and isinstance(record[key], list)]
-    named = [key for key in _lists(record, _RELEVANT) if not _is_marks(record, key)]
+    named = [key for key in _lists(record, RELEVANT) if not _is_marks(record, key)]
     return named or ids or usual
 
 
@@ -105,7 +104,7 @@ def _read(records: Records, vocabulary: Vocabulary) -> Table:
                 read_as_one.add(key)
         for key, value in record.items():
             if (
-                _RELEVANT.fullmatch(name_key(key))
+                RELEVANT.fullmatch(name_key(key))
                 and not isinstance(value, list | None)
                 and not keys
             ):
@@ -163,4 +162,35 @@ def _label(item: Any, grade: Any) -> Record:
     return {"grade": grade} | (item if isinstance(item, dict) else {"doc_id": item})
 
 
+def _has_ids_alone(table: Table, vocabulary: Vocabulary) -> bool:
+    return vocabulary.kind == "qrels" and vocabulary.missing(table.names) == ["grade"]
+
+
+def _read_cells(table: Table, vocabulary: Vocabulary) -> Table:
+    """Reads a table as its JSON would be read. A plural name or brackets mark a list of ids."""
+    found = vocabulary.candidates(table.names)
+    rows = pl.DataFrame(as_text(table.rows[name]) for name in table.names)
+    ids, used = found["doc_id"][0], {name for names in found.values() for name in names}
+    lists = [n for n in rows.columns if n == ids or _IRRELEVANT.fullmatch(name_key(n))]
+    for name in set(table.names) - used - set(lists):
+        cells = rows[name].drop_nulls()
+        is_scale = cells.n_unique() in range(2, 8) and (cells.str.len_chars() <= 20).all()
+        looks_graded = is_scale or (len(cells) and cells.str.contains(r"^[-\d.,]+$").all())
+        if _may_be_grade(name, "") or (looks_graded and not RELEVANT.fullmatch(name_key(ids))):
+            raise table.error(f"{vocabulary.missing_text(table.names)} Or remove {shown(name)}.")
+    if "grade" in vocabulary.mapped:
+        raise table.error(vocabulary.missing_text(table.names))
+    if not (name_key(ids).endswith("s") or rows[ids].str.contains(r"^\[.*\]$").all()):
+        table.rows = table.rows.with_columns(grade=pl.when(rows[ids].is_not_null()).then(1))
+        table.note("has no grades, so each row is read as a label of grade 1.")
+        return table
+    items = pl.col(lists).str.extract_all(r"""[^\s\[\]'",;|]([^\[\]'",;|\n]*[^\s\[\]'",;|])?""")
+    placed = zip(table.rows[PLACE], rows.with_columns(items.fill_null([])).to_dicts(), strict=True)
+    return _read(
+        Records(table.label, table.unit, placed),
+        Vocabulary("qrels", {**vocabulary.mapped, "doc_id": ids}),
+    )
+
+
 LABELS = Format("a file of relevant ids", Records, _recognises, _read, holds="qrels")
+IN_CELLS = Format("a table of relevant ids", Table, _has_ids_alone, _read_cells)
