@@ -186,7 +186,8 @@ def test_the_recipes_for_lists_and_for_ga4():
 def test_on_postgres_with_lists_separate_clicks_pages_and_small_conversions(postgres):
     postgres.cursor().execute(
         f"{SEARCHES_AS_LISTS}; create view log as {recipe('search_log')};"
-        " create view shown as select search_id, query_text, doc_id, (position - 1) % 2 + 1 as position,"
+        " create view shown as select search_id, query_text, doc_id,"
+        " (position - 1) % 2 + 1 as position,"
         " (position + 1) / 2 as page, 2 as page_size, date '2026-02-09' as data_date"
         " from (select * from log union all select * from log) as twice;"
         " create view clicks as select search_id, doc_id, 0.49 as conversion from log where clicked"
