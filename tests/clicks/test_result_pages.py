@@ -134,6 +134,17 @@ def test_ubi_pages_applications_and_actions():
     assert "object_id_field" in refusal("evaluate", "--clicks", log)
 
 
+def test_clicks_without_their_impressions_ask_for_the_other_file():
+    CLICKS.drop("clicked").write_csv("clicks.csv")
+    assert "Name them with --clicks" in refusal("load", "--click-events", "clicks.csv")
+    clicks = ubi(event("click", "s1", "a", ordinal=1))
+    assert "Add the other file with --clicks" in refusal("load", "--clicks", clicks)
+    hits = {"query_id": "s1", "user_query": "rug", "query_response_hit_ids": ["a", "b"]}
+    cli("load", "--clicks", clicks, "--clicks", write("queries.jsonl", json.dumps(hits)))
+    shown = "select doc_id, clicks from rankmart_store__logged_results order by 1"
+    assert values(shown) == [("a", 1), ("b", 0)]
+
+
 def recipe(name):
     (sql,) = (
         s

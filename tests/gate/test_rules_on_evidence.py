@@ -43,6 +43,7 @@ def decide(sound_row):
             client.register(EVIDENCE + "_rows", pl.DataFrame(rows, sound_row.schema))
             client.execute(f"create table {EVIDENCE} as from {EVIDENCE}_rows")
             client.execute("create table rankmart__cautions (code text, message text)")
+            client.execute("create table stg_rankmart__inputs (as_of text)")
             macros = macros_on(
                 DuckDBConnection(client, "memory", "main"), request={"flags": settings}
             )

@@ -240,4 +240,4 @@ def test_mappings_are_shared_and_may_be_scoped(reader):
     assert reader.ranking(text, columns=["score=BM25", "doc_id=absent"]) == {"q": ["b", "a"]}
     assert reader.ranking(text, columns=["qrels.doc_id=bm25"]) == {"q": ["a", "b"]}
     (note,) = reader.one("runs", text, columns=["score=bm52"]).notes
-    assert "no column 'bm52', so score is read from 'score'" in note
+    assert "has no column 'bm52', which --column names as the score" in note

@@ -188,7 +188,7 @@ BROKEN = {
     "two in a zip": (zipped({"a": "x", "b": "y"}), "holds 'a', 'b'"),
     "cut parquet": (parquet(TABLES["qrels"])[:-9], "damaged Parquet"),
     "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as xlsx"),
-    "nul": (b"q 0 a 1\nq 0 b\0 1\n", "--encoding"),
+    "nul": (b"q 0 a 1\nq 0 b\0 1\n", "holds a NUL byte"),
     "deep json": (b'{"q":' * 50_000 + b"1" + b"}" * 50_000, "nested too deeply"),
     "comments alone": (b"// a \n" * 60 + b"q", "line 1"),
     "gzip bomb": (gzip.compress(b"\n" * limits.MIB) * 500, "unpacks to more than"),

@@ -21,6 +21,13 @@ SNAPSHOT = {
     "docs": {"1": [{"id": "a"}, {"id": "b"}]},
     "queries": [{"query_id": 1, "query_text": "q", "ratings": {"a": 2}}],
 }
+STARS_AND_DOUBT = [
+    {"from_name": name, "value": {"rating": n}} for name, n in [("stars", 2), ("doubt", 1)]
+]
+TASK = {
+    "data": {"query": "q", "doc_id": "a"},
+    "annotations": [{"completed_by": 1, "result": STARS_AND_DOUBT}],
+}
 SHEET = "query_id,doc_id,searched_for,result,grade\n"
 
 
@@ -108,6 +115,7 @@ CASES = [
         "--column qrels.doc_id=gold_ids",
         [("q", "a", 1)],
     ),
+    Case("qrels", json.dumps([TASK]), "--column grade=NAME; stars", LABEL),
     Case("qrels", "q 0 a 2.25", "--fractional-grades", [("q", "a", 2.25)]),
     Case("qrels", "q 0 a S", "--grade-map S=2", LABEL),
     Case("qrels", "q 0 a S", "--grade-map-for input=S=2", LABEL, "--grade-map 4=3"),
@@ -125,7 +133,10 @@ CASES = [
     Case("docs", "sku,Artikel\na,Sofa", "--column title=NAME; Artikel", [("a", "Sofa")]),
 ]
 # These explain a flag that was given, or are taken in the tests of their own flag.
-NO_WAYS_OUT = re.compile(r"--column says|Correct the names|KIND\.|--as-of|name its encoding with")
+NO_WAYS_OUT = re.compile(
+    r"--column (says|names)|Correct the names|KIND\.|--as-of|with --encoding"
+    r"|data_date=|--clicks|clicked="
+)
 
 
 def read(reader, kind, content, flags):
@@ -186,6 +197,14 @@ def test_every_message_that_names_a_flag_is_among_the_cases(reader):
             if re.search("--[a-z]", text) and text not in said and not NO_WAYS_OUT.search(text)
         ]
     assert untried == []
+
+
+def test_a_column_named_date_picks_the_rows_once_it_is_mapped(reader):
+    text = "qid,query,date\n1,sofa,2026-01-01\n2,rug,2026-01-02\n"
+    whole = reader.one("queries", text, as_of="2026-01-02")
+    assert "--column data_date=date" in " ".join(whole.notes)
+    picked = reader.one("queries", text, as_of="2026-01-02", columns=["data_date=date"])
+    assert (whole.queries.height, picked.queries.rows()) == (2, [("2", "rug")])
 
 
 def test_a_file_without_a_header_is_not_told_to_map_a_column(reader):

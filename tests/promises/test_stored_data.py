@@ -15,7 +15,7 @@ import pytest
 import rankmart
 from rankmart.warehouse.format_version import FORMAT_VERSION
 from support.commands import ROOT, cli, refusal, values
-from support.stores import unpack
+from support.stores import KEPT_PER_QUERY, unpack
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "write_store.py"))
 # Wording may change and settings be added. The stores' audit validates a judge, and is too small
@@ -53,9 +53,8 @@ def test_a_released_store_opens_whole(version, tmp_path):
     assert len(json.loads(cli("history", "--format", "json").stdout)) == 3
     assert lacking(expected["kept"]) == []
 
-    # A build replaces the values per query of its date, and those that have expired.
-    for name in ("metrics", "fields"):
-        expected["kept"].pop(f"rankmart__history_query_{name}", None)
+    for name in KEPT_PER_QUERY:
+        expected["kept"].pop(name, None)
     cli("build", *ONLY_THE_LEDGER, code=3)
     assert lacking(expected["kept"] | expected["results"]) == []
 

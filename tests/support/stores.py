@@ -11,6 +11,12 @@ from support.commands import ROOT
 
 STORES = ROOT / "tests" / "promises" / "stores"
 KEPT = "rankmart(_store__.*|_ledger|__evaluations|__history.*)"
+# In these, a build replaces the rows of its own date and removes those that have expired.
+KEPT_PER_QUERY = (
+    "rankmart__history_query_metrics",
+    "rankmart__history_query_fields",
+    "rankmart__history_changes",
+)
 
 
 def unpack(version, folder):
@@ -38,8 +44,7 @@ def assert_no_row_is_lost(tables, **location):
     """It connects without the check of the format, so that it can read a made-up later one too."""
     with find_target(**location)._connect(read_only=True) as connection:
         for name, rows in tables.items():
-            # A build replaces the values per query of its date, and those that have expired.
-            if name.startswith("rankmart__history_query_"):
+            if name in KEPT_PER_QUERY:
                 continue
             found = connection.frame(f"select * from {connection.ref(name)}")
             found = found.select(rows.columns).cast(rows.schema)

@@ -17,7 +17,6 @@ from rankmart.inputs.cells import as_text
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.detect import read_table
 from rankmart.inputs.numbers import to_floats
-from rankmart.inputs.sources import unreadable
 from rankmart.inputs.table import PLACE, shown
 
 _ITEM = re.compile(r"item-[0-9a-f]{16}")
@@ -57,10 +56,7 @@ def read_human_scores(files: Sequence[Any]) -> dict[str, float]:
 def _read(source: Source) -> Iterator[tuple[str, float]]:
     # The reader finds the header by the column that holds the ids.
     vocabulary = Vocabulary("queries", {"query_id": "item", "weight": "human_score"})
-    try:
-        table = read_table(source.content, source.label, vocabulary)
-    except OSError as error:
-        raise unreadable(source.label, error) from error
+    table = read_table(source, vocabulary)
     found = [[n for n in table.names if name_key(n) == name_key(wanted)] for wanted in _COLUMNS]
     if any(len(names) != 1 for names in found):
         raise table.error(

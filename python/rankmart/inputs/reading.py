@@ -82,7 +82,7 @@ def _rater(kind: Kind, source: Source) -> str:
 def digest(kind: Kind, source: Source, options: ReadOptions) -> str:
     """A SHA-256 of all that decides what `read` yields. The file's name plays no part in that."""
     scale = scale_of(kind, source, options)
-    settings = [
+    settings: list[object] = [
         READER_VERSION,
         kind,
         Vocabulary.of(kind, options.columns).mapped,
