@@ -51,6 +51,7 @@ def test_on_duckdb_a_bare_build_does_everything():
         if entry["resource_type"] != "test"
     }
     assert {name for name in shown if not name.startswith("rankmart__")} == {
+        "estimate",
         "prune",
         "query_metrics",
     }
