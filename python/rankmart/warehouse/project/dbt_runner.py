@@ -71,6 +71,13 @@ class Dbt:
         request: Mapping[str, Any],
         *listeners: Callable[[Any], None],
     ) -> Any:
+        errors: list[str] = []
+
+        def note_error(event: Any) -> None:
+            # Under --fail-fast, dbt's results can list the node that failed as skipped.
+            if event.info.name == "RunResultError":
+                errors.append(event.data.msg)
+
         with (
             tempfile.TemporaryDirectory(prefix="rankmart-") as scratch,
             _environment("RANKMART_REQUEST", json.dumps(request)),
@@ -83,7 +90,7 @@ class Dbt:
                 *("--no-write-json", "--no-send-anonymous-usage-stats"),
             ]
             try:
-                outcome = dbtRunner(self.manifest, list(listeners)).invoke(
+                outcome = dbtRunner(self.manifest, [note_error, *listeners]).invoke(
                     [*arguments, *self._location, *flags]
                 )
             finally:
@@ -94,7 +101,8 @@ class Dbt:
             raise explain(str(outcome.exception)) from outcome.exception
         if not outcome.success:
             results = cast(Any, outcome.result).results
-            raise explain(next(r.message for r in results if r.status in ("error", "fail")))
+            errors += [r.message for r in results if r.status in ("error", "fail")]
+            raise explain(errors[0] if errors else "dbt failed. To see why, add --verbose.")
         return outcome.result
 
 
