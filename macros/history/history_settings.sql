@@ -23,7 +23,7 @@
 {#- The statements that remove what this build replaces or outlives in an appended table. Only those
     with a row per query have such rows. -#}
 {% macro outdated_rows_deletion(table, name) %}
-    {% if name not in ('rankmart__history_query_metrics', 'rankmart__history_query_fields', 'rankmart__history_changes') %}
+    {% if name not in ('rankmart__history_query_metrics', 'rankmart__history_query_fields', 'rankmart__history_query_segments', 'rankmart__history_changes') %}
         {{ return([]) }}
     {% endif %}
     {% set condition = rankmart.is_outdated() %}

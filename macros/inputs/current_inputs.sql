@@ -25,7 +25,8 @@
     'is_from_folder': 'boolean',
 }, relations) }}
 
-{% if rankmart.has_store() and not rankmart.is_demo() %}
+{#- The demo reads no current inputs. It reads only the grades that the CLI names for it. #}
+{% if rankmart.has_store() and ('inputs' in request or not rankmart.is_demo()) %}
 union all
 
 select

@@ -96,7 +96,7 @@
     {% set fields = judge.fields.split('+') | map('trim') | select | list or settings.doc_column or ['title', 'text'] %}
     {#- The identity and the prompt make the key of a paid answer, so this recipe must never change. #}
     {{ return(dict(
-        judge, spec=spec, provider=kind, model=model, identity=[kind, model | lower, judge.version] | join('|'), template=version,
+        judge, max_tokens=judge.get('max_tokens'), spec=spec, provider=kind, model=model, identity=[kind, model | lower, judge.version] | join('|'), template=version,
         fields=fields | map('lower') | unique | sort, price=rates if model in settings.price else [none, none]
     )) }}
 {% endmacro %}

@@ -38,7 +38,7 @@
     {% set steps = [] %}
     {% for name in [
         'evaluations', 'trend', 'history', 'history_query_metrics', 'history_query_fields', 'query_facts', 'history_verdicts', 'history_gate',
-        'history_changes', 'history_online',
+        'history_query_segments', 'history_changes', 'history_online',
     ] %}
         {% do steps.append((rankmart.history_table('rankmart__' ~ name), goes)) %}
     {% endfor %}

@@ -165,6 +165,8 @@ class FetchArguments(Location, total=False):
 
 
 class DemoArguments(Location, Settings, total=False):
+    audit: Inputs
+    qrels: Inputs
     with_clicks: bool | None
     days: int | None
 

@@ -30,6 +30,7 @@ REMOVED = dict.fromkeys(
     ["rankmart__system_metrics", "rankmart__comparisons", "rankmart__reference_comparisons"],
     ("statistics_status",),
 )
+OF_THE_BUILD = ("evaluation_id", "as_of_date")
 ONLY_THE_LEDGER = ("--max-judgments", 0)
 
 
@@ -56,7 +57,11 @@ def test_a_released_store_opens_whole(version, tmp_path):
     for name in KEPT_PER_QUERY:
         expected["kept"].pop(name, None)
     cli("build", *ONLY_THE_LEDGER, code=3)
-    assert lacking(expected["kept"] | expected["results"]) == []
+    results = {
+        table: [{k: v for k, v in row.items() if k not in OF_THE_BUILD} for row in rows]
+        for table, rows in expected["results"].items()
+    }
+    assert lacking(expected["kept"] | results) == []
 
     Path("rankmart.duckdb").unlink()
     Path("rankmart.yml").unlink()

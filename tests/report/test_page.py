@@ -10,7 +10,7 @@ from rankmart.cli.report import DEFAULT_FOLDER
 from rankmart.report import drilldown
 from rankmart.report.wording import FINDINGS
 from support.commands import cli, values, write
-from support.reports import HOSTILE, NEW
+from support.reports import HOSTILE, NEW, drawn
 
 expect.set_options(timeout=30_000)
 QUERIES = "#query-table tbody button"
@@ -18,12 +18,6 @@ QUERIES = "#query-table tbody button"
 
 def sections(page):
     return page.locator("nav a").all_inner_texts()
-
-
-def drawn(page, chart):
-    page.locator(chart).scroll_into_view_if_needed()
-    expect(page.locator(f"{chart} svg")).to_be_visible()
-    return page.locator(chart)
 
 
 def side(page, number):
@@ -48,7 +42,7 @@ def test_one_click_leads_from_the_verdict_to_the_worst_query(demo, open_report):
         "Reproduce",
     ]
     expect(page.get_by_role("heading", name="hybrid is better than bm25")).to_be_in_viewport()
-    expect(page.locator(".trust > p", has_text="automatic judges")).to_be_in_viewport()
+    expect(page.locator(".trust > p:visible", has_text="automatic judges")).to_be_in_viewport()
 
     page.locator(".card:visible", has_text="bm25_title").get_by_role("link", name="worse").click()
     expect(page.locator(QUERIES)).to_have_text([text for _, text, _ in losses])
@@ -109,8 +103,16 @@ def test_kappa_is_charted_against_tau(dl2019, open_report):
 def test_37_systems_with_judges_and_an_audit(trec, open_report):
     page = open_report(trec)
     assert sections(page) == ["Gate", "Scores", "Queries", "Judges", "Disagreements", "Reproduce"]
-    expect(page.get_by_text("Gate: fail")).to_be_in_viewport()
-    expect(page.locator(".card h2:visible").first).to_have_text("UNH_exDL_bm25")
+    expect(page.locator(".gate:visible", has_text="Gate: fail")).to_be_in_viewport()
+    ((winner,),) = values(
+        "select arg_max(system_name, delta) from rankmart__comparisons"
+        " where metric = 'ndcg@10' and verdict = 'better'",
+        *("--db", trec / "rankmart.duckdb"),
+    )
+    expect(page.locator("h1:visible span").first).to_have_text(
+        f"{winner} is better than bm25base_p"
+    )
+    expect(page.locator(".card h2:visible").first).to_have_text(winner)
     scores = page.locator("#scores table:visible").first
     expect(scores.locator("tbody").get_by_text("by the labels")).to_have_count(37 + 36)
     scores.get_by_role("button", name="Delta").click()
@@ -128,9 +130,8 @@ def test_37_systems_with_judges_and_an_audit(trec, open_report):
 
 def test_users_text_shows_as_typed(shop, open_report):
     page = open_report(shop)
-    assert sections(page)[-5:] == ["Judges", "Disagreements", "Cost", "Trend", "Reproduce"]
+    assert sections(page)[-5:] == ["Pairwise", "Judges", "Disagreements", "Cost", "Reproduce"]
     expect(page.locator("h1:visible")).to_contain_text(NEW)
-    expect(drawn(page, "#history")).to_contain_text(NEW)
     page.locator("#segments tr:visible", has_text=HOSTILE).get_by_role("link").click()
     expect(page.locator("#segment")).to_have_value(f"shelf: {HOSTILE}")
     page.fill("#search", "<img")
@@ -191,7 +192,6 @@ def view(page):
     return (
         page.locator("main table:visible, #detail, h1:visible").all_inner_texts(),
         controls,
-        page.get_attribute("html", "data-theme"),
     )
 
 
@@ -208,7 +208,6 @@ def test_the_address_reopens_the_view_after_every_control(demo, open_report):
         lambda: page.select_option("#outcome", "t"),
         lambda: page.fill("#search", "ی"),
         lambda: page.locator(".card:visible").get_by_role("link", name="worse").first.click(),
-        lambda: page.click("#theme"),
     ):
         step()
         views.append(view(page))
@@ -217,7 +216,7 @@ def test_the_address_reopens_the_view_after_every_control(demo, open_report):
         other.goto(page.url)
         assert view(other) == views[-1]
     assert views[4][0][-1].split("\n")[0] == views[5][0][-1].split("\n")[0], "The query is kept."
-    for earlier in views[-3::-1]:
+    for earlier in views[-2::-1]:
         page.go_back()
         assert view(page) == earlier
     unknown = open_report(demo / DEFAULT_FOLDER, "#queries?query=nothing")
@@ -242,10 +241,10 @@ def test_no_two_parts_disagree_under_any_metric(demo, open_report):
         page.select_option("#system", system)
         page.select_option("#outcome", "l")
         assert page.inner_text("#found") == f"{losses} of 66 queries"
-    assert "--" not in page.inner_text(".trust")
-    assert re.search(
-        r"hybrid's results, \d+% come from automatic judges", page.inner_text(".trust")
-    )
+        assert page.title().startswith(page.inner_text("h1:visible span"))
+    trust = page.inner_text(".trust:visible")
+    assert "--" not in trust
+    assert re.search(r"hybrid's results, \d+% come from automatic judges", trust)
 
 
 def test_persian_words_however_they_are_joined_and_a_tap_on_a_phone(demo, open_report):

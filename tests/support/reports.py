@@ -50,3 +50,9 @@ def recipes():
     """The cookbook's queries, by heading."""
     book = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
     return dict(re.findall(r"^## (.*?)\n.*?```sql\n(.*?)```", book, re.DOTALL | re.MULTILINE))
+
+
+def drawn(page, chart):
+    page.locator(chart).scroll_into_view_if_needed()
+    page.locator(f"{chart} svg").wait_for()
+    return page.locator(chart)

@@ -15,6 +15,7 @@ KEPT = "rankmart(_store__.*|_ledger|__evaluations|__history.*)"
 KEPT_PER_QUERY = (
     "rankmart__history_query_metrics",
     "rankmart__history_query_fields",
+    "rankmart__history_query_segments",
     "rankmart__history_changes",
 )
 

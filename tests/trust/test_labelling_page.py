@@ -14,7 +14,7 @@ from support.llm_server import Response
 from support.search_stand_ins import StandIn
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
-QUERIES = {f"0{n}": f"کفش {n} {HOSTILE}" for n in range(12)}
+QUERIES = {f"0{n}": f"کفش ورزشی مردانه {n} {HOSTILE}" for n in range(12)}
 TITLES = {"a": "=Good", "b": "Poor", "c": "Fine", "d": "Bad"}
 GRADES = {"=Good": 3, "Poor": 0, "Fine": 2, "Bad": 0}
 
@@ -70,6 +70,9 @@ def test_grading_by_keyboard_across_a_reload_gives_a_verdict():
         context = browser.new_context(viewport={"width": 360, "height": 640})
         page = context.new_page()
         page.goto(Path("round.html").absolute().as_uri())
+        page.click("#start")
+        assert "your name" in page.inner_text("#problem")
+        page.keyboard.type("rater one\n")
         assert HOSTILE in page.inner_text("#query") and HOSTILE in page.inner_text("#guide")
         assert page.eval_on_selector("#query", "e => getComputedStyle(e).direction") == "rtl"
         assert page.locator("img").count() == 0
@@ -88,13 +91,11 @@ def test_grading_by_keyboard_across_a_reload_gives_a_verdict():
         page.close()
         page = context.new_page()
         page.goto(Path("round.html").absolute().as_uri())
+        page.get_by_text("Go on as rater one, with 24 done").click()
         page.reload()
         assert page.inner_text("#count") == "24 of 48 done"
         grade(24)
         assert page.is_visible("#done")
-        page.click("#save")
-        assert "your name" in page.inner_text("#problem")
-        page.keyboard.type("rater one")
         with page.expect_download() as download:
             page.click("#save")
         assert download.value.suggested_filename == "round-rater-one.json"
@@ -134,7 +135,9 @@ def test_images_are_requested_only_when_asked_for(pictures):
     with chromium() as browser:
         page = browser.new_page()
         for name, expected in [("plain.html", []), ("pictures.html", ["/shoe.png"])]:
-            page.goto(Path(name).absolute().as_uri(), wait_until="networkidle")
+            page.goto(Path(name).absolute().as_uri())
+            page.keyboard.type("a rater\n")
+            page.evaluate("Promise.allSettled([...document.images].map((image) => image.decode()))")
             assert [request.path for request in pictures.take()] == expected
 
 
@@ -143,7 +146,7 @@ def test_a_workbook_has_the_scale_and_comes_back_with_doubts():
     with zipfile.ZipFile("queue.xlsx") as book:
         assert b'<formula1>"3,2,1,0,?"</formula1>' in book.read("xl/worksheets/sheet1.xml")
     guide = pl.read_excel("queue.xlsx", sheet_name="how to grade", has_header=False).to_series()
-    assert guide[0].startswith("3  Exact") and guide[-1].startswith("Sandals")
+    assert guide[0].startswith("3 Exact") and guide[-1].startswith("Sandals")
 
     sheet = pl.read_excel("queue.xlsx", infer_schema_length=0, drop_empty_cols=False)
     sheet.with_columns(grade=pl.Series(["2", "?", None]), note=pl.lit("hm")).write_excel(

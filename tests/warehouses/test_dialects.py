@@ -13,12 +13,12 @@ from support.dialects import renderings, sql_judge_statements
 
 # What all three have, by their own references.
 EVERYWHERE = (
-    "abs acos avg cast ceil chr coalesce count exp floor greatest least length ln lower max md5 min"
+    "abs acos avg cast ceil chr coalesce count exp floor greatest lag least length ln lower max md5 min"
     " mod nullif power regexp_replace replace round row_number sign sqrt stddev_samp substr sum"
     " translate trim"
 )
 OWN_FUNCTIONS = {
-    "snowflake": {"collate", "json_extract_path_text", "regexp_substr", "to_number", "try_cast"},
+    "snowflake": {"split_part", "collate", "json_extract_path_text", "regexp_substr", "to_number", "try_cast"},
     "bigquery": {
         "format",
         "is_nan",
@@ -27,9 +27,11 @@ OWN_FUNCTIONS = {
         "regexp_contains",
         "regexp_extract",
         "safe_cast",
+        "safe_ordinal",
+        "split",
         "to_hex",
     },
-    "databricks": {"conv", "get_json_object", "regexp_extract", "regexp_like", "try_cast"},
+    "databricks": {"split_part", "conv", "get_json_object", "regexp_extract", "regexp_like", "try_cast"},
 }
 KEYWORDS = "and as by decimal else from in join not on or over select then when where"
 # Constructs that each lacks, as patterns over the SQL without its literals.

@@ -5,7 +5,7 @@
     'gate': ['rankmart__history_gate'],
     'query_history': ['rankmart__history_query_metrics'],
     'reference': ['rankmart__history_changes'],
-    'dashboard': ['rankmart__history_query_fields', 'rankmart__history_verdicts'],
+    'dashboard': ['rankmart__history_query_fields', 'rankmart__history_query_segments', 'rankmart__history_verdicts'],
     'clicks': ['rankmart__history_online'],
 }.items() if rankmart.feature_is_on(feature) %}
 {%- for name in names %}

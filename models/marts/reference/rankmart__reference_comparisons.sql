@@ -3,6 +3,8 @@
 with sides as (
     select
         max(case when side = 'before' then evaluation_number end) as reference_number,
+        max(case when side = 'after' then as_of_date end) as as_of_date,
+        max(case when side = 'after' then evaluation_id end) as evaluation_id,
         min(history_depth) as depth
     from {{ ref('int_rankmart__sides') }}
 ),
@@ -83,7 +85,9 @@ select
     coalesce(estimates.test_method, '{{ rankmart.settings().test }}') as test_method,
     coalesce(estimates.basis, 'labels') as verdict_basis,
     estimates.raw_value as raw_delta,
-    {{ rankmart.evaluation_columns() }}
+    {{ rankmart.as_text(rankmart.literal(rankmart.suite())) }} as suite,
+    sides.as_of_date,
+    sides.evaluation_id
 from pairs
 cross join metrics
 cross join sides

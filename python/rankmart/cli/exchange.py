@@ -61,8 +61,15 @@ def dashboard(output: Path, uri: str | None = None, **location: Any) -> None:
     """
     from rankmart.operations.dashboard import write_dashboard
 
-    for path in write_dashboard(output, uri, location):
+    paths, left_out = write_dashboard(output, uri, location)
+    for path in paths:
         say(path)
+    if left_out:
+        say(
+            "These charts have nothing to show, and are left out until you write the dashboard"
+            f" again: {'; '.join(left_out)}.",
+            err=True,
+        )
     say("In Superset, choose Dashboards and then Import dashboards.", err=True)
 
 

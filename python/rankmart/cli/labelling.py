@@ -1,5 +1,6 @@
 """The commands that ask people for grades."""
 
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,7 +65,7 @@ def audit(
         written = labelling.audit_round(budget or 0, seed, form, arguments)
     else:
         written = labelling.audit_queries(size, seed, form, arguments)
-    _tell(written, form, "Grade them all", "--audit")
+    _tell(written, form, "Grade them all", "--audit", arguments)
 
 
 @click.command()
@@ -80,23 +81,24 @@ def queue(size: int, **arguments: Any) -> None:
     from rankmart.operations import labelling
 
     form = _form(arguments)
-    _tell(labelling.queue(size, form, arguments), form, "Grade from the top", "--qrels")
+    _tell(labelling.queue(size, form, arguments), form, "Grade from the top", "--qrels", arguments)
 
 
-def _tell(written: "Written", form: "Form", task: str, flag: str) -> None:
+def _tell(written: "Written", form: "Form", task: str, flag: str, location: dict[str, Any]) -> None:
+    place = [
+        word
+        for name in ("db", "project_dir", "profiles_dir", "target")
+        if location.get(name)
+        for word in (f"--{name.replace('_', '-')}", str(location[name]))
+    ]
     if written.n_pairs:
         say(f"Wrote {written.n_pairs:,} pairs on {written.n_queries:,} queries to {form.output}.")
         if not form.is_page:
-            say(
-                "Grades: 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact, ? can't tell.",
-                err=True,
-            )
-        file = f"{form.output.stem}-NAME.json" if form.is_page else form.output
-        say(
-            f"{task}, then run `rankmart build {flag} {file}`."
-            " Repeat any settings that you gave as flags, such as --baseline.",
-            err=True,
-        )
+            answers = ", ".join(choice.title for choice in written.scale.choices)
+            say(f"The grades are: {answers}. A ? means that the rater can't tell.", err=True)
+        file = f"{form.output.stem}-NAME.json" if form.is_page else str(form.output)
+        command = ["rankmart", "demo" if written.is_demo else "build", flag, file, *place]
+        say(f"{task}, then run `{shlex.join(command)}`.", err=True)
     else:
         say("There is nothing to grade.")
     for note in written.notes:

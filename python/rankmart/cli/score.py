@@ -37,9 +37,12 @@ if TYPE_CHECKING:
 @click.option(
     "--days", type=click.IntRange(1, 366), metavar="N", help="Fill N dates, as for a dashboard."
 )
-@with_options(setting_options(), output_option(DEFAULT_FOLDER), LOCATION)
+@with_options(AUDIT, QRELS, setting_options(), output_option(DEFAULT_FOLDER), LOCATION)
 def demo(output: Path, **arguments: Any) -> None:
-    """Compare three systems on the bundled demo collection, and write the report."""
+    """Compare three systems on the bundled demo collection, and write the report.
+
+    With --audit or --qrels, it adds those grades to the last demo and keeps that demo's settings.
+    """
     from rankmart.operations import scoring
 
     _print_and_exit(*scoring.demo(arguments, summary_and_notes), output, arguments)

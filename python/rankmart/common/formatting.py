@@ -1,8 +1,10 @@
 """Numbers as text, the same wherever they are shown. An unknown is `-`."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -84,3 +86,15 @@ def json_value(value: Any) -> Any:
     if isinstance(value, Decimal):
         value = int(value) if value.is_finite() and value == int(value) else float(value)
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def readable_field(value: Any) -> str:
+    """Returns a document's field as text, with a JSON list or object written out in words."""
+    if isinstance(value, str) and value.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value, parse_float=str, parse_int=str)
+    if isinstance(value, list):
+        return ", ".join(readable_field(item) for item in value if item is not None)
+    if isinstance(value, dict):
+        return "; ".join(f"{k}: {readable_field(v)}" for k, v in value.items() if v is not None)
+    return str(value)

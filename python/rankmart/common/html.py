@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from importlib.resources import files
 from typing import Any
 
 
@@ -15,3 +16,8 @@ def embedded(value: Any) -> str:
 def policy_hash(script: str) -> str:
     """A page's security policy lets only these scripts run, whatever its text may hold."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def direction_script() -> str:
+    """Returns the JavaScript function directionOf, which the report and the labelling page use."""
+    return (files("rankmart.common") / "direction.js").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""A chart of superset.yml, as the parameters of one of Superset's own."""
+"""Turns a chart of superset.yml into the parameters of one of Superset's own."""
 
 import json
 from collections.abc import Mapping
@@ -8,28 +8,9 @@ Spec = Mapping[str, Any]
 _SHOWN_ROWS = 100
 
 
-def parameters(chart: Spec, column_types: Mapping[str, str]) -> dict[str, Any]:
+def parameters(chart: Spec, formats: Mapping[str, str]) -> dict[str, Any]:
     if "table" in chart:
-        return _table(chart, column_types)
-    if totals := dict(chart.get("totals", {})):
-        by = totals.pop("by")
-        metrics = [_metric(sql, label) for label, sql in totals.items()]
-        return _TABLE | {"query_mode": "aggregate", "groupby": [by], "metrics": metrics}
-    if cells := chart.get("heat_map"):
-        return {
-            "viz_type": "heatmap_v2",
-            "x_axis": cells["x"],
-            "groupby": cells["y"],
-            "metric": _metric(cells["value"], "mean"),
-            "sort_x_axis": "alpha_asc",
-            "sort_y_axis": "alpha_desc",
-            "normalize_across": "heatmap",
-            "linear_color_scheme": "superset_seq_1",
-            "show_values": True,
-            "show_legend": False,
-            "show_percentage": False,
-            "y_axis_format": ".3f",
-        }
+        return _table(chart, formats)
     series = chart.get("lines") or chart["bars"]
     common = {
         "x_axis": series["x"],
@@ -39,37 +20,46 @@ def parameters(chart: Spec, column_types: Mapping[str, str]) -> dict[str, Any]:
         "show_legend": True,
         "rich_tooltip": True,
         "x_axis_time_format": "%b %d",
-        "y_axis_format": chart.get("format", "SMART_NUMBER"),
+        "time_grain_sqla": "P1D",
+        "force_max_interval": False,
+        "y_axis_format": chart.get("format", ",d"),
         "row_limit": 50_000,
     }
     if "bars" in chart:
         return common | {"viz_type": "echarts_timeseries_bar", "stack": "Stack"}
-    # The axis starts at zero, as Superset draws no bands on a truncated one.
-    return common | {"viz_type": "echarts_timeseries_line", "markerSize": 4}
+    # The axis fits the data. The markers keep a single date visible.
+    fitted = {"truncateYAxis": True, "y_axis_bounds": [None, None], "markerEnabled": True}
+    return common | fitted | {"viz_type": "echarts_timeseries_line", "markerSize": 5}
 
 
-_TABLE = {
-    "viz_type": "table",
-    "show_cell_bars": False,
-    "color_pn": False,
-    "allow_render_html": False,
-}
-
-
-def _table(chart: Spec, column_types: Mapping[str, str]) -> dict[str, Any]:
-    order = [chart.get("ascending") or chart["descending"], "ascending" in chart]
-    counts = ("n_pairs", "weight", "shortfall")
-    formats = {
-        name: {"d3NumberFormat": ",.6~r" if name in counts else ".4f"}
-        for name in chart["table"]
-        if column_types[name] == "number"
-    }
-    return _TABLE | {
-        "query_mode": "raw",
-        "all_columns": chart["table"],
-        "order_by_cols": [json.dumps(order)],
+def _table(chart: Spec, formats: Mapping[str, str]) -> dict[str, Any]:
+    figures = chart.get("figures", {})
+    headings = chart["table"] | {heading: heading for heading in figures}
+    order, is_ascending = chart.get("ascending") or chart["descending"], "ascending" in chart
+    common = {
+        "viz_type": "table",
+        "show_cell_bars": False,
+        "color_pn": False,
+        "allow_render_html": False,
         "row_limit": _SHOWN_ROWS,
-        "column_config": formats,
+        "column_config": {
+            name: {"d3NumberFormat": formats.get(heading, ".4f")}
+            | {"d3SmallNumberFormat": formats.get(heading, ".4f")}
+            for name, heading in headings.items()
+        },
+    }
+    if not figures:
+        return common | {
+            "query_mode": "raw",
+            "all_columns": list(chart["table"]),
+            "order_by_cols": [json.dumps([order, is_ascending])],
+        }
+    return common | {
+        "query_mode": "aggregate",
+        "groupby": list(chart["table"]),
+        "metrics": [_metric(sql, heading) for heading, sql in figures.items()],
+        "timeseries_limit_metric": _metric(order, "order"),
+        "order_desc": not is_ascending,
     }
 
 

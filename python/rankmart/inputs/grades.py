@@ -1,5 +1,6 @@
 """From labels as written to grades."""
 
+import json
 import math
 import shlex
 from collections.abc import Mapping
@@ -7,9 +8,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from rankmart.errors import SettingsError
+from rankmart.inputs.cells import as_text
 from rankmart.inputs.columns import name_key
 from rankmart.inputs.numbers import to_floats
-from rankmart.inputs.options import label_key
+from rankmart.inputs.options import label_key, parse_grade_map
 from rankmart.inputs.rules import as_numbers
 from rankmart.inputs.table import Table, counted, first_where, listing, pair_text, shown
 
@@ -58,18 +61,32 @@ def is_our_sheet(table: Table) -> bool:
 
 def gold_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
     """The grades of votes that all have a label. A map, if there is one, must cover them all."""
-    # Our sheets are graded from 0 to 3, whatever the scale of the other files.
     is_sheet = is_our_sheet(table) and scale.asked_as in (None, "qrels", "audit")
+    if is_sheet and (own := _map_of_sheet(table)):
+        # The map of today counts if it has every label, so that a change to it reaches the sheet.
+        is_covered = {*map(label_key, own)} <= {*map(label_key, scale.grade_map)}
+        scale, is_sheet = scale if is_covered else scale._replace(grade_map=own), False
+    # A sheet that names no scale holds plain grades, whatever the scale of the other files.
     votes = _with_numbers(table, votes, scale, maps_numbers=not is_sheet)
     _require_numbers(table, votes, scale)
     if is_sheet and scale.grade_map and (row := first_where(votes, _NUMBER > 3)):
         raise table.error(
-            f"has the grade {shown(row['grade'])}, but rankmart's sheets are graded from 0 to 3, "
-            "and the grade map leaves them alone. Correct it, or if the whole sheet is on your "
+            f"has the grade {shown(row['grade'])}, but this sheet was graded from 0 to 3, "
+            "and the grade map leaves it alone. Correct it, or if the whole sheet is on your "
             f"scale, add {scale.flag_for_this_input}",
             row,
         )
     return _valid(table, votes, "Score it as it is with --fractional-grades, or round it yourself.")
+
+
+def _map_of_sheet(table: Table) -> dict[str, int]:
+    stated = as_text(table.rows["scale"]).drop_nulls().unique() if "scale" in table.names else []
+    try:
+        (text,) = stated if len(stated) else ["{}"]
+        return parse_grade_map(dict(json.loads(text)))
+    except (ValueError, TypeError, SettingsError) as error:
+        problem = "the column scale has been changed. Give every row the text that it had at first."
+        raise table.error(problem) from error
 
 
 def _require_numbers(table: Table, votes: pl.DataFrame, scale: Scale) -> None:

@@ -45,6 +45,9 @@ def read_gold(
     if is_our_sheet(table):
         votes = votes.with_columns(pl.col("grade").replace(["?", "؟"], None))
     labelled = votes.drop_nulls("grade").sort(PLACE, maintain_order=True)
+    if labelled.is_empty() and is_our_sheet(table):
+        table.note("has no grades yet, so it adds nothing.")
+        return Dataset(notes=tuple(table.notes))
     if labelled.is_empty():
         raise table.error("every grade is blank. Check that this is the right file and column.")
     if n_blank := rows.height - labelled["row"].n_unique():

@@ -9,15 +9,17 @@ import polars as pl
 from rankmart.common.files import write_spreadsheet_csv
 from rankmart.common.formatting import FORMULA_START
 from rankmart.errors import InputError
-from rankmart.labelling.tasks import SCALE, Task
+from rankmart.labelling.guidelines import as_lines
+from rankmart.labelling.scale import CANNOT_TELL, Scale
+from rankmart.labelling.tasks import Task
 
 # What a spreadsheet rewrites when it opens a CSV: leading zeros, long numbers, 1e5, dates.
 _ALTERED_ID = r"^(0\d+|\d{12,}|[\d.]+[eE]\d+|\d+\.\d*0|\d{1,4}[-/]\d{1,2}([-/]\d+)?)$"
-_CHOICES = {str(grade): words for grade, words in SCALE.items()}
-_CHOICES["?"] = ("Can't tell", "It counts as no grade.")
+# Excel refuses a longer hint on a cell.
+_HINT_CHARS = 255
 
 
-def _sheet(tasks: Sequence[Task]) -> pl.DataFrame:
+def _sheet(tasks: Sequence[Task], scale: Scale) -> pl.DataFrame:
     """The text columns have names that the reader passes over, so a sheet changes no prompt."""
     columns = ["query_id", "doc_id", "searched_for", "result"]
     rows = [(task.query_id, task.doc_id, task.query_text, task.result) for task in tasks]
@@ -26,28 +28,30 @@ def _sheet(tasks: Sequence[Task]) -> pl.DataFrame:
         grade=pl.lit(None, pl.Int32), rater=blank, note=blank
     )
     draws = pl.Series([task.draw for task in tasks], dtype=pl.String)
-    return sheet.with_columns(draw=draws) if draws.count() else sheet
+    if draws.count():
+        sheet = sheet.with_columns(draw=draws)
+    return sheet.with_columns(scale=pl.lit(scale.grade_map)) if scale.grade_map else sheet
 
 
-def write_csv(tasks: Sequence[Task], guidelines: str, file: Path) -> list[str]:
-    """Returns what the user should know of it."""
-    sheet = _sheet(tasks)
+def write_csv(tasks: Sequence[Task], scale: Scale, guidelines: str, file: Path) -> list[str]:
+    """Writes the sheet, and returns notes for the user."""
+    sheet = _sheet(tasks, scale)
     ids = pl.concat([sheet["query_id"], sheet["doc_id"]])
     if (unfit := ids.filter(ids.str.contains(FORMULA_START))).len():
         raise InputError(f"A spreadsheet would run the id {unfit[0]!r}. Name an .xlsx file.")
     write_spreadsheet_csv(sheet, file)
-    notes = ["A CSV file has no place for guidelines. Name an .xlsx or .html file."] * bool(
-        guidelines
-    )
+    notes = []
+    if guidelines:
+        notes.append("A CSV file has no place for guidelines. Name an .xlsx or .html file.")
     if (altered := ids.filter(ids.str.contains(_ALTERED_ID))).len():
         notes.append(f"Excel would alter ids such as {altered[0]}. For Excel, name an .xlsx file.")
     return notes
 
 
-def write_workbook(tasks: Sequence[Task], guidelines: str, file: Path) -> list[str]:
+def write_workbook(tasks: Sequence[Task], scale: Scale, guidelines: str, file: Path) -> list[str]:
     import xlsxwriter
 
-    sheet = _sheet(tasks)
+    sheet, choices = _sheet(tasks, scale), [*reversed(scale.choices), CANNOT_TELL]
     as_text = {"strings_to_formulas": False, "strings_to_urls": False}
     # In memory, since xlsxwriter would hide a full disk behind errors of its own.
     content = io.BytesIO()
@@ -63,12 +67,12 @@ def write_workbook(tasks: Sequence[Task], guidelines: str, file: Path) -> list[s
         column = sheet.columns.index("grade")
         drop_down = {
             "validate": "list",
-            "source": list(_CHOICES),
-            "input_message": "\n".join(f"{key} {name}" for key, (name, _) in _CHOICES.items()),
+            "source": [choice.label for choice in choices],
+            "input_message": "\n".join(choice.title for choice in choices)[:_HINT_CHARS],
         }
         labels.data_validation(1, column, sheet.height, column, drop_down)
         guide.set_column(0, 0, 110, book.add_format({"text_wrap": True}))
-        scale = (f"{key}  {name}: {meaning}" for key, (name, meaning) in _CHOICES.items())
-        guide.write_column(0, 0, [*scale, "", *guidelines.splitlines()])
+        meanings = (": ".join(filter(None, [each.title, each.meaning])) for each in choices)
+        guide.write_column(0, 0, [*meanings, "", *as_lines(guidelines)])
     file.write_bytes(content.getvalue())
     return []

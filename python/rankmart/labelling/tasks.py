@@ -7,15 +7,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from rankmart.common.formatting import readable_field
 from rankmart.errors import SettingsError
 from rankmart.warehouse.connection import Connection
-
-SCALE = {
-    3: ("Exact", "What was asked for, in every respect."),
-    2: ("Relevant", "A good answer that misses something, or a close substitute."),
-    1: ("Partly relevant", "Related, but not what was asked for."),
-    0: ("Irrelevant", "Of no use to the person who searched."),
-}
 
 
 class Task(NamedTuple):
@@ -71,4 +65,4 @@ def with_texts(
 
 def _fields(title: str | None, text: str | None, others: str | None) -> dict[str, str]:
     fields = {"title": title, "text": text} | json.loads(others or "{}", strict=False)
-    return {name: str(value) for name, value in fields.items() if value}
+    return {name: readable_field(value) for name, value in fields.items() if value}

@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl
 import yaml
 
 from rankmart.common.files import replacing
-from rankmart.common.macros import Macros
-from rankmart.dashboard.bundle import SPEC, Source, bundle
+from rankmart.dashboard import datasets
+from rankmart.dashboard.bundle import Source, bundle, left_out
 from rankmart.errors import SettingsError
 from rankmart.operations.export import export_tables
 from rankmart.warehouse.connection import MASKED_PASSWORD
@@ -29,8 +29,13 @@ _SAFE_OPTIONS = (
 )
 
 
-def write_dashboard(output: Path, uri: str | None, location: Mapping[str, Any]) -> list[Path]:
-    """Returns the bundle's path, and on DuckDB that of the copy which it reads."""
+def write_dashboard(
+    output: Path, uri: str | None, location: Mapping[str, Any]
+) -> tuple[list[Path], list[str]]:
+    """Returns the files written, and the titles of the charts that have nothing to show yet.
+
+    On DuckDB, the second file is the copy of the tables that the bundle reads.
+    """
     if output.suffix.lower() != ".zip":
         raise SettingsError(f"--output {output} must end in .zip, as Superset imports only that.")
     if uri:
@@ -51,15 +56,16 @@ def write_dashboard(output: Path, uri: str | None, location: Mapping[str, Any]) 
                 f"Say how Superset reaches your {connection.adapter_type} warehouse, with its"
                 " SQLAlchemy address in --uri."
             )
-        settings = results.settings
-        defaults = {"suite": settings["suite"], "metric": settings["primary_metric"]}
+        wanted = datasets.with_rows(results, is_copied)
+        if "verdicts" not in wanted:
+            raise SettingsError("No system has a score yet, so there is nothing to chart.")
         names = f"select distinct system_name from {results.ref('rankmart__trend')} order by 1"
         systems = [name for (name,) in connection.rows(names).values]
-        source = Source(uri, schema, _datasets(results, is_copied), defaults, systems)
+        source = Source(uri, schema, wanted, results.settings["suite"], systems)
     with replacing(output) as file, zipfile.ZipFile(file, "w") as archive:
         for path, content in bundle(source):
             archive.writestr(f"rankmart/{path}", yaml.safe_dump(content, allow_unicode=True))
-    return [output, *copies]
+    return [output, *copies], left_out(source)
 
 
 def _refuse_unless_safe(uri: str) -> None:
@@ -76,24 +82,3 @@ def _refuse_unless_safe(uri: str) -> None:
             "--uri has an option that may hold a password or a key. Add that in Superset after"
             f" the import. The bundle can hold only these: {', '.join(_SAFE_OPTIONS)}."
         )
-
-
-def _datasets(results: Results, is_copied: bool) -> dict[str, str]:
-    connection = results.connection
-    date = Macros(adapter_type=connection.adapter_type).as_text("v.as_of_date")
-
-    def filled(found: re.Match[str]) -> str:
-        name = f"rankmart__{found[1]}"
-        return str(date) if found[1] == "v_date" else name if is_copied else connection.ref(name)
-
-    def is_wanted(dataset: Mapping[str, Any]) -> bool:
-        table = f"rankmart__{dataset['needs']}"
-        if dataset.get("only_with_rows"):
-            return bool(connection.rows(f"select 1 from {results.ref(table)} limit 1").values)
-        return results.has(table)
-
-    return {
-        name: re.sub(r"\{(\w+)\}", filled, dataset["sql"])
-        for name, dataset in SPEC["datasets"].items()
-        if is_wanted(dataset)
-    }

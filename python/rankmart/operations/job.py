@@ -25,7 +25,8 @@ from rankmart.inputs import (
 from rankmart.operations import kept_settings
 from rankmart.operations.git import git_state
 from rankmart.operations.history_transfer import import_reference
-from rankmart.operations.kept_grades import with_earlier_grades
+from rankmart.operations.kept_grades import with_earlier_grades, with_unique_names
+from rankmart.operations.last_demo import last_demo
 from rankmart.operations.loading import (
     KINDS,
     EvalRun,
@@ -97,6 +98,9 @@ class Job:
             return
         with self.target.connect(read_only=True) as connection:
             before = kept_settings.last_settings(connection, self.settings["suite"])
+        self._take_over(before)
+
+    def _take_over(self, before: Mapping[str, Any]) -> None:
         given = self._macros().given_settings()
         kept = {k: v for k, v in kept_settings.chosen(before).items() if k not in given}
         self.request["kept"] = kept
@@ -243,6 +247,23 @@ class Job:
             raise SettingsError("The demo stays out of your own project. Run it with --db PATH.")
         self.request.update(demo=True, seed_demo=True, file={}, file_suites={})
         self.settings = self._macros().settings(may_be_demo=False)
+
+    def has_only_the_demo(self) -> bool:
+        with self.target.connect(read_only=True) as connection:
+            return not self.store(connection).current() and bool(last_demo(connection).settings)
+
+    def add_grades_to_demo(self) -> list[Loaded]:
+        """The files never become current inputs, or they would count in the user's own data."""
+        with self.target.connect() as connection:
+            last = last_demo(connection)
+        self._take_over(last.settings)
+        self.request["demo_has_clicks"] |= last.has_clicks
+        with self._files() as files, self.target.connect() as connection:
+            named, loaded = store_sources(self.store(connection), files, is_adding=False)
+        again = {entry.load_id for entry in named}
+        earlier = [entry for entry in last.grades if entry.load_id not in again]
+        self._score_only(with_unique_names(named if self._is_fresh else earlier + named), ())
+        return loaded
 
     def build(self) -> None:
         def make_current(connection: Connection) -> None:

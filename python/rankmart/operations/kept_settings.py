@@ -10,7 +10,7 @@ from rankmart.operations.history import evaluations
 from rankmart.warehouse.connection import Connection
 
 # These are about one command.
-_NEVER_KEPT = ("suite", "accept")
+NEVER_KEPT = ("suite", "accept")
 
 
 def last_settings(connection: Connection, suite: str) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def last_settings(connection: Connection, suite: str) -> dict[str, Any]:
         return {}
     of_files = connection.rows(
         f"select distinct evaluation_id from {connection.ref('rankmart__history_inputs')}"
-        " where load_id is not null"
+        " where load_id is not null and input_kind not in ('qrels', 'audit')"
     ).values
     for row in reversed(own):
         if (row["evaluation_id"],) in of_files:
@@ -28,7 +28,7 @@ def last_settings(connection: Connection, suite: str) -> dict[str, Any]:
             # Formats 1 and 2 stored the default of their time as if it had been chosen.
             if "trust_judges" not in stored and stored.get("aggregate") == "majority":
                 del stored["aggregate"]
-            return {k: v for k, v in stored.items() if k in DEFINITIONS and k not in _NEVER_KEPT}
+            return {k: v for k, v in stored.items() if k in DEFINITIONS and k not in NEVER_KEPT}
     return {}
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from rankmart.common.files import read_text, replacing
 from rankmart.errors import InputError, SettingsError
 from rankmart.labelling import audits, draws, page, sheets
+from rankmart.labelling.scale import Scale, team_scale
 from rankmart.labelling.tasks import Task, with_texts
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.location import find_target
@@ -24,6 +25,8 @@ class Written(NamedTuple):
     n_pairs: int
     n_queries: int
     notes: list[str]
+    scale: Scale
+    is_demo: bool
 
 
 @dataclass(frozen=True)
@@ -50,24 +53,25 @@ class Form:
         return self.output.suffix.lower() == ".html"
 
     @property
-    def _writers(self) -> dict[str, Callable[[Sequence[Task], str, Path], list[str]]]:
+    def _writers(self) -> dict[str, Callable[[Sequence[Task], Scale, str, Path], list[str]]]:
         as_page = partial(page.write_page, name=self.output.stem)
         return {".csv": sheets.write_csv, ".xlsx": sheets.write_workbook, ".html": as_page}
 
     def write(
-        self, connection: Connection, pairs: pl.DataFrame, then: Callable[[], None] = lambda: None
+        self, results: Results, pairs: pl.DataFrame, then: Callable[[], None] = lambda: None
     ) -> Written:
         """The file appears only if `then` succeeds."""
+        scale, is_demo = team_scale(results), results.settings["request"]["demo"]
         if pairs.is_empty():
-            return Written(0, 0, [])
+            return Written(0, 0, [], scale, is_demo)
         guidelines = read_text(self.guidelines).strip() if self.guidelines else ""
-        tasks = with_texts(connection, pairs, self.fields, self.image_field)
+        tasks = with_texts(results.connection, pairs, self.fields, self.image_field)
         with replacing(self.output) as file:
-            notes = self._writers[self.output.suffix.lower()](tasks, guidelines, file)
+            notes = self._writers[self.output.suffix.lower()](tasks, scale, guidelines, file)
             then()
         if n_blank := sum(not (task.query_text and (task.fields or task.image)) for task in tasks):
             notes.append(f"{n_blank:,} pairs lack a text. Evaluate with --queries and --docs.")
-        return Written(pairs.height, pairs["query_id"].n_unique(), notes)
+        return Written(pairs.height, pairs["query_id"].n_unique(), notes, scale, is_demo)
 
 
 def queue(size: int, form: Form, location: Mapping[str, Any]) -> Written:
@@ -78,13 +82,13 @@ def queue(size: int, form: Form, location: Mapping[str, Any]) -> Written:
             f"select query_id, doc_id from {results.ref('rankmart__labelling_queue')}"
             f" where priority <= {size} order by priority"
         )
-        return form.write(connection, pairs)
+        return form.write(results, pairs)
 
 
 def audit_queries(size: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
     with find_target(**location).connect(read_only=True) as connection:
         results, seed = _for_an_audit(connection, seed)
-        return form.write(connection, audits.random_queries(results, size, seed))
+        return form.write(results, audits.random_queries(results, size, seed))
 
 
 def audit_round(budget: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
@@ -95,12 +99,12 @@ def audit_round(budget: int, seed: int | None, form: Form, location: Mapping[str
         results, seed = _for_an_audit(connection, seed)
         rounds = audits.Rounds(results, audits.unit_to_draw(results))
         if not budget:
-            return form.write(connection, draws.shuffled(rounds.waiting(), seed))
+            return form.write(results, draws.shuffled(rounds.waiting(), seed))
         new, store = rounds.draw(budget, seed), Store(connection, results.settings["suite"])
         pairs = pl.concat([new, rounds.never_asked()])
         numbered = new.with_columns(round_number=draws.draw_field("round_number"))
         written = form.write(
-            connection, draws.shuffled(pairs, seed), then=lambda: store.add_draws(numbered)
+            results, draws.shuffled(pairs, seed), then=lambda: store.add_draws(numbered)
         )
     waiting = rounds.waiting().join(pairs, draws.PAIR, how="anti")
     if rounds.unit == "query" and 0 < written.n_queries < _ADVISED_QUERIES:

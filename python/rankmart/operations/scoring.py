@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from rankmart.errors import SettingsError
 from rankmart.operations.job import Job, job_to_evaluate
+from rankmart.operations.kept_grades import HUMAN_KINDS
 from rankmart.operations.loading import Loaded
 from rankmart.warehouse.results import Results
 
@@ -23,8 +24,10 @@ def evaluate(arguments: Mapping[str, Any], read: Reader[T]) -> T:
 
 
 def build(arguments: Mapping[str, Any], read: Reader[T]) -> T:
-    job = _job_without_inputs(arguments, but=("audit", "qrels"))
+    job = _job_without_inputs(arguments, but=HUMAN_KINDS)
     job.target.refuse_if_missing()
+    if job.has_inputs and job.has_only_the_demo():
+        return demo(arguments, read)
     with job.attempt():
         job.keep_settings()
         return score(job, job.add_inputs(), read)
@@ -36,11 +39,11 @@ def demo(arguments: Mapping[str, Any], read: Reader[T]) -> T:
     *earlier, last = _demo_days(given.pop("days", None))
 
     def run(day: Mapping[str, Any], reader: Reader[Any]) -> Any:
-        job = _job_without_inputs({**day, **given})
+        job = _job_without_inputs({**day, **given}, but=HUMAN_KINDS)
         job.use_demo()
         job.request["demo_has_clicks"] = bool(with_clicks)
         with job.target.exclusive():
-            return score(job, [], reader)
+            return score(job, job.add_grades_to_demo() if job.has_inputs else [], reader)
 
     for day in earlier:
         run(day, lambda results, loaded: None)

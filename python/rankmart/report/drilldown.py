@@ -11,6 +11,7 @@ from typing import Any
 
 import polars as pl
 
+from rankmart.common.formatting import readable_field
 from rankmart.common.html import embedded
 from rankmart.report.records import Record, records
 from rankmart.report.summary import Summary
@@ -91,11 +92,14 @@ def read_drilldown(results: Results, summary: Summary) -> Record | None:
 
 
 def read_disagreements(results: Results) -> list[Record]:
-    """Each judge's worst. The panel has no reasons to show."""
+    """Returns each judge's worst, with a system that shows the pair. The panel has no reasons."""
     rows = records(
         results.connection,
-        "select judge_name, place, query_id, doc_id, gold_grade, judge_grade, query_text, title,"
-        f" t.text, reason from {results.ref('rankmart__disagreements', 't')}"
+        "select judge_name, place, t.query_id, t.doc_id, gold_grade, judge_grade, query_text,"
+        f" title, t.text, reason, system_name from {results.ref('rankmart__disagreements', 't')}"
+        " left join (select query_id, doc_id, min(system_name) as system_name"
+        f" from {results.ref('rankmart__results', 'r')} group by query_id, doc_id) as shown"
+        " on t.query_id = shown.query_id and t.doc_id = shown.doc_id"
         f" where place <= {_DISAGREEMENTS_A_JUDGE} and judge_name <> 'panel' order by place",
     )
     texts = ("query_text", "title", "text", "reason")
@@ -153,7 +157,8 @@ def _shortened(text: str | None, length: int) -> str | None:
 
 def _fields(fields: str | None) -> str | None:
     given = json.loads(fields or "{}", strict=False)
-    return _shortened(" · ".join(f"{k}: {v}" for k, v in given.items() if v), _TEXT_CHARS) or None
+    described = (f"{name}: {readable_field(value)}" for name, value in given.items() if value)
+    return _shortened(" · ".join(described), _TEXT_CHARS) or None
 
 
 class _Details:

@@ -8,6 +8,7 @@ from rankmart.report.summary import Summary
 from rankmart.report.wording import ABOUT_METRICS, CAVEATS, FINDINGS
 
 _GATE_ORDER = ("fail", "inconclusive", "pass")
+_BEST_FIRST = ("better", "not established", "no detectable difference", "worse", None)
 
 
 def has_metrics(summary: Summary) -> bool:
@@ -62,14 +63,22 @@ def verdicts(summary: Summary) -> list[Record]:
     return sorted(rows, key=lambda r: (list(FINDINGS).index(r["verdict"]), -abs(r["delta"] or 0)))
 
 
+def best_first(summary: Summary) -> list[Record]:
+    """Returns the verdicts with the winners first, and the best system within each kind."""
+    metric = summary["evaluation"]["primary_metric"]
+    sign = -1 if is_higher_better(summary, metric) else 1
+    rows = verdicts(summary)
+    return sorted(rows, key=lambda r: (_BEST_FIRST.index(r["verdict"]), sign * (r["delta"] or 0)))
+
+
 def headline(summary: Summary) -> str:
     return "; ".join(findings(summary))
 
 
 def findings(summary: Summary) -> list[str]:
-    """The answer, as one clause for each kind of verdict."""
+    """Returns the answer as clauses. The first says which system wins, or that none does."""
     baseline, metric = (summary["evaluation"][k] for k in ("baseline_name", "primary_metric"))
-    if found := verdicts(summary):
+    if found := best_first(summary):
         codes = {row["code"] for row in summary["cautions"]}
         if all(row["verdict_basis"] == "audit" for row in found):
             codes -= {code for code, c in CAVEATS.items() if "audit_corrects" in c}
@@ -77,7 +86,7 @@ def findings(summary: Summary) -> list[str]:
             c["clause"] for code, c in CAVEATS.items() if code in codes and "in_headline" in c
         ]
         audited = ["by the audit"] * any(row["verdict_basis"] == "audit" for row in found)
-        return _clauses(found, baseline) + audited + [f"but {doubt}" for doubt in doubts[:1]]
+        return _answer(found, baseline) + audited + [f"but {doubt}" for doubt in doubts[:1]]
     if summary["pairwise"]:
         return [f"Pairwise preferences against {baseline}"]
     if is_unlabelled(summary):
@@ -94,11 +103,22 @@ def findings(summary: Summary) -> list[str]:
     return [*_clauses(referenced, "the reference evaluation"), score]
 
 
-def _clauses(rows: list[Record], other: str) -> list[str]:
+def _answer(rows: list[Record], baseline: str) -> list[str]:
+    best, *others = rows
+    if best["verdict"] == "better":
+        return _clauses([best], baseline) + _clauses(others, baseline, winners="other systems")
+    no_winner = [f"No system is shown to be better than {baseline}"] if others else []
+    return no_winner + _clauses(rows, baseline)
+
+
+def _clauses(rows: list[Record], other: str, winners: str = "systems") -> list[str]:
+    """Returns one clause for each kind of verdict."""
     clauses = []
-    for kind, (one, many, finding) in FINDINGS.items():
+    for kind in _BEST_FIRST:
+        one, many, finding = FINDINGS[kind]
         if names := [row["system_name"] for row in rows if row["verdict"] == kind]:
-            subject = f"{names[0]} {one}" if len(names) == 1 else f"{len(names)} systems {many}"
+            several = f"{len(names)} {winners if kind == 'better' else 'systems'} {many}"
+            subject = f"{names[0]} {one}" if len(names) == 1 else several
             clauses.append(f"{subject} {finding} {other}")
     return clauses
 

@@ -9,7 +9,7 @@ import yaml
 from markupsafe import Markup
 
 from rankmart.common import formatting
-from rankmart.common.html import embedded, policy_hash
+from rankmart.common.html import direction_script, embedded, policy_hash
 from rankmart.common.settings import DEFINITIONS
 from rankmart.common.text import folding_table
 from rankmart.report import (
@@ -19,6 +19,7 @@ from rankmart.report import (
     fusion,
     gate,
     judges,
+    next_step,
     online,
     outline,
     trust,
@@ -28,7 +29,7 @@ from rankmart.report.charting import chart_library
 from rankmart.report.records import Record
 from rankmart.report.summary import Summary, on_metric
 
-_COMMAND = re.compile(r"(`rankmart [a-z -]+`|(?<= )--[a-z-]+)")
+_COMMAND = re.compile(r"(`rankmart[a-z_ -]+`|(?<= )--[a-z-]+)")
 _STYLES = ("page.css", "figures.css", "queries.css")
 # They share one scope, and each may use those before it.
 _SCRIPTS = ("dom.js", "charts.js", "detail.js", "address.js", "queries.js", "page.js")
@@ -44,9 +45,10 @@ def as_html(
     plotted = [
         row for row in outline.judges(summary) if None not in (row["kappa"], row["kendall_tau"])
     ]
-    history = [row for row in summary["history"] if row["mean"] is not None]
-    if len({row["evaluation_number"] for row in history}) < 2:
-        history = []
+    trend = [row for row in summary["trend"] if row["mean"] is not None]
+    if len({row["as_of_date"] for row in trend}) < 2:
+        trend = []
+    is_calibrated = any(row["code"] == "calibration" for row in summary["cautions"])
     data = {
         "systems": [row["system_name"] for row in summary["systems"]],
         "metrics": summary["metrics"],
@@ -54,16 +56,17 @@ def as_html(
         "primaryMetric": evaluation["primary_metric"],
         "threshold": evaluation["threshold"],
         "poolDepth": evaluation["pool_depth"],
-        "aggregate": summary["settings"]["aggregate"],
+        "aggregate": summary["settings"]["aggregate"]
+        or ("calibrated" if is_calibrated else "majority"),
         "answering": [row["system_name"] for row in summary["evals"] if not row["is_ranking"]],
         "judges": plotted,
-        "history": history,
+        "trend": trend,
         "fusions": fusion.searches(summary),
         "fusionGrid": summary["fusion_grid"],
         "drilldown": drilldown,
         "folding": folding_table(),
     }
-    scripts = [chart_library(), _assets(_SCRIPTS)]
+    scripts = [chart_library(), direction_script() + _assets(_SCRIPTS)]
     return (
         _environment()
         .get_template("report.html")
@@ -74,7 +77,7 @@ def as_html(
             disagreements=disagreements,
             contributions=contributions,
             plotted_judges=plotted,
-            history=history,
+            trend=trend,
             changed_settings={
                 name: value
                 for name, value in summary["settings"].items()
@@ -102,6 +105,7 @@ def _environment() -> jinja2.Environment:
         diagnosis=diagnosis,
         fusion=fusion,
         trust=trust,
+        next_step=next_step,
         on_metric=on_metric,
         judges=judges,
         online=online,

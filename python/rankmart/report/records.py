@@ -1,6 +1,6 @@
 """Reads rows as dictionaries whose values have the same JSON types on every warehouse."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from rankmart.common.dates import naive_utc
@@ -17,4 +17,4 @@ def records(connection: Connection, query: str) -> list[Record]:
 def plain(value: Any) -> Any:
     if isinstance(value, datetime):
         return naive_utc(value).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return json_value(value)
+    return value.isoformat() if isinstance(value, date) else json_value(value)

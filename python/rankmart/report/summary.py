@@ -20,6 +20,7 @@ Summary = dict[str, Any]
 # Raised when a key is removed or changes its meaning. Adding one does not raise it.
 FORMAT_VERSION = 3
 _KEPT_EVALUATIONS = 50
+_TREND_DAYS = 90
 _SHOWN_QUERIES = 10
 
 _ESTIMATE = "estimate ci_low ci_high n_audited n_queries reason n_graded_pairs"
@@ -179,6 +180,7 @@ def read_summary(results: Results) -> Summary:
             "judge_costs", "judge_name purpose", _COSTS, "is_last_evaluation"
         ),
         "history": _history(reader, evaluation),
+        "trend": _trend(reader, evaluation),
         "settings": settings["settings"]
         | {
             name: settings["request"][name] or settings["settings"][name]
@@ -254,8 +256,9 @@ def _history(reader: _Reader, evaluation: Record) -> list[Record]:
     ref = reader.ref
     rows = records(
         reader.connection,
-        "select e.evaluation_number, e.evaluated_at, e.git_commit, h.system_name, h.metric, h.mean,"
-        f" h.ci_low, h.ci_high, h.n_queries from {ref('rankmart__history', 'h')}"
+        "select e.evaluation_number, e.evaluated_at, e.as_of_date, e.git_commit, h.system_name,"
+        " h.metric, h.mean, h.ci_low, h.ci_high, h.n_queries"
+        f" from {ref('rankmart__history', 'h')}"
         f" inner join {ref('rankmart__evaluations', 'e')} on h.evaluation_id = e.evaluation_id"
         f" where h.metric = {reader.connection.literal(evaluation['primary_metric'])}"
         " and h.dimension = 'all'"
@@ -267,6 +270,20 @@ def _history(reader: _Reader, evaluation: Record) -> list[Record]:
     return sorted(
         rows, key=lambda r: (r["evaluated_at"], r["evaluation_number"], places[r["system_name"]])
     )
+
+
+def _trend(reader: _Reader, evaluation: Record) -> list[Record]:
+    """Returns today's systems and metrics on each of the latest dates, up to today's data date."""
+    own = (
+        f"suite = {reader.connection.literal(evaluation['suite'])} and dimension = 'all'"
+        f" and system_name in (select system_name from {reader.ref('rankmart__systems')})"
+        f" and metric in (select metric from {reader.ref('rankmart__metrics')})"
+    )
+    figures = "evaluation_id mean ci_low ci_high n_queries"
+    rows = reader.read("trend", "as_of_date metric system_name", figures, own)
+    dates = sorted({r["as_of_date"] for r in rows if r["as_of_date"] <= evaluation["as_of_date"]})
+    shown = set(dates[-_TREND_DAYS:])
+    return [row for row in rows if row["as_of_date"] in shown]
 
 
 def _prompts(reader: _Reader, settings: Record) -> list[Record]:

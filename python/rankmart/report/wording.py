@@ -28,18 +28,10 @@ _EQUIVALENCE = {
     "equivalent": " The two are equivalent: the interval lies within ±{:g}.",
     "no worse": " It is no worse: the interval rules out a loss of {:g}.",
 }
-_DOUBTS = {
+OPEN_BECAUSE = {
     "audit": "the audit cannot confirm",
     "judges": "errors of the judges could explain",
     "gaps": "the results without a label could explain",
-}
-_STATUSES = {
-    "n_compared": "compared",
-    "n_failed": "failed",
-    "n_absent": "absent from a run",
-    "n_unlabelled": "unlabelled",
-    "n_nothing_relevant": "with nothing relevant",
-    "n_not_sampled": "not sampled",
 }
 _SHOWN_OF_A_KIND = 3
 # The cautions that say nothing to one who has only a pairwise judge, or no labels at all.
@@ -74,7 +66,7 @@ def verdict(
         comparison["equivalence"] == "no worse" and comparison["verdict"] != "better"
     )
     if comparison["verdict"] == "not established":
-        figures = f": {delta}, which {_DOUBTS[comparison['open_because']]}."
+        figures = f": {delta}, which {OPEN_BECAUSE[comparison['open_because']]}."
     elif comparison["verdict_basis"] == "audit":
         figures = (
             f", corrected by the audit: {delta} {interval(comparison, signed=True)},"
@@ -95,7 +87,7 @@ def verdict(
     if is_bounded:
         figures += _EQUIVALENCE[comparison["equivalence"]].format(margin)
     sentence = f"{system} {verb} {finding} {baseline} on {metric}{figures}"
-    return sentence + _account(evidence) + caveat_sentence(codes)
+    return sentence + _account(comparison, evidence) + caveat_sentence(codes)
 
 
 def caveat_sentence(codes: set[str]) -> str:
@@ -104,12 +96,21 @@ def caveat_sentence(codes: set[str]) -> str:
     return f" But {', and '.join(caveats)}." if caveats else ""
 
 
-def _account(evidence: Row) -> str:
-    """Said only when a query failed or is absent."""
-    if not (evidence.get("n_failed") or evidence.get("n_absent")):
+def _account(comparison: Row, evidence: Row) -> str:
+    """Counts the queries as the wins, ties and losses do, when some failed or are absent."""
+    n_failed, n_absent = (evidence.get(name) for name in ("n_failed", "n_absent"))
+    if not (n_failed or n_absent):
         return ""
-    counts = (f"{count(evidence[n])} {words}" for n, words in _STATUSES.items() if evidence[n])
-    return f" Of {count(evidence['n_intended'])} queries: {', '.join(counts)}."
+    sentence = (
+        f" {count(comparison['n_queries'])} of {count(evidence['n_intended'])} queries count."
+    )
+    if n_failed:
+        sentence += f" A run failed on {count(n_failed)}."
+    if n_absent:
+        is_scored = comparison["n_queries"] > evidence["n_compared"]
+        effect = ", which scores 0 where there are labels" if is_scored else ""
+        sentence += f" A run does not mention {count(n_absent)}{effect}."
+    return sentence
 
 
 def caution_lines(cautions: Iterable[Row]) -> list[str]:

@@ -90,3 +90,31 @@ models:
       - name: evaluation_id
         data_type: string
         description: The key of rankmart__evaluations.
+
+  - name: rankmart__history_query_segments
+    description: >
+      The segments of each query, by suite and date. Rows expire after query_history_days.
+    data_tests:
+      - rankmart.rankmart_grain:
+          name: rankmart__history_query_segments_grain
+          arguments:
+            key: [suite, as_of_date, query_id, dimension, segment]
+    columns:
+      - name: suite
+        data_type: string
+        description: "{{ doc('rankmart_suite') }}"
+      - name: as_of_date
+        data_type: date
+        description: "{{ doc('rankmart_as_of_date') }}"
+      - name: query_id
+        data_type: string
+        description: "{{ doc('rankmart_query_id') }}"
+      - name: dimension
+        data_type: string
+        description: What the queries are split by, such as language.
+      - name: segment
+        data_type: string
+        description: The segment of that dimension to which the query belongs.
+      - name: evaluation_id
+        data_type: string
+        description: The key of rankmart__evaluations.

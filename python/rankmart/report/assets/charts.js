@@ -163,24 +163,26 @@ function agreementChart(width) {
 
 /** Of many systems, the baseline and the latest leaders get a colour, and the rest stay grey. */
 function historyChart(width) {
-  const latest = new Map(report.history.map((row) => [row.system_name, row.mean]));
-  const { higher_is_better } = report.metrics.find((m) => m.metric === report.primaryMetric);
+  const { metric, higher_is_better } = report.metrics[byId("metric").selectedIndex];
+  const rows = report.trend.filter((row) => row.metric === metric);
+  const latest = new Map(rows.map((row) => [row.system_name, row.mean]));
   const leaders = [...latest.keys()].sort(ordering((s) => latest.get(s), higher_is_better ? -1 : 1));
   const names = [...new Set([report.baseline, ...leaders])].slice(0, SERIES_COLOURS.length);
-  const values = report.history.map((row) => {
-    return { ...row, label: number(row.mean), isNamed: names.includes(row.system_name) };
+  const values = rows.map((row) => {
+    return { ...row, time: Date.parse(row.as_of_date), label: number(row.mean), isNamed: names.includes(row.system_name) };
   });
   const { color, shape } = series("system_name", names, width);
   const named = [{ filter: "datum.isNamed" }];
-  const axis = { labelAngle: 0, labelOverlap: true };
+  const dates = [...new Set(rows.map((row) => Date.parse(row.as_of_date)))];
+  const axis = { format: "%b %d", labelOverlap: true, values: dates, grid: false };
   return {
     height: 300,
     data: { values },
     encoding: {
-      x: { field: "evaluation_number", type: "ordinal", sort: null, title: "Evaluation", axis },
-      y: quantity("mean", { title: report.primaryMetric, scale: { zero: false, padding: 10 } }),
+      x: { field: "time", type: "temporal", scale: { type: "utc", padding: 16 }, title: "Data date", axis },
+      y: quantity("mean", { title: metric, scale: { zero: false, padding: 10 } }),
       detail: { field: "system_name" },
-      tooltip: tooltips({ System: "system_name", Mean: "label", Time: "evaluated_at" }),
+      tooltip: tooltips({ System: "system_name", Mean: "label", Date: "as_of_date" }),
     },
     layer: [
       { mark: { type: "line", color: colour("neutral"), strokeWidth: 1 } },

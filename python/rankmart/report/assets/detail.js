@@ -36,10 +36,18 @@ function voteChip([judge, answer, reason]) {
   return element("div", { class: "vote" }, isolated(judge), " ", grade, reasonLine(reason));
 }
 
-const howCombined = () =>
-  report.aggregate === "calibrated"
-    ? "The grade is calibrated: it is what people tended to give where the judges voted like this."
-    : `The grade is the ${report.aggregate} of the votes.`;
+function howCombined(grade, votes) {
+  const given = votes.map(([, vote]) => vote).filter(Number.isFinite);
+  const nFor = (one) => given.filter((vote) => vote === one).length;
+  if (report.aggregate === "calibrated") {
+    return "The grade is calibrated: it is what people tended to give where the judges voted like this.";
+  }
+  if (report.aggregate !== "majority") return `The grade is the ${report.aggregate} of the votes.`;
+  if (given.some((vote) => vote !== grade && nFor(vote) >= nFor(grade))) {
+    return "The votes are tied, so the grade is the tied one nearest to their mean, or else the lower one.";
+  }
+  return "The grade is the one with the most votes.";
+}
 
 function resultItem([id, grade, source, votes], rank, move) {
   const [title, text, fields] = docs.get(id) ?? [];
@@ -57,7 +65,7 @@ function resultItem([id, grade, source, votes], rank, move) {
       fields && element("p", { class: "fields", dir: "auto" }, fields),
       element("p", { class: "about" }, isolated(id), label, move),
       votes.length && element("div", { class: "votes" }, votes.map(voteChip)),
-      source === "judge" && votes.some(([, vote]) => vote !== grade) && element("p", { class: "fields" }, howCombined()),
+      source === "judge" && votes.some(([, vote]) => vote !== grade) && element("p", { class: "fields" }, howCombined(grade, votes)),
     ),
   );
 }

@@ -9,8 +9,12 @@ function element(tag, attributes, ...children) {
     if (value != null) node.setAttribute(name, value);
   }
   node.append(...children.flat().filter(Boolean));
-  return node;
+  return node.matches(USERS_TEXT) ? withDirection(node) : node;
 }
+
+const USERS_TEXT = "bdi, [dir=auto]:not(input)";
+const withDirection = (node) => Object.assign(node, { dir: directionOf(node.textContent) });
+document.querySelectorAll(USERS_TEXT).forEach(withDirection);
 
 /** Text whose direction is its own, and does not disturb its neighbours. */
 const isolated = (text) => element("bdi", {}, text);

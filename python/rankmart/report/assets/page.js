@@ -4,6 +4,7 @@ const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 const refreshCharts = () => charts.forEach((chart) => chart.refresh());
 
 const theme = {
+  isPreference: true,
   switch() {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : darkScheme.matches;
@@ -20,11 +21,15 @@ const theme = {
   },
 };
 
+const trendChart = byId("history") && new Chart(byId("history"), historyChart);
+
 const metricMenu = {
   show() {
     for (const part of document.querySelectorAll("[data-metric]")) {
       part.hidden = part.dataset.metric !== byId("metric").value;
     }
+    document.title = document.querySelector("[data-title]:not([hidden])").dataset.title;
+    trendChart?.refresh();
   },
   write: (parameters) => parameters.set("metric", byId("metric").value),
   read(parameters) {
@@ -93,7 +98,6 @@ document.querySelectorAll("table.sortable").forEach((table, number) => {
   pinHeader(table);
 });
 if (byId("agreement")) new Chart(byId("agreement"), agreementChart);
-if (byId("history")) new Chart(byId("history"), historyChart);
 for (const node of document.querySelectorAll("[data-fusion]")) {
   new Chart(node, (width) => fusionChart(node.dataset.fusion, width));
 }

@@ -33,7 +33,8 @@ class QueryList {
   /** The worst first, unless it is the wins that were asked for. */
   sortByInterest() {
     const { higher_is_better } = report.metrics[byId("metric").selectedIndex];
-    const { key } = this.headers.at(-1).dataset;
+    const last = this.headers.at(-1).dataset.key;
+    const key = last === "delta" && byId("system").value === report.baseline ? "value" : last;
     const isBestFirst = byId("outcome").value === "w";
     this.order = { key, direction: key === "text" || higher_is_better !== isBestFirst ? 1 : -1 };
   }
@@ -61,6 +62,7 @@ class QueryList {
 
   /** Shows the wanted query if it passes the filters. Else the first that does, unless no other will do. */
   update(wantedId, isExact = false) {
+    if (!this.order?.isChosen) this.sortByInterest();
     const { key, direction } = this.order;
     markSorted(this.headers.find((header) => header.dataset.key === key), direction);
     this.rows = this.matches().sort(ordering((row) => row[key], direction));
@@ -72,10 +74,11 @@ class QueryList {
     this.unknownId = at < 0 ? wantedId : null;
     this.choose(at);
     this.reveal(at);
+    byId("deltas")?.parentNode.toggleAttribute("hidden", byId("system").value === report.baseline);
     byId("deltas-caption")?.replaceChildren(
-      `Each bar is one query: ${byId("metric").value} of `,
+      `Each bar is one query's change in ${byId("metric").value}, for `,
       isolated(byId("system").value),
-      " less that of ",
+      " against ",
       isolated(report.baseline),
       this.rows.length > MAX_BARS ? `, for ${MAX_BARS} evenly spaced from least to greatest` : "",
       ". Choose a bar to see why.",
@@ -129,7 +132,7 @@ class QueryList {
 
   write(parameters) {
     for (const id of FILTERS) if (byId(id).value) parameters.set(id, byId(id).value);
-    parameters.set("order", (this.order.direction < 0 ? "-" : "") + this.order.key);
+    if (this.order.isChosen) parameters.set("order", (this.order.direction < 0 ? "-" : "") + this.order.key);
     if (this.chosen || this.unknownId) parameters.set("query", this.chosen?.id ?? this.unknownId);
   }
 
@@ -138,9 +141,9 @@ class QueryList {
       byId(id).value = parameters.get(id) ?? "";
       if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0;
     }
-    this.sortByInterest();
     const [, sign, key] = /^(-?)(.*)$/s.exec(parameters.get("order") ?? "");
-    if (this.headers.some((header) => header.dataset.key === key)) this.order = { key, direction: sign ? -1 : 1 };
+    const isChosen = this.headers.some((header) => header.dataset.key === key);
+    this.order = { key, direction: sign ? -1 : 1, isChosen };
     this.update(parameters.get("query"), parameters.has("query"));
   }
 
@@ -148,15 +151,15 @@ class QueryList {
     byId("metric").addEventListener("input", () => this.update(this.chosen?.id));
     for (const id of FILTERS) {
       byId(id).addEventListener("input", () => {
-        if (id === "outcome") this.sortByInterest();
+        if (id === "outcome") this.order.isChosen = false;
         this.update(id === "system" ? this.chosen?.id : undefined);
-        address.remember({ section: "queries", isSmallStep: id === "search" && byId(id).value.length > 1 });
+        address.remember({ section: "queries", step: id === "search" && id });
       });
     }
     for (const header of this.headers) {
       header.addEventListener("click", () => {
         const { key } = header.dataset;
-        this.order = { key, direction: key === this.order.key ? -this.order.direction : 1 };
+        this.order = { key, direction: key === this.order.key ? -this.order.direction : 1, isChosen: true };
         this.update();
         address.remember({ section: "queries" });
       });
