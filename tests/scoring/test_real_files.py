@@ -51,7 +51,7 @@ def test_a_quepid_book_scores_its_snapshots(shared):
         *("--run", folder / "quepid-snapshot-no-vector.json"),
         *("--run", folder / "quepid-snapshot-with-vector.json"),
     )
-    assert "quepid-snapshot-with-vector is better than" in result.stdout
+    assert "+0.0950, which the results without a label could explain" in result.stdout
     assert values(
         "select round(mean, 4), n_queries from rankmart__system_metrics"
         " where metric = 'ndcg@10' order by system_name"

@@ -28,11 +28,14 @@ def run(arguments):
 
 def _dbt(arguments, environment, folder, output):
     from dbt.cli.main import dbtRunner
+    from dbt.selected_resources import set_selected_resources
 
     from rankmart.warehouse.project.dbt_runner import release_duckdb
     from support.shared_parse import SharingRunner
 
     gc.set_threshold(200_000)
+    # A new process starts with no selection, whereas dbt keeps that of the last command.
+    set_selected_resources([])
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(folder)

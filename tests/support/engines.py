@@ -35,7 +35,7 @@ def dl2019_with_awkward_ids(dl2019):
         "metric": ["ndcg@10", *FAMILIES[1:]],
         "min": 0.5,
         "min_kappa": 0.3,
-        "as_of": "2026-01-05",
+        "as_of": "2026-01-03",
     }
 
 
@@ -82,7 +82,7 @@ def shop_with_every_setting():
         "weight": "searches",
         "segment": {"odd": "searches > 900 or query_text ilike '%LAMP%'"},
         "depth": 20,
-        "as_of": "2026-01-05",
+        "as_of": "2026-01-03",
         "test": "t",
         "doc_column": ["title", "brand"],
         "calibration_sample": 150,
