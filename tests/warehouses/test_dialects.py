@@ -18,7 +18,14 @@ EVERYWHERE = (
     " translate trim"
 )
 OWN_FUNCTIONS = {
-    "snowflake": {"split_part", "collate", "json_extract_path_text", "regexp_substr", "to_number", "try_cast"},
+    "snowflake": {
+        "split_part",
+        "collate",
+        "json_extract_path_text",
+        "regexp_substr",
+        "to_number",
+        "try_cast",
+    },
     "bigquery": {
         "format",
         "is_nan",
@@ -31,7 +38,14 @@ OWN_FUNCTIONS = {
         "split",
         "to_hex",
     },
-    "databricks": {"split_part", "conv", "get_json_object", "regexp_extract", "regexp_like", "try_cast"},
+    "databricks": {
+        "split_part",
+        "conv",
+        "get_json_object",
+        "regexp_extract",
+        "regexp_like",
+        "try_cast",
+    },
 }
 KEYWORDS = "and as by decimal else from in join not on or over select then when where"
 # Constructs that each lacks, as patterns over the SQL without its literals.
