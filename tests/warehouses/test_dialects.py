@@ -13,9 +13,9 @@ from support.dialects import renderings, sql_judge_statements
 
 # What all three have, by their own references.
 EVERYWHERE = (
-    "abs acos avg cast ceil chr coalesce count exp floor greatest lag least length ln lower max md5 min"
-    " mod nullif power regexp_replace replace round row_number sign sqrt stddev_samp substr sum"
-    " translate trim"
+    "abs acos avg cast ceil chr coalesce count exp floor greatest lag least length ln lower max"
+    " md5 min mod nullif power regexp_replace replace round row_number sign sqrt stddev_samp"
+    " substr sum translate trim"
 )
 OWN_FUNCTIONS = {
     "snowflake": {
