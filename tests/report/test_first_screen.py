@@ -33,10 +33,11 @@ def nights(tmp_path_factory):
                 qrels={q: {"a": 3, "b": 0} for q in IDS},
                 judgments=votes,
                 queries=pl.DataFrame({"query_id": IDS, "query_text": [*IDS[:-1], PERSIAN]}),
-                metric=["ndcg@3", "mrr", "zero_results"],
+                metric=["ndcg@3", "mrr", "rbp_residual"],
                 aggregate="majority",
                 min_kappa=0.9,
-                min="old:ndcg@3=0.1",
+                max_drop=0.5,
+                reference=None if date == DATES[0] else 1,
                 as_of=date,
             )
         rankmart.write_report(".")
@@ -76,8 +77,8 @@ def test_the_trend_the_title_the_trust_and_the_order_follow_the_metric(nights, o
     delta = page.locator("#query-table [data-key=delta]")
     expect(delta).to_have_attribute("aria-sort", "ascending")
 
-    page.select_option("#metric", "zero_results")
-    expect(chart).to_contain_text("zero_results")
+    page.select_option("#metric", "rbp_residual")
+    expect(chart).to_contain_text("rbp_residual")
     expect(delta).to_have_attribute("aria-sort", "descending")
     assert "better" not in page.title()
     page.select_option("#metric", "mrr")
@@ -100,6 +101,7 @@ def test_the_address_follows_the_reader(nights, open_report):
 
 def test_links_open_what_they_name(nights, open_report):
     page = open_report(nights)
+    page.locator("#gate details").evaluate_all("(all) => all.forEach((d) => (d.open = true))")
     page.locator("#gate a", has_text="old").first.click()
     expect(page.locator("#system")).to_have_value("old")
     expect(page.locator(".sides h4")).to_contain_text(["old"])

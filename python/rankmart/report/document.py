@@ -51,7 +51,10 @@ def as_markdown(summary: Summary, max_chars: int | None = None) -> str:
 
     def render(n_sections: int, max_rows: int, ending: str) -> str:
         parts = [section.render(max_rows) for section in sections[:n_sections]]
-        return "\n\n".join([title, *parts, ending]) + "\n"
+        # Where only one section fits, its rows matter more than the rest of the headline.
+        is_crowded = n_sections <= 1 and ending == _SHORTENED
+        heading = f"## {text(verdict + outline.findings(summary)[0])}" if is_crowded else title
+        return "\n\n".join([heading, *parts, ending]) + "\n"
 
     whole = render(len(sections), longest, _footer(summary))
     if max_chars is None or len(whole) <= max_chars:

@@ -173,7 +173,10 @@ function historyChart(width) {
   });
   const { color, shape } = series("system_name", names, width);
   const named = [{ filter: "datum.isNamed" }];
-  const dates = [...new Set(rows.map((row) => Date.parse(row.as_of_date)))];
+  const dates = [...new Set(rows.map((row) => row.as_of_date))].map((text) => {
+    const [year, month, date] = text.split("-").map(Number);
+    return { year, month, date, utc: true };
+  });
   const axis = { format: "%b %d", labelOverlap: true, values: dates, grid: false };
   return {
     height: 300,
