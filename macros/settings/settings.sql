@@ -33,6 +33,11 @@
         {% do given.update({name: rankmart.checked_value('RANKMART_' ~ name | upper, rankmart.setting_definitions()[name], rankmart.from_environment(name))}) %}
     {% endfor %}
     {% do given.update(request.get('flags', {})) %}
+    {% set guidelines = given.get('guidelines') or '' %}
+    {% if guidelines.split() | length == 1 and guidelines.endswith(('.md', '.txt')) %}
+        {{ rankmart.refuse(rankmart.option('guidelines') ~ ' takes the text of the guidelines, but ' ~ guidelines
+            ~ ' is the name of a file. Give its text, or add guidelines=' ~ guidelines ~ ' to the judge.', 'settings') }}
+    {% endif %}
     {{ return(given) }}
 {% endmacro %}
 

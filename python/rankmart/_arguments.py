@@ -105,6 +105,7 @@ class Settings(LoadSettings, ScoringRules, GateSettings, total=False):
     shared_queries: bool | None
     judge: Judges
     pairwise_judge: Judges
+    guidelines: str | None
     calibrate: bool | None
     calibration_sample: int | None
     max_cost: float | None

@@ -78,7 +78,7 @@ def test_changes_agree_with_plain_loops_under_weights():
             moves |= {(query, doc, movement, now, was, labels.get(doc))} if was != now else set()
     columns = "query_id, doc_id, movement, rank, baseline_rank, grade"
     assert set(values(f"select {columns} from rankmart__result_changes")) == moves
-    assert set(values("select * from rankmart__missed_documents")) == {
+    assert set(values("select query_id, doc_id, grade from rankmart__missed_documents")) == {
         (query, doc, grade)
         for query, labels in qrels.items()
         for doc, grade in labels.items()

@@ -17,11 +17,16 @@ TABLES = ("position_bias", "click_rates", "online_metrics", "online_comparisons"
 
 
 def tables(read=values):
+    """Returns the rows of all the tables, without the id that differs in each evaluation."""
+    [(evaluation_id,)] = read("select invocation_id from rankmart__settings")
+
     def ids(row):
         return repr([value for value in row if isinstance(value, str | int)])
 
     return [
-        row for name in TABLES for row in sorted(read(f"select * from rankmart__{name}"), key=ids)
+        tuple(value for value in row if value != evaluation_id)
+        for name in TABLES
+        for row in sorted(read(f"select * from rankmart__{name}"), key=ids)
     ]
 
 

@@ -22,6 +22,7 @@ def test_a_flag_beats_the_file_which_beats_the_preset():
         (["--max-drop", ""], "", "--max-drop is empty"),
         (["--alpha", "nan"], "", "--alpha is nan. Set it to a number"),
         (["--segment", "head"], "", "NAME=VALUE"),
+        (["--guidelines", "guide.md"], "", "guide.md is the name of a file"),
         (["--db", "a.duckdb", "--target", "prod"], "", "either --db"),
         ([], "treshold: 2", "Did you mean threshold?"),
         ([], "threshold: high", "threshold in rankmart.yml"),

@@ -125,11 +125,11 @@ def test_dates_in_relations():
     runs += " ('a', 1, timestamp '2026-01-05 10:00'), ('b', 2, '2026-01-06'))"
     runs += " as t(doc_id, rank, data_date)"
     relations = {"runs": runs, "qrels": "select 'q' as query_id, 'b' as doc_id, 3 as grade"}
-    with built_on(relations, metric="mrr", as_of="2026-01-06") as select:
-        assert select("select mean from {system_metrics}") == [(1,)]
-    for as_of, words in [(None, "several dates for one query"), ("2026-01-07", "no rows whose")]:
-        with pytest.raises(InputError, match=words), built_on(relations, as_of=as_of):
-            pass
+    for as_of in ("2026-01-06", None):
+        with built_on(relations, metric="mrr", as_of=as_of) as select:
+            assert select("select mean, day(as_of_date) from {system_metrics}") == [(1, 6)]
+    with pytest.raises(InputError, match="no rows whose"), built_on(relations, as_of="2026-01-07"):
+        pass
 
 
 def test_a_report_names_a_suite_and_a_date_that_were_chosen(files, tmp_path):

@@ -28,9 +28,9 @@ def test_by_default_a_consumer_gets_the_core_and_the_gate(target):
     assert ours == {name for name, model in MODELS.items() if model.feature in (None, "gate")}
     assert len(ours) <= 47
     assert shop.values(
-        "select verdict, comparisons.delta, mean from (select system_name, delta"
+        "select gate.verdict, comparisons.delta, mean from (select system_name, delta"
         " from rankmart__comparisons where metric = 'mrr') as comparisons"
-        " join rankmart__gate using (system_name) join rankmart__history as history"
+        " join rankmart__gate as gate using (system_name) join rankmart__history as history"
         " using (system_name) where history.metric = 'mrr' and history.dimension = 'all'"
     ) == [("pass", 0.5, 1)]
 
@@ -44,8 +44,10 @@ def test_by_default_a_consumer_gets_the_core_and_the_gate(target):
     ("variables", "expected"),
     [
         ({}, "gate"),
+        ({"baseline": None}, "gate reference archive query_history"),
+        ({"as_of": "2026-01-05"}, "gate reference archive query_history"),
         ({"stratify": "shelf", "docs": "products", "demo": False}, "gate"),
-        ({"reference": "previous"}, "gate reference archive"),
+        ({"reference": "previous"}, "gate reference archive query_history"),
         ({"judges": ["mock"]}, "gate judges agreement pool costs"),
         ({"min_kappa": 0, "holdout": "50%"}, "gate holdout agreement"),
         ({"suites": {"a": None, "b": {"audit": "graded"}}}, "gate audit unknowns pool"),
@@ -56,6 +58,7 @@ def test_by_default_a_consumer_gets_the_core_and_the_gate(target):
     ],
 )
 def test_the_vars_decide_which_features_are_on(variables, expected):
+    variables = {"baseline": "live"} | variables
     macros = Macros({f"rankmart_{name}": value for name, value in variables.items()})
     assert macros.switched_on_features() == expected.split()
 

@@ -8,10 +8,12 @@ from contextlib import chdir
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
 from rankmart.warehouse.engine.graph import GRAPH_FILE, MODELS
 from support.click_logs import simulated_log
 from support.commands import ROOT, cli, dbt, values, write
+from support.search_servers import demo_file
 
 PUBLIC = [name for name, model in MODELS.items() if model.is_public]
 # When a build ran and who started it.
@@ -19,6 +21,8 @@ VARYING = (
     "invocation_id evaluation_id evaluated_at decided_at read_at request"
     " git_commit git_branch git_dirty call_id called_at started_at latency_ms mean_latency_ms"
 )
+
+NEED_MANY_QUERIES = ("fusion_grid", "fusions", "history_changes", "loss_patterns", "repeats")
 
 
 def public_tables(folder):
@@ -123,7 +127,9 @@ def test_on_a_released_store_and_history_with_every_feature():
         "min_coverage": 0.5,
         "trust_judges": True,
     }
-    assert sorted(set(PUBLIC) - build_both("build", settings, code=3)) == []
+    empty = set(PUBLIC) - build_both("build", settings, code=3)
+    # The last test below fills these, which need more queries than this store has.
+    assert {name.removeprefix("rankmart__") for name in empty} == {*NEED_MANY_QUERIES}
     assert values("select count(*) from rankmart__evaluations", "--db", "dbt/rankmart.duckdb") == [
         (6,)
     ]
@@ -140,3 +146,23 @@ def test_the_features_that_the_runner_leaves_out_are_empty_under_dbt():
     with chdir("dbt"):
         assert values("select system_name, mean from rankmart__system_metrics") == [("mine", 0.5)]
         assert values("select count(*) from rankmart__evaluations") == [(2,)]
+
+
+def test_on_a_fusion_a_diagnosis_and_a_change_since_the_day_before():
+    Path("start").mkdir()
+    inputs = [f"--{kind}={demo_file(kind)}" for kind in ("qrels", "queries", "docs")]
+    runs = pl.read_csv(demo_file("runs"), infer_schema=False)
+    with chdir("start"):
+        runs.write_csv("runs.csv")
+        cli("evaluate", "--run", "runs.csv", *inputs, "--as-of", "2026-01-05", "--accept")
+        swapped = pl.col("system_name").replace({"bm25": "hybrid", "hybrid": "bm25"})
+        runs.with_columns(swapped).write_csv("runs.csv")
+        cli("load", "--run", "runs.csv", *inputs, "--as-of", "2026-01-06")
+    settings = {
+        "as_of": "2026-01-06",
+        "reference": "previous",
+        "metric": "ndcg@10",
+        "fuse": "mix=best,of=bm25+hybrid",
+        "repeats_by": "brand",
+    }
+    assert {f"rankmart__{name}" for name in NEED_MANY_QUERIES} <= build_both("build", settings)

@@ -170,8 +170,8 @@ def test_estimate_counts_the_new_results_of_a_fusion():
     write("docs.csv", "doc_id,title\nx,Lamp\ny,Rug\nz,Desk lamp")
     cli("load", *inputs, "--queries", "queries.csv", "--docs", "docs.csv")
     settings = {"judge": "mock", "pool_depth": 1}
-    assert rankmart.estimate(**settings).judges["n_calls"].sum() == 0
-    assert rankmart.estimate(**settings, fuse="c=rrf,of=a+b").judges["n_calls"].sum() == 1
+    assert rankmart.estimate(**settings).judges["calls"].sum() == 0
+    assert rankmart.estimate(**settings, fuse="c=rrf,of=a+b").judges["calls"].sum() == 1
     rankmart.build(**settings, fuse="c=rrf,of=a+b")
     judged = "select doc_id, label_source from rankmart__results where system_name = 'c'"
     assert values(judged) == [("z", "judge")]

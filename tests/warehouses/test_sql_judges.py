@@ -38,9 +38,8 @@ def assert_the_judge_decides(shop):
     assert shop.values(
         "select system_name, verdict from rankmart__gate where rule like '%drop%' order by 1"
     ) == [("broken", "fail"), ("next", "pass")]
-    assert shop.values("select verdict from rankmart__gate where rule like '%kappa%'") == [
-        ("pass",)
-    ]
+    kappas = "select distinct verdict from rankmart__gate where rule like '%kappa%'"
+    assert shop.values(kappas) == [("pass",)]
 
 
 def test_on_postgres_it_decides_the_gate_and_is_paid_once(server, postgres):

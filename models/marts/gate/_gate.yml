@@ -65,7 +65,7 @@ models:
 
   - name: rankmart__gate_checkpoint
     description: >
-      One row with the overall verdict. dbt skips a model that depends on this table when the gate does not pass,
+      One row with the overall verdict, or none if there are no rules. dbt skips a model that depends on this table when the gate does not pass,
       and still builds those that read only rankmart__gate.
     data_tests:
       - rankmart.rankmart_grain:
@@ -75,7 +75,7 @@ models:
     columns:
       - name: verdict
         data_type: string
-        description: pass, fail or inconclusive. NULL when there are no rules.
+        description: pass, fail or inconclusive.
       - name: suite
         data_type: string
         description: "{{ doc('rankmart_suite') }}"

@@ -13,3 +13,4 @@ with verdicts as (
 
 select verdicts.*, {{ rankmart.evaluation_columns() }}
 from verdicts
+where verdicts.verdict is not null
