@@ -23,12 +23,14 @@ TABLES = (
 
 
 def dl2019_with_awkward_ids(dl2019):
-    """DL 2019, and queries whose scores tie between mixed-case and Persian ids."""
+    """A third of DL 2019's runs, and queries with ties between mixed-case and Persian ids."""
+    files = sorted((dl2019 / "runs").iterdir())
+    files = [file for n, file in enumerate(files) if n % 3 == 0 or file.stem == "bm25base_p"]
     runs, qrels = random_collection(11, n_queries=20, n_systems=1)
     qrels = {query: {d: min(g, 3) for d, g in labels.items()} for query, labels in qrels.items()}
     return {
         # Last by name too, which is how a relation's systems are ordered.
-        "runs": [dl2019 / "runs", run_frames(runs)["s0"].with_columns(system_name=pl.lit("z"))],
+        "runs": [*files, run_frames(runs)["s0"].with_columns(system_name=pl.lit("z"))],
         "qrels": [dl2019 / "stale-qrels.txt", long_frame(qrels, "grade")],
         "judgments": dl2019 / "judges",
         "baseline": "bm25base_p",

@@ -17,7 +17,9 @@ from dbt.cli.main import dbtRunner
 
 from rankmart.common.macros import Macros
 from rankmart.common.project import input_kinds
+from support import compiled_once
 
+compiled_once.install()
 FOLDER_VARIABLE = "RANKMART_TEST_PARSES"
 # These set the severity of the gate's test, which is part of the manifest.
 SETTINGS_READ_BY_THE_PARSE = ("warn_only", "accept", "suite")
