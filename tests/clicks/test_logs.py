@@ -69,7 +69,8 @@ def test_every_form_of_a_log_gives_the_same_tables():
 def test_a_relation_under_plain_dbt_equals_the_file(target):
     # No pair moves, so that no Python model is needed.
     log = simulated_log({"a": RUNS["old"], "b": RUNS["old"]}, QRELS, 600)
-    rankmart.evaluate(clicks=log, test="t")
+    # A relation with dates gives its latest one.
+    rankmart.evaluate(clicks=log, test="t", as_of="2026-01-03")
     shop = Consumer(target, bare=True)
     shop.add_tables(log=log.with_columns(pl.col("data_date").cast(pl.String)))
     shop.set_vars(

@@ -14,21 +14,21 @@ from support.dashboards import FALLEN, WORST, evaluate_night, evaluate_release
 from support.superset import BIN, import_bundle, signed_in
 
 pytestmark = pytest.mark.superset
+EMPTY = "No results were returned"
 SEGMENTS = "Segments, largest fall first. Click one to filter the queries"
 
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=45_000)
     with signed_in(tmp_path_factory.mktemp("superset")) as opened:
         yield opened
     expect.set_options(timeout=None)
 
 
 def chart(page, title):
-    return page.locator(
-        ".dashboard-component-chart-holder", has=page.get_by_text(title, exact=True)
-    )
+    heading = page.get_by_role("link", name=title, exact=True)
+    return page.locator(".dashboard-component-chart-holder", has=heading)
 
 
 def first_row(page, title):
@@ -54,23 +54,27 @@ def choose(page, **choices):
 
 
 def import_dashboard(page, target, location):
+    # A dashboard that is still open would write its old colours over those of the import.
+    page.goto("about:blank")
     cli("dashboard", "--output", "bundle.zip", *location)
     return import_bundle(page, Path("bundle.zip"), "unused" * (target == "postgres"))
 
 
-def open_and_see_every_chart(page, path, picture):
+def open_and_see_every_chart(page, path, picture, n_empty=0):
     replies = []
     page.on("response", lambda reply: "/chart/data" in reply.url and replies.append(reply))
     page.goto(path)
     charts = page.locator(".dashboard-component-chart-holder")
     expect(charts.first).to_be_visible()
     for each in charts.all():
-        expect(each.locator("canvas, tbody td").first).to_be_visible()
+        drawn = each.locator("canvas, tbody td").or_(each.get_by_text(EMPTY))
+        expect(drawn.first).to_be_visible()
     assert [reply.url for reply in replies if not reply.ok] == []
     assert page.locator(".ant-alert-error").count() == 0
     if folder := os.environ.get("RANKMART_SCREENSHOTS"):
         page.wait_for_timeout(3000)
         page.screenshot(path=Path(folder, f"{picture}.png"))
+    assert charts.filter(has_text=EMPTY).count() == n_empty
 
 
 @pytest.mark.parametrize("target", ["duckdb", "postgres"], indirect=True)
@@ -89,13 +93,16 @@ def test_one_live_system_and_then_a_second_suite(page, target):
     evaluate_release(**keywords)
     # The copy of the tables is a new file, which Superset opens at its next query.
     assert import_dashboard(page, target, location) == path
-    open_and_see_every_chart(page, path, f"two-suites-{target}")
+    # Only the nightly suite has an earlier date, against which results can have moved.
+    open_and_see_every_chart(page, path, f"two-suites-{target}", n_empty=1)
     see_the_release(page, location)
 
+    page.goto(path)
+    expect(first_row(page, "Headline").nth(4)).to_have_text("ndcg@10")
     choose(page, Suite="nightly")
     expect(first_row(page, "Headline").nth(3)).to_have_text("live")
     for title in ("Click-through rate", "Abandonment"):
-        expect(chart(page, title)).to_contain_text("No results")
+        expect(chart(page, title)).to_contain_text(EMPTY)
     expect(options_of(page, "Metric")).to_have_text(["Main metric", "mrr"])
     page.keyboard.press("Escape")
 
@@ -105,10 +112,10 @@ def see_the_fall(page):
     # Of 240 queries, 8 lose a half and one loses three quarters.
     score, change = f"{1 - 4.75 / 240:.4f}", f"-{4.75 / 240:.4f}"
     headline = ["2026-01-03", age, "Fail", "live", "mrr", score, change, "worse", "2026-01-02"]
-    expect(first_row(page, "Headline")).to_have_text([t.replace("-0.", "−0.") for t in headline])
+    expect(first_row(page, "Headline")).to_have_text(headline)
     fallen = f"department: {FALLEN}"
     expect(first_row(page, SEGMENTS)).to_have_text(
-        [fallen, "live", "worse", "0.5000", "−0.5000", "8"]
+        [fallen, "live", "worse", "0.5000", "-0.5000", "8"]
     )
     expect(column(page, "Worst queries", 1)).to_have_count(9)
     expect(first_row(page, "Worst queries").first).to_have_text(WORST)
@@ -135,6 +142,8 @@ def see_the_release(page, location):
 
     expect(column(page, "Systems", 3)).to_have_text(means("ndcg@10"))
     expect(chart(page, "Systems").locator("tr", has_text="hybrid")).to_contain_text("baseline")
+    expect(page.locator(".dashboard-content td", has_text="N/A")).to_have_count(0)
+    expect(chart(page, "What limits trust")).to_contain_text("The mock judge was used")
     choose(page, Metric="precision@5", System="hybrid")
     expect(column(page, "Systems", 3)).to_have_text(means("precision@5", "hybrid"))
     expect(chart(page, "Gate").locator("tr", has_text="bm25").first).to_contain_text("fail")

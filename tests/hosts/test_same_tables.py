@@ -142,6 +142,7 @@ def test_the_features_that_the_runner_leaves_out_are_empty_under_dbt():
         cli("evaluate", "--qrels", write("qrels.txt", "q 0 a 2\nq 0 b 0"), "--run", f"mine={run}")
     filled = build_both("build", {"metric": "map"})
     always_run = {None, "dashboard", "archive", "leaderboard", "pool", "query_history", "unknowns"}
+    always_run.add("diagnosis")
     assert {MODELS[name].feature for name in filled} <= always_run
     with chdir("dbt"):
         assert values("select system_name, mean from rankmart__system_metrics") == [("mine", 0.5)]

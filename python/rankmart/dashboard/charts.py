@@ -22,13 +22,14 @@ def parameters(chart: Spec, formats: Mapping[str, str]) -> dict[str, Any]:
         "x_axis_time_format": "%b %d",
         "time_grain_sqla": "P1D",
         "force_max_interval": False,
-        "y_axis_format": chart.get("format", ",d"),
+        "y_axis_format": chart.get("format", "~g"),
         "row_limit": 50_000,
     }
     if "bars" in chart:
         return common | {"viz_type": "echarts_timeseries_bar", "stack": "Stack"}
     # The axis fits the data. The markers keep a single date visible.
-    fitted = {"truncateYAxis": True, "y_axis_bounds": [None, None], "markerEnabled": True}
+    bounds = [None, chart.get("top")]
+    fitted = {"truncateYAxis": True, "y_axis_bounds": bounds, "markerEnabled": True}
     return common | fitted | {"viz_type": "echarts_timeseries_line", "markerSize": 5}
 
 

@@ -58,21 +58,29 @@ datasets:
       select evaluation_id, min(case when verdict = 'pass' then 'Pass' when is_accepted then 'Let through' when verdict = 'fail' then 'Fail' else 'Inconclusive' end) as state
       from {decisions} as g group by evaluation_id) as g on d.evaluation_id = g.evaluation_id
       ) as placed where place = 1
+  # It is left out unless some date has a caveat.
+  caveats:
+    needs: trend
+    columns: {suite: text, date_choice: text, caveat: text}
+    sql: >-
+      select d.suite, d.date_choice, coalesce(nullif(e.caveat, ''), 'There is none on this date.') as caveat
+      from {dates} as d inner join {evaluations} as e on d.evaluation_id = e.evaluation_id
+      where exists (select 1 from {evaluations} where caveat <> '')
   verdicts:
     needs: history_verdicts
     columns:
-      {suite: text, date_choice: text, metric_choice: text, system_name: text, verdict: text, caveat: text,
-       mean: number, change: number, ci_low: number, ci_high: number, p_adjusted: number}
+      {suite: text, date_choice: text, metric_choice: text, system_name: text, verdict: text,
+       mean: number, change: number, ci_low: number, ci_high: number}
     sql: >-
-      select d.suite, d.date_choice, m.metric_choice, v.system_name, v.mean, v.ci_low, v.ci_high, v.p_adjusted,
-      case when v.baseline_name is null and v.system_name = e.baseline_name and n_systems > 1 then 0 else v.delta end as change,
-      coalesce(v.verdict, case when v.system_name = e.baseline_name and n_systems > 1 then 'baseline' else 'nothing to compare with' end) as verdict,
-      coalesce(e.caveat, '') as caveat
+      select d.suite, d.date_choice, m.metric_choice, v.system_name, v.mean,
+      coalesce(v.delta, v.own_change) as change, coalesce(v.ci_low, v.own_change) as ci_low, coalesce(v.ci_high, v.own_change) as ci_high,
+      coalesce(v.verdict, case when v.own_change = 0 then 'baseline' else 'nothing to compare with' end) as verdict
       from {dates} as d
-      inner join (select v.*, count(*) over (partition by evaluation_id, metric) as n_systems from {history_verdicts} as v) as v
+      inner join (
+      select v.*, case when v.system_name = e.baseline_name and count(*) over (partition by v.evaluation_id, v.metric) > 1 then 0 end as own_change
+      from {history_verdicts} as v inner join {evaluations} as e on v.evaluation_id = e.evaluation_id) as v
       on d.evaluation_id = v.evaluation_id
       inner join {metric_choices} as m on v.suite = m.suite and v.metric = m.metric
-      inner join {evaluations} as e on v.evaluation_id = e.evaluation_id
   # These two have no column system_name, so that choosing a system never hides a failed rule.
   gate:
     needs: gate

@@ -16,6 +16,9 @@ rows:
           {data_date: Date, age: Age, gate: Gate, leader: System, metric: Metric, mean: Score, delta: Change,
            verdict: Verdict, against: Compared with}
         descending: mean
+  - height: 18
+    charts:
+      - {title: What limits trust, dataset: caveats, table: {caveat: Caveat}, ascending: caveat}
   - height: 38
     charts:
       - title: Gate
@@ -29,8 +32,7 @@ rows:
       - title: Systems
         dataset: verdicts
         table:
-          {system_name: System, verdict: Verdict, mean: Score, change: Change, ci_low: At least, ci_high: At most,
-           p_adjusted: Adjusted p, caveat: Caveat}
+          {system_name: System, verdict: Verdict, mean: Score, change: Change, ci_low: Interval from, ci_high: Interval to}
         descending: mean
         width: 7
       - {title: Score by date, dataset: trend, lines: {x: as_of_date, y: MAX(mean), by: system_name}, format: .3f, width: 5}
@@ -75,12 +77,12 @@ rows:
   - height: 40
     charts:
       - {title: Traffic with zero results, dataset: health, lines: {x: as_of_date, y: MAX(weighted_zero_result_rate), by: system_name}, format: .1%}
-      - {title: Label coverage, dataset: health, lines: {x: as_of_date, y: MAX(coverage), by: system_name}, format: .1%}
+      - {title: Label coverage, dataset: health, lines: {x: as_of_date, y: MAX(coverage), by: system_name}, format: .1%, top: 1}
   - height: 30
     charts:
       - title: Judges against people, in the last evaluation
         dataset: judges
-        table: {judge_name: Judge, n_pairs: Pairs, kappa: Kappa, kappa_ci_low: At least, kappa_ci_high: At most, mean_bias: Bias}
+        table: {judge_name: Judge, n_pairs: Pairs, kappa: Kappa, kappa_ci_low: Interval from, kappa_ci_high: Interval to, mean_bias: Bias}
         ascending: judge_name
       - title: Spend on models, in all
         dataset: spend
