@@ -8,7 +8,8 @@
     {{ run_hooks(pre_hooks) }}
     {% if existing is none %}
         {% do rankmart.run_statements([get_create_table_as_sql(false, table, sql)]) %}
-        {% do adapter.cache_added(table) %}
+        {#- Without dbt_created, Snowflake's upper-case name would not match this one. #}
+        {% do adapter.cache_added(table.incorporate(dbt_created=true)) %}
     {% else %}
         {% do rankmart.run_statements(rankmart.before_writing(table)) %}
         {% do rankmart.note_as_table(table) %}

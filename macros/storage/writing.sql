@@ -49,7 +49,7 @@
     {% set existing, table = load_relation(source), rankmart.own_name_of(source) %}
     {% if existing.is_view or source.identifier != table.identifier %}
         {% do adapter.cache_dropped(existing) %}
-        {% do adapter.cache_added(table.incorporate(type='table')) %}
+        {% do adapter.cache_added(table.incorporate(type='table', dbt_created=true)) %}
     {% endif %}
 {% endmacro %}
 

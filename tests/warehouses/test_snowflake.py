@@ -21,7 +21,25 @@ SETTINGS = {"min": 0.1, "min_coverage": 0, "judge": "sql=lower", "max_judgments"
 SETTINGS = {f"rankmart_{name}": value for name, value in SETTINGS.items()}
 
 
-def test_the_consumer_builds_under_fakesnow():
+@pytest.fixture
+def backslashes_read_once(monkeypatch):
+    """fakesnow halves the backslashes of a pattern, which its parser has already done."""
+    from fakesnow import transforms
+    from sqlglot import exp
+
+    def without_halving(transform, kind):
+        def keeping(node):
+            if isinstance(node, kind) and isinstance(node.expression, exp.Literal):
+                node.expression.set("this", node.expression.this.replace("\\" * 2, "\\" * 4))
+            return transform(node)
+
+        return keeping
+
+    for name, kind in [("regex_replace", exp.RegexpReplace), ("regex_substr", exp.RegexpExtract)]:
+        monkeypatch.setattr(transforms, name, without_halving(getattr(transforms, name), kind))
+
+
+def test_the_consumer_builds_under_fakesnow(backslashes_read_once):
     import fakesnow
     import snowflake.connector
     from dbt.cli.main import dbtRunner

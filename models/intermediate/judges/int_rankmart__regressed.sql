@@ -8,9 +8,9 @@ with pairs as (
         {{ mean('case when not is_gold then grade end') }} as vote,
         max(majority_grade) as majority_grade,
         max(case when is_gold then grade end) as gold_grade
-    from {{ ref('int_rankmart__calibration_votes') }}
+    from (select * from {{ ref('int_rankmart__calibration_votes') }}) as votes
     group by query_id, doc_id
-    having count(majority_grade) > 0
+    having count(votes.majority_grade) > 0
 ),
 
 queries as (

@@ -39,7 +39,7 @@ moves as (
     select system_name, query_id, doc_id, max(rank) as rank, max(reference_rank) as reference_rank
     from either_side
     group by system_name, query_id, doc_id
-    having coalesce(max(rank), 0) <> coalesce(max(reference_rank), 0)
+    having coalesce(max(either_side.rank), 0) <> coalesce(max(either_side.reference_rank), 0)
 ),
 
 labels as (
