@@ -142,3 +142,16 @@ def test_a_report_names_a_suite_and_a_date_that_were_chosen(files, tmp_path):
     cli("evaluate", *FILES, "--output", "plain")
     footer = (tmp_path / "plain/report.md").read_text("utf-8").splitlines()[-1]
     assert "evaluation 2" in footer and "suite" not in footer and "data of" not in footer
+
+
+def test_a_dated_run_and_a_dated_query_set_need_no_flag():
+    run = "data_date,query_id,doc_id,rank\n2026-03-14,q,a,1\n2026-03-25,q,b,1\n2026-03-25,r,a,1"
+    queries = "data_date,query_id,query_text,weight\n2026-03-14,q,rug,9\n"
+    queries += "2026-03-25,q,rug,1\n2026-03-25,r,lamp,3"
+    evaluation = rankmart.evaluate(
+        runs=write("live.csv", run),
+        queries=write("queries.csv", queries),
+        qrels={"q": {"a": 3}, "r": {"a": 3}},
+        metric="mrr",
+    )
+    assert evaluation.system_metrics["mean"].to_list() == [0.75]

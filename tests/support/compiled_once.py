@@ -1,4 +1,4 @@
-"""Makes dbt compile each Jinja template once in a process, where it would do so at every command."""
+"""Makes dbt compile each Jinja template once in a process, instead of at every command."""
 
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 

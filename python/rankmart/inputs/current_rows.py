@@ -18,14 +18,15 @@ _WITHDRAWN_FLAG = re.compile(f"(is|was)?({'|'.join(_WITHDRAWN)}|deleted|tainted)
 def keep_date(table: Table, vocabulary: Vocabulary, as_of: str | None) -> bool:
     """Keeps the rows of that date, and returns whether there are any.
 
-    Without a date, a run keeps its latest one, and any other input keeps all of its rows.
+    Without a date, an input that lists its rows anew for each date keeps the latest one. Any other
+    input keeps all of its rows.
     """
     kind, columns = vocabulary.kind, vocabulary.candidates(table.names).get("data_date")
     if not columns:
         if as_of and kind in ("runs", "queries") and "date" in map(name_key, table.names):
             table.note("every row counts. To pick those of a date, add --column data_date=date.")
         return True
-    if as_of is None and kind != "runs":
+    if as_of is None and not _is_listed_anew(table, vocabulary):
         n_dates = table.rows[columns[0]].n_unique()
         only = read_dates(table, columns[0])[0] if n_dates == 1 else None
         note_dates(table, str(only or "any date in it. To pick one, add --as-of"))
@@ -39,6 +40,17 @@ def keep_date(table: Table, vocabulary: Vocabulary, as_of: str | None) -> bool:
     if table.rows.is_empty() and kind in ("runs", "qrels", "queries", "docs"):
         refuse_date(table.label, as_of, min(dates.filter(dates > as_of).unique(), default=None))
     return not table.rows.is_empty()
+
+
+def _is_listed_anew(table: Table, vocabulary: Vocabulary) -> bool:
+    """This is so for a run, and for queries or documents that appear more than once."""
+    found = vocabulary.candidates(table.names)
+    keys = {
+        "queries": found.get("query_id") or found.get("query_text"),
+        "docs": found.get("doc_id"),
+    }
+    key = keys.get(vocabulary.kind)
+    return vocabulary.kind == "runs" or bool(key and table.rows[key[0]].is_duplicated().any())
 
 
 def note_dates(table: Table, dates: str) -> None:
