@@ -21,7 +21,7 @@ _QUICK = {
     "--help": ["--help"],
     "sql": ["sql", "select * from rankmart__comparisons"],
     "history": ["history"],
-    "gate": ["gate", "--max-drop", "0.01"],
+    "gate": ["gate", "--max-drop", "0.05"],
 }
 # They are short, and so noisy.
 _QUICK_ROUNDS = 5
@@ -59,7 +59,7 @@ def small_evaluation(bench: Bench) -> Iterator[Line]:
 
 def quick_commands(bench: Bench) -> Iterator[Line]:
     bench.forget()
-    timed([RANKMART, "demo", "--max-drop", "0.01"], bench.folder)
+    timed([RANKMART, "demo", "--max-drop", "0.05"], bench.folder)
     commands = {"import duckdb": [sys.executable, "-c", "import duckdb"]}
     commands |= {name: [str(RANKMART), *arguments] for name, arguments in _QUICK.items()}
     found = medians(

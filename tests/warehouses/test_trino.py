@@ -77,6 +77,7 @@ def test_a_catalogue_with_nested_columns(shop):
         rankmart_runs=f"(select 's' as system_name, {pair}, 1 as score) as own",
         rankmart_qrels=f"(select {pair}, 3 as grade) as own",
         rankmart_docs="(select 'a' as doc_id, array[1, 2] as sizes, 1 as n) as own",
+        rankmart_doc_column=["sizes", "n"],
         rankmart_features=["pool"],
     )
     rankmart.build(**shop.keywords)
