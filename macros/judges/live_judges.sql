@@ -28,7 +28,7 @@
 
 
 {% macro ledger_table(settings) %}
-    {{ return(api.Relation.create(target.database, settings.ledger_schema or target.schema, 'rankmart_ledger')) }}
+    {{ return(api.Relation.create(target.database or none, settings.ledger_schema or target.schema, 'rankmart_ledger')) }}
 {% endmacro %}
 
 

@@ -11,7 +11,7 @@
 {#- The table that new calls go to: the shared one in ledger_schema, or else the model's own. -#}
 {% macro sql_ledger() %}
     {% set node, shared = rankmart.sql_ledger_node(), rankmart.settings().ledger_schema %}
-    {{ return(api.Relation.create(target.database, shared, 'rankmart_sql_ledger') if shared else api.Relation.create(node.database, node.schema, node.alias)) }}
+    {{ return(api.Relation.create(target.database or none, shared, 'rankmart_sql_ledger') if shared else api.Relation.create(node.database, node.schema, node.alias)) }}
 {% endmacro %}
 
 

@@ -80,9 +80,10 @@ def gold_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
 
 
 def _map_of_sheet(table: Table) -> dict[str, int]:
-    stated = as_text(table.rows["scale"]).drop_nulls().unique() if "scale" in table.names else []
+    if "scale" not in table.names:
+        return {}
     try:
-        (text,) = stated if len(stated) else ["{}"]
+        (text,) = as_text(table.rows["scale"]).drop_nulls().unique().to_list() or ["{}"]
         return parse_grade_map(dict(json.loads(text)))
     except (ValueError, TypeError, SettingsError) as error:
         problem = "the column scale has been changed. Give every row the text that it had at first."
