@@ -13,7 +13,10 @@ counted as (
 ),
 
 places as (
-    select 1 as place {%- for place in range(2, 21) %} union all select {{ place }}{% endfor %}
+    select 1 as place
+    {%- for place in range(2, 21) %}
+    union all select {{ place }}
+    {%- endfor %}
 ),
 
 words as (
@@ -37,7 +40,11 @@ union all
 select
     query_id,
     'length' as kind,
-    case when n_words = 1 then '1 word' when n_words < 5 then {{ rankmart.as_text('n_words') }} || ' words' else '5 or more words' end as pattern
+    case
+        when n_words = 1 then '1 word'
+        when n_words < 5 then {{ rankmart.as_text('n_words') }} || ' words'
+        else '5 or more words'
+    end as pattern
 from counted
 
 union all

@@ -25,6 +25,8 @@ select
     system_name,
     query_id,
     doc_id,
-    cast(row_number() over (partition by system_name, query_id order by score desc, {{ rankmart.byte_order('doc_id') }} desc) as integer) as rank,
+    cast(row_number() over (
+        partition by system_name, query_id order by score desc, {{ rankmart.byte_order('doc_id') }} desc
+    ) as integer) as rank,
     score
 from scored

@@ -20,7 +20,10 @@ sums as (
 
 {#- Fold 0 holds out no query. #}
 folds as (
-    select 0 as fold {%- for fold in range(1, 6) %} union all select {{ fold }}{% endfor %}
+    select 0 as fold
+    {%- for fold in range(1, 6) %}
+    union all select {{ fold }}
+    {%- endfor %}
 ),
 
 means as (

@@ -14,7 +14,9 @@ with lists as (
 scored_inputs as (
     select
         inputs.*,
-        row_number() over (partition by inputs.system_name, inputs.query_id order by {{ rankmart.byte_order('inputs.doc_id') }}) as doc_order
+        row_number() over (
+            partition by inputs.system_name, inputs.query_id order by {{ rankmart.byte_order('inputs.doc_id') }}
+        ) as doc_order
     from (select * from {{ ref('stg_rankmart__fusion_inputs') }}) as inputs
     inner join lists on inputs.system_name = lists.system_name and inputs.query_id = lists.query_id
 ),

@@ -109,7 +109,9 @@ scales as (
 
 select {{ caution('mock_judge') }} from (select count(*) as n_answers from answers where judge_kind = 'mock' and status = 'ok') as mock
 where n_answers > 0
-{%- for status in ['failed', 'out_of_range', 'no_text', 'over_budget', 'no_budget', 'not_named', 'stopped', 'pending', 'given_up', 'sampled'] %}
+{%- for status in [
+    'failed', 'out_of_range', 'no_text', 'over_budget', 'no_budget', 'not_named', 'stopped', 'pending', 'given_up', 'sampled'
+] %}
 union all
 select {{ caution('votes_' ~ status) }} from missing_answers
 where status = '{{ status }}'

@@ -5,7 +5,8 @@
 {%- set name = 'previous' if n_days or not settings.reference else settings.reference %}
 {#- Without a reference, a single system is compared with an earlier date. #}
 {%- set goes_by_date = (rankmart.as_of() and not rankmart.defers_history()) or n_days or not settings.reference %}
-{%- set latest_date = rankmart.days_before(rankmart.build_date(), n_days or 1) if name == 'previous' and rankmart.is_building() else '2000-01-01' %}
+{%- set latest_date = rankmart.days_before(rankmart.build_date(), n_days or 1)
+    if name == 'previous' and rankmart.is_building() else '2000-01-01' %}
 {%- set had_no_reference = rankmart.matches('settings', '"reference": ?null') %}
 -- depends_on: {{ ref('rankmart__settings') }}
 

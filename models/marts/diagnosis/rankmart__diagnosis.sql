@@ -13,10 +13,13 @@ returned as (
 
 {#- The documents that could have been shown, with what each would add. #}
 candidates as (
-    select losses.system_name, losses.query_id, labels.doc_id, labels.exact_grade, cast(null as integer) as rank, labels.exact_grade as worth
+    select
+        losses.system_name, losses.query_id, labels.doc_id, labels.exact_grade,
+        cast(null as integer) as rank, labels.exact_grade as worth
     from losses
     inner join (select * from {{ ref('rankmart__labels') }}) as labels on losses.query_id = labels.query_id
-    left join returned on losses.system_name = returned.system_name and labels.query_id = returned.query_id and labels.doc_id = returned.doc_id
+    left join returned
+        on losses.system_name = returned.system_name and labels.query_id = returned.query_id and labels.doc_id = returned.doc_id
     where losses.cause in ('no results', 'not returned') and labels.exact_grade > 0 and returned.doc_id is null
 
     union all

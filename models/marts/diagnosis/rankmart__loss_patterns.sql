@@ -63,7 +63,10 @@ normal_scores as (
 tested as (
     select
         normal_scores.*,
-        case when score > 0 then {{ rankmart.normal_p_value('score') }} / 2 else 1 - {{ rankmart.normal_p_value('score') }} / 2 end as p_value
+        case
+            when score > 0 then {{ rankmart.normal_p_value('score') }} / 2
+            else 1 - {{ rankmart.normal_p_value('score') }} / 2
+        end as p_value
     from normal_scores
 )
 

@@ -17,7 +17,8 @@ select
     variants.k,
     variants.weights,
     variants.weight_1 as first_weight,
-    {{ rankmart.as_text(rankmart.literal(rankmart.primary_metric(rankmart.parse_metrics(rankmart.settings().metric)).get('metric'))) }} as metric,
+    {%- set primary = rankmart.primary_metric(rankmart.parse_metrics(rankmart.settings().metric)) %}
+    {{ rankmart.as_text(rankmart.literal(primary.get('metric'))) }} as metric,
     means.mean,
     means.coverage,
     choices.n_folds_chosen,

@@ -30,10 +30,13 @@ against_sources as (
         deltas.*,
         row_number() over (
             partition by deltas.system_name
-            order by case when verdict = 'better' then 1 else 0 end, floor(0.5 + 1e9 * coalesce(delta, 0)), sources.source_number, preference
+            order by
+                case when verdict = 'better' then 1 else 0 end, floor(0.5 + 1e9 * coalesce(delta, 0)),
+                sources.source_number, preference
         ) as place
     from deltas
-    inner join ({{ rankmart.fusion_sources() }}) as sources on deltas.system_name = sources.system_name and deltas.other_name = sources.source_name
+    inner join ({{ rankmart.fusion_sources() }}) as sources
+        on deltas.system_name = sources.system_name and deltas.other_name = sources.source_name
     where deltas.metric = {{ rankmart.literal(metric.get('metric')) }}
 )
 

@@ -26,7 +26,10 @@ select
     {{ rankmart.logged_system('logged.system_name') }} as system_name,
     case
         when coalesce(logged.query_id, logged.query_text) in (
-            {%- for term in rankmart.missing_terms() %}{{ rankmart.literal(term) }}, {% endfor %}''
+            {%- for term in rankmart.missing_terms() %}
+            {{ rankmart.literal(term) }},
+            {%- endfor %}
+            ''
         ) then null
         else nullif(coalesce(logged.query_id, described.query_id, spellings.normalised_text), '')
     end as query_id,
