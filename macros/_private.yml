@@ -198,6 +198,7 @@ macros:
   - {name: gold_is_mapped, config: *hidden}
   - {name: graded_inputs, config: *hidden}
   - {name: has_ideal, config: *hidden}
+  - {name: has_one_system, config: *hidden}
   - {name: has_search_log, config: *hidden}
   - {name: has_searches, config: *hidden}
   - {name: has_store, config: *hidden}

@@ -37,9 +37,9 @@ class Bench:
         (self.folder / "rankmart.duckdb").unlink(missing_ok=True)
         shutil.rmtree(self.folder / "cache" / "rankmart" / "hashes", ignore_errors=True)
 
-    def means(self, *location: object, program: Path = RANKMART) -> str:
+    def means(self, *location: object) -> str:
         query = "select system_name, metric, mean, ci_low from rankmart__system_metrics"
-        command = [program, "sql", query, "--format", "json", *location]
+        command = [RANKMART, "sql", query, "--format", "json", *location]
         rows = json.loads(timed(command, self.folder).output)
         if any(row["ci_low"] is None for row in rows):
             sys.exit("An interval is missing.")

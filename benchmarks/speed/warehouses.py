@@ -7,20 +7,22 @@ from pathlib import Path
 
 import yaml
 
-from contenders import RANKMART, Bench, evaluate_command
+from contenders import Bench, evaluate_command
 from processes import Timed, timed
 from workloads import Workload
 
 ROOT = Path(__file__).parents[2]
 
 
-def write_project(folder: Path, output: Mapping[str, object], package: Path = ROOT) -> None:
+def write_project(
+    folder: Path, output: Mapping[str, object], variables: Mapping[str, object] = {}
+) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "dbt_packages").mkdir(parents=True)
-    (folder / "dbt_packages" / "rankmart").symlink_to(package)
+    (folder / "dbt_packages" / "rankmart").symlink_to(ROOT)
     files = {
-        "dbt_project.yml": {"name": "bench", "profile": "bench", "version": "1.0.0"},
-        "packages.yml": {"packages": [{"local": str(package)}]},
+        "dbt_project.yml": {"name": "bench", "profile": "bench", "version": "1.0.0", "vars": variables},
+        "packages.yml": {"packages": [{"local": str(ROOT)}]},
         "profiles.yml": {
             "bench": {"target": "it", "outputs": {"it": {**output, "schema": "bench"}}}
         },
@@ -29,8 +31,8 @@ def write_project(folder: Path, output: Mapping[str, object], package: Path = RO
         (folder / name).write_text(yaml.safe_dump(content))
 
 
-def evaluate_in(project: Path, bench: Bench, workload: Workload, program: Path = RANKMART) -> Timed:
+def evaluate_in(project: Path, bench: Bench, workload: Workload) -> Timed:
     """Its output is the means."""
     location = ["--project-dir", project]
-    result = timed([program, *evaluate_command(workload)[1:], *location], project)
-    return result._replace(output=replace(bench, folder=project).means(*location, program=program))
+    result = timed([*evaluate_command(workload), *location], project)
+    return result._replace(output=replace(bench, folder=project).means(*location))

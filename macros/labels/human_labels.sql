@@ -27,12 +27,24 @@ with votes as (
 
 select
     votes.*,
+    {%- if rankmart.has_several_label_inputs() %}
     input_position > 0 and not is_of_case
     and input_position < max(case when is_of_case then 0 else input_position end) over (partition by query_id, doc_id, rater, is_final)
     as is_corrected,
     {#- A correction keeps the pair's place in an audit. #}
     coalesce(draw, min(draw) over (partition by query_id, doc_id, rater, is_final)) as pair_draw
+    {%- else %}
+    false as is_corrected,
+    draw as pair_draw
+    {%- endif %}
 from votes
+{% endmacro %}
+
+
+{#- A single input can neither correct nor contradict another, which spares several sorts of all labels. -#}
+{% macro has_several_label_inputs() %}
+    {% set query = 'select count(*) from ' ~ ref('stg_rankmart__inputs') ~ " where input_kind in ('qrels', 'audit')" %}
+    {{ return(not rankmart.is_building() or run_query(query).rows[0][0] > 1) }}
 {% endmacro %}
 
 
@@ -57,12 +69,12 @@ group by query_id, doc_id, rater, grade, exact_grade, is_final
     that only the cases of a Python eval label. -#}
 {% macro human_labels(votes) %}
 {%- if rankmart.has_store() %}
-    {#- Each input was checked alone. This finds the conflicts between a file and a relation. #}
+    {#- Each input was checked alone. This finds the conflicts between two of them. #}
     {%- do rankmart.refuse_rows(
         'select query_id, doc_id from (' ~ rankmart.conflicting_votes(votes) ~ ') as conflicts',
         'Two sources of labels give one pair different grades',
         'Keep one grade, or name the raters in a rater column.'
-    ) %}
+    ) if rankmart.has_several_label_inputs() or rankmart.feature_is_on('evals') %}
     {%- do rankmart.refuse_rows(
         'select query_id, doc_id, exact_grade from ' ~ votes ~ ' where exact_grade <> grade',
         'Labels were loaded with fractional grades', 'Score them with ' ~ rankmart.option('fractional_grades') ~ ' too.'

@@ -179,13 +179,19 @@
         'select 1 from ' ~ rankmart.store_table('queries') ~ ' where load_id in (select load_id from ' ~ inputs ~ ') limit 1'
     ).rows %}
     {% do busy.append('segment_tests') if has_texts or rankmart.settings().stratify or rankmart.settings().segment %}
-    {% set is_alone = run_query('select count(*) from ' ~ inputs ~ " where input_kind = 'runs'").rows[0][0] < 2 and not rankmart.is_demo() %}
-    {% do busy.append('reference') if is_alone and rankmart.may_have_earlier_date() %}
+    {% do busy.append('reference') if rankmart.has_one_system() and rankmart.may_have_earlier_date() %}
     {% set idle = [] %}
     {% for name, definition in rankmart.feature_definitions().items() if name not in busy and not definition.get('always') %}
         {% do idle.append(name) %}
     {% endfor %}
     {{ return(idle) }}
+{% endmacro %}
+
+
+{#- Whether at most one run is loaded. Like idle_features, it holds only in rankmart's own database. -#}
+{% macro has_one_system() %}
+    {% set runs = run_query('select count(*) from (' ~ rankmart.current_inputs() ~ ") as inputs where input_kind = 'runs'") %}
+    {{ return(runs.rows[0][0] < 2 and not rankmart.is_demo()) }}
 {% endmacro %}
 
 

@@ -1,8 +1,8 @@
 {#- Selects the columns of rankmart__estimates. Intervals and p-values are those that the Python model
-    `resampled` has made from the table `samples`, while those are current. All others are the t-test's.
+    `resampled` has made from the table `buckets`, while those are current. All others are the t-test's.
     `directions` is a query of each metric's higher_is_better, and `coverages` one of coverage and other_coverage for
     each system_name, other_name and metric. -#}
-{% macro estimates(moments, samples, resampled, directions, coverages) %}
+{% macro estimates(moments, buckets, resampled, directions, coverages) %}
 {%- set keys, margin = rankmart.estimate_keys(), rankmart.as_double(rankmart.settings().target_delta) %}
 {#- Values that are all equal show no spread, but the sample may have missed some that differ. Two systems that always tie are taken as equal. #}
 with moments as (
@@ -13,7 +13,7 @@ with moments as (
 ),
 
 resampled as (
-    {{ rankmart.current_rows(rankmart.python_output(resampled), [samples]) }}
+    {{ rankmart.current_rows(rankmart.python_output(resampled), [buckets]) }}
 ),
 
 {#- Each look at a growing audit is another chance of a false verdict, so the nth must meet alpha / n^2. #}

@@ -63,11 +63,40 @@ from (
 {% endmacro %}
 
 
-{#- Selects the CTE `samples` as the input of resampling. -#}
-{% macro resampling_input() %}
-    {%- set settings = rankmart.settings() %}
-    {{ rankmart.python_input(
-        'samples', ['statistic', 'system_name', 'metric', 'query_id', 'value', 'weight_share', 'basis'],
-        {'seed': settings.seed, 'test': settings.test},
-    ) }}
+{#- Selects what Python resamples, from a table of samples. Up to 10,000 queries each have a bucket of their own.
+    More are spread at random over 10,000 buckets, which leaves an interval about as exact as the number of draws does.
+    The sign-flip test is not exact on values that an audit has corrected, so those are left to the t-test. -#}
+{% macro resampling_input(samples) %}
+{%- set settings, most_buckets = rankmart.settings(), 10000 %}
+with samples as (
+    select * from {{ samples }}
+    where basis = 'labels' and weight_share > 0 and {{ rankmart.literal(settings.test == 'sign_flip') }}
+),
+
+places as (
+    select query_id, row_number() over (order by {{ rankmart.hash_number('query_id') }}, query_id) as place, count(*) over () as n_queries
+    from (select distinct query_id from samples) as queries
+),
+
+members as (
+    select
+        query_id,
+        case when n_queries <= {{ most_buckets }} then query_id else {{ rankmart.as_text('mod(place, ' ~ most_buckets ~ ')') }} end as bucket
+    from places
+),
+
+buckets as (
+    select
+        statistic,
+        system_name,
+        metric,
+        bucket,
+        {{ rankmart.exact_sum('value * weight_share') }} as weighted_value,
+        {{ rankmart.exact_sum('weight_share') }} as weight
+    from samples
+    inner join members on samples.query_id = members.query_id
+    group by statistic, system_name, metric, bucket
+)
+
+{{ rankmart.python_input('buckets', ['statistic', 'system_name', 'metric', 'bucket', 'weighted_value', 'weight'], {'seed': settings.seed}) }}
 {% endmacro %}

@@ -39,6 +39,11 @@ models:
     config:
       meta: {key: [statistic, system_name, metric, query_id]}
 
+  - name: int_rankmart__buckets
+    description: One row per query of each sample, or per random bucket of queries if there are very many. Python resamples these.
+    config:
+      meta: {key: [statistic, system_name, metric, bucket]}
+
   - name: int_rankmart__moments
     description: One row per estimate, with its standard error and its degrees of freedom.
     config:

@@ -2,5 +2,5 @@ from rankmart.stats.steps import resampled
 
 
 def model(dbt, session):
-    samples = dbt.ref("int_rankmart__samples")
-    return resampled(samples.pl())
+    buckets = dbt.ref("int_rankmart__buckets")
+    return resampled(buckets.pl())

@@ -57,9 +57,14 @@ models:
 
   - name: int_rankmart__reference_samples
     description: >
-      One row per difference from the reference, in the form that resampling takes.
+      One row per difference from the reference.
     config:
       meta: {key: [system_name, metric, query_id]}
+
+  - name: int_rankmart__reference_buckets
+    description: The same differences in the form that Python resamples, as in int_rankmart__buckets.
+    config:
+      meta: {key: [system_name, metric, bucket]}
 
   - name: int_rankmart__reference_tests
     description: >

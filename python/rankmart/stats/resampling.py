@@ -15,8 +15,6 @@ Floats = NDArray[np.float64]
 
 DRAWS: int = macro_constant("statistics/comparing.sql", "resampling_draws")
 _INTERVAL_ENDS = (0.025, 0.975)
-# So many leave an interval's width about as exact as the draws do.
-_MOST_BUCKETS = 10_000
 # Small enough that a block of draws stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000
 _CELLS_COUNTED_AT_ONCE = 4_000
@@ -24,7 +22,7 @@ _CELLS_COUNTED_AT_ONCE = 4_000
 
 def sign_flip_p_values(deltas: Floats, weights: Floats, seed: int) -> Floats:
     """Two-sided, for the null that each query's difference is as likely to have either sign."""
-    terms = _in_buckets(deltas * weights, seed)
+    terms = deltas * weights
     n_queries = len(terms)
     total = terms.sum(axis=0)
     # Sums that are equal on paper differ in their last digits.
@@ -49,7 +47,7 @@ def sign_flip_p_values(deltas: Floats, weights: Floats, seed: int) -> Floats:
 
 def bootstrap_intervals(values: Floats, weights: Floats, seed: int) -> Floats:
     """The 95% percentile interval of each weighted mean: a row of lower ends, and one of upper."""
-    terms, weights = _in_buckets(values * weights, seed), _in_buckets(weights, seed)
+    terms = values * weights
     is_weighted = bool((weights != 1).any())
     means = [
         counts @ terms / (counts @ weights if is_weighted else len(terms))
@@ -80,14 +78,6 @@ def bootstrap_counts(n_queries: int, seed: int, draws: int = DRAWS) -> Iterator[
                 picks += np.arange(len(rows))[:, None] * n_queries
             rows[:] = np.bincount(picks.ravel(), minlength=rows.size).reshape(rows.shape)
         yield counts
-
-
-def _in_buckets(terms: Floats, seed: int) -> Floats:
-    """Very many queries are summed in random buckets, which are then resampled in their place."""
-    if len(terms) <= _MOST_BUCKETS:
-        return terms
-    shuffled = terms[np.random.default_rng([seed, 2]).permutation(len(terms))]
-    return np.add.reduceat(shuffled, np.arange(_MOST_BUCKETS) * len(terms) // _MOST_BUCKETS)
 
 
 def _blocks(n_queries: int, draws: int = DRAWS) -> Iterator[int]:

@@ -8,32 +8,26 @@ from rankmart.stats.resampling import Floats, bootstrap_intervals, sign_flip_p_v
 _KEYS = ["statistic", "system_name", "metric"]
 
 
-def resampled(samples: pl.DataFrame) -> pl.DataFrame:
-    """Gives each sample a bootstrap interval, and each delta a sign-flip p-value.
-
-    The sign-flip test is not exact on values that an audit has corrected. SQL gives those the
-    t-test, as it does all samples when that test is asked for.
-    """
-    has_weight = pl.col("weight_share") > 0
+def resampled(buckets: pl.DataFrame) -> pl.DataFrame:
+    """Gives each sample a bootstrap interval, and each delta a sign-flip p-value."""
     groups = (
-        samples.filter(basis="labels", test="sign_flip")
+        buckets.filter(pl.col("weight") > 0)
+        .with_columns(value=pl.col("weighted_value") / pl.col("weight"))
         .group_by(_KEYS)
         .agg(
-            pl.col("value", "weight_share")
-            .filter(has_weight)
-            .sort_by(pl.col("query_id").filter(has_weight)),
+            pl.col("value", "weight").sort_by("bucket"),
             pl.col("input_hash").first().cast(pl.Int64),
         )
         .sort(_KEYS)
     )
-    seed = int(samples["seed"][0]) if samples.height else 0
+    seed = int(buckets["seed"][0]) if buckets.height else 0
     sizes = groups["value"].list.len().to_numpy()
     is_delta = (groups["statistic"] == "delta").to_numpy()
     low, high, p_value = np.full((3, groups.height), np.nan)
 
-    for size in sorted(set(sizes.tolist()) - {0}):
+    for size in sorted(set(sizes.tolist())):
         members = np.flatnonzero(sizes == size)
-        values, weights = (_columns(groups[c][members], size) for c in ("value", "weight_share"))
+        values, weights = (_columns(groups[c][members], size) for c in ("value", "weight"))
         # One query says nothing of the spread.
         if size > 1:
             low[members], high[members] = bootstrap_intervals(values, weights, seed)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -18,11 +19,14 @@ from rankmart.warehouse.connection import Connection, Rows, Submit, Table
 if TYPE_CHECKING:
     import polars as pl
 
+T = TypeVar("T")
+
 _SHARE_OF_MEMORY = 0.4
 _MEMORY_FOR_LOADING = "100MB"
 # DuckDB takes thousands of rows at once, so longer texts may not fit in that.
 _LONG_TEXT_BYTES = 250
 
+_OUT_OF_MEMORY = re.compile("Out of Memory|could not allocate|failed to (pin|allocate)")
 _WRITING_WORD = re.compile(r"\b(insert|update|delete|merge|into|pragma|call)\b", re.IGNORECASE)
 _PIVOT = re.compile(r"\s*(with\b.*\b)?pivot\b", re.IGNORECASE | re.DOTALL)
 _TYPES = {
@@ -37,6 +41,7 @@ class DuckDBConnection(Connection):
     rows_at_once = 16 * 122_880
     # How many statements `workers` runs at once. A small one spends its time on one core, planning.
     n_workers = 0
+    _is_sparing_memory = _is_in_transaction = False
 
     def __init__(
         self, client: Any, database: str, schema: str, models: Mapping[str, Table] | None = None
@@ -97,25 +102,59 @@ class DuckDBConnection(Connection):
         return journal_beside(file) if file else super().default_journal()
 
     def execute(self, sql: str) -> None:
-        with _explained():
-            self._client.execute(sql)
+        self.with_enough_memory(lambda: self._client.execute(sql))
 
     def rows(self, sql: str) -> Rows:
-        with _explained():
+        def fetch() -> Rows:
             result = self._client.execute(sql)
             return Rows([column[0] for column in result.description], result.fetchall())
 
+        return self.with_enough_memory(fetch)
+
     def frame(self, sql: str) -> pl.DataFrame:
-        with _explained():
-            frame: pl.DataFrame = self._client.sql(sql).pl()
-        return frame
+        return self.with_enough_memory(lambda: self._client.sql(sql).pl())
 
     def read(self, table: Table) -> pl.DataFrame:
         """As a stream, which spares the import of PyArrow. Only plain types are safe that way."""
         import polars as pl
 
-        with _explained():
-            return pl.DataFrame(self._client.sql(f"select * from {self.render(table)}"))
+        query = f"select * from {self.render(table)}"
+        return self.with_enough_memory(lambda: pl.DataFrame(self._client.sql(query)))
+
+    @contextmanager
+    def sparing_memory(self, n_bytes: int) -> Iterator[None]:
+        """Makes DuckDB spill to disk beyond this much, as long as the work can be done that way."""
+        self._is_sparing_memory = True
+        try:
+            self.execute(f"set memory_limit = '{n_bytes}B'")
+            yield
+        finally:
+            self._is_sparing_memory = False
+            with suppress(WarehouseError):
+                self.execute("reset memory_limit")
+
+    def with_enough_memory(self, work: Callable[[], T]) -> T:
+        """Does the work again without the limit of `sparing_memory`, if it does not fit in that."""
+        try:
+            with _explained():
+                return work()
+        except WarehouseError as error:
+            # A transaction that failed can only be repeated as a whole.
+            may_retry = self._is_sparing_memory and not self._is_in_transaction
+            if not (may_retry and _OUT_OF_MEMORY.search(str(error))):
+                raise
+        with _explained(), closing(self._client.cursor()) as cursor:
+            cursor.execute("reset memory_limit")
+            return work()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._is_in_transaction = True
+        try:
+            with super().transaction():
+                yield
+        finally:
+            self._is_in_transaction = False
 
     @contextmanager
     def workers(self) -> Iterator[Submit]:
@@ -131,7 +170,7 @@ class DuckDBConnection(Connection):
             with _explained(), closing(self._client.cursor()) as cursor:
                 cursors.add(cursor)
                 for sql in statements:
-                    cursor.execute(sql)
+                    self.with_enough_memory(partial(cursor.execute, sql))
 
         wake_on_interrupt()
         pool = ThreadPoolExecutor(self.n_workers)

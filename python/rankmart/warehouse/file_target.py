@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rankmart.errors import WarehouseError
-from rankmart.warehouse.connection import Connection, Table
+from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.duckdb_connection import DuckDBConnection, limit_memory
 from rankmart.warehouse.duckdb_file import no_database, open_file
 from rankmart.warehouse.file_check import open_checked
@@ -18,8 +18,9 @@ from rankmart.warehouse.target import Action, Target
 if TYPE_CHECKING:
     from rankmart.warehouse.engine.runner import Drafts
 
-# What a bare dbt build or an earlier release leaves in the file, and no command reads.
-_PRIVATE_TABLES = "(draft_.*|stg_|int_)rankmart__.*"
+# What DuckDB may hold during a build. With this much, spilling the rest to disk adds little time.
+_FEWEST_BYTES = 500_000_000
+_BYTES_PER_LIST = 1_250
 
 
 class FileTarget(Target):
@@ -73,27 +74,27 @@ class FileTarget(Target):
         self, request: Mapping[str, Any], *selectors: str, then: Action | None = None
     ) -> None:
         """One transaction publishes all, so a build that fails leaves the file as it was."""
-        from rankmart.warehouse.engine.runner import publish
+        from rankmart.warehouse.engine.publishing import publish
 
-        with self._drafted(request, *selectors) as (connection, drafts), connection.transaction():
-            publish(connection, drafts, is_whole=not selectors)
-            private = connection.rows(
-                "select database_name, schema_name, table_name from duckdb_tables() where"
-                f" database_name = current_database() and table_name similar to '{_PRIVATE_TABLES}'"
-            )
-            connection.drop(Table(*table) for table in private.values)
-            if then:
-                then(connection)
+        with self._drafted(request, selectors, is_for_publishing=True) as (connection, drafts):
+
+            def publish_all() -> None:
+                with connection.transaction():
+                    publish(connection, drafts, is_whole=not selectors)
+                    if then:
+                        then(connection)
+
+            connection.with_enough_memory(publish_all)
 
     @contextmanager
     def draft(self, request: Mapping[str, Any], *selectors: str) -> Iterator[Connection]:
-        with self._drafted(request, *selectors) as (connection, _):
+        with self._drafted(request, selectors) as (connection, _):
             yield connection
 
     @contextmanager
     def _drafted(
-        self, request: Mapping[str, Any], *selectors: str
-    ) -> Iterator[tuple[Connection, Drafts]]:
+        self, request: Mapping[str, Any], selectors: Sequence[str], is_for_publishing: bool = False
+    ) -> Iterator[tuple[DuckDBConnection, Drafts]]:
         from rankmart.warehouse.engine.runner import drafted, in_memory, load_seeds
 
         with self.connect() as connection, ExitStack() as stack:
@@ -101,12 +102,38 @@ class FileTarget(Target):
                 load_seeds(connection)
             assert isinstance(connection, DuckDBConnection)
             connection.n_workers = 0 if self.memory_limit else 2
+            if is_for_publishing and not self.memory_limit:
+                n_bytes = _memory_for_build(connection, request)
+                stack.enter_context(connection.sparing_memory(n_bytes))
             # Nothing reads results in their stored order.
             connection.execute("set preserve_insertion_order = false")
             stack.callback(_reset, connection)
             variables = {**self.variables, "rankmart_demo": request["demo"]}
-            build = drafted(connection, selectors, request, variables, in_memory, self._verbose)
+            build = drafted(
+                connection,
+                selectors,
+                request,
+                variables,
+                in_memory,
+                self._verbose,
+                is_for_publishing,
+            )
             yield connection, stack.enter_context(build)
+
+
+def _memory_for_build(connection: Connection, request: Mapping[str, Any]) -> int:
+    """The large tables have some rows for each result list, that is, for each system and query."""
+    from rankmart.warehouse.engine.context import macros_on
+
+    lists = connection.table("rankmart_store__lists")
+    if not connection.exists(lists):
+        return _FEWEST_BYTES
+    inputs = macros_on(connection, {"rankmart_demo": request["demo"]}, request).current_inputs()
+    ((n_lists,),) = connection.rows(
+        f"select count(*) from {connection.render(lists)}"
+        f" where load_id in (select load_id from ({inputs}) as inputs)"
+    ).values
+    return max(_FEWEST_BYTES, int(n_lists) * _BYTES_PER_LIST)
 
 
 def _reset(connection: Connection) -> None:

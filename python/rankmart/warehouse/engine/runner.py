@@ -1,4 +1,4 @@
-"""Builds models into draft tables, and publishes those in one transaction."""
+"""Builds models into draft tables."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,15 +13,20 @@ from rankmart.common.progress import progress_bar
 from rankmart.common.project import PROJECT_DIR
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection, Submit, Table
-from rankmart.warehouse.engine.context import Relation, macros_on
+from rankmart.warehouse.engine.context import macros_on
+from rankmart.warehouse.engine.details import JOINED_TABLES, view_models
 from rankmart.warehouse.engine.graph import MODELS, SEEDS, Model, select_models
 from rankmart.warehouse.python_models import run_python_model
 
 
 class Drafts(NamedTuple):
     tables: dict[str, Table]
-    # Those that rendered them.
+    # The models that will be published as views.
+    views: dict[str, Model]
+    # The macros that rendered the tables, and what those macros were given.
     macros: Macros
+    variables: Mapping[str, Any]
+    request: Mapping[str, Any]
 
 
 @contextmanager
@@ -32,14 +37,23 @@ def drafted(
     variables: Mapping[str, Any],
     draft_of: Callable[[Table], Table],
     verbose: bool = False,
+    is_for_publishing: bool = False,
 ) -> Iterator[Drafts]:
-    """Builds the models selected. Meanwhile the connection takes their drafts for them."""
+    """Builds the selected models. Until the block ends, the connection reads their drafts.
+
+    A build for publishing leaves out the views, and frees each private draft after its last use.
+    """
     # Models that are selected by tag work on earlier evaluations, whatever today's inputs are.
     if not any(selector.startswith("tag:") for selector in selectors):
         idle = macros_on(connection, variables, request).idle_features()
         request = {**request, "idle_features": idle}
     macros = macros_on(connection, variables, request)
     models = select_models(selectors, macros.feature_is_on)
+    views = view_models(models, macros) if is_for_publishing and not selectors else {}
+    models = {
+        name: model for name, model in models.items() if name not in views or name in JOINED_TABLES
+    }
+    readers = _readers(models, views) if is_for_publishing else {}
     drafts = {name: draft_of(connection.table(name)) for name in models}
     published, connection.models = connection.models, {**connection.models, **drafts}
     try:
@@ -49,13 +63,31 @@ def drafted(
         with progress_bar("Building", len(models)) as progress, connection.workers() as submit:
             for name in _build_in_order(models, macros, connection, submit):
                 progress.advance()
+                for parent in filter(readers.__contains__, models[name].parents):
+                    readers[parent].remove(name)
+                    if not readers[parent] and parent in drafts:
+                        connection.drop([drafts.pop(parent)])
                 if verbose:
                     print(f"{datetime.now():%H:%M:%S.%f} built {name}", file=sys.stderr)
-        yield Drafts(drafts, macros)
+        yield Drafts(drafts, views, macros, variables, request)
     finally:
         connection.models = published
         with suppress(WarehouseError):
             _drop(connection, drafts)
+
+
+def _readers(models: Mapping[str, Model], views: Mapping[str, Model]) -> dict[str, set[str]]:
+    """Returns the models that read each draft, for the drafts that will not be published."""
+    read_by_views = {parent for view in views.values() for parent in view.parents}
+    readers: dict[str, set[str]] = {
+        name: set()
+        for name, model in models.items()
+        if name in views or not (model.is_public or name in read_by_views)
+    }
+    for name, model in models.items():
+        for parent in filter(readers.__contains__, model.parents):
+            readers[parent].add(name)
+    return readers
 
 
 def _build_in_order(
@@ -124,26 +156,6 @@ def _drop(connection: Connection, drafts: Mapping[str, Table]) -> None:
 def in_memory(table: Table) -> Table:
     """A place for a draft on DuckDB that no crash leaves behind. It spills to disk if it must."""
     return Table("memory", "main", table.name)
-
-
-def publish(connection: Connection, drafts: Drafts, is_whole: bool) -> None:
-    """Copies the public drafts into a DuckDB file. After a whole build, idle tables are empty."""
-    for model in MODELS.values():
-        table = Relation(connection.database, connection.schema, model.name, connection)
-        draft = drafts.tables.get(model.name)
-        rows = draft and f"select * from {connection.render(draft)}"
-        if not model.is_public or not (rows or is_whole):
-            continue
-        columns = ", ".join(f'"{name}" {kind}' for name, kind in model.columns.items())
-        if not model.is_appended:
-            content = f"as {rows}" if rows else f"({columns})"
-            connection.execute(f"create or replace table {table} {content}")
-            continue
-        connection.execute(f"create table if not exists {table} ({columns})")
-        if rows:
-            for sql in drafts.macros.outdated_rows_deletion(table, model.name):
-                connection.execute(sql)
-            connection.execute(f"insert into {table} by name {rows}")
 
 
 def load_seeds(connection: Connection) -> None:

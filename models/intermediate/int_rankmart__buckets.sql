@@ -1,0 +1,1 @@
+{{ rankmart.resampling_input(ref('int_rankmart__samples')) }}

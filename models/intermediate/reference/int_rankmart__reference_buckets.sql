@@ -1,0 +1,3 @@
+{{ config(enabled=rankmart.feature_is_on('reference')) }}
+
+{{ rankmart.resampling_input(ref('int_rankmart__reference_samples')) }}
