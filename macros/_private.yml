@@ -117,6 +117,7 @@ macros:
   - {name: default__rankmart_drop_view, config: *hidden}
   - {name: default__rankmart_first_match, config: *hidden}
   - {name: default__rankmart_hex_to_number, config: *hidden}
+  - {name: default__rankmart_index_statements, config: *hidden}
   - {name: default__rankmart_is_nan, config: *hidden}
   - {name: default__rankmart_json_member, config: *hidden}
   - {name: default__rankmart_matches, config: *hidden}
@@ -197,10 +198,12 @@ macros:
   - {name: given_votes, config: *hidden}
   - {name: gold_is_mapped, config: *hidden}
   - {name: graded_inputs, config: *hidden}
+  - {name: has_fingerprint_of, config: *hidden}
   - {name: has_ideal, config: *hidden}
   - {name: has_one_system, config: *hidden}
   - {name: has_search_log, config: *hidden}
   - {name: has_searches, config: *hidden}
+  - {name: has_several_label_inputs, config: *hidden}
   - {name: has_store, config: *hidden}
   - {name: has_stored, config: *hidden}
   - {name: hash_number, config: *hidden}
@@ -213,6 +216,7 @@ macros:
   - {name: human_votes, config: *hidden}
   - {name: identifier, config: *hidden}
   - {name: idle_features, config: *hidden}
+  - {name: index_statements, config: *hidden}
   - {name: input_columns, config: *hidden}
   - {name: input_kinds, config: *hidden}
   - {name: input_relation, config: *hidden}
@@ -347,6 +351,7 @@ macros:
   - {name: postgres__rankmart_drop_view, config: *hidden}
   - {name: postgres__rankmart_first_match, config: *hidden}
   - {name: postgres__rankmart_hex_to_number, config: *hidden}
+  - {name: postgres__rankmart_index_statements, config: *hidden}
   - {name: postgres__rankmart_matches, config: *hidden}
   - {name: postgres__rankmart_planner_settings, config: *hidden}
   - {name: postgres__rankmart_refresh_planner_statistics, config: *hidden}

@@ -1,5 +1,5 @@
-{#- Postgres guesses a CTE's rows wildly. It would then sort every result for a merge join, and spend
-    seconds compiling a query that takes less to run. The settings end with the model's transaction. -#}
+{#- Postgres guesses the number of rows in a CTE wildly. It would then join large tables row by row, sort every result
+    for a merge join, or spend longer compiling a query than running it. The settings end with the model's transaction. -#}
 {% macro planner_settings() %}
     {{ return(adapter.dispatch('rankmart_planner_settings', 'rankmart')()) }}
 {% endmacro %}
@@ -9,7 +9,7 @@
 {% endmacro %}
 
 {% macro postgres__rankmart_planner_settings() %}
-    {{ return('set local enable_mergejoin = off; set local jit = off;') }}
+    {{ return('set local enable_nestloop = off; set local enable_mergejoin = off; set local jit = off;') }}
 {% endmacro %}
 
 {% macro redshift__rankmart_planner_settings() %}
@@ -17,7 +17,7 @@
 {% endmacro %}
 
 
-{#- Postgres plans nested loops over a table that it has not analysed yet. -#}
+{#- Postgres plans badly for a table that it has not analysed yet. -#}
 {% macro refresh_planner_statistics(relation) %}
     {{ return(adapter.dispatch('rankmart_refresh_planner_statistics', 'rankmart')(relation)) }}
 {% endmacro %}
@@ -28,6 +28,22 @@
 
 {% macro postgres__rankmart_refresh_planner_statistics(relation) %}
     {{ return('analyze ' ~ relation) }}
+{% endmacro %}
+
+
+{#- Returns the statements that index a column of a history table, so that a build reads only the dates that it needs.
+    The other warehouses skip the rest without an index. -#}
+{% macro index_statements(table, column) %}
+    {{ return(adapter.dispatch('rankmart_index_statements', 'rankmart')(table, column)) }}
+{% endmacro %}
+
+{% macro default__rankmart_index_statements(table, column) %}
+    {{ return([]) }}
+{% endmacro %}
+
+{% macro postgres__rankmart_index_statements(table, column) %}
+    {% set name = 'rankmart_' ~ local_md5(table.identifier ~ column) %}
+    {{ return(['create index if not exists ' ~ name ~ ' on ' ~ table ~ ' (' ~ column ~ ')'] if target.type == 'postgres' else []) }}
 {% endmacro %}
 
 

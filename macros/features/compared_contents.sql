@@ -8,18 +8,18 @@
 {#- Selects fingerprint and `columns` for the content of both sides. What is in the history comes
     from its `table`. `current` selects the same for this build, with a system_name for runs. -#}
 {% macro compared_contents(table, input_kind, columns, current) %}
-    {%- set sides = '(select * from ' ~ ref('int_rankmart__sides') ~ " where input_kind = '" ~ input_kind ~ "') as sides" %}
+    {%- set compared_inputs = '(select * from ' ~ ref('int_rankmart__compared_inputs') ~ " where input_kind = '" ~ input_kind ~ "') as compared_inputs" %}
     select fingerprint, {{ columns | join(', ') }}
     from ({{ rankmart.reference_rows(table) }}) as kept
-    where fingerprint in (select fingerprint from {{ sides }} where is_kept)
+    where {{ rankmart.has_fingerprint_of('select fingerprint from ' ~ compared_inputs ~ ' where is_kept') }}
     {%- if not rankmart.compared_evaluation() %}
 
     union all
 
-    select sides.fingerprint, built.{{ columns | join(', built.') }}
+    select compared_inputs.fingerprint, built.{{ columns | join(', built.') }}
     from ({{ current }}) as built
-    cross join {{ sides }}
-    where not sides.is_kept {{ 'and built.system_name = sides.input_name' if input_kind == 'runs' }}
+    cross join {{ compared_inputs }}
+    where not compared_inputs.is_kept {{ 'and built.system_name = compared_inputs.input_name' if input_kind == 'runs' }}
     {%- endif %}
 {% endmacro %}
 

@@ -26,7 +26,7 @@ caveats as (
     select caveat from ({{ rankmart.evaluation_caveat() }}) as own
     {%- if rankmart.feature_is_on('reference') %}
     union all
-    select caveat from {{ ref('int_rankmart__sides') }}
+    select caveat from {{ ref('int_rankmart__compared_inputs') }}
     {%- endif %}
 ),
 

@@ -68,10 +68,21 @@
 {% endmacro %}
 
 
+{#- A condition that holds for the rows whose fingerprint is among those that a query selects. It lists them
+    as constants, so that the warehouse reads only those rows of a large history table. -#}
+{% macro has_fingerprint_of(query) %}
+    {% set fingerprints = run_query(query).rows | map('first') | select | list if rankmart.is_building() else [] %}
+    {{ return('fingerprint in ' ~ (rankmart.literal_list(fingerprints) if fingerprints else '(' ~ query ~ ')')) }}
+{% endmacro %}
+
+
 {#- Selects fingerprint and input_name for each content of one kind that a history table lacks. -#}
 {% macro contents_not_kept_yet(name, input_kind) %}
     select fingerprint, min(input_name) as input_name
     from {{ ref('int_rankmart__contents') }}
-    where input_kind = '{{ input_kind }}' and {{ rankmart.is_not_kept_yet(name, 'fingerprint', 'fingerprint') }}
+    where input_kind = '{{ input_kind }}' and fingerprint not in (
+        select distinct fingerprint from ({{ rankmart.kept_rows(name) }}) as kept
+        where {{ rankmart.has_fingerprint_of('select fingerprint from ' ~ ref('int_rankmart__contents')) }}
+    )
     group by fingerprint
 {% endmacro %}

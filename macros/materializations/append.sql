@@ -20,6 +20,9 @@
         {% do rankmart.run_statements(rankmart.before_writing(table)) %}
         {% do rankmart.note_as_table(source) %}
     {% endif %}
+    {% for column in ['as_of_date', 'fingerprint'] if column in model.columns and 'query_id' in model.columns %}
+        {% do rankmart.run_statements(rankmart.index_statements(table, column)) %}
+    {% endfor %}
 
     {% if is_new and model.name != 'rankmart__evaluations' %}
         {% do rankmart.run_statements(['drop table if exists ' ~ rankmart.waiting_table(table)]) %}

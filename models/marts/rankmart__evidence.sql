@@ -77,7 +77,7 @@ measured as (
     left join max_values on metrics.metric = max_values.metric
 ),
 
-sides as (
+system_queries as (
     select
         measured.*,
         queries.query_id,
@@ -137,9 +137,9 @@ pairs as (
         theirs.list_weight as baseline_list_weight,
         theirs.labelled_weight as baseline_labelled_weight,
         {{ rankmart.is_same_case('own.case_digest', 'theirs.case_digest') }} as is_same_case
-    from sides as own
+    from system_queries as own
     inner join settings on own.system_name <> settings.baseline_name
-    inner join sides as theirs
+    inner join system_queries as theirs
         on settings.baseline_name = theirs.system_name and own.metric = theirs.metric and own.query_id = theirs.query_id
     {#- Beside an eval, only its cases are intended. #}
     where case when own.is_eval or theirs.is_eval then coalesce(own.case_digest, theirs.case_digest) is not null else own.is_asked end
@@ -153,7 +153,7 @@ intended as (
         0 as baseline_value,
         weight_share, is_busy, max_value, is_unknown, false as baseline_is_unknown,
         list_weight, labelled_weight, 0 as baseline_list_weight, 0 as baseline_labelled_weight
-    from sides
+    from system_queries
     where is_asked
 
     union all

@@ -9,7 +9,7 @@ import pytest
 
 from rankmart import SettingsError
 from rankmart.evals import Case, llm
-from rankmart.evals._models import Request, make_model
+from rankmart.evals._models import Prompt, make_model
 from support.commands import values
 from support.llm_server import DROPPED, completion, failure, unsupported
 
@@ -45,7 +45,7 @@ def test_only_what_changed_is_bought(run, server):
 
 
 def test_the_cache_key_never_changes():
-    request = Request(
+    request = Prompt(
         messages=[{"role": "user", "content": "کفش"}],
         parameters={"temperature": 0},
         repeat_number=1,

@@ -29,7 +29,7 @@ def draw(*flags, queries=QUERIES):
     return drawn
 
 
-def lot(seed, query_id):
+def random_key(seed, query_id):
     return int(hashlib.md5(f"{seed}:{query_id}".encode()).hexdigest()[:13], 16)
 
 
@@ -37,7 +37,7 @@ def lot(seed, query_id):
 def test_a_random_sample_takes_the_lowest_hashes_whatever_the_row_order(size, count, tmp_path):
     shuffled = QUERIES.sample(fraction=1, shuffle=True, seed=count)
     drawn = draw("--sample", size, "--seed", count, queries=shuffled)
-    expected = sorted(QUERIES["query_id"], key=lambda query: lot(count, query))[:count]
+    expected = sorted(QUERIES["query_id"], key=lambda query: random_key(count, query))[:count]
     assert drawn["query_id"].to_list() == sorted(expected)
     assert not list(tmp_path.glob("*.duckdb"))
 
@@ -59,7 +59,7 @@ def test_strata_get_their_largest_remainder_shares(minimum, expected):
 def test_a_sample_by_traffic_is_not_weighted_again():
     drawn = draw("--sample", 60, "--sample-weight", "searches")
     clocks = {
-        query: -math.log((lot(0, query) + 0.5) / 2**52) / searches
+        query: -math.log((random_key(0, query) + 0.5) / 2**52) / searches
         for query, searches in QUERIES.filter(pl.col("searches") > 0)["query_id", "searches"].rows()
     }
     assert drawn["query_id"].to_list() == sorted(sorted(clocks, key=clocks.get)[:60])

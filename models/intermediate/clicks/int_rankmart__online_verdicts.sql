@@ -16,11 +16,11 @@ others as (
     {%- if rankmart.feature_is_on('reference') %}
     select
         kept.system_name,
-        kept.system_name || ' in evaluation ' || {{ rankmart.as_text('sides.evaluation_number') }} as other_name,
+        kept.system_name || ' in evaluation ' || {{ rankmart.as_text('compared_inputs.evaluation_number') }} as other_name,
         measure, value, standard_error
     from ({{ rankmart.reference_rows('rankmart__history_online') }}) as kept
-    inner join (select distinct evaluation_id, evaluation_number from {{ ref('int_rankmart__sides') }} where side = 'before') as sides
-        on kept.evaluation_id = sides.evaluation_id
+    inner join (select distinct evaluation_id, evaluation_number from {{ ref('int_rankmart__compared_inputs') }} where side = 'before') as compared_inputs
+        on kept.evaluation_id = compared_inputs.evaluation_id
     union all
     {%- endif %}
     select compared.system_name, compared.baseline_name as other_name, online.measure, online.value, online.standard_error

@@ -76,7 +76,7 @@ described as (
             order by
                 case when queries.query_text is null or docs.doc_id is null then 1 else 0 end,
                 {{ rankmart.hash_number(rankmart.joined([settings.seed, 'wanted.query_id', 'wanted.doc_id'])) }}
-        ) as lot
+        ) as draw_order
     from wanted
     inner join queries on wanted.query_id = queries.query_id
     left join docs on wanted.doc_id = docs.doc_id
@@ -99,5 +99,5 @@ select
     {{ rankmart.md5(rankmart.joined(['query_text', 'language', 'title', 'text', 'fields'])) }} as content_hash
 from described
 {%- if settings.calibration_sample %}
-where not is_gold or lot <= {{ settings.calibration_sample }}
+where not is_gold or draw_order <= {{ settings.calibration_sample }}
 {%- endif %}

@@ -1,38 +1,38 @@
 models:
-  - name: int_rankmart__sides
+  - name: int_rankmart__compared_inputs
     description: >
       One row per kept content of the two evaluations that are compared, before and after. Empty
       without a reference.
     config:
       meta: {key: [side, input_kind, input_name]}
 
-  - name: int_rankmart__side_labels
+  - name: int_rankmart__compared_labels
     description: >
       One row per label of each side, and of their pool. In the pool gold beats a judge, and then
       the later side beats the earlier.
     config:
       meta: {key: [label_set, query_id, doc_id]}
 
-  - name: int_rankmart__side_weights
+  - name: int_rankmart__compared_weights
     description: >
       One row per list and metric with the weight of its gold labels, and one more for each result that a judge
       labelled. A run goes by its fingerprint.
     config:
       meta: {key: [system_name, query_id, metric, "coalesce(doc_id, '')"]}
 
-  - name: int_rankmart__side_results
+  - name: int_rankmart__compared_results
     description: >
       One row per kept result of either side, to the depth that both reach.
     config:
       meta: {key: [fingerprint, query_id, repeat_number, rank]}
 
-  - name: int_rankmart__side_scores
+  - name: int_rankmart__compared_scores
     description: >
       One row per set of labels, run, query and metric. system_name holds the run's fingerprint.
     config:
       meta: {key: [label_set, system_name, query_id, metric]}
 
-  - name: int_rankmart__side_values
+  - name: int_rankmart__compared_values
     description: One row per run, query and metric, as in int_rankmart__observations. system_name holds the run's fingerprint.
     config:
       meta: {key: [system_name, query_id, metric]}
@@ -42,7 +42,7 @@ models:
     config:
       meta: {key: [metric]}
 
-  - name: int_rankmart__side_lists
+  - name: int_rankmart__compared_lists
     description: >
       One row per side, system and scored query, with its length and its coverage in the pool.
     config:

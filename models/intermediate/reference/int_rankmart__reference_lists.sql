@@ -1,12 +1,12 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 
 with runs as (
-    select * from {{ ref('int_rankmart__sides') }}
+    select * from {{ ref('int_rankmart__compared_inputs') }}
     where input_kind = 'runs'
 ),
 
 lists as (
-    select * from {{ ref('int_rankmart__side_lists') }}
+    select * from {{ ref('int_rankmart__compared_lists') }}
 ),
 
 {#- A system meets its namesake, and one that is new meets the reference's baseline. #}

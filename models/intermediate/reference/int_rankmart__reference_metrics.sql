@@ -14,5 +14,5 @@ select
     cast({{ metrics | length }} + row_number() over (order by {{ rankmart.byte_order('metric') }}) as integer) as metric_order,
     true as is_scorer
 from ({{ rankmart.compared_scores() }}) as scores
-where fingerprint in (select fingerprint from {{ ref('int_rankmart__sides') }} where side = 'after')
+where fingerprint in (select fingerprint from {{ ref('int_rankmart__compared_inputs') }} where side = 'after')
 group by metric, higher_is_better

@@ -1,7 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 
 with observations as (
-    select * from {{ ref('int_rankmart__side_values') }}
+    select * from {{ ref('int_rankmart__compared_values') }}
 )
 
 select
@@ -11,4 +11,4 @@ from (select * from {{ ref('int_rankmart__reference_lists') }} where is_paired) 
 inner join observations as own on pairs.fingerprint = own.system_name and pairs.query_id = own.query_id
 inner join observations as other
     on pairs.reference_fingerprint = other.system_name and pairs.query_id = other.query_id and own.metric = other.metric
-{{ rankmart.join_shared_allowance(ref('int_rankmart__side_weights'), 'true') }}
+{{ rankmart.join_shared_allowance(ref('int_rankmart__compared_weights'), 'true') }}

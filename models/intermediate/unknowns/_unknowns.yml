@@ -6,7 +6,7 @@ models:
     config:
       meta: {key: [query_id, metric]}
 
-  - name: int_rankmart__contested
+  - name: int_rankmart__results_without_gold
     description: >
       One row per system other than the baseline, and pair without gold that either of the two has
       within the pool depth.
@@ -26,7 +26,7 @@ models:
     config:
       meta: {key: [code, message]}
 
-  - name: int_rankmart__doubts
+  - name: int_rankmart__label_errors
     description: >
       One row per judge's label, with how far a person's grade would probably lie from it.
     config:

@@ -19,7 +19,7 @@ deltas as (
 ),
 
 gaps as (
-    select * from {{ ref('int_rankmart__contested') }}
+    select * from {{ ref('int_rankmart__results_without_gold') }}
     where grade is null
 ),
 

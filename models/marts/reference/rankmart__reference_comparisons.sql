@@ -1,12 +1,12 @@
 {{ config(enabled=rankmart.feature_is_on('reference'), tags=['rankmart_reference']) }}
 
-with sides as (
+with compared_inputs as (
     select
         max(case when side = 'before' then evaluation_number end) as reference_number,
         max(case when side = 'after' then as_of_date end) as as_of_date,
         max(case when side = 'after' then evaluation_id end) as evaluation_id,
         min(history_depth) as depth
-    from {{ ref('int_rankmart__sides') }}
+    from {{ ref('int_rankmart__compared_inputs') }}
 ),
 
 covered as (
@@ -16,7 +16,7 @@ covered as (
         max(fingerprint) as fingerprint,
         {{ rankmart.count_where('not is_failed') }} as n_queries,
         count(n_results) > 0 as is_ranking
-    from {{ ref('int_rankmart__side_lists') }}
+    from {{ ref('int_rankmart__compared_lists') }}
     group by side, system_name
 ),
 
@@ -61,7 +61,7 @@ select
     pairs.system_name,
     pairs.reference_name,
     metrics.metric,
-    sides.reference_number,
+    compared_inputs.reference_number,
     estimates.other_value + estimates.value as mean,
     estimates.other_value as reference_mean,
     estimates.value as delta,
@@ -79,18 +79,18 @@ select
     case when later.is_ranking then pairs.n_changed_rankings end as n_changed_rankings,
     later.n_queries as n_own_queries,
     earlier.n_queries as n_reference_queries,
-    sides.depth,
+    compared_inputs.depth,
     metrics.metric_order,
     metrics.is_scorer,
     coalesce(estimates.test_method, '{{ rankmart.settings().test }}') as test_method,
     coalesce(estimates.basis, 'labels') as verdict_basis,
     estimates.raw_value as raw_delta,
     {{ rankmart.as_text(rankmart.literal(rankmart.suite())) }} as suite,
-    sides.as_of_date,
-    sides.evaluation_id
+    compared_inputs.as_of_date,
+    compared_inputs.evaluation_id
 from pairs
 cross join metrics
-cross join sides
+cross join compared_inputs
 inner join covered as later on pairs.system_name = later.system_name and later.side = 'after'
 inner join covered as earlier on pairs.reference_name = earlier.system_name and earlier.side = 'before'
 left join own_means on pairs.system_name = own_means.system_name and metrics.metric = own_means.metric

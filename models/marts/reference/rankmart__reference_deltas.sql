@@ -1,7 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('reference'), tags=['rankmart_reference']) }}
 
 with rescored as (
-    select * from {{ ref('int_rankmart__side_scores') }}
+    select * from {{ ref('int_rankmart__compared_scores') }}
 ),
 
 pairs as (

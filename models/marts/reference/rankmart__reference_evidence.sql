@@ -17,11 +17,11 @@ compared as (
 ),
 
 labelled as (
-    select distinct query_id from {{ ref('int_rankmart__side_labels') }}
+    select distinct query_id from {{ ref('int_rankmart__compared_labels') }}
 ),
 
 list_weights as (
-    {{ rankmart.list_weights(ref('int_rankmart__side_weights')) }}
+    {{ rankmart.list_weights(ref('int_rankmart__compared_weights')) }}
 ),
 
 max_values as (

@@ -5,8 +5,8 @@
 {#- Any other metric is stood in for by the discount of DCG. #}
 {%- set formula = boundable[0] if boundable else {'within': 'true', 'term': 'ln(2) / ln(rank + 1)'} %}
 
-with contested as (
-    select * from {{ ref('int_rankmart__contested') }}
+with without_gold as (
+    select * from {{ ref('int_rankmart__results_without_gold') }}
 ),
 
 queries as (
@@ -29,19 +29,19 @@ labels as (
 {#- What the top grade, in place of the lowest, would do to each comparison. #}
 reaches as (
     select
-        contested.query_id,
-        contested.doc_id,
-        abs({{ rankmart.best_term(formula, 'contested.rank') }} - {{ rankmart.best_term(formula, 'contested.baseline_rank') }})
+        without_gold.query_id,
+        without_gold.doc_id,
+        abs({{ rankmart.best_term(formula, 'without_gold.rank') }} - {{ rankmart.best_term(formula, 'without_gold.baseline_rank') }})
         {%- if formula.get('needs') == 'gain' %}
         * coalesce(units.unit_now, 1 / nullif(units.top_gain, 0)) as reach,
         {#- A judge's middling grade cannot be wrong by the whole scale. #}
-        coalesce(0.5 + abs({{ rankmart.gain_of('contested.grade', settings.gain) }} / units.top_gain - 0.5), 1) as largest_error
+        coalesce(0.5 + abs({{ rankmart.gain_of('without_gold.grade', settings.gain) }} / units.top_gain - 0.5), 1) as largest_error
         {%- else %}
         * coalesce(units.unit_now, 1) as reach,
         1 as largest_error
         {%- endif %}
-    from contested
-    left join units on contested.query_id = units.query_id
+    from without_gold
+    left join units on without_gold.query_id = units.query_id
 ),
 
 swings as (
@@ -55,8 +55,8 @@ swings as (
     group by query_id, doc_id
 ),
 
-doubts as (
-    select * from {{ ref('int_rankmart__doubts') }}
+label_errors as (
+    select * from {{ ref('int_rankmart__label_errors') }}
 ),
 
 impacts as (
@@ -67,12 +67,12 @@ impacts as (
         labels.grade as judge_grade,
         coalesce(swings.swing, 0) as swing,
         coalesce(swings.joint_reach, 0) as joint_reach,
-        coalesce(doubts.doubt, 0.5e0) as doubt,
+        coalesce(label_errors.doubt, 0.5e0) as doubt,
         queries.weight_share / (select nullif({{ rankmart.exact_sum('weight_share') }}, 0) from queries) as query_share
     from pool
     inner join queries on pool.query_id = queries.query_id
     left join swings on pool.query_id = swings.query_id and pool.doc_id = swings.doc_id
-    left join doubts on pool.query_id = doubts.query_id and pool.doc_id = doubts.doc_id
+    left join label_errors on pool.query_id = label_errors.query_id and pool.doc_id = label_errors.doc_id
     left join labels on pool.query_id = labels.query_id and pool.doc_id = labels.doc_id
 )
 

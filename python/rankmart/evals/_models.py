@@ -21,7 +21,7 @@ _MAX_TOKENS_UNDER_A_BUDGET = 4000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class Prompt:
     messages: list[dict[str, Any]]
     parameters: Mapping[str, Any]
     repeat_number: int
@@ -31,19 +31,19 @@ class Request:
 
 class Model(Respondent, ABC):
     @abstractmethod
-    def identity(self, request: Request) -> Any:
+    def identity(self, request: Prompt) -> Any:
         """All but the messages that could change a reply, as plain data."""
 
     @abstractmethod
-    def send(self, request: Request, is_bounded: bool) -> Reply: ...
+    def send(self, request: Prompt, is_bounded: bool) -> Reply: ...
 
     @abstractmethod
-    def worst_usage(self, request: Request) -> Usage | None: ...
+    def worst_usage(self, request: Prompt) -> Usage | None: ...
 
-    def has_own_limit(self, request: Request) -> bool:
+    def has_own_limit(self, request: Prompt) -> bool:
         return False
 
-    def cache_key(self, request: Request) -> str:
+    def cache_key(self, request: Prompt) -> str:
         """Paid replies are stored under this key, so its recipe must never change."""
         draw = [request.repeat_number, request.sample]
         return digest(["eval", self.identity(request), request.messages, draw])
@@ -68,27 +68,27 @@ class _Served(ChatModel, Model):
         of_connection = {"base_url", "api_key_env", "headers_env", "service_tier"}
         self._defaults = chosen.model_dump(exclude=of_connection, exclude_none=True)
 
-    def identity(self, request: Request) -> Any:
+    def identity(self, request: Prompt) -> Any:
         # With max_tokens, unlike a judge's: a reply that it cuts short is still a reply.
         parameters = self._parameters(request)
         if isinstance(parameters.get("temperature"), int):
             parameters["temperature"] = float(parameters["temperature"])
         return {"endpoint": self.endpoint, "model": self.model, "parameters": parameters}
 
-    def has_own_limit(self, request: Request) -> bool:
+    def has_own_limit(self, request: Prompt) -> bool:
         return bool(self._parameters(request).keys() & {"max_tokens", "max_completion_tokens"})
 
-    def send(self, request: Request, is_bounded: bool) -> Reply:
+    def send(self, request: Prompt, is_bounded: bool) -> Reply:
         return self.complete(self._body(request, is_bounded))
 
-    def worst_usage(self, request: Request) -> Usage | None:
+    def worst_usage(self, request: Prompt) -> Usage | None:
         return most_usage(self._body(request, is_bounded=True))
 
-    def _parameters(self, request: Request) -> dict[str, Any]:
+    def _parameters(self, request: Prompt) -> dict[str, Any]:
         merged = {**self._defaults, **request.parameters}
         return {name: value for name, value in merged.items() if value is not None}
 
-    def _body(self, request: Request, is_bounded: bool) -> dict[str, Any]:
+    def _body(self, request: Prompt, is_bounded: bool) -> dict[str, Any]:
         wanted = {"model": self.model, "messages": request.messages, **self._parameters(request)}
         if is_bounded and not self.has_own_limit(request):
             wanted["max_tokens"] = _MAX_TOKENS_UNDER_A_BUDGET
@@ -112,10 +112,10 @@ class _Mock(Model):
         self.name = options.pop("name", "mock")
         self._options = checked_options(_MockOptions, options, "The model mock")
 
-    def identity(self, request: Request) -> Any:
+    def identity(self, request: Prompt) -> Any:
         return [self.model, self._options.model_dump(), request.parameters, request.mock_reply]
 
-    def send(self, request: Request, is_bounded: bool) -> Reply:
+    def send(self, request: Prompt, is_bounded: bool) -> Reply:
         contents = [as_text(message.get("content") or "") for message in request.messages]
         text = request.mock_reply
         if text is None:
@@ -128,5 +128,5 @@ class _Mock(Model):
         sent, received = ([{"content": content} for content in side] for side in (contents, [text]))
         return Reply(text, usage=Usage(likely_tokens(sent), likely_tokens(received)))
 
-    def worst_usage(self, request: Request) -> Usage | None:
+    def worst_usage(self, request: Prompt) -> Usage | None:
         return self.send(request, is_bounded=True).usage

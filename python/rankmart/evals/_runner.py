@@ -13,12 +13,12 @@ from typing import Any
 from rankmart.common.user_code import shown_path
 from rankmart.errors import InputError, SettingsError
 from rankmart.evals._activity import POLL_SECONDS, active
-from rankmart.evals._buyer import Buyer, open_buyer
 from rankmart.evals._cases import cases_of_queries
 from rankmart.evals._collection import beside
 from rankmart.evals._datasets import as_dataset
 from rankmart.evals._definition import Eval
 from rankmart.evals._human_scores import read_human_scores
+from rankmart.evals._model_client import ModelClient, open_model_client
 from rankmart.evals._results import Spend, TrialResult
 from rankmart.evals._threads import Executor, in_daemon, places_following_threads
 from rankmart.evals._trial import Trial
@@ -114,25 +114,31 @@ def run_evals(
     with (
         active(),
         _stopped_by_signals() as stopping,
-        open_buyer(job, n_workers, options.uses_cache, stopping) as buyer,
+        open_model_client(job, n_workers, options.uses_cache, stopping) as model_client,
         places_following_threads(),
         closing(Executor(stopping)) as executor,
     ):
         for definition in evals:
             with beside(definition.file):
-                results = _run_trials(definition, buyer, executor, stopping, on_trial)
+                results = _run_trials(definition, model_client, executor, stopping, on_trial)
             source_file = shown_path(definition.file) if definition.file else "<python>"
             dataset = as_dataset(definition, results, human_scores)
             runs.append(EvalRun(definition.name, source_file, dataset))
             trials += results
-    return Run(runs, trials, buyer.spend(), buyer.limits_left())
+    return Run(runs, trials, model_client.spend(), model_client.limits_left())
 
 
 def _run_trials(
-    definition: Eval, buyer: Buyer, executor: Executor, stopping: threading.Event, on_trial: OnTrial
+    definition: Eval,
+    model_client: ModelClient,
+    executor: Executor,
+    stopping: threading.Event,
+    on_trial: OnTrial,
 ) -> list[TrialResult]:
     assert definition.cases and definition.concurrency and definition.timeout
-    make = partial(Trial, definition, buyer=buyer, executor=executor, seconds=definition.timeout)
+    make = partial(
+        Trial, definition, model_client=model_client, executor=executor, seconds=definition.timeout
+    )
     # Repeat by repeat, so that a short budget reaches as many cases as it can.
     waiting = deque(
         (case, repeat_number)
@@ -143,7 +149,7 @@ def _run_trials(
     ended: queue.SimpleQueue[TrialResult | BaseException] = queue.SimpleQueue()
 
     def work() -> None:
-        while not (stopping.is_set() or buyer.fault):
+        while not (stopping.is_set() or model_client.fault):
             try:
                 case, repeat_number = waiting.popleft()
             except IndexError:
@@ -179,7 +185,9 @@ def _run_trials(
             # First, since a trial that was cut short by either is no result.
             if stopping.is_set():
                 raise KeyboardInterrupt
-            if fault := buyer.fault or (result if isinstance(result, BaseException) else None):
+            if fault := model_client.fault or (
+                result if isinstance(result, BaseException) else None
+            ):
                 raise fault
             if isinstance(result, TrialResult):
                 results.append(result)

@@ -14,7 +14,7 @@ from rankmart.evals._results import SpanKind, SpanResult, Used, total_use
 from rankmart.evals._values import as_text
 
 if TYPE_CHECKING:
-    from rankmart.evals._buyer import Buyer
+    from rankmart.evals._model_client import ModelClient
 
 F = TypeVar("F", bound=Callable[..., Any])
 _USAGE = ("input_tokens", "output_tokens", "cost_usd")
@@ -32,7 +32,7 @@ class Step:
     """One call of a task, a scorer or a column."""
 
     trace: "Trace"
-    buyer: "Buyer"
+    model_client: "ModelClient"
     # Set when it has returned or been given up, after which it may buy nothing.
     is_over: bool = False
     has_called: bool = False

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rankmart.common.user_code import describe
-from rankmart.evals._buyer import Buyer
 from rankmart.evals._cases import Case
 from rankmart.evals._definition import Eval
+from rankmart.evals._model_client import ModelClient
 from rankmart.evals._ranking import Answer, Hit, ShapeError, read_ranking
 from rankmart.evals._results import ScoreResult, SpanKind, TrialResult, total_use
 from rankmart.evals._scoring import Scorer, binding, checked_score
@@ -30,13 +30,13 @@ class Trial:
         definition: Eval,
         case: Case,
         repeat_number: int,
-        buyer: Buyer,
+        model_client: ModelClient,
         executor: Executor,
         seconds: float,
     ) -> None:
         self._eval = definition
         self._case = case
-        self._buyer = buyer
+        self._model_client = model_client
         self._executor = executor
         self._seconds = seconds
         self._trace = Trace(str(case.id), repeat_number)
@@ -125,7 +125,7 @@ class Trial:
         read: Callable[[Any], tuple[Any, Any]],
     ) -> tuple[Any, str | None]:
         """Its result or its error. `read` gives the result, and what the trace shows of it."""
-        step = Step(self._trace, self._buyer)
+        step = Step(self._trace, self._model_client)
         self._steps.append(step)
         span = self._trace.start(None, kind, name, given)
         token = PLACE.set(Place(step, span))

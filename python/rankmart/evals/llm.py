@@ -15,7 +15,7 @@ from rankmart.evals._activity import ACTIVITY
 from rankmart.evals._tracing import PLACE, Step, Trace, nested
 
 if TYPE_CHECKING:
-    from rankmart.evals._buyer import Outcome
+    from rankmart.evals._model_client import Outcome
 
 __all__ = ["CallError", "Reply", "acall", "call"]
 
@@ -96,29 +96,29 @@ def _ordered(
     mock_reply: str | None,
     parameters: Mapping[str, Any],
 ) -> Iterator[tuple["Future[Outcome]", Callable[["Outcome"], Reply]]]:
-    from rankmart.evals._buyer import CUT_OFF
-    from rankmart.evals._models import Request
+    from rankmart.evals._model_client import CUT_OFF
+    from rankmart.evals._models import Prompt
 
     listed, sent = _checked(model, messages, parameters)
     caller = PLACE.get()
     assert caller is not None
     step = caller.step
     step.has_called = True
-    request = Request(
+    request = Prompt(
         messages=listed,
         parameters=sent,
         repeat_number=step.trace.repeat_number,
         sample=sample,
         mock_reply=mock_reply,
     )
-    name = step.buyer.name_of(model)
+    name = step.model_client.name_of(model)
 
     with nested("llm", name, listed) as handle:
         place = PLACE.get()
         assert place is not None and place.span is not None
         span = place.span
         span.note(model=name)
-        future, is_cached = step.buyer.order(
+        future, is_cached = step.model_client.submit(
             model,
             request,
             step.trace.case_id,
@@ -187,7 +187,7 @@ def _objection(check: _Check, text: str) -> str | None:
 @contextmanager
 def _outside_a_run() -> Iterator[None]:
     """In a script or notebook, one call is a run of its own on the default database."""
-    from rankmart.evals._buyer import open_buyer
+    from rankmart.evals._model_client import open_model_client
     from rankmart.evals._tracing import Place
     from rankmart.operations.job import Job
 
@@ -196,8 +196,8 @@ def _outside_a_run() -> Iterator[None]:
             "This model call belongs to no case, so it would escape the budget. Make it from a task"
             " or scorer, or from a thread that one starts, and not while the file is imported."
         )
-    with _ALONE, open_buyer(Job({}), n_workers=1, uses_cache=True) as buyer:
-        token = PLACE.set(Place(Step(Trace(None, 1), buyer), None))
+    with _ALONE, open_model_client(Job({}), n_workers=1, uses_cache=True) as model_client:
+        token = PLACE.set(Place(Step(Trace(None, 1), model_client), None))
         try:
             yield
         finally:

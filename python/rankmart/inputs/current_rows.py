@@ -26,7 +26,7 @@ def keep_date(table: Table, vocabulary: Vocabulary, as_of: str | None) -> bool:
         if as_of and kind in ("runs", "queries") and "date" in map(name_key, table.names):
             table.note("every row counts. To pick those of a date, add --column data_date=date.")
         return True
-    if as_of is None and not _is_listed_anew(table, vocabulary):
+    if as_of is None and not _is_listed_anew(table, vocabulary, columns[0]):
         n_dates = table.rows[columns[0]].n_unique()
         only = read_dates(table, columns[0])[0] if n_dates == 1 else None
         note_dates(table, str(only or "any date in it. To pick one, add --as-of"))
@@ -42,15 +42,18 @@ def keep_date(table: Table, vocabulary: Vocabulary, as_of: str | None) -> bool:
     return not table.rows.is_empty()
 
 
-def _is_listed_anew(table: Table, vocabulary: Vocabulary) -> bool:
-    """This is so for a run, and for queries or documents that appear more than once."""
+def _is_listed_anew(table: Table, vocabulary: Vocabulary, date_column: str) -> bool:
+    """A run is listed anew for each date. So are queries or documents that have several dates."""
     found = vocabulary.candidates(table.names)
     keys = {
         "queries": found.get("query_id") or found.get("query_text"),
         "docs": found.get("doc_id"),
     }
     key = keys.get(vocabulary.kind)
-    return vocabulary.kind == "runs" or bool(key and table.rows[key[0]].is_duplicated().any())
+    if not key:
+        return vocabulary.kind == "runs"
+    dated = table.rows.select(key[0], date_column).drop_nulls().unique()
+    return bool(dated[key[0]].is_duplicated().any())
 
 
 def note_dates(table: Table, dates: str) -> None:

@@ -34,7 +34,7 @@ OVER_BUDGET = HeldBack("over_budget")
 
 
 @dataclass(eq=False)
-class Order:
+class Request:
     """One question, which is asked until it is answered or given up."""
 
     respondent: Respondent
@@ -85,83 +85,83 @@ class Client:
         for respondent in self._prepared:
             respondent.close()
 
-    def reserve(self, order: Order) -> bool:
+    def reserve(self, request: Request) -> bool:
         """Takes room in the budget for its next attempt. False when it is held back."""
-        pacing = self.pacing(order.respondent)
-        charge = self._worst_charge(order)
+        pacing = self.pacing(request.respondent)
+        charge = self._worst_charge(request)
         if charge is None:
-            pacing.stop(UNBOUNDED.format(order.respondent.name))
-        elif self._is_due(order) and not self.budget.reserve(order, charge):
-            order.held_back = OVER_BUDGET
+            pacing.stop(UNBOUNDED.format(request.respondent.name))
+        elif self._is_due(request) and not self.budget.reserve(request, charge):
+            request.held_back = OVER_BUDGET
         # Asked again, since reserving can take as long as a call.
-        if order.held_back or not self._is_due(order):
-            self.budget.release(order)
-        return not order.held_back
+        if request.held_back or not self._is_due(request):
+            self.budget.release(request)
+        return not request.held_back
 
-    def _worst_charge(self, order: Order) -> Charge | None:
-        return self._meter.worst_charge(order.respondent, order.worst_usage)
+    def _worst_charge(self, request: Request) -> Charge | None:
+        return self._meter.worst_charge(request.respondent, request.worst_usage)
 
-    def _is_due(self, order: Order) -> bool:
-        pacing = self.pacing(order.respondent)
-        if pacing.is_stopped or not order.is_wanted():
-            order.held_back = HeldBack("stopped", pacing.stop_reason)
-        return not order.held_back
+    def _is_due(self, request: Request) -> bool:
+        pacing = self.pacing(request.respondent)
+        if pacing.is_stopped or not request.is_wanted():
+            request.held_back = HeldBack("stopped", pacing.stop_reason)
+        return not request.held_back
 
-    def ask(self, order: Order) -> None:
-        """Leaves the outcome in the order. Each attempt that may be billed is kept."""
-        pacing = self.pacing(order.respondent)
-        has_failed_before = bool(self._ledger.attempts(order.cache_key))
+    def ask(self, request: Request) -> None:
+        """Leaves the outcome in the request. Each attempt that may be billed is kept."""
+        pacing = self.pacing(request.respondent)
+        has_failed_before = bool(self._ledger.attempts(request.cache_key))
         try:
-            reply = self._last_reply(order, pacing)
+            reply = self._last_reply(request, pacing)
         finally:
-            self.budget.release(order)
+            self.budget.release(request)
             pacing.end_probe()
-        if reply is None or (call := order.last_call) is None:
+        if reply is None or (call := request.last_call) is None:
             return
         if reply.ends_all_calls:
             pacing.stop(call.error)
-            order.held_back = HeldBack("stopped", pacing.stop_reason)
+            request.held_back = HeldBack("stopped", pacing.stop_reason)
             return
         is_clipped = call.status == "out_of_range" and self._settings["clip_grades"]
         error = None if is_clipped else call.error
         pacing.note_outcome(error, has_failed_before, is_refusal=reply.remedy == "try_others")
         self.tally.add_outcome(has_failed=error is not None)
 
-    def _last_reply(self, order: Order, pacing: Pacing) -> Reply | None:
+    def _last_reply(self, request: Request, pacing: Pacing) -> Reply | None:
         n_retries = 0
         while True:
             pacing.wait_for_pause()
             # An attempt that was not billed has kept its reservation, and so its place.
-            if not self.reserve(order):
+            if not self.reserve(request):
                 return None
-            self.prepare(order.respondent)
+            self.prepare(request.respondent)
             with pacing.place():
-                if not self._is_due(order):
+                if not self._is_due(request):
                     return None
                 # While it waited, the server may have come to need a longer limit on replies.
-                if not self.budget.holds(order, self._worst_charge(order)):
+                if not self.budget.holds(request, self._worst_charge(request)):
                     continue
                 started = time.monotonic()
-                reply = order.send()
+                reply = request.send()
                 latency_ms = 1000 * (time.monotonic() - started)
                 will_wait = pacing.note_reply(reply)
             will_retry = reply.remedy == "retry" and n_retries < self._settings["retries"]
             is_last = not (will_wait or will_retry or reply.remedy == "adapt")
             if is_last or reply.usage != NOTHING_USED:
-                self._keep(order, reply, latency_ms)
+                self._keep(request, reply, latency_ms)
             if is_last:
                 return reply
             if will_retry:
                 pacing.back_off(reply, n_retries)
                 n_retries += 1
 
-    def _keep(self, order: Order, reply: Reply, latency_ms: float) -> None:
-        respondent, prices = order.respondent, self._meter.prices
+    def _keep(self, request: Request, reply: Reply, latency_ms: float) -> None:
+        respondent, prices = request.respondent, self._meter.prices
         tokens = reply.usage._asdict() if reply.usage else {}
         tokens.pop("billed_usd", None)
-        order.last_call = call = Call(
+        request.last_call = call = Call(
             call_id=uuid.uuid4().hex,
-            cache_key=order.cache_key,
+            cache_key=request.cache_key,
             called_at=datetime.now(UTC).replace(tzinfo=None),
             invocation_id=self._invocation_id,
             judge_name=respondent.name,
@@ -175,10 +175,10 @@ class Client:
             cost_usd=prices.cost(respondent, reply.usage),
             price_source=prices.source(respondent, reply.usage),
             **tokens,
-            **order.describe(reply),
+            **request.describe(reply),
         )
         self.bought.append(call)
         self._ledger.record(call)
         used = self._meter.charge(respondent, reply.usage) if reply.usage else None
-        self.budget.settle(order, used)
+        self.budget.settle(request, used)
         self.tally.add_cost(call.cost_usd)

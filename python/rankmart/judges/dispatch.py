@@ -12,7 +12,7 @@ from typing import Any
 from rankmart.common.progress import progress_bar
 from rankmart.judges.answers import Answer
 from rankmart.judges.caller import Reply
-from rankmart.judges.client import OVER_BUDGET, Client, HeldBack, Order
+from rankmart.judges.client import OVER_BUDGET, Client, HeldBack, Request
 from rankmart.judges.ledger import Ledger
 from rankmart.judges.plan import Plan, Question
 
@@ -87,39 +87,39 @@ class Dispatcher:
 
     def _work(self, outcome: Future[None]) -> None:
         try:
-            while order := self._next_order():
-                self._client.ask(order)
-                self._note(order)
+            while request := self._next_request():
+                self._client.ask(request)
+                self._note(request)
         except BaseException as error:
             self._stopping.set()
             outcome.set_exception(error)
         else:
             outcome.set_result(None)
 
-    def _next_order(self) -> Order | None:
+    def _next_request(self) -> Request | None:
         with self._turn:
             while not self._stopping.is_set() and (question := next(self._queue, None)):
-                order, pacing = _order(question), self._client.pacing(question.caller)
+                request, pacing = _request(question), self._client.pacing(question.caller)
                 pacing.wait_for_probe()
                 # After one refusal, a shorter prompt further down does not jump the queue.
                 if self._is_spent and not (question.caller.is_free or pacing.is_stopped):
-                    order.held_back = OVER_BUDGET
-                elif self._client.reserve(order):
-                    return order
-                self._note(order)
+                    request.held_back = OVER_BUDGET
+                elif self._client.reserve(request):
+                    return request
+                self._note(request)
                 pacing.end_probe()
             return None
 
-    def _note(self, order: Order) -> None:
-        if order.held_back:
-            self.skipped[order.cache_key] = order.held_back
-            self._is_spent |= order.held_back == OVER_BUDGET
+    def _note(self, request: Request) -> None:
+        if request.held_back:
+            self.skipped[request.cache_key] = request.held_back
+            self._is_spent |= request.held_back == OVER_BUDGET
 
 
-def _order(question: Question) -> Order:
+def _request(question: Question) -> Request:
     caller, subject = question.caller, question.subject
     assert subject is not None and question.cache_key
-    return Order(
+    return Request(
         caller,
         question.cache_key,
         partial(caller.worst_usage, subject),

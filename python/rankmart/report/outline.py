@@ -82,11 +82,11 @@ def findings(summary: Summary) -> list[str]:
         codes = {row["code"] for row in summary["cautions"]}
         if all(row["verdict_basis"] == "audit" for row in found):
             codes -= {code for code, c in CAVEATS.items() if "audit_corrects" in c}
-        doubts = [
+        caveats = [
             c["clause"] for code, c in CAVEATS.items() if code in codes and "in_headline" in c
         ]
         audited = ["by the audit"] * any(row["verdict_basis"] == "audit" for row in found)
-        return _answer(found, baseline) + audited + [f"but {doubt}" for doubt in doubts[:1]]
+        return _answer(found, baseline) + audited + [f"but {caveat}" for caveat in caveats[:1]]
     if summary["pairwise"]:
         return [f"Pairwise preferences against {baseline}"]
     if is_unlabelled(summary):

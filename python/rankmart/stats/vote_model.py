@@ -51,8 +51,8 @@ def scores(features: Features, queries: Ints, grades: Ints, train: Mask) -> Floa
     # Variances, as multiples of the noise's. The constant and the panel's mean are left free.
     priors, offset_prior = np.array([1e3, 0.05, 0.05]), 0.3
     for _ in range(_ROUNDS):
-        pull = offset_prior / (1 + sizes * offset_prior)
-        within = products - (sums.T * pull) @ sums
+        shrinkage = offset_prior / (1 + sizes * offset_prior)
+        within = products - (sums.T * shrinkage) @ sums
         covariance = np.linalg.inv(within[:-1, :-1] + np.diag(1 / priors[kinds]))
         slopes = covariance @ within[:-1, -1]
         noise = max((within[-1, -1] - slopes @ within[:-1, -1]) / max(len(table) - 2, 1), 1e-6)
@@ -60,8 +60,8 @@ def scores(features: Features, queries: Ints, grades: Ints, train: Mask) -> Floa
         for kind in (1, 2):
             own = kinds == kind
             priors[kind] = _variance((slopes[own] ** 2).sum() / noise, learned[own].sum())
-        offsets = pull * (sums[:, -1] - sums[:, :-1] @ slopes)
-        offset_prior = _variance((offsets**2).sum() / noise, (sizes * pull).sum())
+        offsets = shrinkage * (sums[:, -1] - sums[:, :-1] @ slopes)
+        offset_prior = _variance((offsets**2).sum() / noise, (sizes * shrinkage).sum())
     score: Floats = features.values @ slopes[1:]
     score -= score[train].mean()
     return score / max(float(score[train].std()), 1e-6)
@@ -131,9 +131,9 @@ def chances(
     lines = (shared @ common.T + own @ local.T)[queries]
     logits = lines[:, :n_steps] + lines[:, n_steps:] * score[:, None]
     # What is still unknown about a query pulls its chances towards a half.
-    doubt, steps = local @ spread @ local.T, np.arange(n_steps)
+    covariance, steps = local @ spread @ local.T, np.arange(n_steps)
     d0, d1, d2 = (
-        doubt[:, steps + i, steps + j][queries]
+        covariance[:, steps + i, steps + j][queries]
         for i, j in ((0, 0), (0, n_steps), (n_steps, n_steps))
     )
     variance = d0 + (2 * d1 + d2 * score[:, None]) * score[:, None]

@@ -1,7 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 
 with reference as (
-    select distinct evaluation_id, as_of_date from {{ ref('int_rankmart__sides') }}
+    select distinct evaluation_id, as_of_date from {{ ref('int_rankmart__compared_inputs') }}
     where side = 'before' and (select count(*) from {{ ref('rankmart__systems') }}) = 1
 ),
 

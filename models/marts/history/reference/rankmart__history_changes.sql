@@ -21,7 +21,7 @@ lists as (
 ),
 
 top_results as (
-    select * from {{ ref('int_rankmart__side_results') }}
+    select * from {{ ref('int_rankmart__compared_results') }}
     where repeat_number = 1 and rank between 1 and (select pool_depth from settings)
 ),
 
@@ -43,7 +43,7 @@ moves as (
 ),
 
 labels as (
-    select * from {{ ref('int_rankmart__side_labels') }}
+    select * from {{ ref('int_rankmart__compared_labels') }}
     where label_set = 'pool'
 ),
 
@@ -54,7 +54,7 @@ docs as (
 select
     settings.suite,
     settings.as_of_date,
-    (select max(as_of_date) from {{ ref('int_rankmart__sides') }} where side = 'before') as reference_date,
+    (select max(as_of_date) from {{ ref('int_rankmart__compared_inputs') }} where side = 'before') as reference_date,
     queries.system_name,
     queries.metric,
     queries.query_id,

@@ -125,7 +125,7 @@ earlier as (
     {{ rankmart.named_evaluation(name, 'candidates', 'may_be_retry', rankmart.defers_history()) }}
 ),
 
-sides as (
+compared_inputs as (
     select
         'before' as side,
         true as is_kept,
@@ -166,7 +166,7 @@ sides as (
     cross join later_inputs
 )
 
-select * from sides
+select * from compared_inputs
 where
     input_kind in ('runs', 'merged labels', 'scored queries')
     and ({{ rankmart.literal(settings.reference is not none) }} or (select count(*) from earlier) > 0)

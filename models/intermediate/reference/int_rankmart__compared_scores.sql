@@ -1,10 +1,10 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 {%- set settings = rankmart.settings() %}
 {%- set metrics = rankmart.parse_metrics(settings.metric) %}
-{%- set side_lists = ref('int_rankmart__side_lists') %}
+{%- set side_lists = ref('int_rankmart__compared_lists') %}
 
 with side_labels as (
-    select * from {{ ref('int_rankmart__side_labels') }}
+    select * from {{ ref('int_rankmart__compared_labels') }}
 ),
 
 pool as (
@@ -13,7 +13,7 @@ pool as (
 ),
 
 results as (
-    select fingerprint as system_name, query_id, repeat_number, doc_id, rank from {{ ref('int_rankmart__side_results') }}
+    select fingerprint as system_name, query_id, repeat_number, doc_id, rank from {{ ref('int_rankmart__compared_results') }}
 ),
 
 labels as (
@@ -62,7 +62,7 @@ scores as (
 
 scale as (
     select
-        (select max(threshold) from {{ ref('int_rankmart__sides') }} where side = 'after') as threshold,
+        (select max(threshold) from {{ ref('int_rankmart__compared_inputs') }} where side = 'after') as threshold,
         {{ rankmart.max_grade() }} as max_grade
     from side_labels
 ),

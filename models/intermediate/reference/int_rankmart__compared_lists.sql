@@ -1,7 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 
-with sides as (
-    select * from {{ ref('int_rankmart__sides') }}
+with compared_inputs as (
+    select * from {{ ref('int_rankmart__compared_inputs') }}
 ),
 
 queries as (
@@ -12,7 +12,7 @@ queries as (
 ),
 
 results as (
-    select * from {{ ref('int_rankmart__side_results') }}
+    select * from {{ ref('int_rankmart__compared_results') }}
 ),
 
 cases as (
@@ -50,8 +50,8 @@ select
     case when coalesce(cases.is_ranking, true) then coalesce(lists.n_results, 0) end as n_results,
     case when lists.n_results > 0 or lists.is_failed then lists.list_hash else 'empty' end as list_hash,
     cases.case_digest
-from sides as runs
-inner join sides as query_set on runs.side = query_set.side and query_set.input_kind = 'scored queries'
+from compared_inputs as runs
+inner join compared_inputs as query_set on runs.side = query_set.side and query_set.input_kind = 'scored queries'
 inner join queries on query_set.fingerprint = queries.fingerprint
 left join lists on runs.fingerprint = lists.fingerprint and queries.query_id = lists.query_id
 left join cases on runs.fingerprint = cases.fingerprint and queries.query_id = cases.query_id

@@ -1,16 +1,16 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
-{%- set sides = ref('int_rankmart__sides') %}
+{%- set compared_inputs = ref('int_rankmart__compared_inputs') %}
 {%- set theirs = rankmart.reference_store() %}
 {%- if rankmart.settings().reference %}
     {%- set stored_loads = rankmart.store_table('loads', theirs) %}
     {%- do rankmart.refuse_rows(
-        'select evaluation_number, input_name as run from ' ~ sides ~ ' where is_kept and load_id is not null'
+        'select evaluation_number, input_name as run from ' ~ compared_inputs ~ ' where is_kept and load_id is not null'
         ~ (' and load_id not in (select load_id from ' ~ stored_loads ~ ')' if rankmart.has_stored(stored_loads) else ''),
         'The history names a loaded run that the rankmart_store__ tables of this schema lack',
         'Export that evaluation where it was made, and name the export as the reference.'
     ) %}
     {%- do rankmart.refuse_rows(
-        'select evaluation_number from ' ~ sides ~ ' group by evaluation_number having '
+        'select evaluation_number from ' ~ compared_inputs ~ ' group by evaluation_number having '
         ~ rankmart.count_where("input_kind = 'scored queries'") ~ ' = 0',
         'An evaluation was made while the feature archive was off, so it cannot be scored again',
         'Build once without a reference, and name that evaluation.'
@@ -18,7 +18,7 @@
 {%- endif %}
 
 with runs as (
-    select fingerprint, is_kept, min(load_id) as load_id from {{ sides }}
+    select fingerprint, is_kept, min(load_id) as load_id from {{ compared_inputs }}
     where input_kind = 'runs'
     group by fingerprint, is_kept
 ),
@@ -43,4 +43,4 @@ results as (
 )
 
 select * from results
-where rank <= (select min(history_depth) from {{ sides }})
+where rank <= (select min(history_depth) from {{ compared_inputs }})

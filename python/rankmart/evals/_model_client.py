@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 
 from rankmart.errors import SettingsError, WarehouseError
 from rankmart.evals._activity import POLL_SECONDS
-from rankmart.evals._models import Model, Request, make_model
+from rankmart.evals._models import Model, Prompt, make_model
 from rankmart.evals._results import Spend, total_use
 from rankmart.judges.caller import Reply, Usage
 from rankmart.judges.calls import Call
-from rankmart.judges.client import OVER_BUDGET, UNBOUNDED, Client, Order
+from rankmart.judges.client import OVER_BUDGET, UNBOUNDED, Client, Request
 from rankmart.judges.ledger import Ledger, open_ledger
 from rankmart.judges.meter import Meter
 from rankmart.operations.job import Job
@@ -38,9 +38,9 @@ class Outcome(NamedTuple):
 
 
 @dataclass
-class _Purchase:
+class _PendingCall:
     model: Model
-    request: Request
+    request: Prompt
     key: str
     case_id: str | None
     # One for each caller, which tells whether it is still waiting.
@@ -48,7 +48,7 @@ class _Purchase:
     outcome: Future[Outcome] = field(default_factory=Future)
 
 
-class Buyer:
+class ModelClient:
     def __init__(
         self, settings: Mapping[str, Any], ledger: Ledger, n_workers: int, uses_cache: bool
     ) -> None:
@@ -59,8 +59,8 @@ class Buyer:
         self._client = Client(settings, self._meter, ledger, str(uuid.uuid4()), self._closing)
         self._lock = threading.Lock()
         self._models: dict[str, Model] = {}
-        self._purchases: dict[str, _Purchase] = {}
-        self._queue: queue.SimpleQueue[_Purchase | None] = queue.SimpleQueue()
+        self._pending_calls: dict[str, _PendingCall] = {}
+        self._queue: queue.SimpleQueue[_PendingCall | None] = queue.SimpleQueue()
         self._n_over_budget = 0
         self._synced_at = time.monotonic()
         self._n_workers = n_workers
@@ -70,10 +70,10 @@ class Buyer:
             # The calls are made here, so that a reply is kept even when its task is given up.
             threading.Thread(target=self._work, daemon=True).start()
 
-    def order(
+    def submit(
         self,
         spec: str,
-        request: Request,
+        request: Prompt,
         case_id: str | None,
         is_usable: Callable[[str], bool],
         is_waiting: Callable[[], bool],
@@ -88,14 +88,16 @@ class Buyer:
         with self._lock:
             if self._closing.is_set() or not is_waiting():
                 return _settled(Outcome(None, _NOT_WANTED)), False
-            if purchase := self._purchases.get(key):
-                purchase.waiting.append(is_waiting)
-                return purchase.outcome, True
-            purchase = self._purchases[key] = _Purchase(model, request, key, case_id, [is_waiting])
+            if pending := self._pending_calls.get(key):
+                pending.waiting.append(is_waiting)
+                return pending.outcome, True
+            pending = self._pending_calls[key] = _PendingCall(
+                model, request, key, case_id, [is_waiting]
+            )
             # A caller that is cancelled must not cancel it for the others.
-            purchase.outcome.set_running_or_notify_cancel()
-            self._queue.put(purchase)
-            return purchase.outcome, False
+            pending.outcome.set_running_or_notify_cancel()
+            self._queue.put(pending)
+            return pending.outcome, False
 
     def name_of(self, spec: str) -> str:
         return self._model(spec).name
@@ -111,7 +113,7 @@ class Buyer:
         """Makes no new call, and waits for those in flight, as they are paid for."""
         with self._lock:
             self._closing.set()
-            outcomes = [purchase.outcome for purchase in self._purchases.values()]
+            outcomes = [pending.outcome for pending in self._pending_calls.values()]
         for _ in range(self._n_workers):
             self._queue.put(None)
         if left := wait(outcomes, 0.5).not_done:
@@ -139,65 +141,66 @@ class Buyer:
             return self._models[spec]
 
     def _work(self) -> None:
-        while purchase := self._queue.get():
+        while pending := self._queue.get():
             outcome = Outcome(None, "The call was not made: the run is ending.")
             with suppress(Exception), self._faults_noted():
-                outcome = self._buy(purchase)
+                outcome = self._buy(pending)
             with self._lock:
                 # So that a task that tries again really does.
                 if outcome.call is None or outcome.call.status != "ok":
-                    self._forget(purchase)
-            purchase.outcome.set_result(outcome)
+                    self._forget(pending)
+            pending.outcome.set_result(outcome)
 
-    def _forget(self, purchase: _Purchase) -> None:
-        if self._purchases.get(purchase.key) is purchase:
-            del self._purchases[purchase.key]
+    def _forget(self, pending: _PendingCall) -> None:
+        if self._pending_calls.get(pending.key) is pending:
+            del self._pending_calls[pending.key]
 
-    def _buy(self, purchase: _Purchase) -> Outcome:
-        order = Order(
-            purchase.model,
-            purchase.key,
-            partial(_worst_usage, purchase),
-            partial(purchase.model.send, purchase.request, self._meter.limits_usage),
-            partial(_described, purchase),
-            partial(self._is_wanted, purchase),
+    def _buy(self, pending: _PendingCall) -> Outcome:
+        call_request = Request(
+            pending.model,
+            pending.key,
+            partial(_worst_usage, pending),
+            partial(pending.model.send, pending.request, self._meter.limits_usage),
+            partial(_described, pending),
+            partial(self._is_wanted, pending),
         )
-        self._client.pacing(purchase.model).wait_for_probe()
-        self._client.ask(order)
+        self._client.pacing(pending.model).wait_for_probe()
+        self._client.ask(call_request)
         if time.monotonic() - self._synced_at >= _SYNC_SECONDS:
             self._synced_at = time.monotonic()
             self._ledger.sync_journal()
-        if order.held_back != OVER_BUDGET:
+        if call_request.held_back != OVER_BUDGET:
             return Outcome(
-                order.last_call, order.held_back and (order.held_back.reason or _NOT_WANTED)
+                call_request.last_call,
+                call_request.held_back and (call_request.held_back.reason or _NOT_WANTED),
             )
         with self._lock:
             self._n_over_budget += 1
-        return Outcome(order.last_call, _OVER_BUDGET)
+        return Outcome(call_request.last_call, _OVER_BUDGET)
 
-    def _is_wanted(self, purchase: _Purchase) -> bool:
+    def _is_wanted(self, pending: _PendingCall) -> bool:
         with self._lock:
-            if any(is_waiting() for is_waiting in purchase.waiting):
+            if any(is_waiting() for is_waiting in pending.waiting):
                 return True
-            # At once, so that no new caller joins a purchase that is being dropped.
-            self._forget(purchase)
+            # At once, so that no new caller joins a pending that is being dropped.
+            self._forget(pending)
             return False
 
 
-def _worst_usage(purchase: _Purchase) -> Usage:
-    if (usage := purchase.model.worst_usage(purchase.request)) is None:
-        raise SettingsError(UNBOUNDED.format(purchase.model.name))
+def _worst_usage(pending: _PendingCall) -> Usage:
+    if (usage := pending.model.worst_usage(pending.request)) is None:
+        raise SettingsError(UNBOUNDED.format(pending.model.name))
     return usage
 
 
-def _described(purchase: _Purchase, reply: Reply) -> dict[str, Any]:
+def _described(pending: _PendingCall, reply: Reply) -> dict[str, Any]:
     error = reply.error
-    is_as_asked = reply.is_cut_off and purchase.model.has_own_limit(purchase.request)
+    is_as_asked = reply.is_cut_off and pending.model.has_own_limit(pending.request)
     if reply.is_cut_off:
         error = None if is_as_asked else "The reply was cut off. Give the call a max_tokens=."
     return {
         "purpose": "eval",
-        "query_id": purchase.case_id,
+        "query_id": pending.case_id,
         "status": "failed" if error else "ok",
         "reason": CUT_OFF if is_as_asked else None,
         "error": error,
@@ -205,24 +208,24 @@ def _described(purchase: _Purchase, reply: Reply) -> dict[str, Any]:
 
 
 @contextmanager
-def open_buyer(
+def open_model_client(
     job: Job, n_workers: int, uses_cache: bool, stopping: threading.Event | None = None
-) -> Iterator[Buyer]:
+) -> Iterator[ModelClient]:
     """The database is opened before and after, and never in between."""
     settings = job.settings
     place = settings["ledger_schema"], settings["ledger"]
     with open_ledger(job.target.connect, *place, stopping) as ledger:
         ledger.sync()
-        buyer = Buyer(settings, ledger, n_workers, uses_cache)
+        model_client = ModelClient(settings, ledger, n_workers, uses_cache)
         try:
-            yield buyer
+            yield model_client
         finally:
             try:
-                buyer.close()
+                model_client.close()
             finally:
                 _store(ledger)
-    if buyer.fault:
-        raise buyer.fault
+    if model_client.fault:
+        raise model_client.fault
 
 
 def _store(ledger: Ledger) -> None:

@@ -10,7 +10,7 @@ systems as (
     where is_ranking
 ),
 
-sides as (
+ranks_in_either as (
     select
         systems.system_name,
         open_results.query_id,
@@ -43,5 +43,5 @@ select
     max(grade) as grade,
     max(rank) as rank,
     max(baseline_rank) as baseline_rank
-from sides
+from ranks_in_either
 group by system_name, query_id, doc_id

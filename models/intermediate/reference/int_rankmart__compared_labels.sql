@@ -1,7 +1,7 @@
 {{ config(enabled=rankmart.feature_is_on('reference')) }}
 
-with sides as (
-    select * from {{ ref('int_rankmart__sides') }}
+with compared_inputs as (
+    select * from {{ ref('int_rankmart__compared_inputs') }}
 ),
 
 labels as (
@@ -13,7 +13,7 @@ labels as (
 
 own as (
     select
-        sides.side,
+        compared_inputs.side,
         labels.query_id,
         labels.doc_id,
         labels.exact_grade,
@@ -22,10 +22,10 @@ own as (
         labels.label_source = 'gold' as is_gold,
         row_number() over (
             partition by labels.query_id, labels.doc_id
-            order by case when labels.label_source = 'gold' then 0 else 1 end, sides.side
+            order by case when labels.label_source = 'gold' then 0 else 1 end, compared_inputs.side
         ) as preference
     from labels
-    inner join sides on labels.fingerprint = sides.fingerprint and sides.input_kind = 'merged labels'
+    inner join compared_inputs on labels.fingerprint = compared_inputs.fingerprint and compared_inputs.input_kind = 'merged labels'
 )
 
 select side as label_set, query_id, doc_id, exact_grade, is_gold, judge_grade, allowance from own
