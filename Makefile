@@ -77,7 +77,7 @@ test-dbt: .venv-dbt/.installed
 BENCH_DIR ?= .bench
 PEERS ?= $(BENCH_DIR)/peers
 TREC_EVAL ?= $(BENCH_DIR)/trec_eval/bin/trec_eval
-bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL) $(BENCH_DIR)/release/$(DEV_INSTALLED)
+bench: $(DEV_INSTALLED) $(PEERS)/.installed $(TREC_EVAL)
 	$(BIN)/python benchmarks/speed/run.py --folder $(BENCH_DIR) --peers-python $(PEERS)/bin/python \
 		--trec-eval $(TREC_EVAL) $(BENCH_FLAGS)
 
@@ -86,17 +86,11 @@ test-ranx: $(DEV_INSTALLED) $(PEERS)/.installed
 
 $(PEERS)/.installed:
 	$(PYTHON) -m venv $(PEERS)
-	$(PEERS)/bin/python -m pip install --quiet ranx==0.3.21 pytrec-eval-terrier==0.5.11 ir-measures==0.4.3
+	$(PEERS)/bin/python -m pip install --quiet ranx==0.3.21 pytrec-eval-terrier==0.5.11
 	touch $@
 
 $(BENCH_DIR)/trec_eval/bin/trec_eval:
 	micromamba create --quiet --yes --prefix $(abspath $(BENCH_DIR))/trec_eval --channel conda-forge trec_eval=9.0.8
-
-# The first release, which the time on Postgres is measured against.
-$(BENCH_DIR)/release/$(DEV_INSTALLED):
-	mkdir -p $(BENCH_DIR)/release
-	git archive c36753c | tar -x -C $(BENCH_DIR)/release
-	$(MAKE) -C $(BENCH_DIR)/release $(DEV_INSTALLED)
 
 bench-spark: .venv-spark/.installed
 	.venv-spark/bin/python benchmarks/speed/spark.py --folder $(BENCH_DIR)

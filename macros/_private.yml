@@ -232,6 +232,7 @@ macros:
   - {name: is_marked, config: *hidden}
   - {name: is_nan, config: *hidden}
   - {name: is_not_kept_yet, config: *hidden}
+  - {name: is_of_last_evaluation, config: *hidden}
   - {name: is_on_date, config: *hidden}
   - {name: is_outdated, config: *hidden}
   - {name: is_same_case, config: *hidden}

@@ -62,7 +62,7 @@ labels as (
     {% do rankmart.check_gain_table(settings.gain, votes) %}
     {% do rankmart.refuse_rows(
         'select distinct grade from (' ~ votes ~ ') as votes where grade > ' ~ rankmart.steepest_grade(),
-        'The labels have grades whose exponential gain would drown all others', "Map them to 0-3, or pass gain='linear'."
+        'The labels have grades whose exponential gain would outweigh all others', "Map them to 0-3, or pass gain='linear'."
     ) if rankmart.uses_exponent(settings, rankmart.parse_metrics(settings.metric)) %}
 {% endmacro %}
 

@@ -13,10 +13,11 @@ import tempfile
 from pathlib import Path, PurePath
 from typing import Any
 
-from rankmart.common.project import PROJECT_DIR, macro_constant
+from rankmart.common.macros import macro_constant
+from rankmart.common.project import PROJECT_DIR
 
 FILE = PROJECT_DIR / "python" / "rankmart" / "warehouse" / "engine" / "graph.json"
-_FEATURES = macro_constant("settings/features.sql", "feature_definitions")
+_FEATURES = macro_constant("feature_definitions")
 
 
 def parse() -> Any:

@@ -16,8 +16,8 @@ import click
 import yaml
 
 from rankmart.cli import main
-from rankmart.common.macros import Macros
-from rankmart.common.project import PROJECT_DIR, input_kinds, macro_constant
+from rankmart.common.macros import Macros, input_kinds, macro_constant
+from rankmart.common.project import PROJECT_DIR
 from rankmart.common.settings import DEFINITIONS
 
 RECORD = PROJECT_DIR / "tests" / "promises" / "surface.txt"
@@ -70,7 +70,7 @@ def _flags(command: click.Command, path: str) -> Iterator[str]:
 def _dbt() -> Iterator[str]:
     others = Macros().other_vars()
     yield f"vars: {' '.join([*input_kinds(), *others, *DEFINITIONS])}"
-    yield f"metrics: {' '.join(macro_constant('metrics/metric_registry.sql', 'metric_registry'))}"
+    yield f"metrics: {' '.join(macro_constant('metric_registry'))}"
     yield f"features: {' '.join(Macros().feature_definitions())}"
     for name, definition in DEFINITIONS.items():
         if "choices" in definition:

@@ -12,14 +12,17 @@ import sys
 
 import duckdb
 
-LOAD = """
+LOAD = (
+    """
 create table labels as
 select query_id, doc_id, grade from read_csv($qrels, delim = ' ', header = false, columns = {
     query_id: 'text', unused: 'text', doc_id: 'text', grade: 'int'
 })
-""", """
+""",
+    """
 create table queries as select * from read_csv($queries, types = {query_id: 'text'})
-""", """
+""",
+    """
 create table results as
 select
     system_name, query_id, doc_id,
@@ -28,7 +31,8 @@ from read_csv($runs, delim = ' ', header = false, columns = {
     query_id: 'text', unused: 'text', doc_id: 'text', place: 'int', score: 'double',
     system_name: 'text'
 })
-"""
+""",
+)
 
 SCORE = """
 create table query_metrics as

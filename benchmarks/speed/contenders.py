@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from peers import METRICS
-from processes import Command, Timed, timed, timed_together
+from processes import Command, Timed, timed, timed_in_turn
 from workloads import Workload
 
 RANKMART = Path(sys.executable).with_name("rankmart")
@@ -49,10 +49,10 @@ class Bench:
     def peer(self, name: str, workload: Workload) -> Timed:
         return timed([self.peers_python, PEERS, name, workload.qrels, *workload.runs], self.folder)
 
-    def trec(self, workload: Workload, at_once: int) -> Timed:
+    def trec(self, workload: Workload) -> Timed:
         flags = [word for name in METRICS.values() for word in ("-m", name)]
         commands = [[self.trec_eval, "-c", *flags, workload.qrels, run] for run in workload.runs]
-        result = timed_together(commands, self.folder, at_once)
+        result = timed_in_turn(commands, self.folder)
         lines = [line.split() for line in result.output.splitlines()]
         by_run = [lines[at : at + len(METRICS)] for at in range(0, len(lines), len(METRICS))]
         found = [{name: float(mean) for name, _, mean in of_run} for of_run in by_run]

@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -35,12 +34,9 @@ def timed(command: Command, folder: Path, exit_codes: Sequence[int] = (0,)) -> T
         return Timed(seconds, peak_bytes, output.read().decode())
 
 
-def timed_together(commands: Sequence[Command], folder: Path, at_once: int) -> Timed:
-    start = time.perf_counter()
-    with ThreadPoolExecutor(at_once) as pool:
-        each = list(pool.map(lambda command: timed(command, folder), commands))
-    peak_bytes = sum(sorted(one.peak_bytes for one in each)[-at_once:])
-    return Timed(time.perf_counter() - start, peak_bytes, "".join(one.output for one in each))
+def timed_in_turn(commands: Sequence[Command], folder: Path) -> Timed:
+    seconds, peaks, outputs = zip(*(timed(command, folder) for command in commands), strict=True)
+    return Timed(sum(seconds), max(peaks), "".join(outputs))
 
 
 def medians(contenders: Mapping[str, Callable[[], Timed]], n_rounds: int) -> dict[str, Timed]:

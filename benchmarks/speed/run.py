@@ -8,10 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-import fusion
-import growth
-import ledger_size
-import postgres
+import nightly
 import responsiveness
 import scoring
 import search_log
@@ -19,25 +16,19 @@ import shop
 from contenders import Bench
 
 PARTS = {
-    "large": scoring.large,
     "shop": shop.many_queries,
-    "fusion": fusion.search,
-    "postgres": postgres.beside_the_release,
+    "systems": shop.many_systems,
+    "nightly": nightly.long_history,
+    "large": scoring.large,
     "small": scoring.small,
-    "score": scoring.in_memory,
     "clicks": search_log.large_log,
-    "ledger": ledger_size.large_ledger,
-    "growth": growth.tenfold,
-    "start": responsiveness.small_evaluation,
-    "tests": scoring.significance,
     "quick": responsiveness.quick_commands,
-    "watch": responsiveness.watch,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, required=True, help="For 4 GB of files, which stay.")
+    parser.add_argument("--folder", type=Path, required=True, help="Where 4 GB of files are kept.")
     parser.add_argument("--peers-python", type=Path, required=True)
     parser.add_argument("--trec-eval", type=Path, required=True)
     parser.add_argument("--rounds", type=int, default=3)

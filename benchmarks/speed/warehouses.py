@@ -21,7 +21,12 @@ def write_project(
     (folder / "dbt_packages").mkdir(parents=True)
     (folder / "dbt_packages" / "rankmart").symlink_to(ROOT)
     files = {
-        "dbt_project.yml": {"name": "bench", "profile": "bench", "version": "1.0.0", "vars": variables},
+        "dbt_project.yml": {
+            "name": "bench",
+            "profile": "bench",
+            "version": "1.0.0",
+            "vars": variables,
+        },
         "packages.yml": {"packages": [{"local": str(ROOT)}]},
         "profiles.yml": {
             "bench": {"target": "it", "outputs": {"it": {**output, "schema": "bench"}}}

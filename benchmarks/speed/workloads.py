@@ -18,8 +18,7 @@ class Workload:
     n_runs: int
     n_queries: int
     n_results: int
-    is_shuffled: bool = False
-    # Of each query.
+    # The number of labels for each query.
     n_labels: int = 60
 
     @property
@@ -40,7 +39,7 @@ class Workload:
 
     @property
     def _own_folder(self) -> Path:
-        return self.folder / f"{self.n_queries}x{self.n_results}{'-shuffled' * self.is_shuffled}"
+        return self.folder / f"{self.n_queries}x{self.n_results}"
 
     def run(self, number: int) -> Path:
         return self._own_folder / f"run{number}.trec"
@@ -88,8 +87,6 @@ class Workload:
             ).alias(str(place))
             for place, column in enumerate(columns)
         )
-        if self.is_shuffled:
-            lines = lines.sample(fraction=1, shuffle=True, seed=0)
         unfinished = file.with_suffix(".part")
         lines.write_csv(unfinished, include_header=False, separator=" ", float_precision=4)
         unfinished.replace(file)

@@ -13,8 +13,8 @@
     {% if not rankmart.is_building() %}
         {{ return(settings.judge | length) }}
     {% elif settings.require_rules and not rules %}
-        {{ rankmart.refuse('No rule is set, and ' ~ rankmart.option('require_rules') ~ ' asks for one. Give one, such as '
-            ~ rankmart.option('max_drop', 0.01) ~ ', or check its spelling and that it lies directly under vars.', 'settings') }}
+        {{ rankmart.refuse('No rule is set, but ' ~ rankmart.option('require_rules') ~ ' requires one. Add a rule, such as '
+            ~ rankmart.option('max_drop', 0.01) ~ ', or check its spelling and that it is directly under vars.', 'settings') }}
     {% endif %}
 
     {% set names = run_query('select system_name from ' ~ systems ~ ' order by system_order').rows | map('first') | list %}
@@ -36,13 +36,13 @@
         {{ rankmart.refuse('There are no labels to score with. Give ' ~ rankmart.option('qrels') ~ ', '
             ~ rankmart.option('judgments') ~ ' or ' ~ rankmart.option('judge') ~ '.') }}
     {% elif settings.pairwise_judge and names | length < 2 %}
-        {{ rankmart.refuse(rankmart.option('pairwise_judge') ~ ' compares systems, and there are not two. Add a run.', 'settings') }}
+        {{ rankmart.refuse(rankmart.option('pairwise_judge') ~ ' compares systems, but there are fewer than two. Add a run.', 'settings') }}
     {% elif settings.aggregate == 'calibrated' and panel_size and top_grade is none %}
-        {{ rankmart.refuse(rankmart.option('aggregate', 'calibrated') ~ ' learns from gold labels, and there are none. Give '
+        {{ rankmart.refuse(rankmart.option('aggregate', 'calibrated') ~ ' learns from gold labels, but there are none. Give '
             ~ rankmart.option('qrels') ~ '.', 'settings') }}
     {% elif rankmart.suite_var('baseline') is number and 'baseline' not in rankmart.cli_request().get('flags', {})
         and names | map('float', none) | select('eq', settings.baseline | float) | list | length > (settings.baseline in names) | int %}
-        {{ rankmart.refuse('The var rankmart_baseline was read as the number ' ~ settings.baseline ~ ', which several names can spell. The systems are: '
+        {{ rankmart.refuse('The var rankmart_baseline was read as the number ' ~ settings.baseline ~ ', which matches several names. The systems are: '
             ~ names | join(', ') ~ '. Put the name in quotes.', 'settings') }}
     {% elif settings.baseline and settings.baseline not in names %}
         {{ rankmart.refuse('The baseline ' ~ settings.baseline ~ ' is not among the systems: ' ~ names | join(', ')

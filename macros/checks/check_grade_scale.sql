@@ -11,7 +11,7 @@
         {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', but judges grade from 0 to 3. Put them on one scale, for example with '
             ~ rankmart.suggested_grade_map() ~ '.') }}
     {% elif rankmart.uses_exponent(settings, metrics) and top_grade > rankmart.steepest_grade() %}
-        {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', and a gain of 2^' ~ top_grade ~ ' would drown every other grade. Map them, for example with '
+        {{ rankmart.refuse('Gold grades reach ' ~ top_grade ~ ', and a gain of 2^' ~ top_grade ~ ' would outweigh every other grade. Map them, for example with '
             ~ rankmart.suggested_grade_map() ~ ', or use ' ~ rankmart.option('gain', 'linear') ~ ' without err.') }}
     {% endif %}
 {% endmacro %}
@@ -27,7 +27,7 @@
         {% do unasked.append(applied[-1]) if not own %}
     {% endfor %}
     {% if wanted and unasked and wanted not in unasked and 'qrels' not in rankmart.cli_request().get('file_kinds', []) %}
-        {{ rankmart.refuse('The gold labels were not loaded with this grade map, and it acts only as a file is read.'
+        {{ rankmart.refuse('The gold labels were not loaded with this grade map, and a map applies only while a file is read.'
             ~ ' Give it to `rankmart load` or `rankmart evaluate`, with the labels.', 'settings') }}
     {% endif %}
     {{ return(applied | select | list | length > 0) }}
@@ -39,14 +39,14 @@
     {% set inputs = rankmart.graded_inputs() if settings.grade_map_for else [] %}
     {% set names = inputs | map(attribute='names') | sum(start=['qrels', 'judgments', 'audit']) %}
     {% for name in settings.grade_map_for if name not in names %}
-        {{ rankmart.refuse(rankmart.option('grade_map_for') ~ ' names ' ~ name ~ ', which is no input with grades. Name one of '
+        {{ rankmart.refuse(rankmart.option('grade_map_for') ~ ' names ' ~ name ~ ', which is not an input with grades. Name one of '
             ~ names | unique | join(', ') ~ '.', 'settings') }}
     {% endfor %}
     {#- A file that is given again with its map corrects its earlier grades. #}
     {% for input in inputs if input.loaded_with is not none and input == inputs | selectattr('names.0', 'eq', input.names[0]) | list | last %}
         {% set own = rankmart.own_grade_map(settings, input.names) %}
         {% if own and rankmart.whole_grades(own) != input.loaded_with %}
-            {{ rankmart.refuse(input.names[0] ~ ' was not loaded with its grade map, which acts only as a file is read.'
+            {{ rankmart.refuse(input.names[0] ~ ' was not loaded with its grade map, which applies only while a file is read.'
                 ~ ' Give it to `rankmart load` or `rankmart evaluate`, with the file.', 'settings') }}
         {% endif %}
     {% endfor %}

@@ -15,7 +15,7 @@
         {%- do log('rankmart gate: ' ~ row[0] ~ ': ' ~ row[1] ~ ' for ' ~ row[2] ~ ('' if row[3] == 'all' else ' in ' ~ row[3]) ~ '. ' ~ row[4], info=true) %}
     {%- endfor %}
     {%- if not rankmart.gate_rules(settings) %}
-        {%- do log('rankmart gate: no rules are set, so nothing can fail. They are top-level vars, such as rankmart_max_drop.', info=true) %}
+        {%- do log('rankmart gate: no rules are set, so nothing can fail. Rules are top-level vars, such as rankmart_max_drop.', info=true) %}
     {%- elif not rankmart.is_dbt_sample() and not run_query('select 1 from (' ~ verdicts ~ ') as verdicts limit 1').rows %}
         {{ rankmart.refuse('There is no verdict for the suite ' ~ settings.suite ~ (' as of ' ~ settings.as_of if settings.as_of else '')
             ~ ', because its last build did not finish or had no rules. Run dbt build, and select all of package:rankmart.') }}

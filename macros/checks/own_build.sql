@@ -24,10 +24,10 @@
         {% set settings = rankmart.settings() %}
         {% set theirs = 'the suite ' ~ build.suite ~ (' as of ' ~ build.as_of if build.as_of else '') %}
         {% if 'model.rankmart.stg_rankmart__inputs' in selected_resources or 'build_id' in rankmart.cli_request() %}
-            {{ rankmart.refuse('Another build, of ' ~ theirs ~ ', has started in this schema since this one did. This build stops, and has'
+            {{ rankmart.refuse('Another build, of ' ~ theirs ~ ', started in this schema while this one was running. This build stops, and has'
                 ~ ' recorded nothing that it had not finished. Run it again once the other has ended.', 'settings') }}
         {% elif build.suite != settings.suite or (settings.as_of or none) != build.given_as_of and settings.as_of != build.as_of %}
-            {{ rankmart.refuse('This build covers only some of rankmart, and the other tables are those of ' ~ theirs
+            {{ rankmart.refuse('This build covers only some of rankmart, and the other tables were built for ' ~ theirs
                 ~ '. Build again, and select all of package:rankmart.', 'settings') }}
         {% endif %}
     {% endif %}

@@ -36,7 +36,7 @@
 
 {% macro numeric_ids_advice() %}
     {{ return('Ids match only as written. ' ~ ('If they are numbers, read the files with --numeric-ids.' if rankmart.cli_request().get('inputs')
-        else 'If they are numbers, cast them alike in your models, or load the files with --numeric-ids.')) }}
+        else 'If they are numbers, cast them the same way in your models, or load the files with --numeric-ids.')) }}
 {% endmacro %}
 
 

@@ -31,7 +31,7 @@
         {%- set value = 'text' if name | lower == 'text' else rankmart.json_member('fields', name) %}
         {%- if rankmart.is_building() and not run_query('select 1 from ' ~ rows ~ ' where ' ~ value ~ ' is not null limit 1').rows %}
             {%- do rankmart.refuse(rankmart.option('repeats_by', name) ~ ' names no column of the documents. Give ' ~ rankmart.option('docs')
-                ~ ' with that column, and write its name exactly as it stands there.', 'settings') %}
+                ~ ' with that column, and write its name exactly as it is written there.', 'settings') %}
         {%- endif %}
     {%- endif %}
     union all

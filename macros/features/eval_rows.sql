@@ -37,7 +37,7 @@
             'select query_id, min(system_name) as eval_name, max(system_name) as other_eval from ' ~ cases
             ~ ' group by query_id having count(distinct case_digest) > 1',
             'Two evals that rank give one id to different inputs, which would share their labels',
-            'Give those cases other ids, or run the evals apart.'
+            'Give those cases other ids, or run the evals separately.'
         ) %}
         {% do rankmart.refuse_rows(
             'select distinct system_name as eval_name, cases.query_id, input, query_text from ' ~ cases

@@ -15,7 +15,7 @@
             'A log that counts clicks needs a column impressions too. Count at most one click for each impression.',
         ), (
             'select log_name, doc_id, shown_at from ' ~ logged ~ ' where not (shown_at between 0 and 1000000 and shown_at = floor(shown_at))',
-            'The search log has a position that is no whole number from 0 or 1 up', 'Give each row the place at which it was shown, and not an average.',
+            'The search log has a position that is not a whole number of 0 or more', 'Give each row the place at which it was shown, and not an average.',
         ), (
             'select log_name, coalesce(query_id, query_text) as searched_for from ' ~ logged
             ~ ' where doc_id is not null and log_name in (select log_name from ' ~ logged ~ ' where shown_at = 0 and doc_id is not null)'

@@ -64,7 +64,7 @@
         ~ ' or ' ~ rankmart.count_where('is_failed') ~ ' not in (0, count(*))'
         ~ ' or ' ~ rankmart.count_where('doc_id is null and not is_failed') ~ ' not in (0, count(*))',
         label ~ ' has a query where only some rows have a null score or doc_id, or only some are marked failed',
-        'Make its rows alike in these.'
+        'Give these columns the same values in all of its rows.'
     ) }}
     {{ rankmart.refuse_rows(
         'select system_name, query_id, doc_id from ' ~ rows ~ ' where not is_failed group by system_name, query_id, doc_id having count(doc_id) > 1',

@@ -71,7 +71,7 @@
                 ~ '. Leave that part out.', 'settings') }}
         {% elif execute %}
             {{ rankmart.refuse(name ~ ' is not a metric. Choose from ' ~ registry | join(', ')
-                ~ ', each alone or with a cutoff of 1 or more, as in ndcg@10. Add :rel1 for a threshold of its own, or :judged to pass over unlabelled results.', 'settings') }}
+                ~ ', each alone or with a cutoff of 1 or more, as in ndcg@10. Add :rel1 for a threshold of its own, or :judged to skip unlabelled results.', 'settings') }}
         {% endif %}
     {% endfor %}
     {% if execute and not parsed %}

@@ -91,7 +91,7 @@
         ~ ' having ' ~ rankmart.count_where(text ~ " like '%.%' and not " ~ is_unclear) ~ ' = 0'
     ).rows if rankmart.is_building() else [] %}
     {% if found and found[0][0] is string %}
-        {{ rankmart.refuse(asker ~ ' has the value ' ~ found[0][0] ~ ', whose point may mark thousands or decimals.'
+        {{ rankmart.refuse(asker ~ ' has the value ' ~ found[0][0] ~ ', in which the dot may mark thousands or decimals.'
             ~ ' Write the column without thousands separators, or with a fourth decimal.') }}
     {% endif %}
 {% endmacro %}

@@ -1,11 +1,10 @@
 {#- The one definition of each setting: its flag, its var and its key in rankmart.yml.
-    The CLI reads this dictionary as a Python literal, so keep it free of expressions.
     `commas` marks values that are not split at commas, and `gate` those that `rankmart gate` takes. -#}
 {% macro setting_definitions() %}
 {{ return({
     'suite': {
         'kind': 'text', 'default': None,
-        'help': 'The suite to work on, with its own inputs, settings and history. Default: default, or the first that is defined.',
+        'help': 'The suite to work on, with its own inputs, settings and history. Default: the suite named default, or else the first one.',
     },
     'as_of': {
         'kind': 'date', 'default': None,
@@ -26,7 +25,7 @@
     },
     'preset': {
         'kind': 'text', 'default': None, 'choices': ['trec'],
-        'help': 'trec scores as trec_eval -c does. Other settings override it.',
+        'help': 'A bundle of settings. With trec, scores match those of trec_eval -c. Other settings override the preset.',
     },
     'gain': {
         'kind': 'gain', 'default': 'exponential', 'choices': ['exponential', 'linear'],
@@ -42,11 +41,11 @@
     },
     'depth': {
         'kind': 'integer', 'default': None, 'min': 1,
-        'help': 'Shorten every run to this many results a query.',
+        'help': 'Shorten every run to this many results for each query.',
     },
     'pool_depth': {
         'kind': 'integer', 'default': None, 'min': 1,
-        'help': 'How deep judges fill gaps. Default: the k of the primary metric, else 10.',
+        'help': 'How many of the top results judges label. Default: the cutoff of the primary metric, or else 10.',
     },
     'grade_map': {
         'kind': 'mapping', 'default': {},
@@ -70,7 +69,7 @@
     },
     'latin_language': {
         'kind': 'text', 'default': 'en',
-        'help': 'The language that a query in Latin script is taken to be.',
+        'help': 'The language to assume for a query in Latin script.',
     },
     'sample': {
         'kind': 'text', 'default': None,
@@ -78,7 +77,7 @@
     },
     'sample_by': {
         'kind': 'list', 'default': [],
-        'help': 'A query column whose strata the sample keeps in proportion.',
+        'help': 'A query column to stratify the sample by. Each of its values keeps its share of the queries.',
     },
     'sample_min': {
         'kind': 'integer', 'default': 1, 'min': 0,
@@ -102,7 +101,7 @@
     },
     'test': {
         'kind': 'text', 'default': 'sign_flip', 'choices': ['sign_flip', 't'],
-        'help': 'The test and its intervals. sign_flip resamples in Python, and t stands in where that has not run.',
+        'help': 'The significance test. sign_flip resamples in Python. The t-test is used wherever Python has not run.',
     },
     'alpha': {
         'kind': 'number', 'default': 0.05, 'min': 0.0001, 'max': 0.5, 'gate': True,
@@ -110,11 +109,11 @@
     },
     'target_delta': {
         'kind': 'number', 'default': 0.02, 'min': 0.000001,
-        'help': 'The smallest difference that matters: the margin of equivalence, and what the queries needed are worked out for.',
+        'help': 'The smallest difference that matters. It is the margin of equivalence, and the number of queries needed is worked out for it.',
     },
     'holdout': {
         'kind': 'text', 'default': None,
-        'help': 'Choose the best system without this share of the queries, such as 50%, and test it on that share.',
+        'help': 'Hold out this share of the queries, such as 50%. The best system is chosen on the rest, and tested on these.',
     },
     'seed': {
         'kind': 'integer', 'default': 0, 'min': 0,
@@ -134,7 +133,7 @@
     },
     'shared_queries': {
         'kind': 'boolean', 'default': False,
-        'help': 'Leave out the queries that a run lacks, and judge by those that both sides answered.',
+        'help': 'Leave out the queries that a run lacks, and compare two systems only on the queries that both answered.',
     },
     'judge': {
         'kind': 'list', 'default': [], 'commas': True,
@@ -150,7 +149,7 @@
     },
     'calibrate': {
         'kind': 'boolean', 'default': False,
-        'help': 'Also ask live judges about gold pairs, to check and calibrate them. Gold still decides scores.',
+        'help': 'Also ask live judges about gold pairs, to check and calibrate them. Those pairs keep their gold labels.',
     },
     'calibration_sample': {
         'kind': 'integer', 'default': None, 'min': 1,
@@ -167,19 +166,19 @@
     },
     'min_votes': {
         'kind': 'integer', 'default': None, 'min': 1,
-        'help': 'The votes that a pair needs. Default: a strict majority of the panel.',
+        'help': 'How many votes a pair needs to get a label. Default: a strict majority of the panel.',
     },
     'click_days': {
         'kind': 'integer', 'default': None, 'min': 1, 'max': 36500,
-        'help': 'How many days of the search log the judge clicks reads, up to the date of the data. Default: all.',
+        'help': 'How many days of the search log the judge named clicks reads, up to the date of the data. Default: all.',
     },
     'min_expected_clicks': {
         'kind': 'number', 'default': 3, 'min': 0,
-        'help': 'The judge clicks abstains unless an average result, shown as often and as high, would have had this many.',
+        'help': 'The judge named clicks votes on a result only if an average result, shown as often and as high, would have had this many clicks.',
     },
     'clip_grades': {
         'kind': 'boolean', 'default': False,
-        'help': 'Move a judge grade outside 0-3 to the nearest end, in place of failing the vote.',
+        'help': 'Move a judge grade outside 0-3 to the nearest end, instead of counting the vote as failed.',
     },
     'max_cost': {
         'kind': 'number', 'default': None, 'min': 0,
@@ -199,7 +198,7 @@
     },
     'price_file': {
         'kind': 'text', 'default': None,
-        'help': 'A YAML or JSON file of such prices.',
+        'help': 'A YAML or JSON file of model prices.',
     },
     'concurrency': {
         'kind': 'integer', 'default': 8, 'min': 1, 'max': 1024,
@@ -207,7 +206,7 @@
     },
     'timeout': {
         'kind': 'number', 'default': 120, 'min': 0.01,
-        'help': 'The seconds to wait for a reply.',
+        'help': 'How many seconds to wait for a reply.',
     },
     'retries': {
         'kind': 'integer', 'default': 4, 'min': 0,
@@ -219,35 +218,35 @@
     },
     'rate_limit_wait': {
         'kind': 'number', 'default': 300, 'min': 0,
-        'help': 'For how many seconds a server may turn away every call with a 429, before it is given up.',
+        'help': 'How many seconds to keep trying while a server answers every call with a 429.',
     },
     'min': {
         'kind': 'rules', 'default': [], 'gate': True,
-        'help': 'Fail under this mean: [METRIC=]V[,system=NAME][,by=DIMENSION].',
+        'help': 'Fail if a mean is under this. Write it as [METRIC=]V[,system=NAME][,by=DIMENSION].',
     },
     'max_drop': {
         'kind': 'rules', 'default': [], 'gate': True,
-        'help': 'Fail on a larger drop from the baseline: [METRIC=]V[,system=NAME][,by=DIMENSION].',
+        'help': 'Fail if a system is worse than the baseline by more than this. Write it as [METRIC=]V[,system=NAME][,by=DIMENSION].',
     },
     'max_relative_drop': {
         'kind': 'rules', 'default': [], 'gate': True,
-        'help': 'The same as a share of the mean of the baseline, such as 0.02 or 2%.',
+        'help': 'Fail if a system is worse than the baseline by more than this share of the baseline mean, such as 0.02 or 2%.',
     },
     'significant_only': {
         'kind': 'boolean', 'default': False, 'gate': True,
-        'help': 'Let a drop past its limit pass if no test finds it at alpha.',
+        'help': 'Let a drop that exceeds its limit pass, unless a test finds it at the level alpha.',
     },
     'min_kappa': {
         'kind': 'rules', 'default': [], 'gate': True,
-        'help': 'Fail when the kappa of a judge with gold is under this: V[,judge=NAME].',
+        'help': 'Fail if a judge agrees with the gold labels at a kappa under this. Write it as V[,judge=NAME].',
     },
     'min_win_rate': {
         'kind': 'rules', 'default': [], 'gate': True,
-        'help': 'Fail under this pairwise win rate: V[,system=NAME][,judge=NAME].',
+        'help': 'Fail if the pairwise win rate is under this. Write it as V[,system=NAME][,judge=NAME].',
     },
     'require_rules': {
         'kind': 'boolean', 'default': False,
-        'help': 'Stop if no rule is set, as when the var of a rule is misspelt.',
+        'help': 'Stop with an error if no rule is set. This catches a rule whose var is misspelt.',
     },
     'warn_only': {
         'kind': 'boolean', 'default': False, 'gate': True,
@@ -255,19 +254,19 @@
     },
     'accept': {
         'kind': 'boolean', 'default': False, 'gate': True,
-        'help': 'Accept this one evaluation whatever the gate says, so that it becomes previous. It is recorded. Give it on the command line.',
+        'help': 'Accept this one evaluation whatever the gate says, so that later ones are compared with it. The history records this. Give it only on the command line.',
     },
     'reference': {
         'kind': 'text', 'default': None, 'gate': True,
-        'help': 'Measure drops from an earlier evaluation: previous, days back as in 7d, a number, a commit or a .duckdb export. Default for one system: the date before.',
+        'help': 'Measure drops from an earlier evaluation: previous, a number of days back such as 7d, an evaluation number, a commit or a .duckdb export. Default for one system: the date before.',
     },
     'history_depth': {
         'kind': 'integer', 'default': None, 'min': 1,
-        'help': 'How deep rankings are kept for comparing later. Default: 100, or the deepest k.',
+        'help': 'How many results of each ranking are kept for later comparisons. Default: 100, or the deepest cutoff.',
     },
     'query_history_days': {
         'kind': 'integer', 'default': 90, 'min': 0, 'max': 36500,
-        'help': 'For how many days of data the value of each query is kept.',
+        'help': 'How many days of per-query values the history keeps.',
     },
     'doc_column': {
         'kind': 'list', 'default': [],
@@ -279,7 +278,7 @@
     },
     'memory_limit': {
         'kind': 'text', 'default': None,
-        'help': 'With --db, a budget such as 1GB: the database spills to disk, and files are read one at a time.',
+        'help': 'A memory budget for a DuckDB file, such as 1GB. Beyond it the database spills to disk, and files are read one at a time.',
     },
     'ledger': {
         'kind': 'text', 'default': None,
@@ -287,7 +286,7 @@
     },
     'ledger_schema': {
         'kind': 'text', 'default': None,
-        'help': 'The schema of the ledger table, to share it. Default: that of the target.',
+        'help': 'The schema of the ledger table, so that several targets can share it. Default: the schema of the target.',
     },
 }) }}
 {% endmacro %}

@@ -59,7 +59,7 @@
         {% do lines.append('Evaluation ' ~ number | int ~ ', of the suite ' ~ own_suite ~ ' as of ' ~ (date | string)[:10]) %}
     {% endfor %}
     {% do lines.append('Evaluations that were left unfinished: ' ~ orphans | length) if orphans %}
-    {% do lines.append('The rankings, labels and queries that only they need') %}
+    {% do lines.append('The rankings, labels and queries that no other evaluation needs') %}
     {% do lines.append('Loaded runs and files: ' ~ loads | length ~ ', with ' ~ loads | map('last') | map('int') | sum ~ ' rows') if loads %}
     {{ return({'lines': lines, 'statements': statements}) }}
 {% endmacro %}

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -84,7 +85,7 @@ def test_init_elsewhere_writes_a_settings_file_that_changes_nothing():
         ("packages:\n    # Pinned.\n    - git: x\n      revision: y", ""),
     ],
 )
-def test_init_in_a_project_only_adds_lines(packages, variables):
+def test_init_in_a_project_keeps_settings_and_comments(packages, variables):
     project = write("dbt_project.yml", f"name: shop\n{variables}\nmodels: {{}}")
     before = yaml.safe_load(project.read_text())
     listed = (
@@ -94,10 +95,9 @@ def test_init_in_a_project_only_adds_lines(packages, variables):
     cli("init")
     after = [project.read_text(), Path("packages.yml").read_text()]
     assert yaml.safe_load(after[1]) == {"packages": [{"local": str(ROOT)}, *listed]}
-    # An empty {} goes, so that the lines under it are valid once they are uncommented.
-    assert yaml.safe_load(after[0]) == {key: v or None for key, v in before.items()} | {
-        "models": {}
-    }
+    assert yaml.safe_load(after[0]) == before
+    for comment in re.findall("#.*", packages or "") + re.findall("#.*", variables):
+        assert comment in "".join(after)
     uncommented = yaml.safe_load(
         after[0].replace("# rankmart_", "rankmart_").replace("# vars:", "vars:")
     )

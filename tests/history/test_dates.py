@@ -155,3 +155,14 @@ def test_a_dated_run_and_a_dated_query_set_need_no_flag():
         metric="mrr",
     )
     assert evaluation.system_metrics["mean"].to_list() == [0.75]
+
+
+def test_a_query_that_is_repeated_on_one_date_does_not_hide_the_other_dates():
+    queries = "data_date,query_id,query_text\n2026-03-14,q,rug\n2026-03-14,q,rug\n2026-03-25,r,lamp"
+    evaluation = rankmart.evaluate(
+        runs={"live": {"q": ["a"], "r": ["b", "a"]}},
+        queries=write("queries.csv", queries),
+        qrels={"q": {"a": 3}, "r": {"a": 3}},
+        metric="mrr",
+    )
+    assert evaluation.system_metrics["mean"].to_list() == [0.75]

@@ -8,8 +8,7 @@ import jinja2
 import pytest
 import yaml
 
-from rankmart.common.macros import Macros
-from rankmart.common.project import input_kinds
+from rankmart.common.macros import Macros, input_kinds
 from rankmart.common.settings import DEFINITIONS
 from rankmart.warehouse.engine.graph import MODELS, select_models
 from support.commands import ROOT, dbt

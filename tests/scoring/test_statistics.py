@@ -49,15 +49,27 @@ def test_intervals_are_near_scipys():
 
 def test_very_many_queries_agree_with_the_normal_limit():
     generator = np.random.default_rng(2)
-    weights = generator.integers(1, 9, (25_003, 1)).astype(float)
-    # In order, so that buckets of neighbours would give far too wide an interval.
-    deltas = np.sort(generator.normal(0, 1, weights.shape), axis=0)
-    deltas += 0.012 - np.average(deltas, weights=weights)
-    error = np.sqrt(((weights * (deltas - 0.012)) ** 2).sum()) / weights.sum()
-    ends = bootstrap_intervals(deltas, weights, seed=0)[:, 0]
-    assert ends == pytest.approx(stats.norm.interval(0.95, 0.012, error), abs=0.1 * error)
-    p_value = sign_flip_p_values(deltas, weights, seed=0)
-    assert p_value == pytest.approx([2 * stats.norm.sf(0.012 / error)], abs=0.015)
+    ids = np.arange(100_000, 125_003).astype(str)
+    weights = generator.integers(1, 9, len(ids))
+    # The wins come last, so buckets of neighbouring queries would give far too wide an interval.
+    wins = np.arange(len(ids)) > 12_380
+    evaluation = rankmart.evaluate(
+        runs={
+            name: pl.DataFrame({"query_id": ids, "doc_id": np.where(hits, "a", "b"), "rank": 1})
+            for name, hits in [("old", ~wins), ("new", wins)]
+        },
+        qrels=pl.DataFrame({"query_id": ids, "doc_id": "a", "grade": 3}),
+        queries=pl.DataFrame({"query_id": ids, "query_text": "rug", "weight": weights}),
+        metric="mrr",
+    )
+    deltas = np.where(wins, 1, -1)
+    mean = np.average(deltas, weights=weights)
+    error = np.sqrt(((weights * (deltas - mean)) ** 2).sum()) / weights.sum()
+    found = evaluation.comparisons.row(0, named=True)
+    assert found["test_method"] == "sign_flip"
+    ends = stats.norm.interval(0.95, mean, error)
+    assert (found["ci_low"], found["ci_high"]) == pytest.approx(ends, abs=0.1 * error)
+    assert found["p_value"] == pytest.approx(2 * stats.norm.sf(abs(mean) / error), abs=0.02)
 
 
 def test_a_result_depends_on_the_seed_and_not_on_its_neighbours():

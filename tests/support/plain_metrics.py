@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 
 # Only the names, so that a metric without a loop here fails.
-FAMILIES = tuple(macro_constant("metrics/metric_registry.sql", "metric_registry"))
+FAMILIES = tuple(macro_constant("metric_registry"))
 
 
 def in_order(scores):

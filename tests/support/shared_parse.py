@@ -15,8 +15,7 @@ from pathlib import Path
 import yaml
 from dbt.cli.main import dbtRunner
 
-from rankmart.common.macros import Macros
-from rankmart.common.project import input_kinds
+from rankmart.common.macros import Macros, input_kinds
 from support import compiled_once
 
 compiled_once.install()

@@ -56,7 +56,7 @@ select
         else 'over_budget'
     end as status,
     case
-        when ordered.status = 'lost' then 'The call ended its statement, or its build was killed.'
+        when ordered.status = 'lost' then 'The call made its SQL statement fail, or its build was killed.'
         when ordered.call_id is not null then coalesce(ordered.reason, ordered.error)
         else stops.error
     end as reason,

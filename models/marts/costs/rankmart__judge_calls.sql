@@ -54,7 +54,7 @@ select
     query_id,
     doc_id,
     case when status in ('ok', 'out_of_range') then status else 'failed' end as status,
-    case when status = 'lost' then 'The call ended its statement, or its build was killed.' else error end as error,
+    case when status = 'lost' then 'The call made its SQL statement fail, or its build was killed.' else error end as error,
     input_tokens,
     cast(null as bigint) as cached_tokens,
     cast(null as bigint) as cache_write_tokens,

@@ -39,7 +39,7 @@ def evaluate(env: Mapping[str, str]) -> None:
     flags = cli.main.commands[command].make_context(command, list(arguments)).params
     if flags.get("all_suites"):
         raise SettingsError(
-            "A step reports on one suite. Give each its own, with --suite and `id`."
+            "A step reports on one suite. Add a step for each suite, with its own --suite and `id`."
         )
     location = {name: flags[name] for name in LOCATION if flags.get(name)}
     target = find_target(**location)
@@ -63,8 +63,9 @@ def evaluate(env: Mapping[str, str]) -> None:
     code = _rankmart(command, *arguments)
     if is_cache_only and code == INCOMPLETE:
         warn(
-            "No judge was called. GitHub lets no run of this event save the cache, so each would"
-            " pay for the same judgments. To call judges anyway, set pay-without-cache: true."
+            "No judge was called. GitHub does not let this event save the cache, so each run"
+            " would pay for the same judgments again. To call judges anyway, set"
+            " pay-without-cache: true."
         )
     with target.connect(read_only=True) as connection:
         verdicts = Results(connection).verdicts()

@@ -35,7 +35,9 @@ def backfill(first: datetime, last: datetime, all_suites: bool = False, **argume
     from rankmart.operations.series import evaluate_each
 
     if last < first:
-        raise SettingsError(f"{last:%Y-%m-%d} is before {first:%Y-%m-%d}. Give the earlier first.")
+        raise SettingsError(
+            f"{last:%Y-%m-%d} is before {first:%Y-%m-%d}. Give the earlier date first."
+        )
     dates = first.date(), last.date()
     codes = []
     for suite, date, result in evaluate_each(arguments, all_suites, dates, summary_and_notes):
@@ -63,7 +65,7 @@ def _outcome(summary: "Summary") -> tuple[str, int]:
         line += f" Gate: {gate['verdict']}."
         code = gate_exit_code(gate["rules"], summary["settings"])
     if n_warnings := sum(row["severity"] == "warning" for row in summary["cautions"]):
-        line += f" Warnings: {n_warnings}, which a build with --as-of shows."
+        line += f" Warnings: {n_warnings}. To read them, build this date with --as-of."
     if not summary["is_complete"]:
-        return f"{line} Some answers of judges are missing.", code or INCOMPLETE
+        return f"{line} Some of the judges' answers are missing.", code or INCOMPLETE
     return line, code

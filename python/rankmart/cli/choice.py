@@ -38,7 +38,7 @@ def print_leaderboards(summary: Summary) -> None:
             )
     print_table(["", "mean", "95% interval", "delta", "adj. p", "queries", "coverage"], rows)
     others = " The other metrics are in rankmart__leaderboard." * is_default
-    legend = "* marks the best, and each system whose difference from it is not established."
+    legend = "* marks the best system, and each system that is not shown to be worse than it."
     say(f"\n{legend}{others}")
 
 

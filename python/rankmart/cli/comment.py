@@ -10,9 +10,13 @@ from rankmart.cli.terminal import say
 
 
 @click.command()
-@click.option("--dry-run", is_flag=True, help="Print the comment, and call nothing.")
+@click.option("--dry-run", is_flag=True, help="Print the comment, and do not post it.")
 @click.option(
-    "--id", "comment_id", default="default", metavar="NAME", help="Each id has its own comment."
+    "--id",
+    "comment_id",
+    default="default",
+    metavar="NAME",
+    help="A name for the comment. A later comment with the same id replaces it.",
 )
 @click.option(
     "--body-file",
@@ -77,4 +81,4 @@ def comment(
                 " a pull request from a fork does not get."
             )
     else:
-        say("This is not a pull request, so nothing was posted. --pr names one.", err=True)
+        say("This is not a pull request, so nothing was posted. Name one with --pr.", err=True)

@@ -19,6 +19,7 @@ from rankmart.common.formatting import (
     percent,
     printable,
 )
+from rankmart.inputs.runs import RISING
 from rankmart.report import choice, fusion, online, outline
 from rankmart.report.summary import Summary
 from rankmart.report.wording import caution_lines
@@ -28,7 +29,7 @@ _MAX_SEGMENT_ROWS = 15
 
 
 def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
-    """The notes are on how files were read."""
+    """Prints the verdict, then the tables, then the notes on the files and the cautions."""
     evaluation = summary["evaluation"]
     if evaluation["suite"] != "default" or summary["settings"].get("as_of"):
         say(printable(f"Suite {evaluation['suite']}, as of {evaluation['as_of_date']}\n"))
@@ -55,12 +56,16 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
 
     # Warnings come last, where the eye rests.
     cautions = sorted(outline.cautions(summary), key=lambda row: row["severity"] == "warning")
+    if any(row["code"] in ("reversed_ranks", "rising_scores") for row in cautions):
+        notes = [note for note in notes if RISING not in note]
     for line in [*dict.fromkeys(f"Note: {note}" for note in notes), *caution_lines(cautions)]:
         colour = "yellow" if line.startswith("Warning") else None
         say(printable(line), err=True, fg=colour)
 
 
 def _print_scores(summary: Summary) -> None:
+    if sentences := choice.conclusions(summary):
+        say("\n".join(map(printable, sentences)) + "\n")
     has_many = choice.has_many_systems(summary)
     if has_many:
         print_leaderboards(summary)
@@ -77,8 +82,6 @@ def _print_scores(summary: Summary) -> None:
     if not has_many:
         _print_segments(summary)
     print_differing_segments(summary)
-    if sentences := choice.conclusions(summary):
-        say("\n" + "\n".join(map(printable, sentences)))
 
 
 def _print_metrics(summary: Summary) -> None:
@@ -86,7 +89,10 @@ def _print_metrics(summary: Summary) -> None:
     coverage = {row["system_name"]: row["coverage"] for row in summary["coverage"]}
     comparisons = {(c["system_name"], c["metric"]): c for c in summary["comparisons"]}
     rows: list[list[str] | str] = []
-    for metric, means in groupby(summary["system_metrics"], itemgetter("metric")):
+    primary_first = sorted(
+        summary["system_metrics"], key=lambda row: row["metric"] != evaluation["primary_metric"]
+    )
+    for metric, means in groupby(primary_first, itemgetter("metric")):
         rows.append(metric)
         for mean in means:
             system = mean["system_name"]

@@ -30,7 +30,7 @@ def diagnose(top: int, systems: tuple[str, ...] = (), **location: Any) -> None:
 
     Name some SYSTEMS to see only those. The command reads the result tables, and calls no judge.
     """
-    from rankmart.report.diagnosis import read_diagnosis
+    from rankmart.report.diagnosis import read_diagnoses
     from rankmart.warehouse.location import find_target
     from rankmart.warehouse.results import Results
 
@@ -45,7 +45,7 @@ def diagnose(top: int, systems: tuple[str, ...] = (), **location: Any) -> None:
             raise SettingsError(
                 f"The last evaluation has no system {unknown[0]}. Choose from {', '.join(known)}."
             )
-        diagnoses = [read_diagnosis(results, name, top) for name in systems or known]
+        diagnoses = read_diagnoses(results, systems or known, top)
     for diagnosis in diagnoses:
         print_diagnosis(diagnosis)
         say()

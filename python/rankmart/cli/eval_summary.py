@@ -75,7 +75,10 @@ def print_spend(run: Run) -> None:
         say("No model was called: the ledger held every reply that was used.", err=True)
     if spend.n_over_budget:
         held_back = counted(spend.n_over_budget, "call")
-        say(f"The budget held back {held_back}. Run again to buy only the rest.", err=True)
+        say(
+            f"The budget did not cover {held_back}. Run again to make only the missing calls.",
+            err=True,
+        )
     for note in (note for each in run.evals for note in each.dataset.notes):
         say(printable(f"Note: {note}"), err=True)
 

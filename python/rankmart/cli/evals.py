@@ -22,7 +22,7 @@ RUN_OPTIONS = [
         "patterns",
         multiple=True,
         metavar="TEXT",
-        help="Run only the cases whose EVAL/CASE_ID holds this. Repeatable.",
+        help="Run only the cases whose EVAL/CASE_ID contains this text. Repeatable.",
     ),
     click.option("--repeats", type=click.IntRange(1), metavar="N", help="Run each case N times."),
     click.option(
@@ -35,7 +35,7 @@ RUN_OPTIONS = [
         "--cache/--no-cache",
         "uses_cache",
         default=None,
-        help="--no-cache asks models again, and still records their replies.",
+        help="With --no-cache, models are asked again. Their replies are still recorded.",
     ),
     click.option(
         "--human-scores",

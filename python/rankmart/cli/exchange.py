@@ -18,12 +18,14 @@ from rankmart.cli.terminal import say
     "--format",
     "form",
     type=click.Choice(["parquet", "csv", "qrels", "duckdb"]),
-    help="Default: by the ending of PATH, else parquet.",
+    help="The file format. Default: what the ending of PATH says, or else parquet.",
 )
 @click.option(
     "--table", "tables", multiple=True, metavar="NAME", help="Only this table. Repeatable."
 )
-@click.option("--judge", metavar="NAME", help="For qrels: this judge's own grades, or the panel's.")
+@click.option(
+    "--judge", metavar="NAME", help="In qrels, write the grades of this judge, or of the panel."
+)
 @with_options(LOCATION)
 def export(
     output: Path,
@@ -76,7 +78,9 @@ def dashboard(output: Path, uri: str | None = None, **location: Any) -> None:
 @click.command()
 @click.option("--project-dir", type=Path, default=".", metavar="DIR", help="Default: this folder.")
 @click.option(
-    "--git", metavar="URL", help="Take the package from here. Default: where the CLI came from."
+    "--git",
+    metavar="URL",
+    help="Install the package from here. Default: where the CLI was installed from.",
 )
 @click.option("--revision", metavar="TAG", help="The tag or commit to take from git.")
 def init(project_dir: Path, git: str | None, revision: str | None) -> None:

@@ -25,7 +25,12 @@ def _count(*names: str, help: str) -> _Option:
 
 
 _REQUEST: list[_Option] = [
-    click.option("--url", required=True, metavar="URL", help="The index, or for http the request."),
+    click.option(
+        "--url",
+        required=True,
+        metavar="URL",
+        help="The address of the index. For the engine http, the address of the request.",
+    ),
     click.option("--index", metavar="NAME", help="The index, if --url is only the server."),
     click.option("--name", metavar="NAME", help="The name of the system in the warehouse."),
     click.option("--output", "-o", metavar="FILE", help="Write the run to a file instead."),
@@ -38,7 +43,8 @@ _REQUEST: list[_Option] = [
     click.option(
         "--template",
         metavar="FILE|JSON",
-        help="The request, with {query}, {query_id}, {k} and {lang}. Default: a plain search.",
+        help="The search request, with the placeholders {query}, {query_id}, {k} and {lang}."
+        " Default: a plain search.",
     ),
     click.option("--query-by", metavar="A,B", help="The fields that the plain search looks in."),
     click.option(
@@ -48,23 +54,31 @@ _REQUEST: list[_Option] = [
         metavar="'NAME: VALUE'",
         help="A header. ${VARIABLE} is read from the environment. Repeatable.",
     ),
-    _count("--page-size", help="Results for each request. Default: as many as the engine allows."),
+    _count(
+        "--page-size",
+        help="How many results to ask for in each request. Default: as many as the engine allows.",
+    ),
 ]
 _REPLY: list[_Option] = [
-    _path("results", "The list of hits in a reply."),
+    _path("results", "The path to the list of hits in a reply."),
     _path("id", "The document's id in a hit."),
-    _path("score", "Its score. It is kept, and never changes the order."),
-    _path("title", "Its title, for judges. Default: a field such as title or name."),
+    _path("score", "The path to a hit's score. The score is kept, but never changes the order."),
+    _path(
+        "title", "The path to a hit's title, for judges. Default: a field such as title or name."
+    ),
     _path("text", "Its text. Default: a field such as text, body or description."),
     click.option(
         "--field",
         "fields",
         multiple=True,
         metavar="NAME",
-        help="Of its other fields, show judges only this one. Repeatable.",
+        help="Another field of a hit that judges may see. Repeatable.",
     ),
-    _path("error", "What marks a reply as failed or partial, when it is true or not empty."),
-    _path("cursor", "For http: the value of {cursor} for the next page."),
+    _path(
+        "error",
+        "The path to a value that marks a reply as failed or partial when it is true or not empty.",
+    ),
+    _path("cursor", "For the engine http, the path to the value of {cursor} for the next page."),
 ]
 _PACE: list[_Option] = [
     _count("--concurrency", help=f"Requests at a time. Default: {Pace.concurrency}."),
@@ -76,7 +90,10 @@ _PACE: list[_Option] = [
     ),
     _count("--retries", help=f"Further attempts at a request. Default: {Pace.retries}."),
     click.option(
-        "--refetch", is_flag=True, default=None, help="Keep nothing of an incomplete fetch."
+        "--refetch",
+        is_flag=True,
+        default=None,
+        help="Fetch every query again, instead of resuming an incomplete fetch.",
     ),
 ]
 

@@ -17,14 +17,19 @@ _SUITE = [
     click.option(
         "--suite",
         metavar="NAME",
-        help="The suite that the last evaluation must be of. Needed if there are several.",
+        help="The suite that the last evaluation must belong to. You must name it if there are"
+        " several.",
     )
 ]
 
 
 @click.command()
 @click.option(
-    "--output", "-o", type=Path, metavar="FILE", help="Write the format here; print the table."
+    "--output",
+    "-o",
+    type=Path,
+    metavar="FILE",
+    help="Write the verdicts to this file in the chosen format, and print the table.",
 )
 @with_options(
     _SUITE,
@@ -65,9 +70,9 @@ def print_gate(verdicts: Sequence[Mapping[str, Any]], settings: Mapping[str, Any
     print_table([name.lower() for name in HEADER], as_rows(verdicts), left=range(4))
     waiver = ""
     if settings["accept"]:
-        waiver = " This evaluation is accepted, and is the next previous."
+        waiver = " This evaluation is accepted, so later ones are compared with it."
     elif settings["warn_only"] and overall(verdicts) != "pass":
-        waiver = " It only warns, as warn_only is set."
+        waiver = " This is only a warning, because warn_only is set."
     say(f"Gate: {overall(verdicts)}.{waiver}")
 
 

@@ -13,8 +13,8 @@ _FLAG_SECTIONS = {
     " sample-weight shared-queries query-column",
     "Hybrids and diagnosis": "fuse query-value repeats-by",
     "Statistics": "test alpha target-delta holdout seed",
-    "Judges": "pairwise-judge calibrate calibration-sample aggregate min-votes min-expected-clicks"
-    " click-days clip-grades trust-judges doc-column",
+    "Judges": "pairwise-judge calibration-sample aggregate min-votes min-expected-clicks"
+    " guidelines click-days clip-grades trust-judges doc-column",
     "Model calls": "max-tokens max-judgments price price-file concurrency timeout retries"
     " max-retry-wait rate-limit-wait ledger ledger-schema",
     "Gate": "min max-relative-drop significant-only min-kappa min-win-rate min-coverage"

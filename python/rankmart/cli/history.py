@@ -1,7 +1,7 @@
 """The commands that look back at earlier evaluations."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 _SYSTEMS_SHOWN = 4
 _OUTPUT_CHARS = 300
-_SUITE = [click.option("--suite", metavar="NAME", help="Default: that of the last evaluation.")]
+_SUITE = [
+    click.option(
+        "--suite", metavar="NAME", help="The suite. Default: the suite of the last evaluation."
+    )
+]
 
 
 @click.command()
@@ -36,10 +40,13 @@ def history(limit: int, form: str, **arguments: Any) -> None:
     with target.connect(read_only=True) as connection:
         listed, others = with_means(connection, limit, suite)
     if others:
-        note = f"This is the suite {listed[0]['suite']}. --suite shows: {', '.join(others)}."
+        note = (
+            f"This is the suite {listed[0]['suite']}. Use --suite to see another:"
+            f" {', '.join(others)}."
+        )
         say(f"Note: {note}", err=True)
     if form == "json":
-        _print_json([_with_settings(row) for row in listed])
+        print_json([_with_settings(row) for row in listed])
         return
     rows = []
     for row in listed:
@@ -81,8 +88,8 @@ def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> N
 
     compared = comparing.compare(before, after, top, arguments)
     if form == "json":
-        sides = {side: _with_settings(getattr(compared, side)) for side in ("before", "after")}
-        _print_json(compared._asdict() | sides)
+        both = {name: _with_settings(getattr(compared, name)) for name in ("before", "after")}
+        print_json(compared._asdict() | both)
     else:
         _print_comparison(compared)
 
@@ -96,43 +103,11 @@ def _print_comparison(compared: "Compared") -> None:
             f"{side}: evaluation {row['evaluation_number']},"
             f" {row['evaluated_at']:%Y-%m-%d %H:%M} UTC, commit {_commit(row)}."
         )
-    rows: list[list[str] | str] = []
-    for row in compared.comparisons:
-        if row["metric"] not in rows:
-            rows.append(row["metric"])
-        rows.append(
-            [
-                f"  {_pair(row)}",
-                *(number(row[column]) for column in ("reference_mean", "mean")),
-                number(row["delta"], signed=True),
-                interval(row, signed=True),
-                p_value(row["p_adjusted"]),
-                number(row["label_delta"], signed=True),
-                str(row["n_queries"]),
-            ]
-        )
     say()
-    has_rankings = not all(row["is_scorer"] for row in compared.comparisons)
-    header = [
-        "",
-        "before",
-        "after",
-        "by ranking" if has_rankings else "delta",
-        "95% interval",
-        "adj. p",
-        "by labels",
-        "queries",
-    ]
-    print_table(header, rows)
-    depth = compared.comparisons[0]["depth"]
-    say()
-    if has_rankings:
-        say(f"Both are re-scored on one pool of labels, to a depth of {depth}.")
-    if any(row["verdict_basis"] == "audit" for row in compared.comparisons):
-        say("The figures are corrected by the audit of the later evaluation.")
     for row in compared.comparisons:
         if row["metric"] == compared.after["primary_metric"]:
             say(printable(_summary(row)))
+    _print_changes(compared.comparisons)
 
     for caveat in sorted({compared.before["caveat"], compared.after["caveat"]} - {None}):
         say(caveat)
@@ -157,9 +132,50 @@ def _print_comparison(compared: "Compared") -> None:
                 say(f"  {side:<7}{printable(' '.join(output.split()))[:_OUTPUT_CHARS]}")
 
 
+def _print_changes(comparisons: Sequence[Mapping[str, Any]]) -> None:
+    """Prints the means that changed. `--format json` has the others too."""
+    from rankmart.cli.tables import print_table
+
+    changed = [
+        row
+        for row in comparisons
+        if row["delta"] or row["label_delta"] or row["mean"] != row["reference_mean"]
+    ]
+    rows: list[list[str] | str] = []
+    for row in changed:
+        if row["metric"] not in rows:
+            rows.append(row["metric"])
+        rows.append(
+            [
+                f"  {_pair(row)}",
+                *(number(row[column]) for column in ("reference_mean", "mean")),
+                number(row["delta"], signed=True),
+                interval(row, signed=True),
+                p_value(row["p_adjusted"]),
+                number(row["label_delta"], signed=True),
+                str(row["n_queries"]),
+            ]
+        )
+    has_rankings = not all(row["is_scorer"] for row in comparisons)
+    if rows:
+        say()
+        delta = "by ranking" if has_rankings else "delta"
+        print_table(
+            ["", "before", "after", delta, "95% interval", "adj. p", "by labels", "queries"], rows
+        )
+    say()
+    if len(changed) < len(comparisons):
+        say("No other mean changed." if changed else "No mean changed.")
+    if has_rankings:
+        depth = comparisons[0]["depth"]
+        say(f"Both evaluations were scored again on the same labels, to a depth of {depth}.")
+    if any(row["verdict_basis"] == "audit" for row in comparisons):
+        say("The figures are corrected by the audit of the later evaluation.")
+
+
 def _summary(row: Mapping[str, Any]) -> str:
     if not row["n_shared_queries"]:
-        finding = "no query is on both sides"
+        finding = "no query is in both evaluations"
     elif row["is_scorer"]:
         finding = f"on {row['metric']}, {row['verdict'] or 'unknown'}"
     elif not row["n_changed_rankings"]:
@@ -167,12 +183,13 @@ def _summary(row: Mapping[str, Any]) -> str:
     else:
         finding = f"{row['n_changed_rankings']} rankings changed"
         finding += f"; on {row['metric']}, {row['verdict'] or 'unknown'}"
-    labels = f" The labels moved {row['metric']} by {number(row['label_delta'], signed=True)}."
-    return (
-        f"{_pair(row)}: {finding}.{labels if row['label_delta'] else ''} Before covers"
-        f" {row['n_reference_queries']} queries, after {row['n_own_queries']}, and both"
-        f" {row['n_shared_queries']}."
-    )
+    text = f"{_pair(row)}: {finding}."
+    if row["label_delta"]:
+        text += f" The labels moved {row['metric']} by {number(row['label_delta'], signed=True)}."
+    before, after, both = (row[f"n_{name}_queries"] for name in ("reference", "own", "shared"))
+    if not before == after == both:
+        text += f" There were {before} queries before and {after} after, and {both} are in both."
+    return text
 
 
 def _pair(row: Mapping[str, Any]) -> str:
@@ -185,7 +202,3 @@ def _commit(row: Mapping[str, Any]) -> str:
 
 def _with_settings(row: Mapping[str, Any]) -> dict[str, Any]:
     return {**row, "settings": json.loads(row["settings"])}
-
-
-def _print_json(content: Any) -> None:
-    print_json(content)

@@ -56,7 +56,10 @@ def estimate(form: str, **arguments: Any) -> None:
             )
         if coverage is not None:
             within = " within the budget" * bool(passed_limits)
-            say(f"\nWith the gold, that labels {percent(coverage)} of the top results{within}.")
+            say(
+                f"\nTogether with the gold labels, that covers {percent(coverage)} of the top"
+                f" results{within}."
+            )
     if passed_limits:
         limits = " and ".join(map(flag_name, passed_limits))
         say(f"Over budget: raise or set {limits}, or the judging will stop early.", err=True)
@@ -76,7 +79,12 @@ def ledger() -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
 @click.option(
-    "--output", "-o", required=True, type=Path, metavar="FILE", help="The journal to add to."
+    "--output",
+    "-o",
+    required=True,
+    type=Path,
+    metavar="FILE",
+    help="The journal file that the calls are added to.",
 )
 def merge(journals: tuple[Path, ...], output: Path) -> None:
     """Add the calls in JOURNALS to another journal, each once."""

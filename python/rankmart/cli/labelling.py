@@ -20,7 +20,12 @@ def _form_options(default: str) -> list[Callable[[Command], Command]]:
     images = "The field with a picture's address, which the page then requests."
     return [
         click.option("--output", "-o", type=Path, default=default, metavar="FILE", help=file),
-        click.option("--guidelines", type=Path, metavar="FILE", help="Your own text for raters."),
+        click.option(
+            "--guidelines",
+            type=Path,
+            metavar="FILE",
+            help="A file with your own guidelines for raters.",
+        ),
         click.option("--field", "fields", multiple=True, metavar="NAME", help=fields),
         click.option("--image-field", metavar="NAME", help=images),
     ]
@@ -39,13 +44,14 @@ def _form(arguments: dict[str, Any]) -> "Form":
     "--budget",
     type=click.IntRange(0),
     metavar="N",
-    help="Draw about N more pairs, aimed at the comparisons. 0 writes those still ungraded.",
+    help="Draw about N more pairs, chosen to settle the comparisons. With 0, write the pairs that"
+    " still have no grade.",
 )
 @click.option(
     "--size",
     type=click.IntRange(1),
     metavar="N",
-    help="Or draw N queries, all with the same chance.",
+    help="Instead of a budget, draw N queries at random.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Default: the evaluation's.")
 @with_options(_form_options("audit.csv"), LOCATION)
@@ -59,7 +65,9 @@ def audit(
     from rankmart.operations import labelling
 
     if (budget is None) == (size is None):
-        raise click.UsageError("Give either --budget, in pairs to grade, or --size, in queries.")
+        raise click.UsageError(
+            "Give either --budget, which counts pairs to grade, or --size, which counts queries."
+        )
     form = _form(arguments)
     if size is None:
         written = labelling.audit_round(budget or 0, seed, form, arguments)

@@ -63,19 +63,28 @@ def _files(*names: str, metavar: str = "FILE", help: str) -> Callable[[Command],
 QUERIES = [_files("--queries", help="The query set, with texts and any other columns.")]
 COLUMNS: list[Callable[[Command], Command]] = [
     _files(
-        "--column", "columns", metavar="OURS=THEIRS", help="What a file calls one of our columns."
+        "--column",
+        "columns",
+        metavar="OURS=THEIRS",
+        help="Say which column of a file holds one of rankmart's columns, as in doc_id=sku.",
     ),
     click.option(
         "--encoding",
         metavar="NAME",
-        help="The encoding of files that are not UTF-8. Default: a guess.",
+        help="The encoding of input files that are not UTF-8. Default: rankmart guesses it.",
     ),
     click.option(
         "--numeric-ids", is_flag=True, default=None, help="Read ids such as 098 and 98.0 as 98."
     ),
 ]
-QRELS = [_files("--qrels", metavar="[NAME=]FILE", help="Gold labels. NAME is that of their rater.")]
-AUDIT = [_files("--audit", help="The grades of an audit, to correct means and deltas.")]
+QRELS = [
+    _files(
+        "--qrels",
+        metavar="[NAME=]FILE",
+        help="Human labels, also called gold. NAME is the name of their rater.",
+    )
+]
+AUDIT = [_files("--audit", help="The grades of an audit, which correct the means and deltas.")]
 INPUTS = [
     _files("--run", "--system", "runs", metavar="[NAME=]FILE", help="A run, or a folder of runs."),
     *QRELS,
@@ -83,17 +92,24 @@ INPUTS = [
     _files("--docs", "--products", "docs", help="Document texts, for judges."),
     _files("--judgments", metavar="[NAME=]FILE", help="A judge's recorded votes, or a folder."),
     _files("--pairs", help="A plain list of query and document pairs for live judges to grade."),
-    _files("--clicks", help="A search log, for queries, a baseline run and a judge named clicks."),
-    _files("--click-events", help="Clicks that the log lacks, by search_id and doc_id."),
+    _files(
+        "--clicks", help="A search log. It gives queries, a baseline run and a judge named clicks."
+    ),
+    _files(
+        "--click-events",
+        help="A separate table of clicks, which joins the log by search_id and doc_id.",
+    ),
     *AUDIT,
     *COLUMNS,
 ]
 LOCATION = [
     click.option("--db", metavar="PATH", help="The DuckDB file. Default: rankmart.duckdb."),
-    click.option("--project-dir", metavar="DIR", help="Work in this dbt project instead."),
-    click.option("--profiles-dir", metavar="DIR", help="The folder of its profiles.yml."),
+    click.option(
+        "--project-dir", metavar="DIR", help="Work in this dbt project instead of a DuckDB file."
+    ),
+    click.option("--profiles-dir", metavar="DIR", help="The folder of the project's profiles.yml."),
     click.option("--target", metavar="NAME", help="Its dbt target."),
-    click.option("--vars", metavar="YAML", help="Vars for it, as dbt takes them."),
+    click.option("--vars", metavar="YAML", help="Vars for the project, as dbt takes them."),
     click.option(
         "--verbose", "-v", is_flag=True, default=None, help="Log each model as it is built."
     ),
@@ -102,7 +118,8 @@ DEFERRAL = [
     click.option(
         "--defer/--no-defer",
         default=None,
-        help="As in dbt. A reference is then looked for in the history of that state.",
+        help="Defer to another state, as in dbt. A reference is then looked for in that state's"
+        " history.",
     ),
     click.option("--state", metavar="DIR", help="The folder with the manifest.json to defer to."),
 ]

@@ -9,9 +9,21 @@ from rankmart.cli.options import LOCATION, with_options
 from rankmart.cli.terminal import say
 
 _CHOICE = [
-    click.option("--before", metavar="DATE", help="Those whose data date is earlier."),
-    click.option("--older-than", metavar="DAYS", help="Those whose data date is more days ago."),
-    click.option("--suite", metavar="NAME", help="Only those of this suite. Default: of all."),
+    click.option(
+        "--before",
+        metavar="DATE",
+        help="Remove the evaluations whose data date is before this one.",
+    ),
+    click.option(
+        "--older-than",
+        metavar="DAYS",
+        help="Remove the evaluations whose data date is more than this many days ago.",
+    ),
+    click.option(
+        "--suite",
+        metavar="NAME",
+        help="Remove only evaluations of this suite. Default: all suites.",
+    ),
 ]
 
 

@@ -83,7 +83,10 @@ def load(**arguments: Any) -> None:
 @with_options(
     QRELS,
     AUDIT,
-    fresh("Forget the last settings, and let any grades named replace the current ones."),
+    fresh(
+        "Forget the last evaluation's settings, and let any grades that you name replace the"
+        " current ones."
+    ),
     setting_options(),
     ALL_SUITES,
     output_option(),
@@ -142,7 +145,12 @@ def print_results(
         say(f"\nReport: {rankmart.write_report(output, **location)[0]}")
     code = gate_exit_code(verdicts, summary["settings"])
     if not code and not summary["is_complete"]:
-        alone = " `rankmart gate` exits by the verdict alone." if verdicts else ""
-        say(f"Exit code {INCOMPLETE}: some answers are missing, as said above.{alone}", err=True)
+        alone = (
+            " To get an exit code for the verdict alone, run `rankmart gate`." if verdicts else ""
+        )
+        say(
+            f"Exit code {INCOMPLETE}: some answers are missing. The warnings above say why.{alone}",
+            err=True,
+        )
         return INCOMPLETE
     return code

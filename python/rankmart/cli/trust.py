@@ -38,10 +38,16 @@ def _print_against_people(summary: Summary) -> None:
     header = ["judge against people", "pairs", "exact", "kappa", "95% interval", "quadratic"]
     say()
     print_table([*header, "alpha", "bias", "tau", "rho", *["per 1,000"] * has_prices], rows)
-    say("Kappa and ordinal alpha measure single labels; tau and rho, the order of the systems.")
+    say(
+        "Kappa and ordinal alpha measure agreement on single labels. Tau and rho measure"
+        " agreement on the order of the systems."
+    )
     if scope := outline.kappa_scope(summary):
         say(scope)
-    say("The report, rankmart__disagreements and rankmart__segment_agreement show where they err.")
+    say(
+        "The report, rankmart__disagreements and rankmart__segment_agreement show where the"
+        " judges are wrong."
+    )
 
 
 def print_corrections(summary: Summary) -> None:

@@ -34,8 +34,8 @@ def refuse_to_replace(output: Path, inputs: Iterable[str]) -> None:
         with suppress(OSError, ValueError):
             if output.samefile(Path(name).expanduser()):
                 raise InputError(
-                    f"{output} is an input of the evaluation, and stays as it is."
-                    " Name another file."
+                    f"{output} is an input of the evaluation, so it is not replaced. Name another"
+                    " file."
                 )
 
 
@@ -47,10 +47,10 @@ def replacing(path: Path, may_be_database: bool = False) -> Iterator[Path]:
     """
     if _LEDGER_START.match(_first_bytes(path)):
         raise InputError(
-            f"{path} is a ledger of paid calls, and stays as it is. Name another file."
+            f"{path} is a ledger of paid calls, so it is not replaced. Name another file."
         )
     if is_database(path) and not may_be_database:
-        raise InputError(f"{path} is a database, and stays as it is. Name another file.")
+        raise InputError(f"{path} is a database, so it is not replaced. Name another file.")
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,7 +77,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from error
     except UnicodeError as error:
-        raise InputError(f"{path} is not text in UTF-8. Save it as that.") from error
+        raise InputError(f"{path} is not text in UTF-8. Save it as UTF-8.") from error
 
 
 def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:

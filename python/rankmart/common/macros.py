@@ -102,6 +102,16 @@ class Macros:
         return _environment().get_template(path).render(self._context)
 
 
+@cache
+def macro_constant(name: str) -> Any:
+    """Returns the value of a macro that takes no arguments and reads no settings."""
+    return getattr(Macros(), name)()
+
+
+def input_kinds() -> Any:
+    return macro_constant("input_kinds")
+
+
 def _remembering(call: Callable[..., Any]) -> Callable[..., Any]:
     """As functools.cache, for arguments that may be lists and dictionaries."""
     known: dict[str, Any] = {}

@@ -6,15 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.errors import SettingsError
 
 if TYPE_CHECKING:
     from rankmart.common.macros import Macros
 
-DEFINITIONS: dict[str, dict[str, Any]] = macro_constant(
-    "settings/setting_definitions.sql", "setting_definitions"
-)
+DEFINITIONS: dict[str, dict[str, Any]] = macro_constant("setting_definitions")
 GATE_SETTINGS = [name for name, definition in DEFINITIONS.items() if definition.get("gate")]
 RULE_SETTINGS = [name for name in GATE_SETTINGS if DEFINITIONS[name]["kind"] == "rules"]
 SETTINGS_FILE = "rankmart.yml"

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 
-_FOLDING = macro_constant("queries/normalised_text.sql", "text_folding")
+_FOLDING = macro_constant("text_folding")
 _FORMS = str.maketrans(_FOLDING["from"], _FOLDING["to"])
 _DROPPED = re.compile(_FOLDING["drop"])
 # Postgres stores no NUL, and nothing stores half of a surrogate pair.

@@ -54,7 +54,9 @@ class Algolia(Engine):
 
     def page(self, body: Any, page: Page, window: Window) -> Page:
         if jmespath.search("exhaustive.typo == `false` || exhaustiveTypo == `false`", body):
-            page = page._replace(remarks=("had a typo search that Algolia calls approximate",))
+            page = page._replace(
+                remarks=("had a search for typos that Algolia reports as approximate",)
+            )
         total = jmespath.search("nbHits", body)
         # A page beyond the limit is a 200 that counts no matches, and has a message.
         if not page.hits and self.limit_name in str(jmespath.search("message", body)):

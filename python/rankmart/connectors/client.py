@@ -102,7 +102,7 @@ class Client:
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             raise SearchError(Cause.UNREACHABLE, f"no connection ({error})") from None
         except httpx2.TimeoutException:
-            problem = f"no whole reply within {self._pace.timeout:g} s (see --timeout)"
+            problem = f"no complete reply within {self._pace.timeout:g} s (see --timeout)"
             raise SearchError(Cause.UNAVAILABLE, problem) from None
         except httpx2.RequestError as error:
             raise SearchError(Cause.DROPPED, f"the connection broke ({error})") from None

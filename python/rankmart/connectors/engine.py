@@ -186,8 +186,8 @@ class Engine(ABC):
         if unknown := sorted(self.placeholders.difference(self.known_placeholders)):
             known = ", ".join(f"{{{name}}}" for name in self.known_placeholders)
             raise SettingsError(
-                f"{{{unknown[0]}}} is not a placeholder of {self.search.engine}, which has {known}."
-                " If the braces are meant as they are, put a space after the first."
+                f"{{{unknown[0]}}} is not a placeholder of {self.search.engine}, which has"
+                f" {known}. If you mean literal braces, put a space after the opening one."
             )
         if self.placeholders.isdisjoint(_OF_THE_QUERY):
             raise SettingsError(
@@ -212,6 +212,9 @@ def noting_shortfall(page: Page, window: Window, total: Any, limit_name: str) ->
     """For engines that count their matches, and may stop short of them without an error."""
     n_given = window.offset + len(page.hits)
     if page.is_last and isinstance(total, int) and total > n_given:
-        remark = f"ended at {n_given:,} results though more match, as when {limit_name} cuts a list"
+        remark = (
+            f"ended at {n_given:,} results although more documents match. {limit_name} may have"
+            " cut the list"
+        )
         return page._replace(remarks=(*page.remarks, remark))
     return page

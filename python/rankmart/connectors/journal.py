@@ -87,8 +87,8 @@ def open_journal(destination: str, search: object) -> Iterator[Journal]:
                 path.unlink()
         except OSError as error:
             raise InputError(
-                f"The results cannot be kept in {path}: {error.strerror or error}."
-                " Make room, or set XDG_CACHE_HOME to another folder."
+                f"The results cannot be kept in {path}: {error.strerror or error}. Free some"
+                " space, or set XDG_CACHE_HOME to another folder."
             ) from error
 
 

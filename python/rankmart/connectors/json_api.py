@@ -54,7 +54,12 @@ class JsonApi(Engine):
         except SearchError as error:
             if error.status != 404 or window.number == 0 or self._cursor:
                 raise
-            return Page([], True, 0, remarks=("got a 404 for a later page, taken as the end",))
+            return Page(
+                [],
+                True,
+                0,
+                remarks=("got a 404 for a later page, which is taken as the end of the results",),
+            )
 
     def check_whole(self, body: Any) -> None:
         if isinstance(body, dict) and not self.search.error_path:

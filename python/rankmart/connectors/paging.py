@@ -13,7 +13,10 @@ _REPEAT_ACROSS_PAGES = (
     "had a document on two pages, so another may be missing. It keeps its first place."
     " A larger --page-size, or a sort with no ties, avoids this"
 )
-_NOTHING_NEW = "got a page with nothing new, taken as the end. Check that the engine pages as asked"
+_NOTHING_NEW = (
+    "got a page with no new results, which is taken as the end. Check that the engine reads the"
+    " paging parameters"
+)
 # A cursor may lead through empty pages, but not for ever.
 _MOST_EMPTY_PAGES = 20
 

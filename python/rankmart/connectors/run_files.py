@@ -22,7 +22,7 @@ def output_format(output: Path, given: str | None) -> str:
         raise SettingsError(f"--output {output} is not a file. Name one, such as run.jsonl.")
     ending = output.suffix.lower()
     if not given and ending in _OTHER_FORMATS:
-        raise SettingsError(f"A run is not written as {ending}. End --output in .jsonl or .run.")
+        raise SettingsError(f"A run cannot be written as {ending}. End --output in .jsonl or .run.")
     return given or ("trec" if ending in _TREC_ENDINGS else "jsonl")
 
 

@@ -38,13 +38,15 @@ class Search:
             _check_count("--page-size", self.page_size, 1)
         if self.query_by and (self.template or self.engine == "http"):
             raise SettingsError(
-                "--query-by shapes only an engine's default query. Name the fields in your"
+                "--query-by applies only to an engine's default query. Name the fields in your"
                 " template or URL."
             )
         if self.engine == "http" and self.index:
             raise SettingsError("http has no --index. Put the whole address in --url.")
         if self.engine != "http" and self.cursor_path:
-            raise SettingsError(f"--cursor-path is for http. {self.engine} is paged without it.")
+            raise SettingsError(
+                f"--cursor-path is only for the engine http. {self.engine} does not need it."
+            )
 
     @property
     def searched_fields(self) -> list[str]:

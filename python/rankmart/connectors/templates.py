@@ -44,7 +44,8 @@ def template_text(given: object) -> str:
         return content.decode(json.detect_encoding(content))
     except OSError as error:
         raise InputError(
-            f"--template {given} cannot be read ({error.strerror}). Give a file, or JSON itself."
+            f"--template {given} cannot be read ({error.strerror}). Give a file, or the JSON"
+            " itself."
         ) from error
     except UnicodeError as error:
         raise InputError(f"--template {given} is not UTF-8. Save it as UTF-8.") from error

@@ -43,8 +43,8 @@ class Typesense(Engine):
             fields = jmespath.search(_TEXT_FIELDS, self.look_up(client, ""))
             if not fields:
                 raise SettingsError(
-                    f"{self.address}: the collection's text fields could not be read. Name those"
-                    " to search with --query-by title,text, and check TYPESENSE_API_KEY."
+                    f"{self.address}: the collection's text fields could not be read. Name the"
+                    " fields to search with --query-by title,text, and check TYPESENSE_API_KEY."
                 )
             self.notes.append(f"Searched {', '.join(fields)}. --query-by chooses others.")
         self._query_by = ",".join(fields)

@@ -14,7 +14,7 @@ POLL_SECONDS = 0.05
 @contextmanager
 def active() -> Iterator[None]:
     if not ACTIVITY.acquire(blocking=False):
-        raise SettingsError("Evals are running already. Call evaluate() outside of any task.")
+        raise SettingsError("Evals are already running. Call evaluate() outside of any task.")
     try:
         yield
     finally:

@@ -92,12 +92,15 @@ def _checked(item: object, where: str) -> Case:
         )
     case_id = f"case-{digest(item.input)[:10]}" if item.id is None else as_id(item.id)
     if case_id is None:
-        raise InputError(f"{where} has the id {item.id!r}. Use trimmed text or a whole number.")
+        raise InputError(
+            f"{where} has the id {item.id!r}. Use a whole number, or text with no space at either"
+            " end."
+        )
     if not (isinstance(item.metadata, Mapping) and isinstance(item.relevance, Mapping)):
         raise InputError(f"the metadata and the relevance of {where} must each be a dict.")
     columns = [*map(field_name, item.metadata), *_RESERVED_FIELDS, ""]
     if repeated := [name for name in columns if columns.count(name) > 1]:
-        raise InputError(f"the metadata name {repeated[0]!r} of {where} is taken. Rename it.")
+        raise InputError(f"the metadata name {repeated[0]!r} of {where} is reserved. Rename it.")
     grades: dict[str, int] = {}
     for key, grade in item.relevance.items():
         doc_id = as_id(key)

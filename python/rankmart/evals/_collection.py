@@ -34,8 +34,9 @@ def collect(paths: Sequence[str | os.PathLike[str]], afresh: bool = True) -> lis
             for found in _import(file):
                 if (first := evals.setdefault(found.name, found)) is not found:
                     raise InputError(
-                        f"Two evals are named {found.name}, in {shown_path(first.file or file)} and"
-                        f" {shown_path(file)}. A name stands for one system: rename one."
+                        f"Two evals are named {found.name}, in {shown_path(first.file or file)}"
+                        f" and {shown_path(file)}. Each name stands for one system, so rename one"
+                        " of them."
                     )
     return list(evals.values())
 

@@ -28,7 +28,10 @@ def as_dataset(
     scores = list(_scores(definition, trials, human_scores))
     notes = []
     if human_scores and scores and all(row["human_value"] is None for row in scores):
-        notes.append(f"No human score is of an output that {definition.name} gave in this run.")
+        notes.append(
+            f"None of the human scores belongs to an output that {definition.name} gave in this"
+            " run."
+        )
     # The longest of what was said about a document, so that the order of cases does not matter.
     hits = {hit for trial in trials for hit in trial.ranking or () if any(hit[1:])}
     docs = {h.doc_id: h._asdict() for h in sorted(hits, key=lambda h: (len(str(h)), str(h)))}

@@ -41,7 +41,9 @@ def define(
     timeout: float | None,
 ) -> Eval:
     if not isinstance(name, str) or as_id(name) is None:
-        raise InputError(f"An eval cannot be named {name!r}. Give it a name of trimmed text.")
+        raise InputError(
+            f"An eval cannot be named {name!r}. Give it a name with no space at either end."
+        )
     try:
         if not callable(task):
             raise InputError("task must be a function that takes a case's input.")

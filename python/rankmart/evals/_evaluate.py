@@ -45,8 +45,8 @@ def evaluate(
         return None
     if collecting and settings:
         raise SettingsError(
-            f"The eval {name} has settings=, but those of `rankmart run` hold for all its evals."
-            " Give them as flags or in rankmart.yml."
+            f"The eval {name} has settings=, but `rankmart run` uses one set of settings for all"
+            " evals. Give them as flags or in rankmart.yml."
         )
     caller = Path(inspect.stack(0)[1].filename)
     definition = define(

@@ -85,7 +85,9 @@ def _read_verdict(verdicts: Mapping[str, float], text: str) -> Score:
     found = [candidate for candidate in json_objects(text) if "verdict" in candidate]
     named = {str(candidate["verdict"]).strip().lower() for candidate in found}
     if len(named) != 1 or not named <= verdicts.keys():
-        raise ValueError(f"It holds no one verdict from {', '.join(verdicts)}: {text[:120]!r}")
+        raise ValueError(
+            f"It does not hold exactly one verdict from {', '.join(verdicts)}: {text[:120]!r}"
+        )
     return Score(verdicts[named.pop()], found[-1].get("reason"))
 
 

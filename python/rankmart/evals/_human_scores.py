@@ -71,7 +71,10 @@ def _read(source: Source) -> Iterator[tuple[str, float]]:
         if text is None:
             continue
         if not _ITEM.fullmatch(item or ""):
-            problem = f"the item {shown(item or '')} is not as the sheet had it. Restore it."
+            problem = (
+                f"the item {shown(item or '')} has been changed. Copy it again from the original"
+                " sheet."
+            )
             raise table.error(problem, {PLACE: place})
         if number is None or not math.isfinite(number):
             problem = f"the score {shown(text)} is not a number. Correct it, or leave it blank."

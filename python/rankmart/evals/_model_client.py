@@ -26,7 +26,7 @@ from rankmart.operations.job import Job
 # In the ledger's reason column, for a reply that reached the caller's own max_tokens.
 CUT_OFF = "cut off"
 _SYNC_SECONDS = 1.0
-_OVER_BUDGET = "The call was not made: it could pass --max-cost, --max-tokens or --max-judgments."
+_OVER_BUDGET = "The call was not made: it could exceed --max-cost, --max-tokens or --max-judgments."
 _NOT_WANTED = "The call was not made: its case had ended."
 
 
@@ -117,7 +117,11 @@ class ModelClient:
         for _ in range(self._n_workers):
             self._queue.put(None)
         if left := wait(outcomes, 0.5).not_done:
-            print(f"Waiting for calls in flight ({len(left)}). Ctrl-C drops them.", file=sys.stderr)
+            print(
+                f"Waiting for the calls that are in flight ({len(left)}). Press Ctrl-C to drop"
+                " them.",
+                file=sys.stderr,
+            )
         while left:
             left = wait(left, POLL_SECONDS).not_done
         self._client.close()
@@ -233,7 +237,11 @@ def _store(ledger: Ledger) -> None:
         ledger.flush()
     except WarehouseError as error:
         ledger.sync_journal()
-        print(f"Note: the replies are in the journal, not yet the table: {error}", file=sys.stderr)
+        print(
+            "Note: the replies are saved in the journal, but could not be copied to the table"
+            f" yet: {error}",
+            file=sys.stderr,
+        )
 
 
 def _settled(outcome: Outcome) -> Future[Outcome]:

@@ -38,9 +38,9 @@ def read_ranking(output: Any) -> tuple[Hit, ...]:
     items = plain(output) if is_ordered else None
     if not isinstance(items, list):
         raise ShapeError(
-            f"The task returned a {type(output).__name__}, and a ranking is a list of document ids,"
-            " best first. With an answer too, return Answer(answer, results). If it is not meant to"
-            " rank, give the eval scorers and ranking=False."
+            f"The task returned a {type(output).__name__}, and a ranking is a list of document"
+            " ids, best first. To give an answer as well, return Answer(answer, results). If it"
+            " is not meant to rank, give the eval scorers and ranking=False."
         )
     hits = tuple(map(_hit, items))
     for doc_id, n_times in Counter(hit.doc_id for hit in hits).most_common(1):

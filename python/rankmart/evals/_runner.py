@@ -91,8 +91,9 @@ def select(evals: Sequence[Eval], job: Job, options: RunOptions) -> list[Eval]:
         chosen += [settled] if cases else []
     if not chosen:
         raise SettingsError(
-            f"-k {' -k '.join(options.patterns)} matches no case. It is looked for in EVAL/CASE_ID,"
-            f" and the evals are: {', '.join(definition.name for definition in evals)}."
+            f"-k {' -k '.join(options.patterns)} matches no case. The text is looked for in"
+            " EVAL/CASE_ID, and the evals are:"
+            f" {', '.join(definition.name for definition in evals)}."
         )
     return chosen
 

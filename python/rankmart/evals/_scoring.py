@@ -9,7 +9,7 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.errors import InputError
 from rankmart.evals._cases import Case
 from rankmart.evals._values import own_copy, plain, text_or_none
@@ -86,8 +86,9 @@ def binding(
                 continue
             if not unclaimed or parameter.kind is parameter.KEYWORD_ONLY:
                 raise InputError(
-                    f"{what} has the parameter {source}, which nothing fills. Name its parameters"
-                    f" from: {', '.join(_OFFERED)}, and context if the task returns an Answer."
+                    f"{what} has the parameter {source}, for which rankmart has no value. Name its"
+                    f" parameters from: {', '.join(_OFFERED)}, and context if the task returns an"
+                    " Answer."
                 )
             source = unclaimed.pop(0)
         if parameter.kind is parameter.POSITIONAL_ONLY:
@@ -127,7 +128,7 @@ def checked_scorers(given: Any) -> list[Scorer]:
         binding(each.function, f"the scorer {each.name}", context=[])
         if names.count(each.name) > 1:
             raise InputError(
-                f"two scorers are named {each.name}. Name them apart, as in"
+                f"two scorers are named {each.name}. Give them different names, as in"
                 ' scorers={"strict": ..., "loose": ...}.'
             )
     return found
@@ -137,7 +138,7 @@ def _metric_name(given: str) -> str:
     name = re.sub(r"[^a-z0-9_]+", "_", given.lower()).strip("_")
     if given == "<lambda>" or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         problem = "needs a name of Latin letters, digits and _ that starts with a letter"
-    elif name in macro_constant("metrics/metric_registry.sql", "metric_registry"):
+    elif name in macro_constant("metric_registry"):
         problem = "has the name of a ranking metric"
     else:
         return name

@@ -32,8 +32,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("rankmart").addoption(
         "--min-score",
         type=float,
-        help="A case fails below this on a scorer of which more is better, or on the primary metric"
-        " of its ranking. Default: 0.5, but where rules are set they alone judge the rankings.",
+        help="A case fails if it scores below this on the primary metric, or on a scorer for which"
+        " higher is better. Default: 0.5. If rules are set, they alone judge the rankings.",
     )
 
 
@@ -159,7 +159,7 @@ class _Case(pytest.Item):
             )
             pytest.fail("\n".join([*faults, *texts]), pytrace=False)
         if not is_checked:
-            pytest.skip("This case has no score of which more is better.")
+            pytest.skip("This case has no score for which higher is better.")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

@@ -92,8 +92,8 @@ def _ids(table: Table, values: pl.Series, what: str) -> pl.Series:
         _note_lookalikes(table, ids, what)
         refuse(
             ids.str.contains(_DAMAGED_ID),
-            "looks like what a spreadsheet or a float leaves of a damaged id. "
-            "Export the data again with the column formatted as text.",
+            "looks like an id that a spreadsheet or a conversion to float has damaged. Export the"
+            " data again with the column formatted as text.",
         )
         refuse(
             ids.str.contains("[\n\\x00]"),
@@ -119,6 +119,6 @@ def _note_float_ids(table: Table, ids: pl.Series, what: str) -> None:
     some = ids.first(ignore_nulls=True)
     if str(some).endswith(".0") and ids.cast(pl.String).str.contains(r"^[0-9]+\.0$").all():
         table.note(
-            f"every {what} ends in .0, as when ids pass through floats. "
-            "They are read as written, so 7.0 does not match 7, unless you add --numeric-ids."
+            f"every {what} ends in .0, which happens when ids are stored as floats. Ids are read"
+            " as written, so 7.0 does not match 7 unless you add --numeric-ids."
         )

@@ -284,8 +284,8 @@ class Vocabulary:
                 if role == "rank" and "score" in roles:
                     flags += f" --column {shlex.quote('engine_score=' + roles['score'])}"
                 table.note(
-                    f"the {'order' if is_order else role} is read from {read!r}, not "
-                    f"{listing(rivals)}. To choose, write {flags}."
+                    f"the {'order' if is_order else role} is read from {read!r}, not"
+                    f" {listing(rivals)}. To use another column, write {flags}."
                 )
 
 

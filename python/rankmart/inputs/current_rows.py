@@ -4,14 +4,14 @@ import re
 
 import polars as pl
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.inputs.cells import as_text
 from rankmart.inputs.columns import Vocabulary, name_key
 from rankmart.inputs.dates import read_dates
 from rankmart.inputs.rules import refuse_date
 from rankmart.inputs.table import Table, counted, first_where, listing
 
-_WITHDRAWN = macro_constant("inputs/input_sources.sql", "withdrawn_words")
+_WITHDRAWN = macro_constant("withdrawn_words")
 _WITHDRAWN_FLAG = re.compile(f"(is|was)?({'|'.join(_WITHDRAWN)}|deleted|tainted)")
 
 

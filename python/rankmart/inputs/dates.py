@@ -37,7 +37,7 @@ def read_dates(table: Table, column: str) -> pl.Series:
         for order in _ORDERS
     ]
     best = min(readings, key=pl.Series.null_count)
-    problems = [(best.is_null() & text.is_not_null(), "is not a whole date that can be read")]
+    problems = [(best.is_null() & text.is_not_null(), "is not a complete date that can be read")]
     problems += [
         (other != best, "can be read in two ways, since the order of day and month is unclear")
         for other in readings

@@ -71,9 +71,9 @@ def gold_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
     _require_numbers(table, votes, scale)
     if is_sheet and scale.grade_map and (row := first_where(votes, _NUMBER > 3)):
         raise table.error(
-            f"has the grade {shown(row['grade'])}, but this sheet was graded from 0 to 3, "
-            "and the grade map leaves it alone. Correct it, or if the whole sheet is on your "
-            f"scale, add {scale.flag_for_this_input}",
+            f"has the grade {shown(row['grade'])}, but this sheet was graded from 0 to 3, so the"
+            " grade map does not apply to it. Correct it, or if the whole sheet is on your scale,"
+            f" add {scale.flag_for_this_input}",
             row,
         )
     return _valid(table, votes, "Score it as it is with --fractional-grades, or round it yourself.")
@@ -86,7 +86,7 @@ def _map_of_sheet(table: Table) -> dict[str, int]:
         (text,) = as_text(table.rows["scale"]).drop_nulls().unique().to_list() or ["{}"]
         return parse_grade_map(dict(json.loads(text)))
     except (ValueError, TypeError, SettingsError) as error:
-        problem = "the column scale has been changed. Give every row the text that it had at first."
+        problem = "the column scale has been changed. Restore its original text in every row."
         raise table.error(problem) from error
 
 
@@ -128,7 +128,7 @@ def judge_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
     moved = [label_key(k) for k, grade in scale.grade_map.items() if label_key(k) != str(grade)]
     if not scale.asked_as and votes.drop_nulls("value")["label"].is_in(moved).any():
         table.note(
-            "--grade-map leaves a judge's numbers as they are. If they are on that scale too, add "
+            "--grade-map does not apply to a judge's numbers. If they are on that scale too, add "
             + scale.flag_for_this_input
         )
     return grades

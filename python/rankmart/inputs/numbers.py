@@ -77,8 +77,9 @@ def to_floats(table: Table, rows: pl.DataFrame, name: str) -> pl.Series:
         return plain_numbers(text, table.semicolons).cast(pl.Float64, strict=False)
     except UnclearNumberError as unclear:
         raise table.error(
-            f"cannot tell whether the mark in the {name} {shown(text[unclear.index])} is for "
-            "decimals or thousands. Write the whole column one way, without thousands separators.",
+            f"cannot tell whether the comma or dot in the {name} {shown(text[unclear.index])}"
+            " separates decimals or thousands. Write the whole column one way, without thousands"
+            " separators.",
             rows.row(unclear.index, named=True),
         ) from None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from rankmart.common.project import input_kinds
+from rankmart.common.macros import input_kinds
 from rankmart.errors import SettingsError
 from rankmart.inputs.columns import ROLES
 from rankmart.inputs.numbers import ASCII_FORMS
@@ -42,7 +42,7 @@ def checked_encoding(name: str | None) -> str | None:
         "".encode(name or "utf-8")
     except (LookupError, ValueError):
         raise SettingsError(
-            f"--encoding: {name!r} is no encoding. Name one such as cp1251 or shift_jis."
+            f"--encoding: {name!r} is not an encoding. Name one such as cp1251 or shift_jis."
         ) from None
     return name
 

@@ -62,8 +62,8 @@ def _check_last_tag(table: Table, systems: list[tuple[str, pl.DataFrame]]) -> No
     is_variant = usual.startswith(last) or last == usual + "\x1a"
     if is_variant and rows.height == 1 < usual_rows.height:
         raise table.error(
-            f"only this row has the tag {shown(last)}, where others have {shown(usual)}. "
-            "Check whether the file was cut short, and mend the tag.",
+            f"only this row has the tag {shown(last)}, where others have {shown(usual)}. Check"
+            " whether the file was cut short, and fix the tag.",
             rows.row(0, named=True),
         )
 
@@ -103,8 +103,8 @@ def _ranked(table: Table, rows: pl.DataFrame, score_name: str) -> tuple[pl.DataF
         table.note(f"{counted(n_tied, 'tied rank')} went by document id, descending.")
     n_misranked = int(counts["n_misranked"].sum())
     way_out = (
-        "The highest score goes first. To keep the order of the ranks or the lists, as distances "
-        f"need, add --column {shlex.quote(f'engine_score={score_name}')}."
+        "The highest score goes first. If the scores are distances, keep the order of the ranks"
+        f" or the lists by adding --column {shlex.quote(f'engine_score={score_name}')}."
     )
     if scores is not None and (stated is None or n_misranked) and _is_rising(rows):
         code, against = "rising_scores", ""
@@ -183,8 +183,9 @@ def _sort_keys(table: Table, rows: pl.DataFrame, scores: pl.Series | None) -> pl
         )
     elif max(steps := _steps(rows, "engine_score")) < _NEARLY_ALL * sum(steps):
         table.note(
-            "has no ranks, so results are ranked in the order of the rows, which is not that of "
-            "their engine_score. If the scores should decide, sort the rows by them, or add ranks."
+            "has no ranks, so results are ranked in the order of the rows, which differs from the"
+            " order of their engine_score. If the scores should decide, sort the rows by them, or"
+            " add ranks."
         )
     return -pl.int_range(rows.height, eager=True).cast(pl.Float64)
 

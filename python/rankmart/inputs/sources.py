@@ -112,8 +112,8 @@ def _sources_in_folder(kind: Kind, folder: Path, label: str, name: str | None) -
         )
     if name and len(names) > 1:
         raise InputError(
-            f"{label}: the name {name!r} cannot serve for the {len(names)} files in this folder. "
-            "Leave the name out, or name each file."
+            f"{label}: the name {name!r} cannot be shared by the {len(names)} files in this"
+            " folder. Leave the name out, or name each file."
         )
     sources = [source for n in names for source in _sources_at(kind, str(Path(label, n)), name)]
     return [replace(source, is_from_folder=len(names) > 1) for source in sources]

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import polars as pl
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.inputs.cells import as_text, by_role, require
 from rankmart.inputs.columns import Vocabulary, field_name
 from rankmart.inputs.dataset import DOCS, QUERIES, QUERY_FIELDS, Dataset
 from rankmart.inputs.numbers import UnclearNumberError, plain_numbers, points_may_be_thousands
 from rankmart.inputs.table import PLACE, TOTAL, Table, counted, first_where, shown
 
-_NO_TERMS = macro_constant("features/search_log.sql", "missing_terms")
+_NO_TERMS = macro_constant("missing_terms")
 _INTEGER = r"^-?(0|[1-9][0-9]{0,17})$"
 _NUMBER = r"^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-][0-9]{1,2})?$"
 

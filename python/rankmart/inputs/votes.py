@@ -162,7 +162,9 @@ def _gold_votes(
     if "grade" not in roles or (may_be_engines and name_key(roles["grade"]) == "score"):
         return pl.concat(parts)
     if raters and "final_grade" not in roles:
-        table.note(f"{roles['grade']!r} is taken as the final grade, over {listing(raters)}.")
+        table.note(
+            f"{roles['grade']!r} is taken as the final grade, and overrules {listing(raters)}."
+        )
         return pl.concat([*parts, votes(rows["grade"], pl.lit(roles["grade"]), True)])
     rater = rows["rater"].fill_null("") if "rater" in rows else pl.lit("")
     return pl.concat([*parts, votes(rows["grade"], rater, _final_flags(table, rows))])

@@ -86,7 +86,10 @@ class ChatModel(Respondent):
         if complaint and reply.remedy != "stop" and (rejected := self._rejected(body, complaint)):
             with self._adapting:
                 if rejected not in self.adaptations:
-                    note = f"Note: {self.name} rejects {rejected}, and is asked without it."
+                    note = (
+                        f"Note: {self.name} rejects {rejected}, so it is asked without that"
+                        " parameter."
+                    )
                     print(note, file=sys.stderr)
                 self.adaptations |= {rejected}
             return replace(reply, remedy="adapt")

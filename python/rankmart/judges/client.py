@@ -17,9 +17,9 @@ from rankmart.judges.pacing import Pacing
 from rankmart.judges.tally import Tally
 
 UNBOUNDED = (
-    "A call of {} has no upper bound, as it holds more than text or the server accepts no"
-    " max_tokens, so a limit on cost or tokens cannot be kept. Use --max-judgments, or say"
-    " how many tokens an image can take with image_tokens=N."
+    "The size of a call to {} has no upper bound, because it holds more than text or the server"
+    " accepts no max_tokens. So a limit on cost or tokens cannot be kept. Use --max-judgments, or"
+    " say how many tokens an image can take with image_tokens=N."
 )
 
 

@@ -98,7 +98,8 @@ def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
     is_busy = _part(reported, "metadata").get("limit_source") == "openrouter_in_flight_budget"
     if not is_busy and (status == 402 or any(sign in said for sign in _OUT_OF_CREDIT)):
         return stop(
-            "The account is out of credit, or has reached its limit. Raise it and run again."
+            "The account is out of credit, or has reached its limit. Add credit or raise the"
+            " limit, and run again."
         )
     if status == 401 or any(sign in said for sign in _BAD_KEY):
         return stop(
@@ -107,7 +108,9 @@ def read_failure(status: int, text: str, headers: Mapping[str, str]) -> Reply:
     if status == 405 or any(sign in said for sign in _UNKNOWN_MODEL):
         return stop("The server does not know this model or path. Check the model and base_url.")
     if "image urls are not currently supported" in said:
-        return stop("This server fetches no images. Put data: addresses in the field of image=.")
+        return stop(
+            "This server does not fetch images. Put data: addresses in the field that image= names."
+        )
     # A guardrail answers 403 for one prompt, and a dead address of an image gives 404.
     if status == 403:
         return try_others("check the key, and name its variable with api_key_env=.")

@@ -58,7 +58,7 @@ class Journal:
             offset += len(line)
         if is_foreign and not places:
             raise InputError(
-                f"{self._path} is not a rankmart ledger, and is left as it is. Name another."
+                f"{self._path} is not a rankmart ledger, so it is left as it is. Name another file."
             )
 
     def with_key(self, cache_key: str) -> list[Call]:

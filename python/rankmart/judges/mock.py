@@ -15,7 +15,7 @@ class MockJudge(Judge):
         self._noise = float(noise)
         self._seed = int(seed)
         if not 0 <= self._noise <= 1:
-            raise ValueError("noise is the share of votes that stray, from 0 to 1")
+            raise ValueError("noise is the share of votes that are changed at random, from 0 to 1")
 
     def grade(self, pair: Pair) -> Vote:
         document = pair.document

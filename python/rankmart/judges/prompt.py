@@ -7,7 +7,7 @@ from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Any
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.errors import SettingsError
 from rankmart.judges.answers import Purpose
 from rankmart.judges.caller import Example, Subject
@@ -16,7 +16,7 @@ from rankmart.judges.shape import GRADE, Shape
 
 Messages = list[dict[str, Any]]
 
-_WORDS = macro_constant("judges/prompts.sql", "judge_prompts")
+_WORDS = macro_constant("judge_prompts")
 _DEFAULTS = {"pointwise": "product", "pairwise": "pairwise"}
 _REQUIRED = {"pointwise": ("query", "document"), "pairwise": ("query", "first", "second")}
 _PLACEHOLDER = re.compile(r"\{\{ *([a-z_]+) *\}\}|\{([a-z_]+)\}")
@@ -64,8 +64,9 @@ class Prompt:
             )
         if known and len(examples) < shape.examples:
             raise SettingsError(
-                f"A judge asks for {shape.examples} examples, and only {len(examples)} gold pairs"
-                " have their texts. Give more with --qrels, --queries and --docs, or ask for fewer."
+                f"A judge asks for {shape.examples} examples, but only {len(examples)} gold pairs"
+                " have texts. Give more with --qrels, --queries and --docs, or ask for fewer"
+                " examples."
             )
         self._system = self._instructions(examples[: shape.examples])
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.errors import SettingsError
 from rankmart.judges.answers import Purpose
 from rankmart.judges.caller import Caller
@@ -19,7 +19,7 @@ from rankmart.judges.python_caller import PythonCaller
 
 ENTRY_POINT_GROUP = "rankmart.judges"
 _BUNDLED = {"mock": MockJudge, "cross-encoder": CrossEncoderJudge}
-_SQL_PROVIDERS = macro_constant("judges/sql_specs.sql", "sql_providers")
+_SQL_PROVIDERS = macro_constant("sql_providers")
 
 
 def python_specs(specs: Sequence[str]) -> list[str]:

@@ -96,8 +96,8 @@ def _with_grades(answers: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataF
     aggregate = settings["aggregate"] or ("calibrated" if asks_about_gold else "majority")
     if ungraded.height and aggregate != "calibrated":
         raise SettingsError(
-            f"The judge {ungraded['judge_name'][0]} gives scores without grades. Map them to your"
-            " gold labels with --calibrate and no other --aggregate. Its answers are kept."
+            f"The judge {ungraded['judge_name'][0]} gives scores, not grades. To turn them into"
+            " grades, add --calibrate and leave --aggregate unset. Its answers so far are kept."
         )
     quarter = (4 * (scores.rank() - 1) // scores.count()).over("judge_spec")
     return answers.with_columns(pl.col("grade").fill_null(quarter.cast(pl.Int32)))

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 
 PAIR = ["query_id", "doc_id"]
 KEYS = {"pair": PAIR, "query": ["query_id"]}
@@ -16,7 +16,7 @@ _EVEN_SHARE = 0.3
 # A round can be used without the earlier sheets if their units had less than this share of the
 # total chance of being drawn.
 _NEGLIGIBLE_SHARE = 0.1
-_FIELDS = macro_constant("audit/draws.sql", "draw_fields")
+_FIELDS = macro_constant("draw_fields")
 
 
 def draw_code(

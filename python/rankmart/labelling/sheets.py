@@ -38,7 +38,9 @@ def write_csv(tasks: Sequence[Task], scale: Scale, guidelines: str, file: Path) 
     sheet = _sheet(tasks, scale)
     ids = pl.concat([sheet["query_id"], sheet["doc_id"]])
     if (unfit := ids.filter(ids.str.contains(FORMULA_START))).len():
-        raise InputError(f"A spreadsheet would run the id {unfit[0]!r}. Name an .xlsx file.")
+        raise InputError(
+            f"A spreadsheet would run the id {unfit[0]!r} as a formula. Name an .xlsx file."
+        )
     write_spreadsheet_csv(sheet, file)
     notes = []
     if guidelines:

@@ -10,13 +10,13 @@ import polars as pl
 
 from rankmart.errors import WarehouseError
 from rankmart.operations.loading import Loaded
-from rankmart.report import means_table
+from rankmart.report import choice, means_table, outline
 from rankmart.report.summary import Summary, read_summary
 from rankmart.warehouse.location import find_target, split_location
 from rankmart.warehouse.results import EVALUATION_COLUMNS, GATE_ORDER, Results
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Evaluation:
     """Each frame is the table `rankmart__<name>`. `rankmart.sql` reaches the other tables."""
 
@@ -25,33 +25,33 @@ class Evaluation:
     primary_metric: str
     system_metrics: pl.DataFrame
     comparisons: pl.DataFrame
-    segment_metrics: pl.DataFrame = field(repr=False)
-    query_metrics: pl.DataFrame = field(repr=False)
+    segment_metrics: pl.DataFrame
+    query_metrics: pl.DataFrame
     coverage: pl.DataFrame
     cautions: pl.DataFrame
-    unknowns: pl.DataFrame = field(repr=False)
-    judge_scorecard: pl.DataFrame = field(repr=False)
-    corrected_metrics: pl.DataFrame = field(repr=False)
-    corrected_comparisons: pl.DataFrame = field(repr=False)
-    pairwise: pl.DataFrame = field(repr=False)
+    unknowns: pl.DataFrame
+    judge_scorecard: pl.DataFrame
+    corrected_metrics: pl.DataFrame
+    corrected_comparisons: pl.DataFrame
+    pairwise: pl.DataFrame
     # Python evals. Empty when there are none.
-    evals: pl.DataFrame = field(repr=False)
-    scorers: pl.DataFrame = field(repr=False)
+    evals: pl.DataFrame
+    scorers: pl.DataFrame
     # Only the calls that this evaluation made.
-    judge_costs: pl.DataFrame = field(repr=False)
+    judge_costs: pl.DataFrame
     # Empty when there are no rules.
-    gate: pl.DataFrame = field(repr=False)
-    leaderboard: pl.DataFrame = field(repr=False)
-    pair_comparisons: pl.DataFrame = field(repr=False)
+    gate: pl.DataFrame
+    leaderboard: pl.DataFrame
+    pair_comparisons: pl.DataFrame
     # Empty without the setting holdout.
-    holdout: pl.DataFrame = field(repr=False)
-    segment_comparisons: pl.DataFrame = field(repr=False)
-    overlap: pl.DataFrame = field(repr=False)
+    holdout: pl.DataFrame
+    segment_comparisons: pl.DataFrame
+    overlap: pl.DataFrame
     # False when a live judge failed on a pair, or skipped one.
     is_complete: bool
-    loaded: tuple[Loaded, ...] = field(repr=False)
-    _summary: Summary = field(repr=False)
-    _location: Mapping[str, Any] = field(repr=False)
+    loaded: tuple[Loaded, ...]
+    _summary: Summary
+    _location: Mapping[str, Any]
 
     def to_markdown(self, digits: int = 4) -> str:
         """The means as a table of systems by metrics, with marks for significant differences."""
@@ -73,6 +73,16 @@ class Evaluation:
                     " Evaluate again, or give each evaluation its own db."
                 )
             return Page(html_report(results, self._summary), height)
+
+    def __repr__(self) -> str:
+        summary = self._summary
+        lines = [f"Evaluation of {outline.query_count(summary)}: {outline.headline(summary)}."]
+        lines += choice.conclusions(summary)
+        if summary["gate"]:
+            lines.append(f"Gate: {summary['gate']['verdict']}.")
+        if n_warnings := sum(row["severity"] == "warning" for row in summary["cautions"]):
+            lines.append(f"Warnings: {n_warnings}. They are in .cautions.")
+        return "\n".join([*lines, "The figures are in .system_metrics and .comparisons."])
 
     def _repr_html_(self) -> str:
         return means_table.as_html(self._summary)

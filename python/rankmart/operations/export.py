@@ -53,7 +53,7 @@ def export_results(
         n_ungraded = count_ungraded(connection, judge) if judge else 0
         warnings = label_warnings(connection)
     if n_ungraded:
-        warnings.append(f"{output} lacks the pairs that {judge} did not grade: {n_ungraded:,}.")
+        warnings.append(f"{output} lacks {n_ungraded:,} pairs, because {judge} did not grade them.")
     return Exported(paths, warnings, not n_ungraded)
 
 

@@ -27,8 +27,8 @@ class RunFile:
     def objection(self, n_failed: int, n_queries: int) -> str | None:
         if n_failed and self._is_trec:
             return (
-                f"{self._path} was not written: TREC cannot mark a query as failed, so it would"
-                " score 0. A .jsonl file can."
+                f"{self._path} was not written, because the TREC format cannot mark a query as"
+                " failed, and the query would score 0. Write a .jsonl file instead."
             )
         if n_failed == n_queries and self._path.exists():
             return f"No query was answered, so {self._path} is left as it was."

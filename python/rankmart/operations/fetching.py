@@ -75,10 +75,10 @@ def _destination(
     if "output" in given:
         path = Path(given.pop("output")).expanduser()
         if any(isinstance(s.content, Path) and _is_same(s.content, path) for s in query_files):
-            raise SettingsError(f"--output {path} is the file of queries. Name another.")
+            raise SettingsError(f"--output {path} is the file of queries. Name another file.")
         return RunFile(path, name, given.pop("format", None))
     if "format" in given:
-        raise SettingsError("--format is that of a file. Add --output FILE.")
+        raise SettingsError("--format applies only to a file. Add --output FILE.")
     if not name:
         raise SettingsError("Name the system with --name, or write a file with --output.")
     return StoredRun(name, Job(location), origin, query_files, options)

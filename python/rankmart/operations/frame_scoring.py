@@ -44,13 +44,15 @@ def score(run: Any, qrels: Any, arguments: Mapping[str, Any]) -> pl.DataFrame:
     ranked, votes = _read("runs", run, options), _read("qrels", qrels, options).votes
     if set(ranked.lists["query_id"]).isdisjoint(votes["query_id"]):
         raise InputError(
-            f"The run has query ids such as {ranked.lists['query_id'][0]!r}, and the labels such as"
-            f" {votes['query_id'][0]!r}. They share none. Ids match only as written."
+            "The run and the labels share no query id. The run has ids such as"
+            f" {ranked.lists['query_id'][0]!r}, and the labels have ids such as"
+            f" {votes['query_id'][0]!r}. Ids match only as written."
         )
     if not ranked.results.is_empty() and set(votes["doc_id"]).isdisjoint(ranked.results["doc_id"]):
         warnings.warn(
-            f"The run has document ids such as {ranked.results['doc_id'][0]!r}, and the labels such"
-            f" as {votes['doc_id'][0]!r}. They share none. Ids match only as written.",
+            "The run and the labels share no document id. The run has ids such as"
+            f" {ranked.results['doc_id'][0]!r}, and the labels have ids such as"
+            f" {votes['doc_id'][0]!r}. Ids match only as written.",
             stacklevel=3,
         )
     if absent := set(votes["query_id"]).difference(ranked.lists["query_id"]):

@@ -73,7 +73,9 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
     for feature, asker in macros.features_for(settings).items():
         macros.require_feature(feature, asker)
     if results.features != macros.switched_on_features():
-        raise SettingsError("The last evaluation had other rankmart_features. Build again.")
+        raise SettingsError(
+            "The var rankmart_features has changed since the last evaluation. Build again."
+        )
     request = {"demo": last["request"]["demo"], "compared_evaluation": last["invocation_id"]}
     with target.exclusive():
         with target.connect() as connection:
@@ -99,8 +101,8 @@ def _refuse_unless_latest(
         )
     if named and named != last["suite"]:
         raise SettingsError(
-            f"The last evaluation is of the suite {last['suite']}."
-            f" Run `rankmart build --suite {named}` first."
+            f"The last evaluation belongs to the suite {last['suite']}. Run `rankmart build"
+            f" --suite {named}` first."
         )
     if has_attempt_after(
         connection, last["suite"] if named else None, listed[-1]["evaluation_number"]

@@ -34,7 +34,7 @@ def import_reference(connection: Connection, name: str, suite: str) -> str:
         if error.path != Path(name):
             raise
         raise InputError(
-            f"{name} is damaged or is no database ({error.cause}). Fetch or export it again."
+            f"{name} is damaged or is not a database ({error.cause}). Fetch or export it again."
         ) from error
 
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from rankmart.common.macros import input_kinds
 from rankmart.common.progress import progress_bar
-from rankmart.common.project import input_kinds
 from rankmart.errors import InputError
 from rankmart.inputs import Dataset, Kind, ReadOptions, Source, find_sources, scale_of
 from rankmart.inputs.columns import ROLES, absent_column_text
@@ -166,7 +166,7 @@ def store_evals(
     for entry in others:
         if entry.kind == "runs" and entry.name in {run.name for run in evals}:
             raise InputError(
-                f"An eval has the name {entry.name}, as does the run from {entry.source_file}."
+                f"The eval {entry.name} has the same name as the run from {entry.source_file}."
                 " Rename the eval."
             )
     with connection.transaction():
@@ -199,7 +199,7 @@ def refuse_shared_ids(evals: Sequence[EvalRun]) -> None:
     if len(shared):
         raise InputError(
             f"Two evals give the id {shared[0]} to different inputs, so its stratum or weight is"
-            " unclear. Give those cases other ids, or run the evals apart."
+            " unclear. Give those cases other ids, or run the evals separately."
         )
 
 
@@ -227,8 +227,8 @@ def under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) -
         return None
     if new.kind in _NAMED_KINDS:
         raise InputError(
-            f"{taken.source_file} and {new.source_file} would both be named {new.name}."
-            " Name them apart, as NAME=FILE."
+            f"{taken.source_file} and {new.source_file} would both be named {new.name}. Give them"
+            " different names, as NAME=FILE."
         )
     return under_free_name(named, new._replace(name=f"{new.name} (again)"))
 

@@ -1,5 +1,6 @@
-"""What `rankmart init` writes. It only ever adds lines."""
+"""What `rankmart init` writes. It keeps the settings and comments that a file has."""
 
+import io
 import json
 import os
 from collections.abc import Iterator
@@ -7,7 +8,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML, CommentedMap, YAMLError
+from ruamel.yaml.util import load_yaml_guess_indent
 
 from rankmart.common.files import replacing
 from rankmart.common.project import PROJECT_DIR
@@ -39,9 +41,12 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
     yield _add_package(packages, entry)
     yield _add_vars(project, name)
     if Path(entry.get("local", "")).is_absolute():
-        yield f"That path is this machine's. For CI, put a git URL and a revision in {packages}."
+        yield (
+            "That path exists only on this machine. For CI, put a git URL and a revision in"
+            f" {packages}."
+        )
     elif "git" in entry and "revision" not in entry:
-        yield f"dbt will warn that it is not pinned. Add a revision in {packages}."
+        yield f"dbt will warn that the package is not pinned. Add a revision in {packages}."
     if {"+materialized", "materialized"} & set(_load(project).get("models") or {}):
         yield (
             f"Warning: +materialized at the top of models: in {project} overrides every package,"
@@ -58,7 +63,7 @@ def _package_entry(folder: Path, git: str | None, revision: str | None) -> dict[
     if git:
         return {"git": git} | ({"revision": revision} if revision else {})
     if revision:
-        raise SettingsError("--revision is that of a repository. Name it with --git URL.")
+        raise SettingsError("--revision needs a repository. Name it with --git URL.")
     is_inside = PROJECT_DIR.is_relative_to(folder.resolve())
     path = os.path.relpath(PROJECT_DIR, folder.resolve()) if is_inside else PROJECT_DIR
     return {"local": Path(path).as_posix()}
@@ -80,21 +85,18 @@ def _has_package(file: Path, entry: dict[str, str]) -> bool:
 
 
 def _add_package(file: Path, entry: dict[str, str]) -> str:
-    before = _load(file)
-    listed = before.get("packages") or []
     if _has_package(file, entry):
         return f"{file} has rankmart already, and is left as it is."
-    lines = yaml.safe_dump([entry], sort_keys=False, allow_unicode=True, width=1000).splitlines()
-    text = _under_key(_read(file), "packages", lines, is_commented=False)
-    if not _reads_as(text, before | {"packages": [entry, *listed]}):
-        raise SettingsError(f"{file} is left as it is. Add this to its packages yourself: {entry}")
-    _write(file, text)
+    content = _load(file)
+    if not content.get("packages"):
+        content["packages"] = []
+    content["packages"].insert(0, entry)
+    _save(file, content)
     return f"Added rankmart to {file}."
 
 
 def _add_vars(file: Path, project_name: str) -> str:
-    text = _read(file)
-    if "rankmart_runs" in text:
+    if "rankmart_runs" in _read(file):
         return f"{file} has rankmart's vars already, and is left as it is."
     lines = [
         f"# rankmart_{kind}: \"{{{{ ref('{project_name}', '{model}') }}}}\"  # {columns}"
@@ -103,50 +105,46 @@ def _add_vars(file: Path, project_name: str) -> str:
     lines += ["# rankmart_baseline: production", "# rankmart_metric: [ndcg@10, mrr]"]
     lines += ["# rankmart_max_drop: 0.01  # a larger drop from the baseline fails the build"]
     lines += ["# rankmart_features: [gate, dashboard]  # optional: see docs/features.md"]
-    _write(file, _under_key(text, "vars", lines, is_commented=True))
+    content = _load(file)
+    if content.get("vars"):
+        variables = content["vars"]
+        variables.fa.set_block_style()
+        indent = variables.lc.col if variables.lc.line > content.lc.key("vars")[0] else 2
+        content.yaml_set_comment_before_after_key(
+            "vars", after="\n".join(line[2:] for line in lines), after_indent=indent
+        )
+        _save(file, content)
+    else:
+        block = ["# vars:", *(f"  {line}" for line in lines)]
+        _write(file, _read(file).rstrip("\n") + "\n\n" + "\n".join(block) + "\n")
     return f"Added commented vars to {file}."
-
-
-def _reads_as(text: str, content: dict[str, Any]) -> bool:
-    try:
-        return bool(yaml.safe_load(text) == content)
-    except yaml.YAMLError:
-        return False
-
-
-def _under_key(text: str, key: str, lines: list[str], is_commented: bool) -> str:
-    """Puts lines first under a top-level key, indented like what is there, or adds the key."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    if text and not text.endswith("\n"):
-        text += newline
-    root = yaml.compose(text)
-    entries = root.value if isinstance(root, yaml.MappingNode) else []
-    name, value = next((entry for entry in entries if entry[0].value == key), (None, None))
-    if name is None or value is None:
-        heading = ("# " if is_commented else "") + f"{key}:"
-        return text + newline * bool(text) + newline.join([heading, *(f"  {x}" for x in lines), ""])
-    start, end = value.start_mark, value.end_mark
-    indent = " " * (start.column if value.value and start.line > name.start_mark.line else 2)
-    if not value.value:
-        # An empty [] or {} makes way.
-        text = text[: start.index] + text[end.index :]
-    at = text.index("\n", name.start_mark.index) + 1
-    return text[:at] + "".join(indent + line + newline for line in lines) + text[at:]
 
 
 def _read(file: Path) -> str:
     try:
-        return file.read_bytes().decode() if file.exists() else ""
+        return file.read_text(encoding="utf-8-sig") if file.exists() else ""
     except (OSError, UnicodeError) as error:
         raise SettingsError(f"{file} cannot be read: {error}") from error
 
 
-def _load(file: Path) -> dict[str, Any]:
+def _load(file: Path) -> Any:
+    parser = YAML()
+    parser.preserve_quotes = parser.allow_duplicate_keys = True
     try:
-        content = yaml.safe_load(_read(file))
-    except yaml.YAMLError as error:
+        content = parser.load(_read(file))
+    except YAMLError as error:
         raise SettingsError(f"{file} is not valid YAML: {' '.join(str(error).split())}") from error
-    return content if isinstance(content, dict) else {}
+    return content if isinstance(content, dict) else CommentedMap()
+
+
+def _save(file: Path, content: Any) -> None:
+    """Writes the content with the indentation that the file has now."""
+    _, indent, offset = load_yaml_guess_indent(_read(file))
+    writer, text = YAML(), io.StringIO()
+    writer.width = 10_000
+    writer.indent(mapping=max((indent or 2) - (offset or 0), 2), sequence=indent, offset=offset)
+    writer.dump(content, text)
+    _write(file, text.getvalue())
 
 
 def _write(file: Path, text: str) -> None:

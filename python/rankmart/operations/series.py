@@ -37,8 +37,8 @@ def evaluate_each(
     first = job_to_evaluate(arguments)
     if all_suites and (first.has_inputs or "suite" in arguments):
         raise SettingsError(
-            "--all-suites builds each suite on its own inputs, so it takes no --suite and no files."
-            " Load those with --suite first."
+            "--all-suites builds each suite on its own inputs, so it takes no --suite and no"
+            " files. Load the files with --suite first."
         )
     if not first.has_inputs:
         first.target.refuse_if_missing()

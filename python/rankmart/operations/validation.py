@@ -105,7 +105,7 @@ def _check_order(name: str, lists: pl.DataFrame) -> Iterator[Finding]:
         (
             "n_misranked",
             "rank_contradicts_score",
-            "have a rank that their score contradicts; the score decides",
+            "have a rank that contradicts their score, and are ordered by score",
         ),
     ):
         if queries := _ids(lists.filter(pl.col(column) > 0), "query_id"):
@@ -131,8 +131,8 @@ def _check_run_queries(
             "warning",
             "no_query_overlap",
             name,
-            f"The run shares no query with the labels, so it would score 0. It has"
-            f" {_examples(answered)}; they have {_examples(labelled)}."
+            "The run shares no query with the labels, so it would score 0. The run has"
+            f" {_examples(answered)}, and the labels have {_examples(labelled)}."
             + _near_miss(answered, labelled),
         )
         return
@@ -172,7 +172,7 @@ def _grades(kind: Kind, name: str, votes: pl.DataFrame) -> Finding:
     if not any(grade > 3 or (grade < 0 and kind == "judgments") for grade, _ in counts):
         return Finding("note", "grades", name, message)
     way_out = "--clip-grades" if kind == "judgments" else "--grade-map"
-    message += f" Some lie outside the judges' 0-3; see {way_out}."
+    message += f" Some grades lie outside the judges' scale of 0-3. See {way_out}."
     return Finding("warning", "grade_scale", name, message)
 
 

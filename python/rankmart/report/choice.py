@@ -8,6 +8,7 @@ from rankmart.report.wording import FINDINGS, caveat_sentence
 
 # With more systems than this, a leaderboard takes the place of a sentence for each.
 _FEW_SYSTEMS = 5
+_NAMED_TIES = 3
 
 
 def leaderboard(summary: Summary, metric: str) -> list[Record]:
@@ -30,11 +31,13 @@ def conclusions(summary: Summary) -> list[str]:
 def leader_sentence(summary: Summary) -> str:
     metric = summary["evaluation"]["primary_metric"]
     best, *others = leaderboard(summary, metric)
-    n_tied = sum(row["is_tied_with_best"] is not False for row in others)
-    finding = f"is better than all {count(len(others))} others"
+    tied = [row["system_name"] for row in others if row["is_tied_with_best"] is not False]
+    n_tied = len(tied)
+    finding = f"is better than all {count(len(others))} other systems"
     if n_tied:
         finding = (
-            f"is not shown to be better than {count(n_tied)} of the {count(len(others))} others"
+            f"is not shown to be better than {count(n_tied)} of the other {count(len(others))}"
+            f" systems ({', '.join(tied[:_NAMED_TIES])}{', ...' if n_tied > _NAMED_TIES else ''})"
         )
         for row in (row for row in others if row["is_baseline"]):
             is_beaten = row["is_tied_with_best"] is False
@@ -53,14 +56,17 @@ def holdout_sentence(summary: Summary) -> str | None:
     metric = summary["evaluation"]["primary_metric"]
     row = next((row for row in summary["holdout"] if row["metric"] == metric), None)
     if row is None or row["delta"] is None:
-        return "The holdout found nothing: it needs two systems, and scored queries in both parts."
+        return (
+            "The holdout has no result, because it needs two systems, and scored queries in both"
+            " of its parts."
+        )
     verb, _, finding = FINDINGS[row["verdict"]]
     return (
-        f"{row['system_name']} was chosen on {count(row['n_selection_queries'])} queries, at"
-        f" {number(row['selection_delta'], signed=True)}. On the {count(row['n_queries'])} held out"
-        f" it {verb} {finding} {row['baseline_name']}: {number(row['delta'], signed=True)}"
-        f" {interval(row, signed=True)}, {p_statement(row['p_value'])}."
-        + _caveats(summary, row["system_name"])
+        f"{row['system_name']} was chosen on {count(row['n_selection_queries'])} queries, where"
+        f" its delta was {number(row['selection_delta'], signed=True)}. On the"
+        f" {count(row['n_queries'])} held-out queries it {verb} {finding} {row['baseline_name']}:"
+        f" {number(row['delta'], signed=True)} {interval(row, signed=True)},"
+        f" {p_statement(row['p_value'])}." + _caveats(summary, row["system_name"])
     )
 
 

@@ -1,5 +1,8 @@
 """Reads the diagnosis of each system, and words it for the terminal and the reports."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from rankmart.common.formatting import count, number, p_value, percent
 from rankmart.report.records import Record, records
 from rankmart.warehouse.results import Results
@@ -25,35 +28,47 @@ UNSURE = "A cause is unsure when a top result has no label, since that result ma
 _SHOWN_PATTERNS = 10
 
 
-def read_diagnosis(results: Results, system: str, n_queries: int = 10) -> Record:
-    """Returns one system's causes, opportunities, significant patterns and repeats."""
+def read_diagnoses(results: Results, systems: Sequence[str], n_queries: int = 10) -> list[Record]:
+    """Returns each system's causes, opportunities, significant patterns and repeats."""
 
-    def read(table: str, columns: str, rest: str = "") -> list[Record]:
-        return records(
-            results.connection,
-            f"select {columns} from {results.ref(f'rankmart__{table}')}"
-            f" where system_name = {results.connection.literal(system)} {rest}",
-        )
+    def read(table: str, columns: str, rest: str = "") -> defaultdict[str, list[Record]]:
+        """Reads all systems at once, since the table may be a view that is costly to compute."""
+        query = f"select system_name, {columns} from {results.ref(f'rankmart__{table}')} {rest}"
+        by_system = defaultdict(list)
+        for row in records(results.connection, query):
+            by_system[row.pop("system_name")].append(row)
+        return by_system
 
+    metrics = read("diagnosis", "max(metric) as metric", "group by system_name")
     causes = read("causes", "cause, n_queries, n_unsure, loss_share")
+    opportunities = read(
+        "opportunities",
+        "query_id, query_text, cause, is_unsure, value, loss_share, doc_id, title, doc_rank",
+        f"where place <= {n_queries:d} order by place",
+    )
     patterns = read(
         "loss_patterns",
         "kind, pattern, n_queries, mean_loss, other_mean_loss, loss_share, p_adjusted",
-        "and is_significant",
+        "where is_significant",
     )
-    repeats = read("repeats", "field, count(distinct query_id) as n_queries", "group by field")
-    return {
-        "system_name": system,
-        "metric": read("diagnosis", "max(metric) as metric")[0]["metric"],
-        "causes": sorted(causes, key=lambda row: (-(row["loss_share"] or 0), row["cause"])),
-        "opportunities": read(
-            "opportunities",
-            "query_id, query_text, cause, is_unsure, value, loss_share, doc_id, title, doc_rank",
-            f"and place <= {n_queries:d} order by place",
-        ),
-        "patterns": sorted(patterns, key=lambda row: (-(row["loss_share"] or 0), row["pattern"])),
-        "repeats": sorted(repeats, key=lambda row: row["field"]),
-    }
+    repeats = read(
+        "repeats", "field, count(distinct query_id) as n_queries", "group by system_name, field"
+    )
+    return [
+        {
+            "system_name": system,
+            "metric": next((row["metric"] for row in metrics[system]), None),
+            "causes": _largest_first(causes[system], "cause"),
+            "opportunities": opportunities[system],
+            "patterns": _largest_first(patterns[system], "pattern"),
+            "repeats": sorted(repeats[system], key=lambda row: row["field"]),
+        }
+        for system in systems
+    ]
+
+
+def _largest_first(rows: list[Record], name: str) -> list[Record]:
+    return sorted(rows, key=lambda row: (-(row["loss_share"] or 0), row[name]))
 
 
 def cause_rows(diagnosis: Record) -> list[list[str]]:

@@ -46,9 +46,9 @@ def _ship(summary: Summary, row: Record, is_gate_blocked: bool) -> Step:
     warnings = (c for c in outline.cautions(summary) if c["severity"] == "warning")
     advice = f"On {evaluation['primary_metric']}, {name} is the one to ship."
     if any(caution["system_name"] in concerned for caution in warnings):
-        advice = f"Settle the warnings before you ship {name}."
+        advice = f"Deal with the warnings before you ship {name}."
     if is_gate_blocked:
-        advice += " It passed its own checks, and the gate stops at those of other systems."
+        advice += " It passed its own checks. The gate did not pass because of other systems."
     return _with_losses(advice, row)
 
 
@@ -74,7 +74,7 @@ def _without_a_winner(summary: Summary, row: Record) -> Step:
     advice = f"Keep {baseline}, or add queries and evaluate again."
     if (unknowns.get("queries_needed") or 0) > row["n_queries"]:
         advice += (
-            f" It takes about {count(unknowns['queries_needed'])} to detect a change of"
+            f" It takes about {count(unknowns['queries_needed'])} queries to detect a change of"
             f" {summary['settings']['target_delta']:g}."
         )
     return Step(advice)

@@ -9,6 +9,14 @@ from rankmart.report.wording import ABOUT_METRICS, CAVEATS, FINDINGS
 
 _GATE_ORDER = ("fail", "inconclusive", "pass")
 _BEST_FIRST = ("better", "not established", "no detectable difference", "worse", None)
+_MISSING_QUERIES = ("absent_queries", "few_queries_compared")
+# For each caution, the others about the same system that only follow from it.
+_CONSEQUENCES = {
+    "query_ids_differ": ("unscored_queries", "no_query_overlap", *_MISSING_QUERIES),
+    "doc_ids_differ": ("low_coverage", "gaps_could_flip"),
+    "low_coverage": ("gaps_could_flip",),
+    "missing_could_decide": _MISSING_QUERIES,
+}
 
 
 def has_metrics(summary: Summary) -> bool:
@@ -24,12 +32,17 @@ def is_unlabelled(summary: Summary) -> bool:
 
 
 def cautions(summary: Summary) -> list[Record]:
+    """Returns the cautions to show, with one for each cause. The table keeps them all."""
     moot = ABOUT_METRICS if is_pairwise_only(summary) or is_unlabelled(summary) else ()
     if summary["corrected_metrics"] and all(
         r["raw_mean"] is None for r in summary["system_metrics"]
     ):
         moot = ABOUT_METRICS
-    return [row for row in summary["cautions"] if row["code"] not in moot]
+    rows = [row for row in summary["cautions"] if row["code"] not in moot]
+    explained = {
+        (code, row["system_name"]) for row in rows for code in _CONSEQUENCES.get(row["code"], ())
+    }
+    return [row for row in rows if (row["code"], row["system_name"]) not in explained]
 
 
 def query_count(summary: Summary) -> str:
@@ -92,7 +105,7 @@ def findings(summary: Summary) -> list[str]:
     if is_unlabelled(summary):
         return [
             f"{row['system_name']} ranks {count(row['n_changed'])} of {count(row['n_queries'])}"
-            f" queries otherwise than {baseline}"
+            f" queries differently from {baseline}"
             for row in summary["overlap"][:3]
         ] or ["There are no labels to score with"]
     if baseline is None:
@@ -185,7 +198,10 @@ def kappa_scope(summary: Summary) -> str:
     on_gold = any(row["checked_on"] == "gold" for row in summary["judge_scorecard"])
     if not (on_gold and any(row["n_judge"] for row in summary["coverage"])):
         return ""
-    return "Gold pairs may be unlike the gaps that the judges fill. An audit measures them there."
+    return (
+        "The gold pairs may be unlike the gaps that the judges fill. An audit measures the judges"
+        " on those gaps."
+    )
 
 
 def paid_costs(summary: Summary) -> list[Record]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
-from rankmart.report.diagnosis import read_diagnosis
+from rankmart.report.diagnosis import read_diagnoses
 from rankmart.report.gate import overall
 from rankmart.report.records import Record, plain, records
 from rankmart.report.wording import verdict
@@ -219,7 +219,7 @@ def _diagnosis(results: Results, means: list[Record]) -> Record | None:
     systems = {row["system_name"] for row in means}
     if len(systems) != 1 or all(row["mean"] is None for row in means):
         return None
-    diagnosis = read_diagnosis(results, *systems)
+    (diagnosis,) = read_diagnoses(results, [*systems])
     return diagnosis if diagnosis["causes"] else None
 
 

@@ -14,7 +14,7 @@ from rankmart.common.formatting import (
     number,
     p_statement,
 )
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 
 # For one system and for several, with regressions first.
 FINDINGS = {
@@ -41,7 +41,7 @@ ABOUT_METRICS: tuple[str, ...] = (
     "too_few_queries",
 )
 # What a caution adds to a verdict, so that a verdict that is quoted alone stays honest.
-CAVEATS = macro_constant("findings/caveats.sql", "caveats")
+CAVEATS = macro_constant("caveats")
 
 
 def verdict(
@@ -83,7 +83,10 @@ def verdict(
         )
         detectable = unknowns.get("min_detectable_delta")
         if detectable and comparison["verdict"] == "no detectable difference" and not is_bounded:
-            figures += f" It could have detected about {number(detectable)}."
+            figures += (
+                f" With these queries, only a difference of about {number(detectable)} or more is"
+                " likely to be significant."
+            )
     if is_bounded:
         figures += _EQUIVALENCE[comparison["equivalence"]].format(margin)
     sentence = f"{system} {verb} {finding} {baseline} on {metric}{figures}"
@@ -105,11 +108,11 @@ def _account(comparison: Row, evidence: Row) -> str:
         f" {count(comparison['n_queries'])} of {count(evidence['n_intended'])} queries count."
     )
     if n_failed:
-        sentence += f" A run failed on {count(n_failed)}."
+        sentence += f" A run failed on {count(n_failed)} of them."
     if n_absent:
         is_scored = comparison["n_queries"] > evidence["n_compared"]
         effect = ", which scores 0 where there are labels" if is_scored else ""
-        sentence += f" A run does not mention {count(n_absent)}{effect}."
+        sentence += f" A run has no rows for {count(n_absent)} of them{effect}."
     return sentence
 
 
@@ -129,7 +132,10 @@ def merged_cautions(cautions: Iterable[Row]) -> list[tuple[str, str, str]]:
             more = f" and {len(systems) - _SHOWN_OF_A_KIND} more" * (
                 len(systems) > _SHOWN_OF_A_KIND
             )
-            messages = [f"{messages[0]} Likewise {shown}{more}, as rankmart__cautions lists."]
+            messages = [
+                f"{messages[0]} The same goes for {shown}{more}."
+                " The table rankmart__cautions has their figures."
+            ]
         elif len(messages) > _SHOWN_OF_A_KIND:
             messages = [
                 f"{messages[0]} {len(others)} more like this are in rankmart__cautions ({code})."

@@ -138,8 +138,8 @@ class _Panel:
         kappas = {name: self.kappa(own, self.is_gold) for name, own in tried.items()}
         judge = self.judges[np.flatnonzero(usable)[best_judge(self.is_gold)]]
         used = {
-            MAJORITY: "the majority, as nothing else did clearly better",
-            BEST_JUDGE: f"{judge} alone, as calibration did no better",
+            MAJORITY: "the majority vote, because no other method did clearly better",
+            BEST_JUDGE: f"{judge} alone, because calibration did no better",
             CALIBRATED: f"a model of the votes fitted to {self.is_gold.sum():,} gold pairs",
         }
         figures = ", ".join(f"{name} {value:.2f}" for name, value in reversed(kappas.items()))

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 
 Floats = NDArray[np.float64]
 
-DRAWS: int = macro_constant("statistics/comparing.sql", "resampling_draws")
+DRAWS: int = macro_constant("resampling_draws")
 _INTERVAL_ENDS = (0.025, 0.975)
 # Small enough that a block of draws stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000

@@ -164,7 +164,10 @@ def _ranking_rows(judge: str, rankings: pl.DataFrame, n_pairs: int) -> Iterator[
     if not n_pairs:
         reason = _NO_GOLD
     elif is_uneven:
-        reason = "gold covers the systems unevenly, which would order them alike under any judge"
+        reason = (
+            "the gold labels cover the systems unevenly, so any judge would put them in the same"
+            " order"
+        )
     elif len(means) < 2:
         reason = "fewer than two systems have a score under both sets of labels"
     else:
@@ -187,7 +190,7 @@ def _group_rows(
 
     kappas, shared = ballots.pairwise_kappas()
     for (i, first), (j, second) in combinations(enumerate(ballots.voters), 2):
-        reason = _ONE_GRADE if shared[i, j] else "the two have no pair in common"
+        reason = _ONE_GRADE if shared[i, j] else "the two judges have no pair in common"
         key = (comparison, first, second, ALL, "kappa")
         yield _Row(*key, float(kappas[i, j]), np.nan, np.nan, int(shared[i, j]), reason)
 

@@ -55,8 +55,9 @@ def _explanation(path: Path, error: Exception) -> str | None:
         )
     if is_about_it and (found := _NOT_ALLOWED.search(said)):
         return (
-            f"{path} or its folder is read-only, or closed to you ({found[0]}). Nothing was"
-            " changed. Work in a folder that you can write to, or name a database there with --db."
+            f"{path} or its folder is read-only, or you have no permission to write there"
+            f" ({found[0]}). Nothing was changed. Work in a folder that you can write to, or name"
+            " a database there with --db."
         )
     return None
 
@@ -64,14 +65,14 @@ def _explanation(path: Path, error: Exception) -> str | None:
 def _about_damage(path: Path, cause: str) -> str:
     journal = journal_beside(path)
     recovery = (
-        f" It takes the paid judgments from {journal}, so under another --db name add"
-        f" --ledger {journal}."
+        f" The new database gets the paid judgments from {journal}. If you give it another name"
+        f" with --db, add --ledger {journal}."
         if journal.is_file()
         else " With the same --ledger as before, it takes the paid judgments from that journal."
     )
     return (
-        f"{path} is damaged or is no database, and is left as it is ({cause}). Restore it from a"
-        f" backup, or move it aside and run the command again to start a new one.{recovery}"
+        f"{path} is damaged or is not a database, and is left as it is ({cause}). Restore it from"
+        f" a backup, or move it aside and run the command again to start a new one.{recovery}"
     )
 
 
@@ -82,5 +83,6 @@ def is_lock_conflict(message: str) -> bool:
 def locked(database: object) -> WarehouseError:
     return WarehouseError(
         f"{database} is locked by another program. If that is rankmart or dbt, try again when it"
-        " has ended. Else close it; BI tools can read a copy from `rankmart export`."
+        " has ended. Otherwise close that program. BI tools can read a copy from `rankmart"
+        " export`."
     )

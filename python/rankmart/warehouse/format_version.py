@@ -4,11 +4,11 @@ It is the last version in the macro `migrations`, and a store records it in the 
 Without that table, as after bare dbt builds alone, only the columns tell the format.
 """
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection
 
-MIGRATIONS = macro_constant("storage/formats.sql", "migrations")
+MIGRATIONS = macro_constant("migrations")
 FORMAT_VERSION: int = MIGRATIONS[-1]["version"]
 VERSIONS = "rankmart_store__versions"
 # Holds the number in a copy from `rankmart export`, and tells such a copy from any other file.
@@ -19,7 +19,7 @@ def refuse_newer_format(connection: Connection, what: str) -> None:
     found = max(_format_in(connection, table) for table in (VERSIONS, EXPORT_MARK))
     if found > FORMAT_VERSION:
         raise WarehouseError(
-            f"{what} is in format {found}, from a newer rankmart; this one reads up to format"
+            f"{what} is in format {found}, from a newer rankmart. This release reads up to format"
             f" {FORMAT_VERSION}. Upgrade rankmart. Nothing was changed."
         )
 

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Mapping
 
-from rankmart.common.project import macro_constant
+from rankmart.common.macros import macro_constant
 from rankmart.warehouse.connection import Connection, Table
 from rankmart.warehouse.engine.graph import MODELS
 from rankmart.warehouse.format_version import MIGRATIONS, VERSIONS
 
-_STORE = macro_constant("storage/store.sql", "store_tables")
+_STORE = macro_constant("store_tables")
 _MIGRATED = {name for migration in MIGRATIONS for name in migration["columns"]}
 
 

@@ -73,7 +73,7 @@ def _parse(sql: str, what: str, dialect: str) -> exp.Expr:
             continue
         statements = [s for s in parsed if s is not None and not isinstance(s, exp.Semicolon)]
         if len(statements) != 1:
-            raise SettingsError(f"{what} must be one statement, and is {len(statements)}.")
+            raise SettingsError(f"{what} must be one statement, but it has {len(statements)}.")
         return statements[0]
     details = getattr(failures[0], "errors", None)
     cause = "{description} at line {line}, column {col}".format(**details[0]) if details else None

@@ -152,6 +152,8 @@ async def _watch(watched: Watched) -> int:
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGINT, app.session.kill)
         if not (await asyncio.wait([closing], timeout=1))[0]:
-            print("Keeping the replies in flight. Ctrl-C drops them.", file=sys.stderr)
+            print(
+                "Waiting to save the replies in flight. Press Ctrl-C to drop them.", file=sys.stderr
+            )
         await closing
     return app.return_code or 0

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from rankmart.common.project import input_kinds
+from rankmart.common.macros import input_kinds
 from rankmart.common.settings import SETTINGS_FILE
 from rankmart.operations.eval_files import eval_files_below
 from rankmart.watch.messages import Stamp, Touched, Watched, stamp_of

@@ -73,7 +73,13 @@ class Detail(Screen[None]):
             notes.update(paragraphs(results.message))
             return
         absence = self._row.error or "No results."
-        notes.update(paragraphs("As last scored, to the pool depth." if results else absence))
+        notes.update(
+            paragraphs(
+                "These are the results as last scored, down to the pool depth."
+                if results
+                else absence
+            )
+        )
         rows = [
             [
                 *(Text(count(result[name])) for name in ("rank", "grade")),

@@ -11,6 +11,7 @@ models:
           name: rankmart__history_rankings_grain
           arguments:
             key: [fingerprint, query_id, repeat_number, rank]
+            is_history: true
     columns:
       - name: fingerprint
         data_type: string
@@ -36,6 +37,7 @@ models:
           name: rankmart__history_labels_grain
           arguments:
             key: [fingerprint, query_id, doc_id]
+            is_history: true
     columns:
       - name: fingerprint
         data_type: string
@@ -70,6 +72,7 @@ models:
           name: rankmart__history_queries_grain
           arguments:
             key: [fingerprint, query_id]
+            is_history: true
     columns:
       - name: fingerprint
         data_type: string

@@ -71,6 +71,7 @@ models:
           name: rankmart__history_query_fields_grain
           arguments:
             key: [suite, as_of_date, query_id, field]
+            is_history: true
     columns:
       - name: suite
         data_type: string
@@ -99,6 +100,7 @@ models:
           name: rankmart__history_query_segments_grain
           arguments:
             key: [suite, as_of_date, query_id, dimension, segment]
+            is_history: true
     columns:
       - name: suite
         data_type: string

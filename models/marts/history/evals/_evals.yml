@@ -10,6 +10,7 @@ models:
           name: rankmart__history_cases_grain
           arguments:
             key: [fingerprint, query_id]
+            is_history: true
     columns:
       - name: fingerprint
         data_type: string
@@ -32,6 +33,7 @@ models:
           name: rankmart__history_scores_grain
           arguments:
             key: [fingerprint, query_id, metric]
+            is_history: true
     columns:
       - name: fingerprint
         data_type: string

@@ -11,6 +11,7 @@ models:
           name: rankmart__history_query_metrics_grain
           arguments:
             key: [suite, as_of_date, system_name, metric, query_id]
+            is_history: true
     columns:
       - name: suite
         data_type: string

@@ -11,6 +11,7 @@ models:
           name: rankmart__history_changes_grain
           arguments:
             key: [suite, as_of_date, system_name, query_id, "coalesce(doc_id, '')"]
+            is_history: true
     columns:
       - name: suite
         data_type: string

@@ -47,7 +47,7 @@ def unpack(path: Path, label: str, scratch: Path) -> Path:
         except DAMAGE as error:
             problem = f"cannot be unpacked ({error}). Copy it again, or unpack it yourself."
             raise refusal(label, problem) from error
-    raise refusal(label, f"is packed more than {_LAYERS} times over. Unpack it yourself.")
+    raise refusal(label, f"is compressed more than {_LAYERS} times over. Unpack it yourself.")
 
 
 def magic_of(path: Path) -> bytes:
@@ -90,6 +90,6 @@ def _check_size(size: int, packed_size: int, label: str) -> None:
     if size > min(by_ratio, limits.UNPACKED_BYTES):
         raise refusal(
             label,
-            f"unpacks to more than {limits.size_text(min(by_ratio, limits.UNPACKED_BYTES))}, the "
-            "limit for a file of its size. If that is as it should be, unpack it yourself.",
+            f"unpacks to more than {limits.size_text(min(by_ratio, limits.UNPACKED_BYTES))}, the"
+            " limit for a file of its size. If you expect that, unpack it yourself.",
         )

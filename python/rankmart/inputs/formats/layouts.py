@@ -53,9 +53,9 @@ def _usual_width(fields: pl.DataFrame, most: int) -> int:
 def _check_width(table: Table, fields: pl.DataFrame, wrong: pl.Expr, names: list[str]) -> None:
     if row := first_where(fields, wrong):
         raise table.error(
-            f"has {counted(row['n_fields'], 'field')} where {len(names)} are expected "
-            f"({' '.join(names)}). Mend the line or remove it. Ids that hold spaces need a file "
-            "with tabs or commas and a header.",
+            f"has {counted(row['n_fields'], 'field')} where {len(names)} are expected"
+            f" ({' '.join(names)}). Fix the line or remove it. Ids that hold spaces need a file"
+            " with tabs or commas and a header.",
             row,
         )
 
@@ -174,9 +174,10 @@ def _check_second_field(table: Table, fields: pl.DataFrame, is_gold: bool) -> No
     varies = (second.n_unique() > 1) & (fourth.n_unique() > 1)
     if is_gold and (row := first_where(fields, varies.over("0", "2"))):
         raise table.error(
-            f"query {shown(row['0'])}, document {shown(row['2'])} has several grades, on lines "
-            "whose second field differs, as the subtopics of diversity qrels do. No metric here "
-            "reads subtopics. Keep one line for each pair, such as that with the highest grade.",
+            f"query {shown(row['0'])}, document {shown(row['2'])} has several grades, on lines"
+            " whose second field differs, as the subtopics of diversity qrels do. No metric here"
+            " reads subtopics. Keep one line for each pair, such as the one with the highest"
+            " grade.",
             row,
         )
 
@@ -188,7 +189,7 @@ def _check_iteration(table: Table, fields: pl.DataFrame, names: list[str]) -> No
     is_constant = (second.n_unique() == 1) & (pl.len() > 1)
     if row := first_where(fields, ~is_round & ~is_constant):
         raise table.error(
-            f"the second field is {shown(row['1'])}, where TREC's layout ({' '.join(names)}) has 0 "
-            "or Q0. Mend the line, or add a header that names the columns.",
+            f"the second field is {shown(row['1'])}, where TREC's layout ({' '.join(names)}) has 0"
+            " or Q0. Fix the line, or add a header that names the columns.",
             row,
         )

@@ -168,7 +168,7 @@ class _Flattener:
     def _checked(self, place: int, record: Any) -> Record:
         if not isinstance(record, dict):
             problem = f"found {shown(_text(record))} where an object with named fields is expected."
-            raise refusal(self.label, f"{problem} Give each value its name.", place, self.unit)
+            raise refusal(self.label, f"{problem} Give each value a name.", place, self.unit)
         if isinstance(record, RepeatedKeys):
             problem = f"the key {shown(record.repeated)} occurs twice in one object. Keep one."
             raise refusal(self.label, problem, place, self.unit)
@@ -210,7 +210,9 @@ class _Flattener:
 
     def _listed(self, place: int, record: Record, keys: list[str]) -> Iterator[Record]:
         if len(keys) > 1:
-            problem = f"has several lists ({listing(keys)}). Keep the one to be read."
+            problem = (
+                f"has several lists ({listing(keys)}). Keep only the list that should be read."
+            )
             raise refusal(self.label, problem, place, self.unit)
         query = self._query_of(place, record)
         items = record[keys[0]]

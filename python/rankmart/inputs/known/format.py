@@ -36,7 +36,10 @@ def votes_table(
     chosen = [q for q in questions if q == asked] or questions
     chosen = vocabulary.candidates(chosen).get("grade", chosen)
     if len(chosen) != 1:
-        problem = f"has answers to {listing(chosen) or 'no question'}, and one must be the grade."
+        problem = (
+            f"has answers to {listing(chosen) or 'no question'}, and one question must hold the"
+            " grade."
+        )
         raise refusal(records.label, f"{problem} Name it with --column grade=NAME.")
     rows = []
     for place, pair, votes in tasks:

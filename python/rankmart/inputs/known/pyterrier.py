@@ -18,8 +18,8 @@ def _offset_column(table: Table, vocabulary: Vocabulary) -> str | None:
 
 def _read(table: Table, vocabulary: Vocabulary) -> Table:
     table.note(
-        "the doc_id is read from 'docno', since in PyTerrier 'docid' is an offset in the index. "
-        "To choose, write --column doc_id=docid."
+        "the doc_id is read from 'docno', since in PyTerrier 'docid' is an offset in the index."
+        " To use that column anyway, write --column doc_id=docid."
     )
     return table.without([_offset_column(table, vocabulary) or ""])
 

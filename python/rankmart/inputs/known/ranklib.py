@@ -50,8 +50,8 @@ def _read(text: TextFile, vocabulary: Vocabulary) -> Table:
     table = Table(text.label, rows)
     if row := first_where(rows, pl.col("doc_id").is_null()):
         raise table.error(
-            "is no judgment of a named document. Write RankLib's `grade qid:QUERY # DOCUMENT`, "
-            "or remove the line.",
+            "is not a judgment of a named document. Write RankLib's `grade qid:QUERY # DOCUMENT`,"
+            " or remove the line.",
             row,
         )
     return table

@@ -55,7 +55,8 @@ def _read(records: Records, vocabulary: Vocabulary) -> Table:
     table = rows_table(rows, records.label, "query")
     if "query_id" in table.names and needs_ids:
         table.note(
-            "some queries share a text, so each id is all its placeholders, joined by ' | '."
+            "some queries share a text, so each query's id is made of all its placeholders,"
+            " joined by ' | '."
         )
     return table
 

@@ -58,7 +58,9 @@ class ProjectTarget(Target):
         if defer is not None:
             self._location.append("--defer" if defer else "--no-defer")
         if state and not Path(state, "manifest.json").is_file():
-            raise SettingsError(f"{state} has no manifest.json. Copy that of production there.")
+            raise SettingsError(
+                f"{state} has no manifest.json. Copy production's manifest.json there."
+            )
         self._target_name = target
         self._verbose = verbose
         # The features that this command needs beyond those of the vars, and has yet to parse.
@@ -224,7 +226,7 @@ class ProjectTarget(Target):
         if theirs.split(".")[:2] != ours.split(".")[:2] or not names <= MODELS.keys():
             raise SettingsError(
                 f"The project's rankmart package ({theirs}) and this CLI ({ours}) are of different"
-                " releases. Its Python models need the same one: upgrade the older."
+                " releases. They must match, so upgrade the older one."
             )
 
     def _check_relative_path(self, path: str) -> None:
