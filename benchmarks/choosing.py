@@ -24,7 +24,8 @@ N_SYSTEMS = 20
 SETTINGS = {"metric": ["ndcg@10"], "holdout": "50%", "test": "t"}
 # In the order in which they are built from rankmart__query_metrics.
 BUILT = (
-    "int_rankmart__observations int_rankmart__samples int_rankmart__moments rankmart__estimates"
+    "int_rankmart__observations int_rankmart__samples int_rankmart__buckets"
+    " int_rankmart__moments rankmart__estimates"
     " rankmart__system_metrics rankmart__pair_comparisons rankmart__leaderboard rankmart__holdout"
 )
 FIGURES = {

@@ -39,7 +39,8 @@ DEALT = (
 BUILT = (
     "rankmart__audit_pairs rankmart__audit_queries rankmart__audit_rounds"
     " int_rankmart__audit_scores int_rankmart__pair_values int_rankmart__audited_values"
-    " int_rankmart__observations int_rankmart__samples int_rankmart__moments rankmart__estimates"
+    " int_rankmart__observations int_rankmart__samples int_rankmart__buckets"
+    " int_rankmart__moments rankmart__estimates"
 )
 
 

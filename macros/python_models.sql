@@ -74,7 +74,8 @@ cross join (
 {% endmacro %}
 
 
-{#- An info line, not a warning: this is the normal state after a bare build on such a target. -#}
+{#- Logs that votes are waiting for `rankmart build`. It is not a warning, as this is normal after a bare build on such a
+    target. -#}
 {% macro log_python_work_due() %}
     {% set votes = ref('rankmart__votes') if rankmart.feature_is_on('judges') else none %}
     {% if votes and rankmart.is_building() and not rankmart.runs_python() %}

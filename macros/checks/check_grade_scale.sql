@@ -17,7 +17,7 @@
 {% endmacro %}
 
 
-{#- A relation is mapped at each build, but a file only as it is loaded. -#}
+{#- Whether the gold labels went through a grade map. A relation is mapped at each build, but a file only as it is loaded. -#}
 {% macro gold_is_mapped(settings) %}
     {% set applied, unasked = [], [] %}
     {% set wanted = rankmart.whole_grades(settings.grade_map) %}
@@ -34,7 +34,7 @@
 {% endmacro %}
 
 
-{#- A map for one input that missed it would leave that input's grades on the wrong scale. -#}
+{#- Refuses a grade map for one input that was not applied to it, since its grades would be on the wrong scale. -#}
 {% macro check_own_grade_maps(settings) %}
     {% set inputs = rankmart.graded_inputs() if settings.grade_map_for else [] %}
     {% set names = inputs | map(attribute='names') | sum(start=['qrels', 'judgments', 'audit']) %}
@@ -53,7 +53,8 @@
 {% endmacro %}
 
 
-{#- Each one's kind, its names, and the grade map that it was loaded with, or none for a relation. -#}
+{#- Returns each input with grades: its kind, its names, and the grade map that it was loaded with, which is none for a
+    relation. -#}
 {% macro graded_inputs() %}
     {% set inputs = [] %}
     {% for kind, name, file, load_id, stored, position in run_query(

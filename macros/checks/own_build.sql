@@ -14,9 +14,9 @@
 {% endmacro %}
 
 
-{#- The hook of every model. It stops a build whose tables another one has taken over, and a partial build,
-    such as a retry, that would go on with those of another suite or date. Where a model is one transaction,
-    the check after it also undoes it. Elsewhere it must come before the model too. -#}
+{#- The hook of every model. It stops a build whose tables another build has taken over. It also stops a partial build, such as
+    a retry, that would go on with the tables of another suite or date. Where a model is one transaction, a failed check after
+    the model undoes it. Elsewhere the check must also come before the model. -#}
 {% macro check_own_build(is_before=false) %}
     {% set is_needed = not is_before or (target.type not in ('postgres', 'duckdb') and model.name != 'stg_rankmart__inputs') %}
     {% set build = rankmart.current_build() if rankmart.is_building() and is_needed and not rankmart.compared_evaluation() else none %}

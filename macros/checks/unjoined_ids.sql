@@ -25,7 +25,7 @@
 {% endmacro %}
 
 
-{#- Why two ids that are nearly alike differ, and the way out. -#}
+{#- Words why two ids that are nearly alike differ, and how to fix that. -#}
 {% macro spelling_advice(id, other) %}
     {{ return('case when lower(trim(' ~ id ~ ')) = lower(trim(' ~ other ~ ')) then '
         ~ rankmart.literal(' Ids match only as written, so give them the same case everywhere.')
@@ -40,7 +40,8 @@
 {% endmacro %}
 
 
-{#- A query that only a zero parts from its labels would be left out, and its gate might pass. -#}
+{#- Refuses query ids that differ from those of the labels only by leading zeros. Such queries would be left out, and the gate
+    might pass. -#}
 {% macro check_query_ids() %}
     {% set labels = "select distinct 'the labels' as input_name, '' as system_name, query_id from " ~ ref('int_rankmart__gold') %}
     {% set query = 'select query_id, its_id from (' ~ rankmart.misspelt_query_ids(labels) ~ ') as misspelt where '

@@ -1,4 +1,4 @@
-{#- NULL, not an error, for text that is no number. -#}
+{#- Converts text to a double. Text that is not a number gives NULL, and no error. -#}
 {% macro try_double(text) %}
     {{ return(adapter.dispatch('rankmart_try_double', 'rankmart')(text)) }}
 {% endmacro %}

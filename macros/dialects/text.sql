@@ -78,7 +78,7 @@
     {{ return(rankmart.as_text('cast(' ~ rounded ~ ' as decimal(24, 4))')) }}
 {% endmacro %}
 
-{#- Its casts drop the zeros at the end. -#}
+{#- BigQuery's casts drop the zeros at the end. -#}
 {% macro bigquery__rankmart_decimal_text(rounded) %}
     {{ return("format('%.4f', " ~ rounded ~ ')') }}
 {% endmacro %}

@@ -70,7 +70,7 @@
 {% endmacro %}
 
 
-{#- NULL when the whole is 0. -#}
+{#- Divides a part by a whole, and gives NULL when the whole is 0. -#}
 {% macro share(part, whole) %}
     {{ return(rankmart.as_double(part) ~ ' / nullif(' ~ whole ~ ', 0)') }}
 {% endmacro %}

@@ -6,7 +6,7 @@
 {% endmacro %}
 
 
-{#- Those among them that are a plain sum over the results, so that an audit of drawn pairs can correct them. -#}
+{#- The boundable formulas that are a plain sum over the results, so that an audit of drawn pairs can correct them. -#}
 {% macro summed_formulas(settings) %}
     {% set formulas = [] %}
     {% for formula in rankmart.boundable_formulas(settings) if formula.terms == 'add' and not rankmart.has_ideal(formula) %}

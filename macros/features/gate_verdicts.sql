@@ -30,7 +30,7 @@ caveats as (
     {%- endif %}
 ),
 
-{#- What holds for the whole evaluation. A doubt leaves the verdicts that rest on it open. #}
+{#- These conditions hold for the whole evaluation. Each makes the verdicts that rest on it inconclusive. #}
 cautions as (
     select
         code,
@@ -54,7 +54,7 @@ qualified as (
         1 as may_be_doubted,
         coalesce(metrics.family <> 'scorer', false) as rests_on_grades,
         verdicts.metric is not null and metrics.metric is null as is_online,
-        {#- The baseline is also the system that a floor passes over. #}
+        {#- A rule on a floor also skips the baseline, so the choice of baseline matters to it too. #}
         case rules.kind
             when 'min_kappa' then false
             when 'min_win_rate' then true

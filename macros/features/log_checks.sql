@@ -156,7 +156,7 @@
     {% set logs = {} %}
     {% for shape, group in groups.items() %}
         {% set rows, columns = '(' ~ group.selects | join(' union all by name ') ~ ') as files', rankmart.own_columns(group.names) %}
-        {#- An id that stands for different queries in two files was given anew in each. #}
+        {#- If an id stands for different queries in two files, each file has numbered its searches separately. #}
         {% if shape != 'events' and 'events' not in groups and group.selects | length > 1 and 'search_id' in columns and run_query(
             'select 1 from ' ~ rows ~ ' where search_id is not null group by search_id having min(file_number) < max(file_number) and count(distinct '
             ~ columns.get('query_text', columns.get('query_id')) ~ ') > 1 limit 1'

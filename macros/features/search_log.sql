@@ -1,6 +1,6 @@
-{#- A search log has a row for each result shown, with clicked, or rows already counted as impressions and
-    clicks. A search that found nothing is a row with no doc_id. These macros count it where it lies: a relation
-    in the warehouse, and a file as it is loaded. `columns` maps our names to the log's. -#}
+{#- Whether there is a search log. A log has a row for each result shown, with the column clicked, or rows that are already
+    counted as impressions and clicks. A search that found nothing is a row with no doc_id. The macros in this file count a log
+    in place: a relation in the warehouse, and a file as it is loaded. `columns` maps our names to the log's. -#}
 
 {% macro has_search_log() %}
     {% set inputs = ref('stg_rankmart__inputs') %}
@@ -87,8 +87,8 @@
 {% endmacro %}
 
 
-{#- Selects one row per system, query, document and position, with the build's own date apart.
-    Values are converted after the counting, which is far quicker. -#}
+{#- Selects one row per system, query, document and position, with separate counts for the build's own date. Values are
+    converted after the counting, which is far quicker. -#}
 {% macro counted_results(relation, columns, as_of, n_days) %}
     {%- set is_of_date = rankmart.is_on_date(columns.data_date, as_of) if as_of and 'data_date' in columns else none %}
     {%- set keys = ['system_name', 'query_id', 'query_text', 'doc_id'] %}

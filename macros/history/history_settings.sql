@@ -20,8 +20,8 @@
 {% endmacro %}
 
 
-{#- The statements that remove what this build replaces or outlives in an appended table. Only those
-    with a row per query have such rows. -#}
+{#- Returns the statements that delete the rows of a history table which this build replaces, or which have expired. Only the
+    tables with a row per query have such rows. -#}
 {% macro outdated_rows_deletion(table, name) %}
     {% if name not in ('rankmart__history_query_metrics', 'rankmart__history_query_fields', 'rankmart__history_query_segments', 'rankmart__history_changes') %}
         {{ return([]) }}
@@ -37,7 +37,7 @@
 {% endmacro %}
 
 
-{#- Holds for the suite's rows of this date, and of query_history_days before it. -#}
+{#- A condition that holds for the suite's rows of this date, and for those that are at least query_history_days older. -#}
 {% macro is_outdated() %}
     {% set settings = rankmart.settings() %}
     {% set date = rankmart.build_date() %}

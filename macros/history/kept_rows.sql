@@ -1,4 +1,5 @@
-{#- A history table, or none while it does not exist. `is_productions` asks for that of the state which dbt defers to. -#}
+{#- Returns a history table, or none while it does not exist. `is_productions` asks for the table of the state that dbt defers
+    to. -#}
 {% macro history_table(name, is_productions=false) %}
     {% set node = graph.nodes.get('model.rankmart.' ~ name) %}
     {% set place = node and (node.get('defer_relation') if is_productions else node) %}
@@ -23,7 +24,8 @@
 {% endmacro %}
 
 
-{#- The same with this build's rows. In rankmart's own runner those are still apart, in a draft. -#}
+{#- Selects a history table's rows, including those of this build. In rankmart's own runner, this build's rows are still in a
+    draft. -#}
 {% macro rows_so_far(name) %}
     {% set built = ref(name) %}
     {% set kept = rankmart.history_table(name) if execute else none %}

@@ -5,7 +5,7 @@
       later_runs   its runs, as input_name and fingerprint
     `candidates` are the evaluations to choose from, and those for which `last_resort` holds come last. -#}
 {% macro named_evaluation(name, candidates='evaluations', last_resort=none, is_deferred=false) %}
-    {#- On a commit or a branch, a dirty evaluation may well be of the very change under test. #}
+    {#- For a commit or a branch, an evaluation with uncommitted changes may well be of the very change that is under test. #}
     {%- set comes_last = last_resort if name == 'previous' else 'git_dirty' %}
     select * from (
         select

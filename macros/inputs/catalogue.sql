@@ -13,9 +13,9 @@
 {% endmacro %}
 
 
-{#- Among current files that describe one thing, its own file beats a run or labels that happen
-    to carry it, and a later one of its own an earlier. Of the others the earliest counts, so that
-    adding a run does not change what judges see, and have them paid again. -#}
+{#- Selects one description of each query or document. Its own file wins over a run or labels that happen to carry it, and a
+    later file of its own wins over an earlier one. Among the others the earliest wins, so that adding a run does not change
+    what judges see, which would have to be paid for again. -#}
 {% macro preferred_rows(table, keys, own_kind) %}
     select *
     from (
@@ -59,9 +59,9 @@
 {% endmacro %}
 
 
-{#- Selects doc_id, title, text and fields. It is no model, as a catalogue is large and little of it is read.
-    The fields are those that the user has named. Judging takes them all, and leaves out the others itself, because
-    the ledger may hold an answer that was given on all of them. -#}
+{#- Selects doc_id, title, text and fields. This is a macro and not a model, because a catalogue is large and little of it is
+    read. The fields are those that the user has named. Judging takes all fields and then leaves out the unnamed ones itself,
+    because the ledger may hold an answer that was given on all of them. -#}
 {% macro documents(for_judging=false) %}
     {%- set relation = rankmart.input_rows('docs') %}
     {%- set stored = rankmart.preferred_rows(rankmart.store_table('docs'), 'doc_id', 'docs') %}

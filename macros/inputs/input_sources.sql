@@ -100,7 +100,7 @@
 {% endmacro %}
 
 
-{#- `dbt compile` and `dbt docs generate` may come before anything is built. -#}
+{#- Whether the tables can be queried. `dbt compile` and `dbt docs generate` may run before anything is built. -#}
 {% macro can_query(relation) %}
     {% if not execute or flags.WHICH in ('run', 'build', 'retry') %}
         {{ return(execute) }}

@@ -21,7 +21,7 @@
 {% endmacro %}
 
 
-{#- Whether the panel is calibrated wherever its votes allow that. Unlike the above, this never costs anything. -#}
+{#- Whether the panel is calibrated wherever its votes allow that. Unlike `calibrates`, this never makes a call. -#}
 {% macro learns_from_gold(settings) %}
     {{ return(settings.aggregate in (none, 'calibrated')) }}
 {% endmacro %}

@@ -1,8 +1,6 @@
-{#- The bundled prompts and the words around them. Judges in Python and in SQL both read this macro, and Python
-    reads it as a literal, so keep it free of expressions.
-
-    Never change a text that has been released. It is part of the key under which paid answers are stored.
-    A better prompt gets the next number, and a name without a number always means the first. -#}
+{#- The bundled prompts and the words around them. Judges in Python and in SQL both read this macro. Never change a text that
+    has been released, because it is part of the key under which paid answers are stored. A better prompt gets the next number,
+    and a name without a number always means the first. -#}
 {% macro judge_prompts() %}
 {{ return({
     'templates': {

@@ -51,8 +51,8 @@
 {% endmacro %}
 
 
-{#- Returns the batches in the order in which they are sent. A short budget goes first to the pairs that have not
-    failed before. A pair whose call was lost may be what ended its statement, so it is sent last and alone. -#}
+{#- Returns the batches in the order in which they are sent. A small budget goes first to the pairs that have not failed before.
+    A pair whose call was lost may be what made its statement fail, so it is sent last and alone. -#}
 {% macro sql_batches(judges, evaluation_id) %}
     {% set asked = [] %}
     {% for judge in judges.values() if not rankmart.why_not_asked(judge) %}

@@ -102,7 +102,7 @@
 {% endmacro %}
 
 
-{#- Refuses a limit on tokens or cost that nothing could hold this judge to. -#}
+{#- Refuses a limit on tokens or cost that cannot be enforced for this judge. -#}
 {% macro check_sql_budget(judge, settings) %}
     {% set limit = 'max_cost' if settings.max_cost is not none else 'max_tokens' if settings.max_tokens is not none else none %}
     {% if limit and not (rankmart.sql_providers()[judge.provider].is_metered and judge.max_tokens) %}

@@ -52,7 +52,7 @@
 {% endmacro %}
 
 
-{#- Half rounds up. -#}
+{#- The mean of the grades as a whole number, where a half rounds up. -#}
 {% macro mean_grade() %}
     {{ return('cast(floor(' ~ rankmart.as_double('sum(grade)') ~ ' / count(*) + 0.5) as integer)') }}
 {% endmacro %}

@@ -6,7 +6,8 @@
     {{ return({'term': 'case when is_relevant then ' ~ rankmart.rbp_weight() ~ ' end'}) }}
 {% endmacro %}
 
-{#- All ranks weigh 1 together, so what labelled results leave over is the gaps and the tail. -#}
+{#- The weights of all ranks add up to 1. So what the labelled results leave over belongs to the gaps and to the ranks below the
+    list. -#}
 {% macro metric_rbp_residual(k) %}
     {{ return({'term': rankmart.rbp_weight(), 'value': 'greatest(1 - {sum}, 0)'}) }}
 {% endmacro %}

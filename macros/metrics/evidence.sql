@@ -27,7 +27,7 @@ per_query as (
         - case when baseline_is_unknown then max_value else coalesce(baseline_value, 0) end as lowest,
         case when is_unknown then max_value else coalesce(value, 0) end
         - case when baseline_is_unknown then 0 else coalesce(baseline_value, 0) end as highest,
-        {#- Full labels on a query that is in no mean must not make up for gaps in those that are. #}
+        {#- A fully labelled query that is in no mean must not make up for gaps in the queries that are in it. #}
         case
             when status = 'nothing_relevant' and value is null and labelled_weight + baseline_labelled_weight = list_weight + baseline_list_weight then 0
             else weight_share
@@ -112,7 +112,7 @@ select
     busy_not_sampled_share,
     coverage,
     baseline_coverage,
-    {#- A mean stays under its estimate where some queries count as 0 only here. #}
+    {#- Some queries count as 0 here but are left out of the estimate. The mean then stays below the estimate. #}
     case when statistic = 'mean' and value + shift < corrected_value - 1e-12 and n_compared > 0 then greatest(value + shift, 0)
         else coalesce(corrected_value, value) end as value,
     coalesce(corrected_baseline_mean, baseline_mean) as baseline_mean,

@@ -44,7 +44,7 @@
 {% endmacro %}
 
 
-{#- A whole grade that a table leaves out was forgotten. `grades` selects a column exact_grade. -#}
+{#- Refuses a table of gains that lacks a whole grade which is in use. `grades` selects a column exact_grade. -#}
 {% macro check_gain_table(gain, grades) %}
     {% set listed = rankmart.gain_table(gain) | map('first') | list %}
     {% do rankmart.refuse_rows(

@@ -89,7 +89,7 @@
 {% endmacro %}
 
 
-{#- How deep judges fill the gaps. It never passes the end of the runs. -#}
+{#- How deep judges fill the gaps. It is never deeper than the runs are cut. -#}
 {% macro pool_depth(settings) %}
     {% set wanted = settings.pool_depth or rankmart.primary_metric(rankmart.parse_metrics(settings.metric)).get('k') or 10 %}
     {{ return([wanted, settings.depth or wanted] | min) }}

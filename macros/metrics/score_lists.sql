@@ -10,7 +10,7 @@
 {%- set formulas = rankmart.metric_formulas(metrics) %}
 {%- set cutoffs = metrics | map(attribute='k') | list %}
 {%- set deepest = ([depth] + ([cutoffs | max] if cutoffs and none not in cutoffs else [])) | select | sort | first | default(none) %}
-{#- Metrics with their own threshold, or without unlabelled results, each see the labels and hits apart. #}
+{#- Each metric that has its own threshold, or that skips unlabelled results, gets its own copy of the labels and hits. #}
 {%- set variants = metrics | unique(attribute='variant') | list if metrics | selectattr('variant') | list else [] %}
 {%- set keys = label_keys + (['variant'] if variants else []) %}
 {%- set by, by_labels = (keys + ['']) | join(', '), (label_keys + ['']) | join(', ') %}
@@ -143,7 +143,8 @@ where value is not null
 {% endmacro %}
 
 
-{#- An aggregate over gold grades. Beside judges the scale is theirs, even if gold stops at 1. -#}
+{#- An aggregate over gold grades that gives the default threshold. With judges, their scale of 0-3 applies even if gold stops
+    at 1. -#}
 {% macro default_threshold(has_judges=false) %}
     {{ return('2' if has_judges else 'case when max(exact_grade) <= 1 then 1 else 2 end') }}
 {% endmacro %}
@@ -154,7 +155,7 @@ where value is not null
 {% endmacro %}
 
 
-{#- weight_share is at most 1, which keeps the exact sums within their digits. -#}
+{#- The weighted mean of a value. weight_share is at most 1, which keeps the exact sums within their digits. -#}
 {% macro weighted_mean(value) %}
     {{ return(
         rankmart.exact_sum(value ~ ' * weight_share') ~ ' / nullif('

@@ -1,4 +1,4 @@
-{#- How text is folded before it is compared. Python reads this dictionary too, as a literal.
+{#- How text is folded before it is compared. Python reads this dictionary too.
     Each character of `from` becomes the one at its place in `to`: the Arabic forms of yeh, kaf,
     heh, alef and waw, both sets of eastern digits, accented Latin letters, then the non-joiner
     and the no-break space.

@@ -47,7 +47,7 @@
         group by stratum
     ),
 
-    {#- From the smallest up, a stratum gets its minimum while its share of what is left is less. #}
+    {#- Going from the smallest stratum up, each gets the minimum as long as its share of what is left would be less. #}
     {%- set from_here_up = 'over (order by n_queries, stratum rows between current row and unbounded following)' %}
     floors as (
         select

@@ -11,8 +11,8 @@
 {% endmacro %}
 
 
-{#- The settings that the user has set. A flag beats a var, which beats rankmart.yml. In each of those
-    two, the suite's own value comes first. Last come the settings that a build on files keeps from the evaluation before. -#}
+{#- The settings that the user has set. A flag overrides a var, and a var overrides rankmart.yml. In vars and in the file, the
+    suite's own value comes first. Last come the settings that a build on files keeps from the evaluation before. -#}
 {% macro given_settings() %}
     {% set request = rankmart.cli_request() %}
     {% set suite = rankmart.suite() %}

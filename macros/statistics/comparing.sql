@@ -1,4 +1,4 @@
-{#- Two routes to one value can differ in the last digit, which is no difference. -#}
+{#- Subtracts two values. Two ways of computing one value can differ in the last digit, and that counts as no difference. -#}
 {% macro difference(value, other) %}
     {{ return('case when abs(' ~ value ~ ' - ' ~ other ~ ') < 1e-12 then 0 else ' ~ value ~ ' - ' ~ other ~ ' end') }}
 {% endmacro %}
@@ -19,7 +19,8 @@
 {% endmacro %}
 
 
-{#- Two evals may give one id to different inputs. A run has no digest, and matches any case. -#}
+{#- Whether two rows are about the same case, since two evals may give one id to different inputs. A run has no digest, and
+    matches any case. -#}
 {% macro is_same_case(digest, other) %}
     {{ return('coalesce(' ~ digest ~ ' = ' ~ other ~ ', true)') }}
 {% endmacro %}

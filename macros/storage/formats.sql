@@ -1,9 +1,6 @@
-{#- Every change to the layout of the kept tables, oldest first. The CLI reads this list as a Python
-    literal, so keep it free of expressions.
-
-    Each new column has a type, and the SQL that gives its value in older rows. That SQL may use the
-    columns that are listed before it. It fills every NULL in the column, so it must give NULL for any row
-    in which the new format itself leaves the column NULL. -#}
+{#- Every change to the layout of the kept tables, oldest first. The CLI reads this list too. Each new column has a type, and
+    the SQL that gives its value in older rows. That SQL may use the columns that are listed before it. It fills every NULL in
+    the column, so it must give NULL for any row in which the new format itself leaves the column NULL. -#}
 {% macro migrations() %}
 {{ return([
     {

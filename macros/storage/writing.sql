@@ -88,7 +88,7 @@
 {% endmacro %}
 
 
-{#- Under dbt, in the transaction of the model or operation. -#}
+{#- Runs statements under dbt, in the transaction of the model or operation. -#}
 {% macro run_statements(statements) %}
     {% for sql in statements %}
         {% call statement('rankmart_step') %}{{ sql }}{% endcall %}

@@ -22,8 +22,9 @@ models:
 
   - name: int_rankmart__observations
     description: >
-      One row per system, metric and query, with its best value: that of the labels, corrected by the
-      audit where there is one. A mean is the weighted sum of value over the weighted sum of counted.
+      One row per system, metric and query, with its best value. That is the value by the labels, corrected by
+      the audit where there is one. A mean is the weighted sum of value divided by the weighted sum of
+      counted.
     config:
       meta: {key: [system_name, metric, query_id]}
 

@@ -5,7 +5,8 @@ with segments as (
     select * from {{ ref('rankmart__query_segments') }}
 ),
 
-{#- A test of the only language would repeat that of the whole, and raise the bar for the other segments. #}
+{#- A test of the only language would repeat the test of all queries, and make Holm's correction stricter for the other
+    segments. #}
 members as (
     select query_id, 'whole' as scope, 'all' as dimension, 'all' as segment from {{ ref('rankmart__queries') }}
     union all

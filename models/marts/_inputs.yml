@@ -19,10 +19,12 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: n_results
         data_type: integer
-        description: "The list's length, at most the depth setting. NULL when the query failed, is absent under shared_queries, or an eval returned no ranking."
+        description: >
+          The list's length, at most the depth setting. NULL if the query failed, if it is absent under
+          shared_queries, or if an eval returned no ranking.
       - name: is_failed
         data_type: boolean
-        description: Whether the engine broke on this query, which leaves its result unknown.
+        description: Whether the search failed on this query, which leaves its result unknown.
       - name: latency_ms
         data_type: *double
         description: How long the engine took, where the run says so.
@@ -31,7 +33,7 @@ models:
         description: As in rankmart__cases. NULL for a run.
       - name: is_absent
         data_type: boolean
-        description: Whether the run does not mention this query at all.
+        description: Whether the run has no row at all for this query.
 
   - name: rankmart__inputs
     description: >
@@ -87,7 +89,9 @@ models:
         description: The baseline. NULL when there are no runs.
       - name: primary_metric
         data_type: string
-        description: The deepest nDCG, else the first metric. An eval with no rankings or no labels has its first scorer.
+        description: >
+          The nDCG with the deepest cutoff, or else the first metric. For an eval with no rankings or no
+          labels, it is the first scorer.
       - name: threshold
         data_type: integer
         description: The lowest grade that is relevant.
@@ -105,10 +109,10 @@ models:
         description: The number of judges, live and recorded.
       - name: min_votes
         data_type: integer
-        description: The votes that a pair needs to get a label.
+        description: How many votes a pair needs to get a label.
       - name: alpha
         data_type: *double
-        description: The level at which verdicts are drawn.
+        description: The significance level of the verdicts.
       - name: settings
         data_type: string
         description: "Every setting's value, as a JSON object."
@@ -164,13 +168,13 @@ models:
         description: The metric without its cutoff, or scorer for one of a Python eval.
       - name: k
         data_type: integer
-        description: The cutoff. NULL when the metric is uncut.
+        description: The cutoff. NULL when the metric has none.
       - name: higher_is_better
         data_type: boolean
-        description: Which way an improvement goes.
+        description: Whether a higher value of the metric is better.
       - name: is_primary
         data_type: boolean
-        description: Whether verdicts lead with this metric.
+        description: Whether this is the primary metric, which verdicts use.
       - name: metric_order
         data_type: integer
         description: The order in which metrics were named, from 1.
@@ -195,13 +199,13 @@ models:
         description: The text in lower case, with one form of each letter and digit.
       - name: language
         data_type: string
-        description: As given, else detected from the script. und when it cannot be known.
+        description: The language as given, or else as detected from the script. It is und when it cannot be known.
       - name: weight
         data_type: *double
         description: The traffic weight. NULL when means are not weighted.
       - name: weight_share
         data_type: *double
-        description: The weight as a share of the greatest, and 1 when means are not weighted.
+        description: The weight divided by the largest weight. It is 1 when means are not weighted.
 
   - name: rankmart__query_segments
     description: >

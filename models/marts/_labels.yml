@@ -20,13 +20,13 @@ models:
         description: "{{ doc('rankmart_doc_id') }}"
       - name: grade
         data_type: integer
-        description: "The gold grade, else the panel's."
+        description: The gold grade, or else the panel's grade.
       - name: label_source
         data_type: string
         description: gold or judge.
       - name: n_votes
         data_type: bigint
-        description: The raters or judges behind the grade.
+        description: The number of raters or judges behind the grade.
       - name: is_unvalidated
         data_type: boolean
         description: Whether the grade rests on a judge that has not passed the check against human grades.
@@ -88,49 +88,51 @@ models:
         description: "{{ doc('rankmart_system_name') }}"
       - name: n_queries
         data_type: bigint
-        description: The scored queries.
+        description: The number of scored queries.
       - name: n_failed_queries
         data_type: bigint
-        description: Those on which the engine broke.
+        description: The number of queries on which the search failed.
       - name: n_zero_result_queries
         data_type: bigint
-        description: Those that it answered with nothing, or did not answer.
+        description: The number of queries for which the system returned nothing, or that its run lacks.
       - name: zero_result_rate
         data_type: *double
-        description: Their share of the queries that did not fail.
+        description: The number of zero-result queries, as a share of the queries that did not fail.
       - name: n_unscored_queries
         data_type: bigint
-        description: Queries of the run that are outside the scored set.
+        description: The number of the run's queries that are outside the scored set.
       - name: n_results
         data_type: bigint
-        description: Results within the pool depth.
+        description: The number of results within the pool depth.
       - name: n_gold
         data_type: bigint
-        description: Those with a gold label.
+        description: The number of those results that have a gold label.
       - name: n_judge
         data_type: bigint
-        description: Those with a panel grade.
+        description: The number of those results that have a grade from the panel.
       - name: n_unlabelled
         data_type: bigint
-        description: Those with neither, which count as not relevant.
+        description: The number of those results that have no label, and so count as not relevant.
       - name: gold_share
         data_type: *double
-        description: n_gold over n_results.
+        description: n_gold divided by n_results.
       - name: judge_share
         data_type: *double
-        description: n_judge over n_results.
+        description: n_judge divided by n_results.
       - name: unlabelled_share
         data_type: *double
-        description: n_unlabelled over n_results.
+        description: n_unlabelled divided by n_results.
       - name: coverage
         data_type: *double
-        description: The labelled share. NULL when there are no results.
+        description: The share of the results that have a label. NULL when there are no results.
       - name: n_absent_queries
         data_type: bigint
-        description: The queries that the run does not mention. They count as zero-result queries too, except under shared_queries.
+        description: >
+          The number of queries that the run has no row for. They count as zero-result queries too, except
+          under shared_queries.
       - name: weighted_zero_result_rate
         data_type: *double
-        description: The zero-result rate by traffic, under the weight setting. Else it equals zero_result_rate.
+        description: The zero-result rate, weighted by traffic. Without weights it equals zero_result_rate.
       - name: suite
         data_type: string
         description: "{{ doc('rankmart_suite') }}"

@@ -4,8 +4,8 @@ anchors:
 models:
   - name: rankmart__query_metrics
     description: >
-      One row per system, query and metric that has a value by the labels. A query that failed has no row, and
-      nor has one with nothing relevant, unless that is set to score 0.
+      One row per system, query and metric that has a value by the labels. A query that failed has no row. Nor
+      does a query with nothing relevant, unless it is set to score 0.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__query_metrics_grain
@@ -54,7 +54,7 @@ models:
         description: "The baseline's value."
       - name: delta
         data_type: *double
-        description: "The system's value less the baseline's."
+        description: The system's value minus the baseline's.
       - name: outcome
         data_type: string
         description: "win, tie or loss, in the metric's own direction."

@@ -37,7 +37,7 @@ models:
         description: "{{ doc('rankmart_basis') }}"
       - name: obstacle
         data_type: string
-        description: The code of the reason that an audit with grades cannot correct this figure.
+        description: A code that says why an audit with grades cannot correct this figure.
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
@@ -55,7 +55,7 @@ models:
         description: The standard error of the estimate.
       - name: freedom
         data_type: *double
-        description: Its degrees of freedom.
+        description: The degrees of freedom of the standard error.
       - name: ci_low
         data_type: *double
         description: "{{ doc('rankmart_ci_low') }}"
@@ -76,25 +76,25 @@ models:
         description: "{{ doc('rankmart_equivalence') }}"
       - name: total_weight
         data_type: *double
-        description: The weight of the queries that it covers.
+        description: The total weight of the queries that the estimate covers.
       - name: n_queries
         data_type: bigint
-        description: The number of those queries, which an audit estimates too.
+        description: The number of queries that the estimate covers. Under an audit, this number is an estimate too.
       - name: n_weighted
         data_type: bigint
-        description: Those among them whose weight is above 0.
+        description: The number of those queries whose weight is above 0.
       - name: n_differing
         data_type: bigint
-        description: Those among them whose value is not 0.
+        description: The number of those queries whose value is not 0.
       - name: effective_size
         data_type: *double
-        description: The number of equally weighted queries that the test is worth.
+        description: The number of equally weighted queries that would give a test of the same power.
       - name: n_audited
         data_type: bigint
-        description: The audited queries that have a value.
+        description: The number of audited queries that have a value.
       - name: n_looks
         data_type: bigint
-        description: The rounds of the audit, each of which was a look at the result.
+        description: The number of rounds of the audit. Each counts as one look at the result.
       - name: doubt
         data_type: *double
         description: How far the results that the audit left without a grade could move the estimate.
@@ -112,8 +112,7 @@ models:
         description: Why the verdict is not established. It is audit, judges or gaps, and NULL for any other verdict.
 
   - name: rankmart__system_metrics
-    description: >
-      One row per system and metric that applies to it: a scorer only to its own evals.
+    description: One row per system and metric. A scorer has rows only for the evals that use it.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__system_metrics_grain
@@ -140,10 +139,10 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: n_nothing_relevant
         data_type: bigint
-        description: Queries left out because they have nothing relevant.
+        description: The number of queries that are left out because they have nothing relevant.
       - name: n_failed_queries
         data_type: bigint
-        description: Queries left out because the engine broke.
+        description: The number of queries that are left out because the search failed.
       - name: test_method
         data_type: string
         description: "{{ doc('rankmart_test_method') }}"
@@ -230,7 +229,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: delta
         data_type: *double
-        description: "The mean of the system's value less the baseline's, on the queries that both cover."
+        description: The mean of the system's value minus the baseline's, on the queries that both cover.
       - name: ci_low
         data_type: *double
         description: "{{ doc('rankmart_ci_low') }}"
@@ -239,22 +238,22 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the two-sided paired test that test_method names.
+        description: The p-value of the two-sided paired test that test_method names.
       - name: p_adjusted
         data_type: *double
-        description: "After Holm's correction across the systems, within this metric."
+        description: The p-value after Holm's correction across the systems, within this metric.
       - name: wins
         data_type: bigint
-        description: Queries on which the system is better by the labels.
+        description: The number of queries on which the system is better by the labels.
       - name: ties
         data_type: bigint
-        description: Queries on which the two are equal.
+        description: The number of queries on which the two systems are equal.
       - name: losses
         data_type: bigint
-        description: Queries on which the system is worse.
+        description: The number of queries on which the system is worse.
       - name: n_queries
         data_type: bigint
-        description: The paired queries.
+        description: The number of queries that both systems cover.
       - name: verdict
         data_type: string
         description: "{{ doc('rankmart_verdict') }}"
@@ -319,64 +318,68 @@ models:
         description: all, or the segment.
       - name: n_intended
         data_type: bigint
-        description: The queries that should have been scored. The six counts that follow add up to it.
+        description: >
+          The number of queries that should have been scored. Each is in exactly one of the six counts that
+          follow, which is the first that applies to it.
       - name: n_not_sampled
         data_type: bigint
-        description: Those that the sample left out.
+        description: The number of queries that the sample left out.
       - name: not_sampled_share
         data_type: *double
-        description: Their share of the weight of the intended queries.
+        description: The share of the intended queries' weight that these queries have.
       - name: n_failed
         data_type: bigint
-        description: Of the rest, those on which either side failed.
+        description: The number of queries on which either system failed.
       - name: failed_share
         data_type: *double
-        description: Their share of the weight of the intended queries.
+        description: The share of the intended queries' weight that these queries have.
       - name: n_absent
         data_type: bigint
-        description: Of the rest, those that either side does not mention or was not asked.
+        description: The number of queries that either system has no row for, or was not asked.
       - name: absent_share
         data_type: *double
-        description: Their share of the weight of the intended queries.
+        description: The share of the intended queries' weight that these queries have.
       - name: n_unlabelled
         data_type: bigint
-        description: Of the rest, those with no label, or for a scorer no score.
+        description: The number of queries with no label, or for a scorer with no score.
       - name: unlabelled_share
         data_type: *double
-        description: Their share of the weight of the intended queries.
+        description: The share of the intended queries' weight that these queries have.
       - name: n_nothing_relevant
         data_type: bigint
-        description: Of the rest, those whose labels hold nothing relevant.
+        description: The number of queries whose labels hold nothing relevant.
       - name: nothing_relevant_share
         data_type: *double
-        description: Their share of the weight of the intended queries.
+        description: The share of the intended queries' weight that these queries have.
       - name: n_compared
         data_type: bigint
-        description: The rest, which both sides answered and which have a value.
+        description: The number of queries that both systems answered and that have a value.
       - name: compared_share
         data_type: *double
-        description: Their share of the weight of the intended queries.
+        description: The share of the intended queries' weight that these queries have.
       - name: busy_not_sampled_share
         data_type: *double
-        description: The share of the weight in queries that were not sampled, though each outweighs the whole over the size of the sample.
+        description: >
+          The share of the weight in busy queries that were not sampled. In a sample of n, a query is busy if
+          it has more than 1/n of the weight.
       - name: coverage
         data_type: *double
         description: "The labelled share of the results that the metric looks at, as it weighs ranks and queries. It leaves out fully labelled queries that are in no mean."
       - name: baseline_coverage
         data_type: *double
-        description: The same for the other side.
+        description: The baseline's coverage, measured in the same way.
       - name: value
         data_type: *double
         description: The estimate of the mean or the delta. In a mean, a query whose judged results are all bad counts as 0.
       - name: baseline_mean
         data_type: *double
-        description: "The other side's mean on the queries of the delta."
+        description: The baseline's mean on the queries of the delta.
       - name: value_min
         data_type: *double
-        description: The value if each failed or absent query had gone as far down as it could.
+        description: The lowest that the value could be, whatever the failed and absent queries would score.
       - name: value_max
         data_type: *double
-        description: The same upwards.
+        description: The highest that the value could be, whatever the failed and absent queries would score.
       - name: corrected_value
         data_type: *double
         description: The estimate, where an audit has corrected it.
@@ -391,10 +394,12 @@ models:
         description: The p-value of a corrected delta.
       - name: n_audited
         data_type: bigint
-        description: The audited queries that have a value.
+        description: The number of audited queries that have a value.
       - name: audit_status
         data_type: string
-        description: current, or the code of the reason that the audit cannot correct this figure. NULL without an audit.
+        description: >
+          The word current, or a code that says why the audit cannot correct this figure. NULL without an
+          audit.
       - name: raw_value
         data_type: *double
         description: "The value by the labels alone, without an audit's correction."

@@ -33,5 +33,5 @@ from systems
 cross join queries
 left join answered
     on systems.system_name = answered.system_name and queries.query_id = answered.query_id
-{#- An eval is not asked the other queries, nor a run the cases of an eval. #}
+{#- An eval is not asked the other queries, and a run is not asked the cases of an eval. #}
 where case when systems.is_eval then answered.query_id is not null else not queries.rankmart_is_case_only end

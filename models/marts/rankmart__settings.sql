@@ -3,7 +3,7 @@
 {%- set systems = ref('rankmart__systems') %}
 {%- set gold = ref('int_rankmart__gold') %}
 {%- set panel_size = rankmart.check_evaluation(settings, metrics, systems, gold) %}
-{#- Clicks abstain on most pairs, so they do not raise the quorum. #}
+{#- Clicks give no vote on most pairs, so they do not raise the number of votes that a pair needs. #}
 {%- set n_steady_judges = panel_size - rankmart.has_search_log() | int %}
 {%- do rankmart.check_ranked_cases() if rankmart.feature_is_on('evals') %}
 
@@ -52,7 +52,7 @@ with chosen as (
     ) }}
 ),
 
-{#- A scorer leads where the baseline has no ranking, or nothing to score one with. #}
+{#- A scorer is the primary metric where the baseline has no ranking, or there are no labels to score one with. #}
 leading_scorer as (
     select metric from ({{ rankmart.ordered_scorers() }}) as scorers
     where

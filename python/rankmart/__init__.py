@@ -57,7 +57,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # On first use, so that the CLI's quick commands do not pay for polars.
+    # These are imported on first use, so that the CLI's quick commands do not wait for polars.
     if name not in __all__:
         raise AttributeError(f"module 'rankmart' has no attribute {name!r}")
     from rankmart import _api

@@ -18,7 +18,7 @@ def run() -> None:
         sys.excepthook(*sys.exc_info())
         sys.exit(BAD_INPUT)
     finally:
-        # Spares the exit a last search for garbage.
+        # This skips the garbage collection at exit, which would only take time.
         gc.freeze()
 
 

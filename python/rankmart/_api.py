@@ -91,12 +91,12 @@ def demo(**arguments: Unpack[DemoArguments]) -> Evaluation:
 def score(
     run: Input, qrels: Input, metrics: Names = None, **arguments: Unpack[ScoreArguments]
 ) -> pl.DataFrame:
-    """One run's query_id, metric and value for each labelled query. Nothing is stored."""
+    """Returns one run's query_id, metric and value for each labelled query. Nothing is stored."""
     return frame_scoring.score(run, qrels, {**arguments, "metric": metrics})
 
 
 def gate(**arguments: Unpack[GateArguments]) -> GateResult:
-    """Applies rules to the last evaluation. One that fails raises nothing."""
+    """Applies rules to the last evaluation. A failed rule does not raise an error."""
     return answers.gate(arguments)
 
 
@@ -106,7 +106,7 @@ def compare(
     top: int = 10,
     **arguments: Unpack[CompareArguments],
 ) -> Comparison:
-    """Compares two evaluations of the history, both scored again on one pool of labels."""
+    """Compares two evaluations of the history, after scoring both again on the same labels."""
     return answers.compare(str(before), str(after), top, arguments)
 
 
@@ -122,7 +122,7 @@ def export(
     judge: str | None = None,
     **location: Unpack[Location],
 ) -> list[Path]:
-    """Copies the result tables out. What the command warns of is a Python warning."""
+    """Copies the result tables out. Any warnings are raised as Python warnings."""
     from rankmart.operations.export import export_results
 
     names = [tables] if isinstance(tables, str) else tables

@@ -14,7 +14,8 @@ class Frame(Protocol):
     def __arrow_c_stream__(self, *arguments: Any, **keywords: Any) -> Any: ...
 
 
-# As ranx and pytrec_eval have them: {query: {document: score or grade}}. Or lists of ids.
+# This is the form of ranx and pytrec_eval: {query: {document: score or grade}}. A query may also
+# have a list of ids.
 ByQuery = Mapping[Any, Mapping[Any, Any] | Collection[Any]]
 Input = PathLike | Frame | ByQuery
 # A mapping names each system, judge or rater.

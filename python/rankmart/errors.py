@@ -1,8 +1,8 @@
-"""Failures that a user can mend. The CLI prints the message alone and exits with 2."""
+"""Failures that a user can fix. The CLI prints only the message, and exits with 2."""
 
 
 class RankmartError(Exception):
-    """Base class. The message names the cause and the way out."""
+    """The base class. The message names the cause and the fix."""
 
 
 class InputError(RankmartError):

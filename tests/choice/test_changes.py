@@ -101,7 +101,7 @@ def test_without_labels_the_terminal_lists_what_changed_and_nothing_passes():
         "rug new 1.0000 0.9000" in " ".join(result.stdout.split()) and "lamp" not in result.stdout
     )
     assert result.stderr.startswith("Note: There are no labels") and "Warning" not in result.stderr
-    assert "new ranks 1 of 2 queries otherwise than old" in Path("report/report.md").read_text()
+    assert "new ranks 1 of 2 queries differently from old" in Path("report/report.md").read_text()
     cli("gate", "--max-drop", 0.01, code=3)
     for given in (runs[:2], (*runs, "--max-drop", 0.01)):
         assert "There are no labels to score with" in refusal("evaluate", *given)

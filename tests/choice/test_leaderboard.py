@@ -120,7 +120,7 @@ def test_many_systems_fit_one_screen(dl2019):
     assert len(lines) <= 50
     assert lines[3].split()[:2] == ["1*", "idst_bert_p2"]
     assert "others, though it beats the baseline." in lines[-2]
-    assert "held out it is better than bm25base_p" in lines[-1]
+    assert "held-out queries it is better than bm25base_p" in lines[-1]
 
 
 def test_a_leader_that_the_audit_overturns_comes_last():
@@ -188,7 +188,7 @@ def test_of_many_segments_the_terminal_shows_those_that_differ():
 
 @pytest.mark.parametrize("share", ["50", "0", "100%", "half"])
 def test_a_holdout_is_a_share(share):
-    assert "no share of the queries" in refusal("demo", "--holdout", share)
+    assert "not a share of the queries" in refusal("demo", "--holdout", share)
 
 
 def test_a_system_that_mostly_failed_does_not_lead():

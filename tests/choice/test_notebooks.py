@@ -36,8 +36,8 @@ def test_score_combines_raters_and_refuses_what_would_mislead():
     votes = pl.DataFrame({"qid": "q", "docid": "a", "rater": [*"xyz"], "grade": [0, 2, 3]})
     assert rankmart.score({"q": ["a"]}, votes, "dcg").rows() == [("q", "dcg", 3)]
     for run, qrels, keywords, words in [
-        ({"1": ["a"]}, {"01": {"a": 1}}, {}, "share none"),
-        ({"q": ["a"]}, {"q": {"a": 100}}, {}, "would drown"),
+        ({"1": ["a"]}, {"01": {"a": 1}}, {}, "share no"),
+        ({"q": ["a"]}, {"q": {"a": 100}}, {}, "would outweigh"),
         ({"q": ["a"]}, {"q": {"a": 2}}, {"gain": {1: 1}}, "lacks a grade"),
         ({"q": ["a"]}, {"q": {"a": 2}}, {"weight": "visits"}, "does not take weight"),
     ]:

@@ -68,7 +68,7 @@ def test_a_pull_request_from_its_base_to_its_fix(runner, github):
     fixed = runner.pull_request(**inputs)
     assert (fixed.code, fixed.outputs["verdict"]) == (0, "pass"), fixed.log
     assert [c for c in github.comments if c["body"] != comment["body"]] == [ours]
-    assert "equals that of" in ours["body"]
+    assert "is the same as for" in ours["body"]
     assert calls(fixed) == calls(worse)
 
     assert not Path("expanded").exists()

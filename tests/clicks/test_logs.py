@@ -88,7 +88,7 @@ def test_a_relation_under_plain_dbt_equals_the_file(target):
         ("q,a,1,3,4", "more clicks than impressions"),
         ("q,a,1.5,3,1", "Write a whole number"),
         ("q,a,0,9,1\nq,b,1,9,1\nr,a,1,9,1", "start at 0 in only some"),
-        ("q,a,-1,3,1", "no whole number from 0 or 1 up"),
+        ("q,a,-1,3,1", "not a whole number of 0 or more"),
         ("q,a,1,9,2\nq,b,2,9,1\nTotal,,3,18,3", "the total of the rows above"),
         ("q,,,3,0", "shows no result"),
     ],

@@ -192,5 +192,5 @@ def test_an_api_with_small_pages_is_read_to_the_end(api, path, flags, k):
 def test_an_api_that_stops_short_is_reported(api):
     api.documents = stand_ins.documents(30)
     assert "No list is longer than 10" in fetch_api(api).stderr
-    assert "nothing new" in fetch_api(api, path="/s?q={query}&ignored={page}").stderr
+    assert "no new results" in fetch_api(api, path="/s?q={query}&ignored={page}").stderr
     assert ids() == first(10)

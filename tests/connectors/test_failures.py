@@ -164,7 +164,7 @@ def test_an_interrupted_fetch_goes_on_even_from_a_torn_journal(api, ctrl_c):
 
 def test_trec_is_written_only_when_the_run_is_whole(api):
     api.fault = failing("lamp")
-    assert "TREC cannot mark" in fetch_api(api, "-o", "live.run", code=3).stderr
+    assert "TREC format cannot mark" in fetch_api(api, "-o", "live.run", code=3).stderr
     assert not Path("live.run").exists()
     api.fault = lambda request: None
     fetch_api(api, "-o", "live.run")

@@ -15,7 +15,7 @@ TEXTS = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
 WALKTHROUGHS = re.split(r"(?m)^## ", TEXTS.pop("walkthroughs.md"))[1:]
 # These have a test of their own below. tests/report runs the cookbook, and test_demo_collection.py
 # the demo's script.
-APART = ("README.md", "warehouses.md", "ci.md", "cookbook.md", "demo.md")
+APART = ("README.md", "warehouses.md", "ci.md", "cookbook.md", "demo.md", "start.md", "concepts.md")
 AFTER_AN_EVALUATION = ("report.md", "storage.md", "tables.md")
 KNOWS_THE_GRADES = """
 create schema ai;
@@ -68,6 +68,15 @@ def test_the_readme_and_its_output(reader, project):
     assert reader.has_seen(output)
     judged = "select verdict, (select bool_and(is_validated) from rankmart__votes)"
     assert values(f"{judged} from rankmart__gate", *IN_PROJECT) == [("pass", True)]
+
+
+def test_the_worked_example_has_the_figures_that_its_page_gives(reader):
+    follow(reader, TEXTS["concepts.md"])
+    scores = "select round(value, 2) from rankmart__query_metrics order by system_name, query_id"
+    assert values(scores) == [(0.58,), (1.0,), (1.0,), (0.71,)]
+    compared = values("select round(delta, 2), verdict from rankmart__comparisons")
+    assert compared == [(-0.07, "no detectable difference")]
+    assert values("select verdict, finding from rankmart__gate") == [("inconclusive", "few_labels")]
 
 
 def test_the_page_on_warehouses(reader, project):
@@ -147,7 +156,7 @@ def test_from_packages_yml_to_a_watch_on_one_live_system(reader, project, postgr
     pl.concat(logged.with_columns(logged_on=pl.lit(f"2026-01-0{n}")) for n in (4, 5)).write_csv(
         seed
     )
-    follow(reader, WALKTHROUGHS[3])
+    follow(reader, TEXTS["start.md"])
     cursor = postgres.cursor()
     cursor.execute("select as_of_date::text, verdict, value from analytics.rankmart__gate")
     assert cursor.fetchall() == [("2026-01-05", "pass", 0)]
@@ -159,7 +168,7 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
             write(file.name, "\n".join(file.read_text().splitlines()[::50]))
         else:
             Path(file.name).symlink_to(file)
-    follow(reader, WALKTHROUGHS[4])
+    follow(reader, WALKTHROUGHS[3])
     scored = "select count(*) from rankmart__judge_scorecard where n_pairs = 4423 and not is_panel"
     assert values(scored) == [(34,)]
     published = pl.read_csv("expected-judges.csv")
@@ -169,12 +178,12 @@ def test_from_a_new_judge_to_the_leaderboard(reader, shared):
 
 
 def test_from_a_search_log_to_a_verdict(reader):
-    follow(reader, WALKTHROUGHS[5])
+    follow(reader, WALKTHROUGHS[4])
     assert values("select system_name, verdict from rankmart__gate") == [("candidate", "pass")]
 
 
 def test_from_a_judges_mistakes_to_a_better_prompt(reader):
-    follow(reader, WALKTHROUGHS[6])
+    follow(reader, WALKTHROUGHS[5])
     lead = "select n_pairs from rankmart__agreement where comparison = 'gold_delta'"
     assert values(f"{lead} and judge_name = 'guided' and other_name = 'plain'") == [(200,)]
 
@@ -186,11 +195,11 @@ def test_from_quepids_files_to_a_list_of_fixes_and_a_hybrid(reader, shared):
         ("vector", "quepid-snapshot-with-vector"),
     ]:
         Path(f"{name}.json").symlink_to(shared / "data" / "product-search" / f"{file}.json")
-    follow(reader, WALKTHROUGHS[7])
+    follow(reader, WALKTHROUGHS[6])
     assert reader.has_seen("Why keyword loses on ndcg@10\nWhy hybrid loses on ndcg@10")
     assert values("select count(title) > 10 from rankmart__opportunities") == [(True,)]
     assert values("select sources, method from rankmart__fusions") == [("keyword+vector", "rrf")]
 
 
 def test_no_walkthrough_is_left_out():
-    assert len(WALKTHROUGHS) == 8
+    assert len(WALKTHROUGHS) == 7

@@ -105,7 +105,7 @@ def test_a_signal_loses_no_reply_that_could_be_kept(server, sent):
         if sent == signal.SIGKILL:
             process.wait()
         else:
-            assert any("Waiting for calls in flight (2)" in line for line in process.stderr)
+            assert any("calls that are in flight (2)" in line for line in process.stderr)
         release.set()
         assert process.wait(120) == (-sent if sent == signal.SIGKILL else 130)
 

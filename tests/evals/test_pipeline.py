@@ -73,7 +73,7 @@ def test_repeats_unlike_cases_and_scorers_through_the_gate_and_the_history(monke
     assert values("select system_name, delta, n_queries from rankmart__comparisons") == [
         ("second", 1.5, 2)
     ]
-    assert "1 cases of second have the id of one of the baseline" in result.stderr
+    assert "1 cases of second share an id with a case of the baseline" in result.stderr
     # The baseline is on trial too, and 3 of its 4 cases are too few to pass on.
     assert values("select system_name, verdict from rankmart__gate order by all") == [
         ("first", "inconclusive"),

@@ -121,7 +121,7 @@ def test_the_scorecard_prefers_the_audited_gaps():
     assert on_gold.judge_scorecard.select("checked_on", "n_pairs", "kappa").rows() == [
         ("gold", 60, 1)
     ]
-    assert "Gold pairs may be unlike the gaps" in cli("build").stdout
+    assert "gold pairs may be unlike the gaps" in cli("build").stdout
 
     on_audit = evaluate(votes, graded(QUERIES[:30], **truth), **settings)
     kappa = cohen_kappa_score(*([grade["new"](n) for n in range(30)] for grade in (truth, judge)))

@@ -137,7 +137,7 @@ def test_an_absent_query_is_unknown_and_an_empty_one_is_a_zero():
 def test_on_shared_queries_a_drop_fails_and_the_floor_still_guards_a_pass():
     short = run("base", absent=range(10))
     verdict, reason = gate(short, run("new", lost=range(20)), max_drop=0, shared_queries=True)
-    assert (verdict, "0.5000 worse than that of base (10 of 20" in reason) == ("fail", True)
+    assert (verdict, "0.5000 worse than for base (10 of 20" in reason) == ("fail", True)
     assert values(
         "select mean, n_queries, n_nothing_relevant from rankmart__system_metrics order by 2"
     ) == [

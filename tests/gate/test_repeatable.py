@@ -181,7 +181,7 @@ def test_a_typed_number_is_never_unclear():
 
 def test_warn_only_and_require_rules():
     said = evaluate("--run", "good.csv", "--run", "bad.csv", "--max-drop", 0, "--warn-only").stdout
-    assert "Gate: fail. It only warns" in said
+    assert "Gate: fail. This is only a warning" in said
     assert json.loads(cli("gate", "--format", "json").stdout)["verdict"] == "fail"
     cli("gate", "--no-warn-only", code=1)
     assert "No rule is set" in refusal("build", "--require-rules", "--fresh")

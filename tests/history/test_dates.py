@@ -48,7 +48,7 @@ def test_a_backfill_gives_one_point_a_date_and_a_rerun_supersedes_it(files):
         "No date of that range"
         in cli("backfill", "2026-02-01", "2026-02-01", *FILES, code=2).stderr
     )
-    assert "Give the earlier first" in refusal("backfill", "2026-02-02", "2026-02-01")
+    assert "Give the earlier date first" in refusal("backfill", "2026-02-02", "2026-02-01")
 
 
 def test_previous_is_the_latest_earlier_date_whatever_the_order_of_the_builds(files):

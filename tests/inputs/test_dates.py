@@ -44,12 +44,12 @@ def test_one_date_shows_the_order_of_the_whole_column():
     [
         (["3/4/2026", "3/5/2026"], "two ways"),
         (["25/03/26"], "two ways"),
-        (["25/3/2026", "3/26/2026"], "not a whole date"),
+        (["25/3/2026", "3/26/2026"], "not a complete date"),
         *(
-            ([text], "not a whole date")
+            ([text], "not a complete date")
             for text in ("March 2026", "25 March", "7", "1405-01-05", "2026-02-30", "today")
         ),
-        (["2026-03-25 22:00 CST"], "not a whole date"),
+        (["2026-03-25 22:00 CST"], "not a complete date"),
     ],
 )
 def test_any_other_is_refused(cells, problem):

@@ -220,7 +220,7 @@ def test_a_format_also_serves_as_queries_and_carries_texts(reader):
         ("runs", "Team Name,Case Name,Case ID,Query Text,Score\nT,C,1,sofa,1\n", "general export"),
         ("runs", {"q": {"a", "b"}}, "a set has no order"),
         ("runs", {"q": {"a": float("nan")}}, "is not a number"),
-        ("qrels", "2 qid:1 1:0.5 2:0.1\n", "line 1: is no judgment of a named document"),
+        ("qrels", "2 qid:1 1:0.5 2:0.1\n", "line 1: is not a judgment of a named document"),
         ("qrels", lines({"qid": "q", "doc_ids": ["a"], "grades": [1, 2]}), "differ in length"),
         ("qrels", "5 1 a 1\n5 2 a 0\n", "subtopics"),
         ("qrels", "q 0 a 1\nq 0 part 2 of 9 1\n", "line 2: has 7 fields"),

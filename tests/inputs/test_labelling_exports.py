@@ -30,7 +30,7 @@ def test_label_studio(reader):
         {"id": 1, "data": {"search": "rug", "sku": "A"}, "annotations": given},
         {"id": 2, "data": {"search": "rug", "sku": "B"}, "annotations": []},
     ]
-    assert "'doubt', 'stars', and one must be" in reader.refusal("qrels", json.dumps(tasks))
+    assert "'doubt', 'stars', and one question must" in reader.refusal("qrels", json.dumps(tasks))
     columns = ["grade=stars", "query_text=search"]
     assert votes(reader, json.dumps(tasks), columns=columns) == [
         ("A", "5", 3, True),

@@ -223,7 +223,7 @@ def test_refusals(reader, content, words):
     ("content", "words"),
     [
         ("qid,docid,bm25\nq,a,1\n", "order of the rows"),
-        ("qid,docid,rank,score\nq,a,1,0.1\nq,b,2,0.7\n", "as distances need"),
+        ("qid,docid,rank,score\nq,a,1,0.1\nq,b,2,0.7\n", "If the scores are distances"),
         ("q Q0 7.0 1 1 s\n", "7.0 does not match 7"),
         ("qid\tdocid\trank\nq\t8,801\t1\n", "thousands separator"),
         ("query,docid,rank\nred\u00a0sofa,a,1\n", "invisible character"),

@@ -130,7 +130,7 @@ def test_valid_utf8_is_never_taken_for_another_encoding(reader, text):
 def test_a_wrong_or_unknown_encoding_is_refused(reader):
     assert "not valid ascii" in reader.refusal("queries", b"q\t\xe9", encoding="ascii")
     assert "holds a NUL" in reader.refusal("qrels", b"q 0 a 1\nq 0 \0", encoding="utf-8")
-    with pytest.raises(SettingsError, match="is no encoding"):
+    with pytest.raises(SettingsError, match="is not an encoding"):
         checked_encoding("base64")
 
 

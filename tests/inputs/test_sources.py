@@ -54,7 +54,7 @@ def test_folder(tmp_path):
         write(tmp_path / name)
     (tmp_path / "old").mkdir()
     assert [source.name for source in find_sources("runs", tmp_path)] == ["a", "b"]
-    with pytest.raises(InputError, match="cannot serve for the 2 files"):
+    with pytest.raises(InputError, match="cannot be shared by the 2 files"):
         find_sources("runs", tmp_path, "one")
     with pytest.raises(InputError, match="is a folder"):
         find_sources("qrels", tmp_path)

@@ -64,7 +64,9 @@ def test_judges_that_fail_a_rule_are_a_warning_and_block_the_advice(nights, open
 def test_a_card_counts_the_queries_as_its_tally_does(nights, open_report):
     card = open_report(nights).locator(".card:visible")
     assert sum(map(int, re.findall(r"\d+", card.locator(".tally").inner_text()))) == 40
-    expect(card).to_contain_text("40 of 40 queries count. A run does not mention 1, which scores 0")
+    expect(card).to_contain_text(
+        "40 of 40 queries count. A run has no rows for 1 of them, which scores 0"
+    )
 
 
 def test_the_trend_the_title_the_trust_and_the_order_follow_the_metric(nights, open_report):

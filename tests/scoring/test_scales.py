@@ -93,7 +93,7 @@ def test_a_map_goes_to_its_own_file_and_never_to_a_sheet():
     cli("evaluate", *files, *ONE_TO_FOUR, *own, *of_judges)
     assert values(grades) == [(3,), (2,), (3,), (1,)]
     said = refusal("evaluate", *files, *ONE_TO_FOUR, *own, "--grade-map-for", "lmm=1=0")
-    assert "names lmm, which is no input" in said
+    assert "names lmm, which is not an input" in said
 
 
 def test_a_name_makes_a_file_a_rater():

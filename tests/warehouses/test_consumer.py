@@ -136,7 +136,7 @@ def test_on_postgres_statistics_are_resampled_or_by_the_t_test(postgres):
     write(shop.folder / "models" / "quality_dashboard" / "unrelated.sql", "select broken")
     write(shop.folder / "snapshots" / "kept.sql", SNAPSHOT)
     said = cli("build", "--reference", "previous", *lenient, *shop.location, code=1).stdout
-    assert "worse than that of next in evaluation 3" in said
+    assert "worse than for next in evaluation 3" in said
     for kind in ("table", "materialized_view"):
         assert shop.values(f"select p_value from analytics.own_{kind}") == [(0.5,)]
     assert shop.values("select p_value from analytics.kept") == [(0.5,)]

@@ -207,4 +207,4 @@ def test_a_slow_slide_shows_against_an_earlier_week(shop, postgres):
     shop.dbt("build", variables=on(1, accept=True))
     shop.dbt("build", variables=on(3))
     said = shop.dbt("build", variables=on(9), ok=False)
-    assert "0.2000 worse than that of live in evaluation 1" in said
+    assert "0.2000 worse than for live in evaluation 1" in said

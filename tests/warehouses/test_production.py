@@ -119,9 +119,7 @@ def test_slim_ci_gates_against_productions_history_without_writing_to_it(shop, p
     on_top = "select distinct data_date, system_name, query_id, 'z', 0 from analytics.own_runs"
     write(shop.folder / "models" / "site_results.sql", f"{SITE} union all {on_top}")
     for _ in range(2):
-        assert "worse than that of next in evaluation 1" in in_dev(
-            *slim, variables=previous, ok=False
-        )
+        assert "worse than for next in evaluation 1" in in_dev(*slim, variables=previous, ok=False)
     assert select(postgres, "select count(*) from pg_views where schemaname = 'dev'") == [(1,)]
 
     dev = ("--project-dir", shop.folder, "--target", "dev")
@@ -131,7 +129,7 @@ def test_slim_ci_gates_against_productions_history_without_writing_to_it(shop, p
     run = dated_runs([1]).filter(system_name="next").drop("system_name")
     rankmart.load(runs={"file": run}, project_dir=shop.folder, target="dev")
     said = cli("build", "--defer", "--state", "state", "--reference", "previous", *dev).stdout
-    assert "equals that of file in evaluation 1" in said
+    assert "is the same as for file in evaluation 1" in said
     assert production(postgres) == before
 
 

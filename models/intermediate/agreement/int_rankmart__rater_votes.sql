@@ -8,7 +8,7 @@ with votes as (
     {%- endif %}
 ),
 
-{#- An unnamed rater of the audit is not known to be that of the gold, and a named one counts once. #}
+{#- An unnamed rater of the audit may be another person than the unnamed rater of the gold. A named rater counts once. #}
 placed as (
     select
         votes.*,

@@ -37,7 +37,7 @@ grades as (
     union all
     select 'judge' as rater_kind, judge_name, query_id, doc_id, grade from {{ ref('rankmart__votes') }}
     union all
-    {#- A plain panel of one is that judge again. #}
+    {#- An uncalibrated panel of one judge would only repeat that judge. #}
     select 'panel' as rater_kind, 'panel' as judge_name, query_id, doc_id, grade from {{ ref('rankmart__panel') }}
     where (select panel_size from settings) > 1 or (select count(*) from {{ ref('rankmart__calibration') }}) > 0
     union all

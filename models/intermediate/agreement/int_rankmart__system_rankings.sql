@@ -69,7 +69,7 @@ means as (
     group by judge_name, system_name
 ),
 
-{#- A system with more of these pairs among its results scores higher under any grades, even those of a die. #}
+{#- A system with more of these pairs among its results scores higher under any grades, even random ones. #}
 covered as (
     select
         judges.judge_name,

@@ -32,7 +32,8 @@ grades as (
     inner join ({{ rankmart.audit_weights('pair') }}) as weights on pairs.query_id = weights.query_id and pairs.doc_id = weights.doc_id
 ),
 
-{#- A result adds its reach, which comes from its rank, times its worth from 0 to 1, which comes from its grade. #}
+{#- Contribution = rank discount x normalised gain. Here the discount is called reach, and the gain, from 0 to 1, is called
+    worth. #}
 terms as (
     {{ rankmart.literal_rows({
         'metric': 'string', 'system_name': 'string', 'query_id': 'string', 'doc_id': 'string', 'reach': 'double', 'label_grade': 'integer',
@@ -57,8 +58,9 @@ terms as (
     {%- endfor %}
 ),
 
-{#- What people gave to pairs with the same label predicts a pair's worth, and its chance of having any. Queries in
-    which the labels find nothing are kept apart. The pair's own query has no say in that, or the estimate would be biased. #}
+{#- The grades that people gave to pairs with the same label predict a pair's gain, and its chance of having any. Queries in
+    which the labels find nothing relevant are predicted separately. The pair's own query is left out of the prediction, or the
+    estimate would be biased. #}
 pairs as (
     select
         distinct_pairs.*,

@@ -11,7 +11,8 @@ online as (
     from (select * from {{ ref('rankmart__online_metrics') }} where time_period = 'all') as online
 ),
 
-{#- A system meets its namesake in the reference. Without a reference, it meets the baseline. #}
+{#- A system is compared with the system of the same name in the reference. Without a reference, it is compared with the
+    baseline. #}
 others as (
     {%- if rankmart.feature_is_on('reference') %}
     select
@@ -51,7 +52,7 @@ losses as (
     from rules
     inner join online on rules.metric = online.measure
     left join others on online.system_name = others.system_name and online.measure = others.measure
-    {#- The baseline is under test only if it is named, stands alone or meets a reference. #}
+    {#- The baseline is under test only if a rule names it, if it is the only system, or if there is a reference. #}
     where coalesce(
         only_system = online.system_name,
         n_systems = 1 or others.system_name is not null or {{ rankmart.literal(settings.reference is not none) }}

@@ -32,8 +32,8 @@ exempt as (
     where measured.metric is null and (metrics.family = 'scorer' or coverage.n_failed_queries < coverage.n_queries)
 ),
 
-{#- The baseline is not under test, unless it is named, stands alone, meets a reference, or is an
-    eval that meets a floor. Nor is a system on a metric that is only another's, if the rule names it. #}
+{#- The baseline is under test only if a rule names it, if it is the only system, if there is a reference, or if it is an eval
+    and the rule is a floor. A system is also exempt from a rule that names a metric which only other systems have. #}
 systems_under_test as (
     select rules.rule, systems.system_name, exempt.metric is not null as lacks_metric
     from rules

@@ -82,8 +82,8 @@ models:
         data_type: integer
         description: The predicted human grade, out of fold for a gold pair.
       - {name: reach_1, data_type: double, description: The chance of grade 1 or more. NULL unless the model graded it.}
-      - {name: reach_2, data_type: double, description: The same for grade 2.}
-      - {name: reach_3, data_type: double, description: The same for grade 3.}
+      - {name: reach_2, data_type: double, description: The chance of grade 2 or more.}
+      - {name: reach_3, data_type: double, description: The chance of grade 3.}
       - name: applies_to
         data_type: string
         description: "The group of queries. NULL on a pair's row."
@@ -150,10 +150,10 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: subject_id
         data_type: string
-        description: The document, or the system that meets the baseline.
+        description: The document, or the system that is compared with the baseline.
       - name: shown_as
         data_type: string
-        description: "Where that system's list was shown, first or second. only for a document."
+        description: Whether that system's list was shown first or second. For a document it is the word only.
       - name: content_hash
         data_type: string
         description: The hash of the texts that were judged.
@@ -174,13 +174,15 @@ models:
         description: The model that the server said had answered.
       - name: other_model_version
         data_type: string
-        description: What model_version should equal. For a new call it is the ledger's last, and for a judge in Python that of its file.
+        description: >
+          The version that model_version is expected to equal. For a new call it is the ledger's latest, and
+          for a Python judge it is the version of its file.
       - name: score
         data_type: double
         description: The judge's continuous score, if it gives one.
       - name: cost_usd
         data_type: double
-        description: What the answer cost when it was bought.
+        description: What the answer cost when the call was made.
 
   - name: int_rankmart__votes
     description: >
@@ -242,7 +244,7 @@ models:
       - {name: status, data_type: string, description: "ok, out_of_range, unreadable or error."}
       - {name: grade, data_type: integer, description: "The grade as given, which may lie outside 0-3."}
       - {name: reason, data_type: string, description: The judge's reason.}
-      - {name: error, data_type: string, description: Why the reply is no answer.}
+      - {name: error, data_type: string, description: Why the reply could not be used.}
       - {name: model_version, data_type: string, description: The model that the reply names.}
       - {name: input_tokens, data_type: bigint, description: NULL if the reply does not report it.}
       - {name: output_tokens, data_type: bigint, description: NULL if the reply does not report it.}

@@ -60,7 +60,7 @@ short_of_votes as (
     where panel.grade is null
 ),
 
-{#- Judges label only what some system returns, so such a query leaves the means because it went badly. #}
+{#- Judges label only what some system returns, so a query with no results is left out of the means because it went badly. #}
 unanswered as (
     select lists.system_name, count(*) as n_queries
     from (select * from {{ ref('rankmart__lists') }}) as lists

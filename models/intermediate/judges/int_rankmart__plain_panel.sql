@@ -31,7 +31,7 @@ select
     case
         when pairs.n_votes >= settings.min_votes then combined.grade
         {%- if rankmart.learns_from_gold(given) and not given.min_votes %}
-        {#- Judges whose votes would be displaced do not raise the quorum. #}
+        {#- Judges whose votes would not count do not raise the number of votes that a pair needs. #}
         when 2 * pairs.n_validated > validated.n_judges then combined.grade
         {%- endif %}
     end as grade,

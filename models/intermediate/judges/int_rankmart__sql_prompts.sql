@@ -11,7 +11,8 @@ docs as (
     {{ rankmart.document_fields(names) }}
 ),
 
-{#- A short budget goes to rank 1 of every query, then to rank 2, and so on. Every fifth pair is gold while those last. #}
+{#- A small budget goes to rank 1 of every query, then to rank 2, and so on. Every fifth pair is a gold pair, as long as there
+    are any. #}
 described as (
     select
         pairs.query_id,

@@ -1,15 +1,15 @@
 models:
   - name: int_rankmart__compared_inputs
     description: >
-      One row per kept content of the two evaluations that are compared, before and after. Empty
+      One row per stored run, set of labels or set of queries of the two evaluations that are compared. Empty
       without a reference.
     config:
       meta: {key: [side, input_kind, input_name]}
 
   - name: int_rankmart__compared_labels
     description: >
-      One row per label of each side, and of their pool. In the pool gold beats a judge, and then
-      the later side beats the earlier.
+      One row per label of each evaluation, and of the two merged. In the merged set a gold label beats a
+      judge's, and otherwise the later evaluation's label is used.
     config:
       meta: {key: [label_set, query_id, doc_id]}
 
@@ -21,8 +21,7 @@ models:
       meta: {key: [system_name, query_id, metric, "coalesce(doc_id, '')"]}
 
   - name: int_rankmart__compared_results
-    description: >
-      One row per kept result of either side, to the depth that both reach.
+    description: One row per stored result of either evaluation, down to the depth that both reach.
     config:
       meta: {key: [fingerprint, query_id, repeat_number, rank]}
 

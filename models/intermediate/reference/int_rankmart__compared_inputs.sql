@@ -93,10 +93,10 @@ same_means as (
     having max(abs(kept_means.mean - later_means.mean)) < 1e-12 and count(distinct kept_means.system_name) = own.n_systems
 ),
 
-{#- `previous` is the last evaluation that passed, was accepted, or had no rules. One that had no rules and has the same
-    means may be an attempt at this very job, which was cut off before its gate. So it is passed over if it had a
-    reference, and comes last if neither has one. With a data date, that goes for whatever has the same date.
-    Production's history holds no attempt of a build that defers to it. #}
+{#- `previous` is the last evaluation that passed, was accepted, or had no rules. An evaluation that had no rules and has the
+    same means may be an earlier attempt at this very job, which was cut off before its gate. So it is skipped if it had a
+    reference, and comes last if neither has one. With a data date, the same goes for any evaluation of the same date.
+    Production's history never holds an attempt of a build that defers to it. #}
 candidates as (
     select evaluations.*, later.has_no_reference and outcome is null and same_means.evaluation_id is not null as may_be_retry
     from evaluations

@@ -9,7 +9,7 @@ lists as (
     select * from {{ ref('int_rankmart__compared_lists') }}
 ),
 
-{#- A system meets its namesake, and one that is new meets the reference's baseline. #}
+{#- A system is compared with the system of the same name. A new system is compared with the reference's baseline. #}
 counterparts as (
     select
         later.input_name as system_name,

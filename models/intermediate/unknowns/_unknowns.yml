@@ -1,8 +1,8 @@
 models:
   - name: int_rankmart__query_units
     description: >
-      One row per scored query and metric that has a range. A unit is what 1 in the metric's sum
-      is worth, now and at its least with all gaps filled.
+      One row per scored query and metric that has a range. A unit is how much the metric rises when its sum
+      rises by 1, both now and at the least once all gaps are filled.
     config:
       meta: {key: [query_id, metric]}
 

@@ -52,7 +52,7 @@ query_ranges as (
     {%- endfor %}
 ),
 
-{#- The extreme mean takes in those optional queries that pull it further, so try each cut-off. #}
+{#- The extreme mean includes those optional queries that move it further, so each cut-off is tried. #}
 candidates as (
     select
         system_name,

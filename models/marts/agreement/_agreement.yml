@@ -17,7 +17,7 @@ models:
         description: "{{ doc('rankmart_judge_name') }}"
       - name: n_pairs
         data_type: bigint
-        description: Those pairs that it voted on.
+        description: The number of checked pairs that the judge voted on.
       - name: kappa
         data_type: *double
         description: "Cohen's kappa."
@@ -32,7 +32,7 @@ models:
         description: Kappa with quadratic weights.
       - name: kappa_binary
         data_type: *double
-        description: Kappa on relevant or not, at the threshold.
+        description: Kappa after the grades are cut at the threshold into relevant and not relevant.
       - name: alpha_ordinal
         data_type: *double
         description: "Krippendorff's alpha for ordered grades."
@@ -44,19 +44,21 @@ models:
         description: The share of grades at most 1 apart.
       - name: binary_agreement
         data_type: *double
-        description: The share on the same side of the threshold.
+        description: The share of pairs on which the judge and people are on the same side of the threshold.
       - name: mean_bias
         data_type: *double
-        description: "The judge's grade less gold's, on average."
+        description: The mean of the judge's grade minus the gold grade.
       - name: kendall_tau
         data_type: *double
-        description: "Between the systems' order under gold alone and under this judge alone, on those pairs."
+        description: >
+          Kendall's tau between the order of the systems under gold alone and under this judge alone, on the
+          same pairs.
       - name: spearman_rho
         data_type: *double
-        description: "The same by Spearman's rho."
+        description: Spearman's rho between the same two orders.
       - name: is_validated
         data_type: boolean
-        description: Whether it has passed the check against human grades. For the panel, whether any judge has.
+        description: Whether the judge has passed the check against human grades. For the panel, whether any judge has.
       - name: is_panel
         data_type: boolean
         description: "Whether this is the panel's row."
@@ -71,7 +73,7 @@ models:
         description: gold, or audit for the audited pairs that have no gold label. NULL if it voted on neither.
       - name: cost_per_1000
         data_type: *double
-        description: What a thousand of its votes cost, in dollars, at the prices when they were bought.
+        description: What a thousand of the judge's votes cost in dollars, at the prices when the calls were made.
       - name: suite
         data_type: string
         description: "{{ doc('rankmart_suite') }}"
@@ -95,8 +97,8 @@ models:
       - name: comparison
         data_type: string
         description: >
-          gold (a judge against gold), audit (against the audit, where gold has gaps), gold_delta (its kappa with gold less another judge's), judges,
-          raters (human ones), or self (a judge's repeated votes).
+          gold (a judge against gold), audit (against the audit, where gold has gaps), gold_delta (its kappa
+          with gold minus another judge's), judges, raters (human ones), or self (a judge's repeated votes).
       - name: judge_name
         data_type: string
         description: The judge or rater, panel, or all for the whole group.
@@ -114,13 +116,15 @@ models:
         description: NULL when it is undefined.
       - name: ci_low
         data_type: *double
-        description: Against gold, the lower end of the 95% interval, resampling whole queries.
+        description: >
+          The lower end of the 95% interval, from resampling whole queries. Only statistics against gold have
+          one.
       - name: ci_high
         data_type: *double
         description: "{{ doc('rankmart_ci_high') }}"
       - name: n_pairs
         data_type: bigint
-        description: The pairs behind it.
+        description: The number of pairs behind the statistic.
       - name: reason
         data_type: string
         description: Why the value is NULL.
@@ -170,10 +174,10 @@ models:
         description: Who gave the grade.
       - name: grade
         data_type: *double
-        description: Their grade.
+        description: That rater's grade.
       - name: spread
         data_type: *double
-        description: "The pair's highest grade less its lowest."
+        description: The pair's highest grade minus its lowest.
       - name: is_settled
         data_type: boolean
         description: Whether a final grade overrules the raters. Otherwise their median counts.
@@ -192,7 +196,7 @@ models:
         description: "{{ doc('rankmart_judge_name') }}"
       - name: place
         data_type: bigint
-        description: From 1, the largest difference first.
+        description: The place in the list, from 1. The largest difference comes first.
       - name: query_id
         data_type: string
         description: "{{ doc('rankmart_query_id') }}"
@@ -204,7 +208,7 @@ models:
         description: The human grade.
       - name: judge_grade
         data_type: integer
-        description: "The judge's."
+        description: The judge's grade.
       - name: query_text
         data_type: string
         description: The query.
@@ -213,10 +217,10 @@ models:
         description: "The document's title."
       - name: text
         data_type: string
-        description: Its text.
+        description: The document's text.
       - name: fields
         data_type: string
-        description: Its other fields, as JSON.
+        description: The document's other fields, as JSON.
       - name: reason
         data_type: string
         description: "The judge's reason."
@@ -238,16 +242,16 @@ models:
         description: language, a stratum, or custom.
       - name: segment
         data_type: string
-        description: Its value.
+        description: The segment of that dimension.
       - name: n_pairs
         data_type: bigint
         description: The pairs that both the judge and people graded.
       - name: exact_agreement
         data_type: *double
-        description: The share with the same grade.
+        description: The share of those pairs that got the same grade from both.
       - name: kappa
         data_type: *double
         description: "Cohen's kappa."
       - name: mean_bias
         data_type: *double
-        description: "The judge's grade less the human one."
+        description: The mean of the judge's grade minus the human grade.

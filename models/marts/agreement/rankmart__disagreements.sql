@@ -19,7 +19,7 @@ votes as (
 
 select
     checked.judge_name,
-    {#- Equal errors go by a hash, so that the top is not all one query's. #}
+    {#- Equal errors are ordered by a hash, so that the top of the list is not all from one query. #}
     cast(row_number() over (
         partition by checked.judge_name
         order by abs(checked.judge_grade - checked.gold_grade) desc,

@@ -19,16 +19,16 @@ models:
         description: complete, not audited, or partial if some of its results have no grade.
       - name: draw_order
         data_type: bigint
-        description: Its place in the seeded order from which audits are drawn.
+        description: The query's place in the seeded order from which audits are drawn.
       - name: n_pooled
         data_type: bigint
-        description: Its documents within the pool depth of any system.
+        description: The number of the query's documents that are within the pool depth of any system.
       - name: n_gold
         data_type: bigint
-        description: Those with a gold label.
+        description: The number of those documents that have a gold label.
       - name: n_without_human_grade
         data_type: bigint
-        description: Those with neither a gold label nor a grade from the audit.
+        description: The number of those documents that have neither a gold label nor a grade from the audit.
 
   - name: rankmart__corrected_metrics
     description: >
@@ -56,7 +56,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: audit_estimate
         data_type: *double
-        description: The same from the audited queries alone. NULL for a targeted audit.
+        description: The estimate from the audited queries alone. NULL for an audit under a budget.
       - name: audit_ci_low
         data_type: *double
         description: "The lower end of that estimate's interval."
@@ -65,7 +65,9 @@ models:
         description: "The upper end of that estimate's interval."
       - name: n_audited
         data_type: bigint
-        description: The completely audited queries that have a value, or in a targeted audit those with a graded pair.
+        description: >
+          The number of completely audited queries that have a value. In an audit under a budget, the number
+          of queries with a graded pair.
       - name: n_queries
         data_type: bigint
         description: All scored queries.
@@ -74,7 +76,7 @@ models:
         description: Why the estimate is NULL.
       - name: n_graded_pairs
         data_type: bigint
-        description: The grades of a targeted audit. NULL for an audit of whole queries.
+        description: The number of grades in an audit under a budget. NULL for an audit of whole queries.
 
   - name: rankmart__corrected_comparisons
     description: >
@@ -105,7 +107,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: audit_estimate
         data_type: *double
-        description: The same from the audited queries alone. NULL for a targeted audit.
+        description: The estimate from the audited queries alone. NULL for an audit under a budget.
       - name: audit_ci_low
         data_type: *double
         description: "The lower end of that estimate's interval."
@@ -114,7 +116,9 @@ models:
         description: "The upper end of that estimate's interval."
       - name: n_audited
         data_type: bigint
-        description: The completely audited queries that have a value, or in a targeted audit those with a graded pair.
+        description: >
+          The number of completely audited queries that have a value. In an audit under a budget, the number
+          of queries with a graded pair.
       - name: n_queries
         data_type: bigint
         description: All scored queries.
@@ -126,13 +130,15 @@ models:
         description: The smallest alpha at which its interval would leave out 0.
       - name: p_adjusted
         data_type: *double
-        description: "After Holm's correction across the systems, within this metric."
+        description: The p-value after Holm's correction across the systems, within this metric.
       - name: n_graded_pairs
         data_type: bigint
-        description: The grades of a targeted audit. NULL for an audit of whole queries.
+        description: The number of grades in an audit under a budget. NULL for an audit of whole queries.
       - name: labels_needed
         data_type: bigint
-        description: The further labels that would settle an open verdict, if the estimate stays. NULL if none would.
+        description: >
+          How many more labels would settle an open verdict, if the estimate stays where it is. NULL if no
+          number would.
 
   - name: rankmart__audit_pairs
     description: >
@@ -145,7 +151,9 @@ models:
     columns:
       - name: round_number
         data_type: integer
-        description: Which draw under a budget took it, from 1. It is 0 in a simple random sample, and NULL for a grade that was not asked for.
+        description: >
+          The round of the audit that drew the pair, from 1. It is 0 in a simple random sample, and NULL for a
+          grade that was not asked for.
       - name: query_id
         data_type: string
         description: "{{ doc('rankmart_query_id') }}"
@@ -185,28 +193,28 @@ models:
         description: query or pair.
       - name: n_drawn
         data_type: bigint
-        description: The units that it drew.
+        description: The number of queries or pairs that the round drew.
       - name: n_graded
         data_type: bigint
-        description: Those that have a grade.
+        description: The number of those queries or pairs that have a grade.
       - name: n_graded_pairs
         data_type: bigint
         description: The pairs that have a grade.
       - name: n_ungraded_pairs
         data_type: bigint
-        description: The results of its graded queries that have none.
+        description: The number of results of the round's graded queries that have no grade.
       - name: n_looks
         data_type: bigint
         description: How many looks at the result it counts as.
       - name: obstacle
         data_type: string
-        description: The code of the reason that it cannot be used. NULL if it can.
+        description: A code that says why the round cannot be used. NULL if it can.
       - name: graded_share
         data_type: *double
         description: The share of the draw that came back. In round 0 it is the share of all queries.
       - name: share
         data_type: *double
-        description: Its weight in the estimate.
+        description: The round's weight in the estimate.
       - name: later_share
         data_type: *double
         description: The weight of the later rounds together.

@@ -25,10 +25,12 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: delta
         data_type: *double
-        description: "The system's value less the baseline's."
+        description: The system's value minus the baseline's.
       - name: contribution
         data_type: *double
-        description: "That delta times the query's share of the weight. They add up to the delta in rankmart__comparisons."
+        description: >
+          That delta times the query's share of the weight. The contributions add up to the delta by the
+          labels.
 
   - name: rankmart__result_changes
     description: >
@@ -57,10 +59,10 @@ models:
         description: entered, left, up or down.
       - name: rank
         data_type: integer
-        description: "In the system's list. NULL if it left the top."
+        description: The rank in the system's list. NULL if the document left the top results.
       - name: baseline_rank
         data_type: integer
-        description: "In the baseline's list. NULL if it entered the top."
+        description: The rank in the baseline's list. NULL if the document entered the top results.
       - name: grade
         data_type: integer
         description: NULL when the result is unlabelled.
@@ -114,13 +116,14 @@ models:
         description: "{{ doc('rankmart_query_id') }}"
       - name: jaccard
         data_type: *double
-        description: The documents in both lists over those in either. 1 for two empty lists.
+        description: >
+          The number of documents in both lists, divided by the number in either. It is 1 for two empty lists.
       - name: rbo
         data_type: *double
         description: Extrapolated rank-biased overlap with p = 0.9, to the end of the longer list. 1 for equal lists.
       - name: n_shared
         data_type: bigint
-        description: The documents in both lists.
+        description: The number of documents that are in both lists.
       - name: is_changed
         data_type: boolean
         description: Whether the lists differ at all.
@@ -142,10 +145,10 @@ models:
         description: "{{ doc('rankmart_baseline_name') }}"
       - name: jaccard
         data_type: *double
-        description: The mean, by weight if there is one.
+        description: The mean Jaccard overlap, weighted if the queries have weights.
       - name: rbo
         data_type: *double
-        description: The same for rank-biased overlap.
+        description: The mean rank-biased overlap, weighted in the same way.
       - name: n_changed
         data_type: bigint
         description: The queries whose lists differ.

@@ -13,19 +13,19 @@ models:
     columns:
       - name: position
         data_type: integer
-        description: From 1.
+        description: The position in the list, from 1.
       - name: examination
         data_type: *double
-        description: How often it is looked at, relative to the top.
+        description: How often the position is looked at, relative to the top.
       - name: standard_error
         data_type: *double
-        description: "The model's, as a share of that. NULL where no model was fitted."
+        description: The standard error of the examination, as a share of it. NULL where no model was fitted.
       - name: impressions
         data_type: bigint
-        description: The results shown there.
+        description: The number of results that were shown at this position.
       - name: clicks
         data_type: bigint
-        description: Those that were clicked.
+        description: The number of those results that were clicked.
       - name: fit_method
         data_type: string
         description: position-based model, or clicks over expected clicks.
@@ -56,10 +56,10 @@ models:
         description: Its chance of a click at the top position, shrunk towards the average.
       - name: expected_clicks
         data_type: *double
-        description: Those of an average result that is shown as often and as high.
+        description: The clicks that an average result would get if it were shown as often and as high.
       - name: click_ratio
         data_type: *double
-        description: Clicks over expected clicks, with 1 added to both.
+        description: Clicks divided by expected clicks, with 1 added to both.
       - name: grade
         data_type: integer
         description: The vote of the judge clicks. NULL where it abstains.
@@ -87,7 +87,7 @@ models:
         description: click_through_rate, abandonment, first_click_reciprocal_rank, zero_results or conversion.
       - name: value
         data_type: *double
-        description: The figure.
+        description: The value of the measure.
       - name: ci_low
         data_type: *double
         description: The lower end of its 95% interval. NULL under 30 searches.
@@ -96,7 +96,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: standard_error
         data_type: *double
-        description: With the search as the unit.
+        description: The standard error, with the search as the unit.
       - name: n_searches
         data_type: bigint
         description: The searches that it covers.
@@ -111,8 +111,7 @@ models:
         description: The key of rankmart__evaluations.
 
   - name: rankmart__online_comparisons
-    description: >
-      The same for each logged system against the logged baseline.
+    description: One row per logged system, measure and period, compared with the logged baseline.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__online_comparisons_grain
@@ -136,13 +135,13 @@ models:
         description: click_through_rate, abandonment, first_click_reciprocal_rank, zero_results or conversion.
       - name: value
         data_type: *double
-        description: "The system's figure."
+        description: The system's value of the measure.
       - name: baseline_value
         data_type: *double
-        description: "The baseline's."
+        description: The baseline's value of the measure.
       - name: delta
         data_type: *double
-        description: The first less the second.
+        description: The system's value minus the baseline's.
       - name: ci_low
         data_type: *double
         description: The lower end of its 95% interval. NULL under 30 searches on either side.
@@ -151,10 +150,10 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From a two-sided z-test.
+        description: The p-value of a two-sided z-test.
       - name: p_adjusted
         data_type: *double
-        description: "After Holm's correction across systems and measures, within this period."
+        description: The p-value after Holm's correction across systems and measures, within this period.
       - name: verdict
         data_type: string
         description: better, worse or no detectable difference.

@@ -26,7 +26,7 @@ periods as (
     where data_date is not null
 ),
 
-{#- Each figure is a sum over searches of a numerator, over that of a denominator. #}
+{#- Each figure is a numerator summed over the searches, divided by a denominator summed over them. #}
 terms as (
     {%- for measure, numerator, denominator in [
         ('click_through_rate', 'n_clicks', 'n_results'),

@@ -49,7 +49,7 @@ models:
         description: ok, out_of_range or failed.
       - name: error
         data_type: string
-        description: Why the reply is no answer.
+        description: Why the reply could not be used.
       - name: input_tokens
         data_type: bigint
         description: NULL when the server did not say.
@@ -70,7 +70,7 @@ models:
         description: The time from request to reply.
       - name: cost_usd
         data_type: *double
-        description: At the price of that day. NULL when the price or the usage is unknown.
+        description: The cost at the price of that day. NULL when the price or the usage is unknown.
       - name: price_source
         data_type: string
         description: Where the price came from.
@@ -107,13 +107,13 @@ models:
         description: "The prompt's name and version, and the hash of its template."
       - name: n_calls
         data_type: bigint
-        description: The calls, failed ones too.
+        description: The number of calls, including failed ones.
       - name: n_failed
         data_type: bigint
-        description: Those that gave no usable answer.
+        description: The number of calls that gave no usable answer.
       - name: n_unknown_cost
         data_type: bigint
-        description: Those whose price or usage is unknown.
+        description: The number of calls whose price or usage is unknown.
       - name: input_tokens
         data_type: bigint
         description: "NULL when any call's usage is unknown."

@@ -4,8 +4,8 @@ anchors:
 models:
   - name: rankmart__query_facts
     description: >
-      One row per suite, date, system and query. After these columns come two for each metric, as ndcg_10 and
-      ndcg_10_delta, and then the queries' own.
+      One row per suite, date, system and query. After the columns listed here come two for each metric, such
+      as ndcg_10 and ndcg_10_delta, and then the published columns of the queries.
     config:
       # Its columns follow the metrics and the queries.
       contract: {enforced: false}
@@ -32,10 +32,10 @@ models:
         description: The query.
       - name: language
         data_type: string
-        description: Its language.
+        description: The query's language.
       - name: weight
         data_type: *double
-        description: Its weight, if the weight setting is on.
+        description: The query's weight, if the means are weighted.
       - name: evaluation_id
         data_type: string
         description: The key of rankmart__evaluations.

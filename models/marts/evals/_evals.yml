@@ -22,10 +22,10 @@ models:
         description: Whether its task returns rankings.
       - name: n_cases
         data_type: bigint
-        description: Its cases.
+        description: The number of the eval's cases.
       - name: n_repeats
         data_type: integer
-        description: How often each was run.
+        description: How often each case was run.
       - name: n_failed_trials
         data_type: bigint
         description: The cases and repeats on which the task failed.
@@ -34,7 +34,7 @@ models:
         description: Model calls, cached ones included.
       - name: n_cached_calls
         data_type: bigint
-        description: Those that the ledger answered.
+        description: The number of model calls that were answered from the ledger.
       - name: input_tokens
         data_type: bigint
         description: Tokens sent to models. NULL when unknown.
@@ -43,7 +43,7 @@ models:
         description: Tokens received from models. NULL when unknown.
       - name: cost_usd
         data_type: *double
-        description: What the model replies cost when they were bought. NULL when unknown.
+        description: What the model replies cost when the calls were made. NULL when unknown.
       - name: mean_latency_ms
         data_type: *double
         description: The mean time of the cases and repeats that did not fail.
@@ -77,7 +77,7 @@ models:
         description: "The eval's cases."
       - name: n_scored
         data_type: bigint
-        description: Those that the mean covers.
+        description: The number of cases that the mean covers.
       - name: n_task_failures
         data_type: bigint
         description: The cases on which the task failed in some repeat.
@@ -92,13 +92,13 @@ models:
         description: Whether the scorer asks a model.
       - name: is_validated
         data_type: boolean
-        description: False for a scorer that asks a model and has met no human score.
+        description: False for a scorer that asks a model and has not been checked against any human score.
       - name: n_human
         data_type: bigint
         description: "The cases that have both its score and a person's."
       - name: human_mean_error
         data_type: *double
-        description: The mean distance between the two.
+        description: The mean absolute difference between the scorer's score and the person's.
       - name: human_correlation
         data_type: *double
         description: "Pearson's correlation of the two. NULL when either is constant."
@@ -126,10 +126,10 @@ models:
         description: Which repeat of the case, from 1.
       - name: case_digest
         data_type: string
-        description: Stands for the input. Two evals are compared only on cases where it is equal.
+        description: A hash of the input. Two evals are compared only on the cases where it is equal.
       - name: input
         data_type: string
-        description: Text as it is, and anything else as JSON.
+        description: The input. Text is stored as it is, and anything else as JSON.
       - name: expected
         data_type: string
         description: The expected output, in the same form.
@@ -150,7 +150,7 @@ models:
         description: Model calls, cached ones included.
       - name: n_cached_calls
         data_type: integer
-        description: Those that the ledger answered.
+        description: The number of model calls that were answered from the ledger.
       - name: latency_ms
         data_type: *double
         description: How long it took.
@@ -162,7 +162,7 @@ models:
         description: Tokens received from models. NULL when unknown.
       - name: cost_usd
         data_type: *double
-        description: What the model replies cost when they were bought. NULL when unknown.
+        description: What the model replies cost when the calls were made. NULL when unknown.
       - name: custom_columns
         data_type: string
         description: "The eval's own columns, as a JSON object."
@@ -199,7 +199,7 @@ models:
         description: What the scorer said, or why there is no score.
       - name: higher_is_better
         data_type: boolean
-        description: Which way an improvement goes.
+        description: Whether a higher score is better.
       - name: uses_llm
         data_type: boolean
         description: Whether the scorer asks a model.
@@ -233,25 +233,25 @@ models:
         description: From 1 within a case and repeat, depth first.
       - name: parent_number
         data_type: integer
-        description: The span that this one lies in. NULL for a root.
+        description: The number of the span that contains this one. NULL for a root.
       - name: span_kind
         data_type: string
         description: task, scorer, span or llm.
       - name: span_name
         data_type: string
-        description: Its name.
+        description: The span's name.
       - name: model
         data_type: string
         description: The model of a call.
       - name: input
         data_type: string
-        description: Text as it is, and anything else as JSON.
+        description: The input. Text is stored as it is, and anything else as JSON.
       - name: output
         data_type: string
-        description: In the same form.
+        description: The span's output, as text or JSON.
       - name: error
         data_type: string
-        description: What it raised.
+        description: The error that the span raised.
       - name: is_cached
         data_type: boolean
         description: Whether the ledger answered a call.
@@ -269,4 +269,4 @@ models:
         description: Tokens received from models. NULL when unknown.
       - name: cost_usd
         data_type: *double
-        description: What the model replies cost when they were bought. NULL when unknown.
+        description: What the model replies cost when the calls were made. NULL when unknown.

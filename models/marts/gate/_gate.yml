@@ -25,7 +25,7 @@ models:
         description: pass, fail or inconclusive.
       - name: reason
         data_type: string
-        description: Why, and for an inconclusive one what to do.
+        description: Why the rule got this verdict. For an inconclusive verdict, it also says what to do.
       - name: metric
         data_type: string
         description: The metric. NULL for a rule on a judge.
@@ -40,7 +40,9 @@ models:
         description: all, or the judge.
       - name: value
         data_type: *double
-        description: What was held against the limit, which is a mean, a drop, a relative drop, a kappa or a win rate. A drop is positive when the system is worse.
+        description: >
+          The figure that was compared with the limit, which is a mean, a drop, a relative drop, a kappa or a
+          win rate. A drop is positive when the system is worse.
       - name: limit_value
         data_type: *double
         description: "The rule's limit."
@@ -65,8 +67,8 @@ models:
 
   - name: rankmart__gate_checkpoint
     description: >
-      One row with the overall verdict, or none if there are no rules. dbt skips a model that depends on this table when the gate does not pass,
-      and still builds those that read only rankmart__gate.
+      One row with the overall verdict, or none if there are no rules. dbt skips a model that depends on this
+      table when the gate does not pass, and still builds the models that read only rankmart__gate.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__gate_checkpoint_grain

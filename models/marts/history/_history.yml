@@ -25,7 +25,7 @@ models:
         description: The commit of the working folder, or the one that CI names.
       - name: git_branch
         data_type: string
-        description: Its branch.
+        description: The branch of that commit.
       - name: git_dirty
         data_type: boolean
         description: Whether tracked files had changes. NULL under a bare dbt build.
@@ -52,7 +52,7 @@ models:
         description: "Every setting's value, as a JSON object."
       - name: caveat
         data_type: string
-        description: The gravest limit on trusting it, such as a mock or unvalidated judge.
+        description: The most serious limit on trusting the evaluation, such as a mock or unvalidated judge.
       - name: has_statistics
         data_type: boolean
         description: False when a bare dbt build left the resampling to rankmart build, and gave t-tests in its place.

@@ -4,8 +4,8 @@ anchors:
 models:
   - name: rankmart__holdout
     description: >
-      Under holdout, one row per metric for the system that gains most over the baseline on the
-      primary metric, on the queries that are not held out. Its test is on those that are.
+      Under holdout, one row per metric for the system that gains most over the baseline on the primary
+      metric, on the queries that are not held out. The system is tested on the queries that are held out.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__holdout_grain
@@ -23,10 +23,10 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: selection_delta
         data_type: *double
-        description: Its delta on the queries by which it was chosen, which flatters it.
+        description: The system's delta on the queries by which it was chosen. This tends to be too high.
       - name: n_selection_queries
         data_type: bigint
-        description: Those queries.
+        description: The number of queries by which the system was chosen.
       - name: delta
         data_type: *double
         description: Its delta on the held-out queries.
@@ -38,7 +38,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the two-sided paired t-test.
+        description: The p-value of the two-sided paired t-test.
       - name: n_queries
         data_type: bigint
         description: The held-out queries that both systems cover.

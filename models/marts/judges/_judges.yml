@@ -77,10 +77,10 @@ models:
         description: Queries that lack an answer in either order.
       - name: inconsistency_rate
         data_type: *double
-        description: inconsistent as a share of the judged queries whose lists differ.
+        description: The number of inconsistent queries, as a share of the judged queries whose lists differ.
       - name: win_rate
         data_type: *double
-        description: wins over wins and losses. NULL when there are neither.
+        description: The wins divided by the wins and losses together. NULL when there are neither.
       - name: ci_low
         data_type: *double
         description: "The lower end of the win rate's 95% Wilson interval."
@@ -89,7 +89,7 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the exact two-sided sign test on wins and losses.
+        description: The p-value of the exact two-sided sign test on wins and losses.
 
   - name: rankmart__calibration
     description: >
@@ -160,7 +160,7 @@ models:
         description: The judge's continuous score, if it gives one.
       - name: cost_usd
         data_type: *double
-        description: What a live vote cost when it was bought.
+        description: What a live vote cost when the call was made.
 
   - name: rankmart__panel
     description: >
@@ -179,7 +179,9 @@ models:
         description: "{{ doc('rankmart_doc_id') }}"
       - name: grade
         data_type: integer
-        description: "The panel's grade, out of fold for a gold pair when calibrated. NULL when the pair lacks its quorum."
+        description: >
+          The panel's grade. For a gold pair under calibration, it is out of fold. NULL when the pair has too
+          few votes.
       - name: n_votes
         data_type: bigint
         description: The judges that gave a usable vote.

@@ -16,7 +16,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: place
         data_type: integer
-        description: From 1, by the mean. A system that failed or lacks too many queries goes last.
+        description: The place by the mean, from 1. A system that failed on or lacks too many queries goes last.
       - name: system_name
         data_type: string
         description: "{{ doc('rankmart_system_name') }}"
@@ -43,10 +43,12 @@ models:
         description: Its mean difference from that system, on the queries that both cover.
       - name: p_adjusted
         data_type: *double
-        description: That of the two in rankmart__pair_comparisons.
+        description: The adjusted p-value of this system against the best, as in rankmart__pair_comparisons.
       - name: is_tied_with_best
         data_type: boolean
-        description: True for the best, and for each system that is not shown to be worse. That does not show it to be as good. NULL if the two share no query.
+        description: >
+          True for the best, and for each system that is not shown to be worse. That does not prove that it is
+          as good. NULL if the two share no query.
       - name: raw_mean
         data_type: *double
         description: "{{ doc('rankmart_raw_mean') }}"
@@ -81,7 +83,7 @@ models:
         description: "{{ doc('rankmart_metric') }}"
       - name: delta
         data_type: *double
-        description: "The mean of the system's value less the other's, on the queries that both cover."
+        description: The mean of the system's value minus the other's, on the queries that both cover.
       - name: ci_low
         data_type: *double
         description: The lower end of the 95% t interval. NULL with fewer than two queries.
@@ -90,10 +92,10 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the two-sided paired t-test.
+        description: The p-value of the two-sided paired t-test.
       - name: p_adjusted
         data_type: *double
-        description: "After Holm's correction across all pairs, within this metric."
+        description: The p-value after Holm's correction across all pairs, within this metric.
       - name: n_queries
         data_type: bigint
         description: The paired queries.

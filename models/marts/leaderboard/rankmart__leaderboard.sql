@@ -11,7 +11,7 @@ both_ways as (
     from pairs
 ),
 
-{#- A system that failed or lacks too many queries has a mean of other queries than the rest. #}
+{#- The mean of a system that failed on or lacks too many queries is not comparable with the others. #}
 evidence as (
     select system_name, metric, {{ rankmart.evidence_conditions() }}
     from {{ ref('rankmart__evidence') }}

@@ -13,13 +13,13 @@ models:
         description: "{{ doc('rankmart_doc_id') }}"
       - name: title
         data_type: string
-        description: Its title.
+        description: The document's title.
       - name: text
         data_type: string
-        description: Its text.
+        description: The document's text.
       - name: fields
         data_type: string
-        description: Its other columns, as a JSON object.
+        description: The document's other published columns, as a JSON object.
 
   - name: rankmart__pool
     description: >

@@ -4,8 +4,8 @@ anchors:
 models:
   - name: rankmart__reference_deltas
     description: >
-      With a reference, one row per system, metric and query that both evaluations cover, re-
-      scored on one pool of labels.
+      With a reference, one row per system, metric and query that both evaluations cover. Both are scored
+      again on their merged labels.
     data_tests:
       - rankmart.rankmart_grain:
           name: rankmart__reference_deltas_grain
@@ -17,7 +17,9 @@ models:
         description: "{{ doc('rankmart_system_name') }}"
       - name: reference_name
         data_type: string
-        description: "Its counterpart in the reference, which is its namesake or else that evaluation's baseline."
+        description: >
+          The system's counterpart in the reference. That is the system of the same name, or else that
+          evaluation's baseline.
       - name: metric
         data_type: string
         description: "{{ doc('rankmart_metric') }}"
@@ -29,13 +31,13 @@ models:
         description: The text as given.
       - name: value
         data_type: *double
-        description: "The system's value on the pool."
+        description: The system's value on the merged labels.
       - name: reference_value
         data_type: *double
-        description: "The counterpart's value on the pool."
+        description: The counterpart's value on the merged labels.
       - name: delta
         data_type: *double
-        description: The first less the second, which only a change of ranking moves.
+        description: The system's value minus the counterpart's. Only a change of ranking moves it.
       - name: outcome
         data_type: string
         description: win, tie or loss.
@@ -76,10 +78,10 @@ models:
         description: "The reference's number in rankmart__evaluations."
       - name: mean
         data_type: *double
-        description: "The system's mean on the pool of labels."
+        description: The system's mean on the merged labels of both evaluations.
       - name: reference_mean
         data_type: *double
-        description: "The counterpart's mean on that pool."
+        description: The counterpart's mean on those merged labels.
       - name: delta
         data_type: *double
         description: The change that is due to the ranking.
@@ -91,10 +93,10 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the two-sided paired sign-flip test.
+        description: The p-value of the two-sided paired test.
       - name: p_adjusted
         data_type: *double
-        description: "After Holm's correction across the systems."
+        description: The p-value after Holm's correction across the systems.
       - name: verdict
         data_type: string
         description: "{{ doc('rankmart_verdict') }}"
@@ -109,7 +111,7 @@ models:
         description: "The counterpart's mean on the reference's labels."
       - name: label_delta
         data_type: *double
-        description: The rest of the change between those two, which is due to the labels.
+        description: The part of the change from reference_own_mean to own_mean that is due to the labels.
       - name: n_queries
         data_type: bigint
         description: The paired queries that have a value.
@@ -118,7 +120,7 @@ models:
         description: The queries that both sides cover.
       - name: n_changed_rankings
         data_type: bigint
-        description: Those whose lists differ.
+        description: The number of shared queries whose lists differ.
       - name: n_own_queries
         data_type: bigint
         description: The queries that the system covers.

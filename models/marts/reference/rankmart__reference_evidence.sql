@@ -43,7 +43,7 @@ pairs as (
         deltas.value,
         deltas.reference_value,
         labelled.query_id is not null as is_labelled,
-        {#- Nothing was lost of a query that is new since the reference. #}
+        {#- A query that is new since the reference does not count as missing. #}
         lists.is_shared and case
             when lists.is_failed or lists.reference_is_failed then true
             when lists.is_absent or lists.reference_is_absent

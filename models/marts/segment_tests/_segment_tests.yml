@@ -29,7 +29,7 @@ models:
         description: "{{ doc('rankmart_segment') }}"
       - name: delta
         data_type: *double
-        description: "The mean of the system's value less the baseline's, on the segment's queries that both cover."
+        description: The mean of the system's value minus the baseline's, on the segment's queries that both cover.
       - name: ci_low
         data_type: *double
         description: The lower end of the 95% t interval. NULL with fewer than two queries.
@@ -38,10 +38,10 @@ models:
         description: "{{ doc('rankmart_ci_high') }}"
       - name: p_value
         data_type: *double
-        description: From the two-sided paired t-test.
+        description: The p-value of the two-sided paired t-test.
       - name: p_adjusted
         data_type: *double
-        description: "After Holm's correction across all segments and systems, within this metric."
+        description: The p-value after Holm's correction across all segments and systems, within this metric.
       - name: n_queries
         data_type: bigint
         description: The paired queries.
@@ -50,7 +50,9 @@ models:
         description: "{{ doc('rankmart_verdict') }}"
       - name: contribution
         data_type: *double
-        description: "The segment's part of the whole delta. Those of one dimension add up to it, except for custom segments."
+        description: >
+          The segment's part of the whole delta. The contributions of one dimension add up to that delta,
+          except for custom segments.
       - name: raw_delta
         data_type: *double
         description: "{{ doc('rankmart_raw_delta') }}"

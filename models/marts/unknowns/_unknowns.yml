@@ -25,10 +25,10 @@ models:
         description: The delta with unlabelled results taken as not relevant.
       - name: delta_min
         data_type: *double
-        description: No grading of the unlabelled results in the pool gives less.
+        description: The lowest delta that any grading of the unlabelled results in the pool could give.
       - name: delta_max
         data_type: *double
-        description: No grading of them gives more.
+        description: The highest delta that any grading of those results could give.
       - name: sign_could_flip
         data_type: boolean
         description: Whether that range has deltas of both signs.
@@ -40,10 +40,10 @@ models:
         description: The smallest true difference that the test would find 80% of the time.
       - name: target_delta
         data_type: *double
-        description: The setting of that name.
+        description: The value of the setting target_delta.
       - name: queries_needed
         data_type: bigint
-        description: The queries needed to find target_delta that often.
+        description: The number of queries that are needed to find target_delta 80% of the time.
       - name: reason
         data_type: string
         description: Why the range or the detectable delta is NULL.
@@ -68,7 +68,7 @@ models:
         description: "{{ doc('rankmart_doc_id') }}"
       - name: impact
         data_type: *double
-        description: About the most that its grade could move any comparison on the primary metric.
+        description: Roughly the most that the pair's grade could move any comparison on the primary metric.
       - name: best_rank
         data_type: integer
         description: The best rank that any system gives it.
@@ -80,4 +80,6 @@ models:
         description: "How far a person's grade would probably lie from its label, where the whole scale is 1. With no label, 0.5."
       - name: expected_impact
         data_type: *double
-        description: How far that would move the comparisons, as the root of their summed squares. The queue is in this order.
+        description: >
+          How far the likely error of the label would move the comparisons, as the root of their summed
+          squares. The queue is in this order.

@@ -2,7 +2,7 @@
 {%- set settings = rankmart.settings() %}
 {%- set primary = rankmart.primary_metric(rankmart.parse_metrics(settings.metric)) %}
 {%- set boundable = rankmart.boundable_formulas(settings) | selectattr('metric', 'eq', primary.metric) | list %}
-{#- Any other metric is stood in for by the discount of DCG. #}
+{#- For any other metric, the discount of DCG is used. #}
 {%- set formula = boundable[0] if boundable else {'within': 'true', 'term': 'ln(2) / ln(rank + 1)'} %}
 
 with without_gold as (

@@ -21,8 +21,8 @@ models:
 
   - name: stg_rankmart__logged_queries
     description: >
-      One row per logged query, with its commonest spelling and its traffic. The head, the torso
-      and the tail each have about a third of that.
+      One row per logged query, with its most common spelling and its traffic. The head, the torso and the
+      tail each have about a third of the traffic.
     config:
       meta: {key: [query_id]}
 

@@ -57,7 +57,8 @@ def evaluate(env: Mapping[str, str]) -> None:
             raise SettingsError("Give either --reference or compare-with-base, not both.")
         if not reference.is_file():
             warn("The cache holds no build of the base branch. Run this workflow on that branch.")
-        # A lasting warehouse may know the commit. If not, rules on drops are inconclusive.
+        # A warehouse that keeps its history may know the commit. If not, rules on drops are
+        # inconclusive.
         arguments += ["--reference", str(reference) if reference.is_file() else env["BASE_COMMIT"]]
 
     code = _rankmart(command, *arguments)
@@ -103,7 +104,7 @@ def _split(text: str) -> list[str]:
 
 
 def _own_journal(target: Target, flags: Mapping[str, Any]) -> Path:
-    """The one that the command would use outside the Action. It may be committed."""
+    """Returns the journal that the command would use outside the Action. It may be committed."""
     given = {name: flags[name] for name in ("ledger", "suite") if flags[name]}
     request = {"flags": given, **read_settings_file(target.folder)}
     if journal := Macros(target.variables, request).given_settings().get("ledger"):
@@ -113,7 +114,7 @@ def _own_journal(target: Target, flags: Mapping[str, Any]) -> Path:
 
 
 def _rankmart(*arguments: str) -> int:
-    """In this process, where a crash cannot be taken for the 1 of a failed gate."""
+    """Runs rankmart in this process, so that a crash is not mistaken for a failed gate."""
     code: int = cli.main.main(arguments, "rankmart", standalone_mode=False) or 0
     if code not in (0, FAILED, INCOMPLETE):
         sys.exit(code)

@@ -30,7 +30,8 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 def backfill(first: datetime, last: datetime, all_suites: bool = False, **arguments: Any) -> None:
     """Evaluate each date from FIRST to LAST, on the files named or else the current inputs.
 
-    It goes only over the dates that the inputs have rows for. The exit code is the gravest of all.
+    It skips the dates that the inputs have no rows for, and exits with the most serious exit code
+    of any date.
     """
     from rankmart.operations.series import evaluate_each
 

@@ -11,7 +11,7 @@ _SHOWN_SEGMENTS = 5
 
 
 def print_leaderboards(summary: Summary) -> None:
-    """One for each metric that was asked for, or else for the primary one."""
+    """Prints a leaderboard for each metric that was asked for, or else for the primary metric."""
     evaluation = summary["evaluation"]
     metrics = [row["metric"] for row in summary["metrics"]]
     is_default = summary["settings"]["metric"] == DEFINITIONS["metric"]["default"]

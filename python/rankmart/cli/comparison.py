@@ -54,7 +54,7 @@ def print_evaluation(summary: Summary, notes: Sequence[str]) -> None:
     _print_pairwise(summary)
     _print_spend(summary)
 
-    # Warnings come last, where the eye rests.
+    # Warnings come last, where they are hardest to miss.
     cautions = sorted(outline.cautions(summary), key=lambda row: row["severity"] == "warning")
     if any(row["code"] in ("reversed_ranks", "rising_scores") for row in cautions):
         notes = [note for note in notes if RISING not in note]
@@ -110,7 +110,7 @@ def _print_metrics(summary: Summary) -> None:
 
 
 def _print_segments(summary: Summary) -> None:
-    """The primary metric by segment, for each dimension that divides the queries."""
+    """Prints the primary metric by segment, for each dimension that divides the queries."""
     systems = [row["system_name"] for row in summary["systems"]]
     metric = summary["evaluation"]["primary_metric"]
     rows = []

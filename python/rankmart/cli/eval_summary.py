@@ -46,7 +46,7 @@ def print_evals(summary: Summary) -> None:
 
 
 def print_errors(trials: Sequence[TrialResult]) -> None:
-    """Each distinct error once, since one bug can fail every case."""
+    """Prints each distinct error once, since one bug can fail every case."""
     alike: dict[tuple[str, str, str], list[str]] = {}
     for trial in trials:
         for what, error in trial.errors.items():

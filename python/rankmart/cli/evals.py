@@ -72,7 +72,7 @@ def run(
 
     options = RunOptions(**take_run_options(arguments))
     job = job_to_evaluate(arguments)
-    # Through the build too, since a task that timed out may still be running.
+    # This covers the build too, since a task that timed out may still be running.
     with _stdout_to_stderr():
         finished = run_with_progress(collect(paths), job, options)
         print_errors(finished.trials)
@@ -130,7 +130,7 @@ def show(
 
 @contextmanager
 def _stdout_to_stderr() -> Iterator[None]:
-    """Also for what a C library or a child process prints."""
+    """Redirects standard output, including what a C library or a child process prints."""
     results = sys.stdout
     results.flush()
     kept = os.dup(1)

@@ -40,8 +40,8 @@ _SUITE = [
 def gate(form: str, output: Path | None = None, **arguments: Any) -> None:
     """Apply rules to the last evaluation.
 
-    Its own rules hold too, except that a flag replaces those of its name.
-    It exits with 0 on a pass, 1 on a fail, and 3 when there is too little evidence to tell.
+    The evaluation's own rules apply too, unless a flag of the same name replaces them. The command
+    exits with 0 on a pass, 1 on a fail, and 3 when there is too little evidence to tell.
     """
     from rankmart.operations.gate import apply_gate
     from rankmart.report.gate import as_json, as_junit, as_markdown

@@ -79,7 +79,7 @@ def history(limit: int, form: str, **arguments: Any) -> None:
 )
 @with_options(_SUITE, setting_options("metric", "alpha"), output_format("table", "json"), LOCATION)
 def compare(before: str, after: str, top: int, form: str, **arguments: Any) -> None:
-    """Compare two evaluations, both re-scored on one pool of labels.
+    """Compare two evaluations, after scoring both again on the same labels.
 
     Each is a number from `rankmart history`, a commit, a branch, previous, last, or a .duckdb
     export. By default they are the last two.

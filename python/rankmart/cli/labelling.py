@@ -32,7 +32,7 @@ def _form_options(default: str) -> list[Callable[[Command], Command]]:
 
 
 def _form(arguments: dict[str, Any]) -> "Form":
-    """Takes its options out of the arguments."""
+    """Takes the options of the sheet or page out of the arguments."""
     from rankmart.operations.labelling import Form
 
     names = arguments.keys() & {"output", "guidelines", "fields", "image_field"}
@@ -60,7 +60,8 @@ def audit(
 ) -> None:
     """Draw results of the last evaluation at random, for people to grade blind.
 
-    Given back with --audit, the grades correct the verdicts for the errors and gaps of the labels.
+    Give the grades back with --audit. They then correct the verdicts for the errors and gaps in the
+    labels.
     """
     from rankmart.operations import labelling
 
@@ -84,7 +85,7 @@ def audit(
 def queue(size: int, **arguments: Any) -> None:
     """Write the pairs whose grade would probably move the comparisons most.
 
-    Given back with --qrels, the grades are gold and override the judges.
+    Give the grades back with --qrels. They then count as gold, and override the judges.
     """
     from rankmart.operations import labelling
 

@@ -32,9 +32,9 @@ _CHOICE = [
 @click.option("--yes", is_flag=True, help="Remove them without asking.")
 @with_options(_CHOICE, LOCATION)
 def prune(yes: bool, numbers: tuple[str, ...] = (), **arguments: Any) -> None:
-    """Remove evaluations, by number or by age, with the stored inputs that only they need.
+    """Remove evaluations, by number or by age, with the stored inputs that no other needs.
 
-    It first shows what would go. Labels, judgments and the ledger always stay.
+    It first shows what would be removed. Labels, judgments and the ledger always stay.
     """
     from rankmart.operations import pruning
 

@@ -131,7 +131,7 @@ def summary_and_notes(
 def print_results(
     summary: "Summary", notes: Sequence[str], output: Path | None, arguments: dict[str, Any]
 ) -> int:
-    """Returns the exit code."""
+    """Prints an evaluation and its gate, and returns the exit code."""
     from rankmart.cli.comparison import print_evaluation
     from rankmart.warehouse.location import split_location
 

@@ -44,7 +44,7 @@ def print_json(value: Any) -> None:
 def print_table(
     header: Sequence[str], rows: Iterable[Sequence[str] | str], left: Collection[int] = (0,)
 ) -> None:
-    """A row that is one text is a heading. Cells are never cut or wrapped: they are numbers."""
+    """Prints a table. A row that is a single text is a heading. Cells are never cut or wrapped."""
     lines = [r if isinstance(r, str) else [printable(cell) for cell in r] for r in [header, *rows]]
     cells = [line for line in lines if not isinstance(line, str)]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
@@ -74,7 +74,10 @@ def _cell(value: Any) -> str:
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
-    """A join can select one name twice, and an object would keep only the last."""
+    """Makes column names unique.
+
+    A join can select one name twice, and JSON would keep only the last.
+    """
     seen: list[str] = []
     for name in names:
         while name in seen:

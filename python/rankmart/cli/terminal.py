@@ -1,4 +1,4 @@
-"""All that the commands print, so that users' text cannot move the cursor or recolour it."""
+"""Prints for all commands, so that users' text cannot move the cursor or change colours."""
 
 import sys
 
@@ -13,5 +13,5 @@ def say(text: object = "", err: bool = False, bold: bool = False, fg: str | None
 
 
 def write_data(text: str) -> None:
-    """CSV or JSON. A file or a pipe gets it as it is."""
+    """Writes CSV or JSON. A file or a pipe gets the text unchanged."""
     sys.stdout.write(printable_lines(text) if sys.stdout.isatty() else text)

@@ -31,7 +31,7 @@ def watch(paths: Sequence[str] = (), **arguments: Any) -> None:
     from rankmart.watch import app
     from rankmart.watch.messages import Watched
 
-    # What no edit can mend is refused here, where the message stays on the terminal.
+    # Errors that no edit can fix are raised here, so that the message stays on the terminal.
     checked_settings({name: value for name, value in arguments.items() if name in DEFINITIONS})
     if not paths and "runs" not in arguments:
         paths = ["."]

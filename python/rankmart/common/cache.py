@@ -1,4 +1,4 @@
-"""The user's cache folder. All that lies there can be made again."""
+"""The user's cache folder. Everything in it can be made again."""
 
 import hashlib
 import os
@@ -8,7 +8,7 @@ import platformdirs
 
 
 def cache_dir() -> Path | None:
-    """None where the user has none that is writable."""
+    """Returns the cache folder, or None if the user has none that is writable."""
     try:
         # With no home folder, this raises and makes no folder named ~.
         folder = platformdirs.user_cache_path("rankmart", appauthor=False).expanduser()
@@ -19,7 +19,7 @@ def cache_dir() -> Path | None:
 
 
 def cache_file(kind: str, subject: str) -> Path | None:
-    """A place for a note about something, such as a file that lies in the user's own folder."""
+    """Returns a path in the cache for a note about something, such as one of the user's files."""
     folder = cache_dir()
     if folder is None:
         return None

@@ -11,7 +11,7 @@ class NoRowsForDateError(InputError):
 
     @property
     def next_date(self) -> str | None:
-        """The input's next date with rows, as the macro refuse_date has written it."""
+        """Returns the input's next date with rows, from the message of the macro refuse_date."""
         found = re.search(r"The next date with rows is (\d{4}-\d\d-\d\d)", str(self))
         return found[1] if found else None
 

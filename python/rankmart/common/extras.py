@@ -11,7 +11,7 @@ def has_extra(name: str) -> bool:
 
 
 def install_command(requirement: str) -> str:
-    """For this very Python, since the `pip` on the PATH may belong to another."""
+    """Returns the install command for this Python, as `pip` on the PATH may belong to another."""
     python, wanted = shlex.quote(sys.executable), shlex.quote(requirement)
     if find_spec("pip"):
         return f"{python} -m pip install {wanted}"

@@ -81,10 +81,10 @@ def read_text(path: Path) -> str:
 
 
 def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:
-    """An apostrophe keeps text from running as a formula."""
+    """Puts an apostrophe before each text that a spreadsheet would run as a formula."""
     return frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$1"))
 
 
 def write_spreadsheet_csv(frame: pl.DataFrame, file: Path) -> None:
-    """The BOM tells Excel of UTF-8."""
+    """Writes CSV with a BOM, which tells Excel that the file is UTF-8."""
     without_formulas(frame).write_csv(file, include_bom=True)

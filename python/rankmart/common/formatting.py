@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
-    """For one line or one cell."""
+    """Makes text safe to print as one line or one cell."""
     return printable_lines(text).replace("\n", " ").replace("\t", " ")
 
 
@@ -26,7 +26,7 @@ def printable_lines(text: str) -> str:
 
 
 def printable_values(value: Any) -> Any:
-    """The same for every text in lists and dictionaries."""
+    """Makes every text in nested lists and dictionaries safe to print."""
     if isinstance(value, dict):
         return {printable_values(key): printable_values(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
@@ -40,7 +40,7 @@ def without_formula(cell: Any) -> Any:
 
 
 def gain_text(gain: str) -> str:
-    """The setting, at the start of a sentence."""
+    """Words the setting gain for the start of a sentence."""
     return f"Gains {gain}" if "=" in gain else f"{gain.capitalize()} gain"
 
 
@@ -49,7 +49,7 @@ def number(value: float | None, signed: bool = False, digits: int = 4) -> str:
 
 
 def p_value(value: float | None) -> str:
-    """No p-value is 0, however small."""
+    """Formats a p-value, which is never shown as 0 however small it is."""
     return number(value).replace("0.0000", "<0.0001")
 
 
@@ -77,12 +77,12 @@ def interval(row: Row, signed: bool = False, prefix: str = "") -> str:
 
 
 def percent(share: float | None) -> str:
-    """Rounded down, so that 79.9% does not read as 80%."""
+    """Formats a share, rounded down so that 79.9% does not read as 80%."""
     return "-" if share is None else f"{math.floor(100 * share + 1e-9)}%"
 
 
 def json_value(value: Any) -> Any:
-    """JSON has neither decimals nor NaN."""
+    """Converts a value for JSON, which has neither decimals nor NaN."""
     if isinstance(value, Decimal):
         value = int(value) if value.is_finite() and value == int(value) else float(value)
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class ArrowStream:
-    """Given the frame itself, DuckDB would have PyArrow copy its text first."""
+    """Passes a frame as a stream. Given the frame itself, DuckDB would first copy its text."""
 
     def __init__(self, frame: pl.DataFrame) -> None:
         self._frame = frame

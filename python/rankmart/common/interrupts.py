@@ -11,9 +11,10 @@ _CANCEL_EVENTS = ("LogCancelLine", "QueryCancelationUnsupported")
 
 
 def cancellation() -> threading.Event:
-    """An event that is set when dbt cancels this model. Elsewhere Ctrl-C raises as usual.
+    """Yields an event that is set when dbt cancels this model.
 
-    dbt runs models in threads that the signal does not reach, but it logs that it cancels them.
+    dbt runs models in threads that Ctrl-C does not reach, but it logs that it cancels them. Outside
+    dbt, Ctrl-C raises as usual.
     """
     stopping = threading.Event()
 
@@ -29,15 +30,18 @@ def cancellation() -> threading.Event:
 
 
 def wake_on_interrupt() -> None:
-    """Importing polars makes the system resume a wait that Ctrl-C has broken. A thread that waits
-    for a running model would then see the signal only when that model has ended."""
+    """Makes Ctrl-C end a wait.
+
+    After polars is imported, the system resumes a wait that Ctrl-C has broken. A thread that waits
+    for a model would then see the signal only when that model has ended.
+    """
     if sys.platform != "win32":
         signal.siginterrupt(signal.SIGINT, True)
 
 
 @contextmanager
 def interrupted_by_sigterm() -> Iterator[None]:
-    """A cancelled CI job sends it. A program's own handler is left alone."""
+    """Treats SIGTERM, which a cancelled CI job sends, as Ctrl-C, unless the program handles it."""
     is_ours = threading.current_thread() is threading.main_thread()
     if not is_ours or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
         yield

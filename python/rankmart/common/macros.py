@@ -25,7 +25,7 @@ _REFUSAL = re.compile(r"\[rankmart (\w+)\] (.*?) \[/rankmart\]", re.DOTALL)
 # The adapters that take another's macros.
 _PARENT_ADAPTERS = {"databricks": "spark", "redshift": "postgres"}
 _BACKTICK_ADAPTERS = ("bigquery", "databricks", "spark")
-# These are called again and again, and give the same for the same arguments throughout a build.
+# These macros are called very often, and their result never changes during a build.
 _CONSTANT_MACROS = {
     *("cli_request", "settings", "given_settings", "setting_definitions", "suite", "suites"),
     *(
@@ -51,7 +51,7 @@ _CONSTANT_MACROS = {
 
 
 class Macros:
-    """What `rankmart` is in a template: each macro is an attribute."""
+    """The object that templates call `rankmart`. Each macro is one of its attributes."""
 
     def __init__(
         self,
@@ -113,7 +113,7 @@ def input_kinds() -> Any:
 
 
 def _remembering(call: Callable[..., Any]) -> Callable[..., Any]:
-    """As functools.cache, for arguments that may be lists and dictionaries."""
+    """Caches a function's results, also for arguments that are lists or dictionaries."""
     known: dict[str, Any] = {}
 
     def remembered(*arguments: Any, **keywords: Any) -> Any:
@@ -125,7 +125,7 @@ def _remembering(call: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def find_refusal(message: str) -> RankmartError | None:
-    """The error that the macro `refuse` has put into a message."""
+    """Returns the error that the macro `refuse` has put into a message, if there is one."""
     found = _REFUSAL.search(message)
     kinds = {"settings": SettingsError, "input": InputError, "date": NoRowsForDateError}
     return found and kinds[found[1]](found[2])

@@ -10,7 +10,7 @@ _SECONDS_BETWEEN_THREADS = 0.0005
 
 
 def tune_process() -> None:
-    """Call it before polars or NumPy is imported, which is before the flags are parsed."""
+    """Tunes the process. Call it before polars or NumPy is imported."""
     # Imports make many objects that stay, and each collection looks through them all.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)

@@ -62,7 +62,7 @@ def progress_bar(label: str, total: int) -> Iterator[ProgressBar]:
 
 @cache
 def _console() -> Any:
-    """Shared, so that a judge's bar can lie under that of its build."""
+    """Returns the one console, so that a judge's progress bar can be shown under the build's."""
     from rich.console import Console
 
     return Console(stderr=True)

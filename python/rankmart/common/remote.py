@@ -13,7 +13,7 @@ _FIRST_BACKOFF_SECONDS = 0.5
 
 
 def backoff_seconds(n_retries: int) -> float:
-    """Jitter keeps workers from returning in step."""
+    """Returns how long to wait before a retry. Jitter keeps workers from all retrying at once."""
     return _FIRST_BACKOFF_SECONDS * 2.0 ** min(n_retries, 20) * random.uniform(0.5, 1)
 
 
@@ -28,7 +28,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def without_secrets(text: str, secrets: Iterable[str], mark: str) -> str:
-    """A server may quote a secret back as it is, or escaped for a URL or for JSON."""
+    """Removes secrets from a text, also where a server has escaped them for a URL or for JSON."""
     forms = set()
     for secret in filter(None, secrets):
         in_json = json.dumps(secret)[1:-1]

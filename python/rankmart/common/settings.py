@@ -1,22 +1,20 @@
 """Reads flags and rankmart.yml. Macros give each value its type, default and precedence."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rankmart.common.macros import macro_constant
+from rankmart.common.macros import Macros, macro_constant
 from rankmart.errors import SettingsError
-
-if TYPE_CHECKING:
-    from rankmart.common.macros import Macros
 
 DEFINITIONS: dict[str, dict[str, Any]] = macro_constant("setting_definitions")
 GATE_SETTINGS = [name for name, definition in DEFINITIONS.items() if definition.get("gate")]
 RULE_SETTINGS = [name for name in GATE_SETTINGS if DEFINITIONS[name]["kind"] == "rules"]
 SETTINGS_FILE = "rankmart.yml"
 _LEAST_MEMORY = 500_000_000
+_MACROS = Macros()
 
 
 def flag_name(setting: str) -> str:
@@ -24,11 +22,11 @@ def flag_name(setting: str) -> str:
 
 
 def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict[str, Any]:
-    """The settings that were really given, each in its own type."""
+    """Returns the settings that were given, each converted to its own type."""
     checked = {}
     for key, value in given.items():
         written = str(key).replace("-", "_")
-        name = _macros().setting_keys().get(written, written)
+        name = _MACROS.setting_keys().get(written, written)
         where = f"{key} in {file}" if file else flag_name(name)
         if name not in DEFINITIONS:
             raise SettingsError(f"{where} is not a setting. {_hint(name, DEFINITIONS)}")
@@ -38,13 +36,13 @@ def checked_settings(given: Mapping[str, Any], file: Path | None = None) -> dict
             if name in checked:
                 raise SettingsError(f"{where} gives {name} again. Keep one spelling of it.")
             plain = str(value) if isinstance(value, PathLike) else value
-            checked[name] = _macros().checked_value(where, DEFINITIONS[name], plain)
+            checked[name] = _MACROS.checked_value(where, DEFINITIONS[name], plain)
     return checked
 
 
 def check_var_names(variables: Mapping[str, Any], project_name: str) -> None:
-    """A rule that is misspelt, or that the package cannot see, would turn the gate off."""
-    known = _macros().var_names()
+    """Refuses a var that is misspelt or hidden from the package, as it could turn the gate off."""
+    known = _MACROS.var_names()
     for name in _our_vars(variables) + _our_vars(variables.get("rankmart")):
         if name not in known:
             raise SettingsError(
@@ -59,27 +57,8 @@ def check_var_names(variables: Mapping[str, Any], project_name: str) -> None:
 
 
 @cache
-def _macros() -> "Macros":
-    """Imported late, since `--help` needs no Jinja."""
-    from rankmart.common.macros import Macros
-
-    return Macros()
-
-
-def _our_vars(scope: Any) -> list[str]:
-    names = map(str, scope) if isinstance(scope, Mapping) else ()
-    return [name.removeprefix("rankmart_") for name in names if name.startswith("rankmart_")]
-
-
-def _hint(name: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, known, n=1)
-    return f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
-
-
 def read_settings_file(folder: Path) -> dict[str, Any]:
-    """The folder's rankmart.yml, which is optional, as the macros take it in a request."""
+    """Reads the folder's rankmart.yml, if there is one, into the form that the macros take."""
     file = folder / SETTINGS_FILE
     if not file.is_file():
         return {"file": {}, "file_suites": {}}

@@ -21,7 +21,7 @@ def is_users_code(file: Path) -> bool:
 
 
 def describe(error: BaseException) -> str:
-    """The error, with the last line of the user's own code that it passed through."""
+    """Describes an error, with the last line of the user's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [(f.filename, f.lineno) for f in frames if _is_the_users(f.filename)]
     message = str(error)
@@ -32,7 +32,7 @@ def describe(error: BaseException) -> str:
 
 
 def code_version(defined: type) -> str | None:
-    """Of the whole file, as helpers lie there too. A notebook's class has none."""
+    """Returns a hash of the code's whole file, which holds its helpers too. A notebook has none."""
     try:
         source = inspect.getsource(inspect.getmodule(defined) or defined)
     except (OSError, TypeError):
@@ -45,5 +45,8 @@ def shown_path(path: Path) -> str:
 
 
 def _is_the_users(filename: str) -> bool:
-    """Not by its ending, since a notebook's cell has none."""
+    """Returns whether a file is the user's.
+
+    Its ending cannot tell, as a notebook's cell has none.
+    """
     return not filename.startswith("<frozen") and not is_installed(Path(filename))

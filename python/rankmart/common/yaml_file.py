@@ -8,7 +8,7 @@ import yaml
 
 class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        """YAML would keep only the last of two equal keys."""
+        """Refuses a repeated key, of which YAML would silently keep the last value."""
         keys = [key for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
         for place, key in enumerate(keys):
             if key.value in (earlier.value for earlier in keys[:place]):
@@ -19,7 +19,8 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-# They stay text, since 1.10 is not 1.1, and no is not false, until a setting's type says so.
+# Values stay text until a setting's type converts them. YAML would read 1.10 as 1.1, and no as
+# false.
 for _tag in ("bool", "float", "int", "timestamp"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 

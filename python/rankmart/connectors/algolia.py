@@ -48,7 +48,7 @@ class Algolia(Engine):
         return Request(url, body | {"page": window.number, "hitsPerPage": window.size})
 
     def check_whole(self, body: Any) -> None:
-        # exhaustive.nbHits is no such sign: it is only about the count.
+        # exhaustive.nbHits does not mean a partial reply. It is only about the count of matches.
         if jmespath.search("timeoutHits || exhaustive.rulesMatch == `false`", body):
             raise SearchError(Cause.PARTIAL, "partial results: the search or its rules timed out")
 

@@ -72,7 +72,10 @@ class Client:
         self._http.close()
 
     def ask(self, request: Request, read: Callable[[Reply], T]) -> T:
-        """`read` is part of each attempt, because it is what finds a reply to be partial."""
+        """Sends a request.
+
+        `read` runs in each attempt, because it finds out whether a reply is partial.
+        """
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(
                 lambda error: isinstance(error, SearchError) and error.cause in _WORTH_RETRYING

@@ -1,4 +1,4 @@
-"""Secrets: taken from the environment alone, and struck from every message."""
+"""Takes secrets from the environment only, and removes them from every message."""
 
 import base64
 import os
@@ -10,7 +10,7 @@ from rankmart.errors import SettingsError
 
 VARIABLE = re.compile(r"\$\{(?P<variable>[A-Za-z_]\w*)\}")
 _SECRET_VARIABLE = re.compile("key|token|secret|pass|auth|cookie|cred", re.IGNORECASE)
-# Narrower, since a parameter such as sort_key must stay usable.
+# This pattern is narrower, since a parameter such as sort_key must stay usable.
 _SECRET_PARAMETER = re.compile(
     r"(^|(api|access|subscription)[-_]?)key$|(token|secret|password|authorization|cookie)$",
     re.IGNORECASE,
@@ -55,7 +55,7 @@ class Credentials:
         return {"authorization": f"Basic {token}"}
 
     def headers(self, lines: Iterable[str]) -> dict[str, str]:
-        """From lines such as `Authorization: Bearer ${TOKEN}`."""
+        """Parses headers from lines such as `Authorization: Bearer ${TOKEN}`."""
         headers = {}
         for line in lines:
             name, colon, value = (part.strip() for part in line.partition(":"))

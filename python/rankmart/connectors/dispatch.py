@@ -15,7 +15,7 @@ from rankmart.connectors.paging import Answer, fetch_list
 from rankmart.connectors.queries import Query
 from rankmart.connectors.settings import Pace
 
-# So many of these before any results are the fault of the settings.
+# This many errors before any success mean that the settings are wrong.
 _SUSPECT = (Cause.REJECTED, Cause.DROPPED)
 _SUSPECTS_TO_STOP = 10
 _OUTAGES_TO_STOP = 20
@@ -65,7 +65,7 @@ def _outcomes(
         except SearchError as error:
             return query, error
 
-    # The first goes alone, so that a wrong password is tried once and locks no account.
+    # The first query goes alone, so that a wrong password is tried once and locks no account.
     for batch in (queries[:1], queries[1:]):
         arriving = pool.imap_unordered(attempt, batch)
         for _ in batch:
@@ -73,7 +73,7 @@ def _outcomes(
 
 
 def _next_of(arriving: "IMapIterator[T]") -> T:
-    """In short waits, since under polars' signal handler Ctrl-C does not end a long one."""
+    """Takes the next item in short waits, as Ctrl-C ends no long wait once polars is imported."""
     while True:
         with suppress(multiprocessing.TimeoutError):
             return arriving.next(_POLL_SECONDS)

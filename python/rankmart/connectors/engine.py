@@ -25,7 +25,7 @@ _OF_THE_QUERY = ("query", "raw_query", "query_id")
 class Window(NamedTuple):
     """The page to ask for."""
 
-    # From 0.
+    # This counts from 0.
     number: int
     offset: int
     size: int
@@ -75,7 +75,7 @@ class Engine(ABC):
 
     @property
     def address(self) -> str:
-        """Without the query string, so that it is fit to show and to store."""
+        """Returns the URL without its query string, so that it is safe to show and to store."""
         return self.url.origin + self.path
 
     @abstractmethod
@@ -92,14 +92,14 @@ class Engine(ABC):
         """Looks up what the searches need to know of the index."""
 
     def escape(self, keys: tuple[str, ...], text: str) -> str:
-        """For the engine's own query syntax. JSON and URLs are seen to apart from this."""
+        """Escapes text for the engine's own query syntax. JSON and URLs are escaped elsewhere."""
         return text
 
     def check_whole(self, body: Any) -> None:  # noqa: B027
         """Raises if the reply admits to being partial."""
 
     def page(self, body: Any, page: Page, window: Window) -> Page:
-        """Amends a page with what else the reply says of it."""
+        """Returns the page, with anything else that the reply says about it."""
         return page
 
     def search_path(self) -> str:
@@ -133,7 +133,7 @@ class Engine(ABC):
         return client.ask(request, read)
 
     def look_up(self, client: Client, path: str, body: Mapping[str, Any] | None = None) -> Any:
-        """A path under the index. None where a key that may only search is not allowed to."""
+        """Fetches a path under the index. Returns None if the key is only allowed to search."""
         index = self.address.removesuffix(self.index_suffix)
         if "{" in index:
             return None
@@ -149,7 +149,10 @@ class Engine(ABC):
         return int(found[1]) if found else None
 
     def problem(self, error: SearchError) -> str:
-        """Secrets go before the text is shortened, which could leave half of one."""
+        """Describes a failure.
+
+        Secrets are removed first, since shortening could leave half of one.
+        """
         text = " ".join(self.credentials.redacted(str(error)).split())
         text = "".join(filter(str.isprintable, text))
         return text if len(text) <= _LONGEST_PROBLEM else f"{text[:_LONGEST_PROBLEM]}..."
@@ -199,7 +202,7 @@ class Engine(ABC):
 def with_parameters(
     url: httpx2.URL, template: Mapping[str, Any], paging: Mapping[str, Any]
 ) -> httpx2.URL:
-    """The URL's own parameters beat the template's, and the paging beats both."""
+    """Merges parameters. The URL's override the template's, and the paging overrides both."""
     added = {name: value for name, value in template.items() if name not in url.params}
     return url.copy_merge_params({**added, **paging})
 
@@ -209,7 +212,7 @@ def without(template: Mapping[str, Any], *keys: str) -> dict[str, Any]:
 
 
 def noting_shortfall(page: Page, window: Window, total: Any, limit_name: str) -> Page:
-    """For engines that count their matches, and may stop short of them without an error."""
+    """Adds a note if the engine counts more matches than it returned without an error."""
     n_given = window.offset + len(page.hits)
     if page.is_last and isinstance(total, int) and total > n_given:
         remark = (

@@ -4,15 +4,16 @@ from enum import Enum, auto
 
 
 class Cause(Enum):
-    # No connection was made. Tried again, and the end of a fetch that has had no answer.
+    # No connection was made. This is retried, and ends a fetch that has had no answer yet.
     UNREACHABLE = auto()
-    # The connection closed with no reply. Tried again. If all do, the URL's scheme is suspect.
+    # The connection closed with no reply. This is retried. If all do so, the URL's scheme may be
+    # wrong.
     DROPPED = auto()
     # A timeout, a 429 or a 5xx. Tried again.
     UNAVAILABLE = auto()
     # The engine answered with only a part of its results. Tried again.
     PARTIAL = auto()
-    # The query or the settings are at fault. It is the settings if no query fares better.
+    # The query or the settings are at fault. If every query fails like this, it is the settings.
     REJECTED = auto()
     # No query can succeed, as with a wrong key or index. It ends the fetch.
     SETUP = auto()

@@ -11,7 +11,7 @@ from rankmart.inputs.columns import Vocabulary, field_name
 _LONGEST_TEXT = 20_000
 _LONGEST_FIELD = 2_000
 _MOST_FIELDS = 50
-# More numbers than a list of sizes has are an embedding, dense or sparse.
+# A list with more numbers than this is taken to be an embedding.
 _MOST_NUMBERS = 16
 _VECTOR_NAME = re.compile(r"(^|_)(vectors?|embeddings?|vec|emb)($|_)")
 _ENCODED = re.compile(r"[!-~]{300,}")
@@ -25,7 +25,10 @@ _roles_among = lru_cache(maxsize=1024)(Vocabulary("docs", {}).candidates)
 def described(
     doc_id: str, document: Mapping[str, Any], given: Mapping[str, Any], wanted: Sequence[str]
 ) -> dict[str, Any]:
-    """The title, text and doc_fields. `given` has the values at --title-path and --text-path."""
+    """Returns the title, text and doc_fields.
+
+    `given` has the values at --title-path and --text-path.
+    """
     fields = dict(_flattened(document, ""))
     found = _roles_among(tuple(fields))
     main = {role: as_words(value) for role, value in given.items()}
@@ -44,7 +47,7 @@ def described(
 
 
 def as_words(value: Any) -> str:
-    """Blank for what no reader could use, such as a vector or an encoded image."""
+    """Returns a value as text. That is blank for a vector, an encoded image and the like."""
     if value is None or _is_vector(value):
         return ""
     if isinstance(value, list):

@@ -27,7 +27,7 @@ class Layout(NamedTuple):
     results: str
     id: str
     score: str | None = None
-    # Of the document within a hit. None is the hit itself.
+    # The path of the document within a hit. None means the hit itself.
     document: str | None = None
 
 

@@ -17,7 +17,8 @@ from rankmart.connectors.queries import Query
 from rankmart.errors import InputError
 from rankmart.warehouse.locks import exclusive
 
-# An index changes. Without this, one query that always fails would freeze all the others.
+# Lists expire, because an index changes. Otherwise one query that always fails would keep all the
+# other lists for ever.
 _KEPT_SECONDS = 24 * 3600
 
 
@@ -35,7 +36,7 @@ class Journal:
         return query in self._offsets
 
     def add(self, query: Query, answer: Answer | None) -> None:
-        """None records a failure."""
+        """Records a query's list. None records a failure."""
         entry = {"search": self._search, "at": time.time(), "query": query, "answer": answer}
         offset = self._file.seek(0, os.SEEK_END)
         # The break comes first, to end any line that a crash left open.
@@ -72,14 +73,14 @@ class Journal:
 
 @contextmanager
 def open_journal(destination: str, search: object) -> Iterator[Journal]:
-    """One file for each destination. It shows only the lists that the same `search` gave."""
+    """Opens the journal of one destination. It shows only the lists that the same `search` gave."""
     folder = cache_dir() or Path(tempfile.gettempdir())
     path = folder / f"rankmart-fetch-{_digest(destination)}.jsonl"
     with exclusive(f"the fetch into {destination}", 0):
         try:
             if path.exists() and _is_stale(path.stat().st_mtime):
                 path.unlink()
-            # Only for its owner, as it holds documents that may have needed a key.
+            # Only its owner may read it, as it holds documents that may have needed a key.
             path.touch(mode=0o600)
             with path.open("a+b") as file:
                 yield Journal(file, search)

@@ -39,7 +39,8 @@ class Meilisearch(Engine):
         # A reply never says that it was cut: even its count of matches stops at the limit.
         self.limit = jmespath.search("maxTotalHits", self.look_up(client, "/settings/pagination"))
         if self.limit is None:
-            # So does the count of all documents, which a key that may only search can ask for.
+            # The count of all documents stops at the limit too, and a key that may only search can
+            # ask for it.
             everything = self.look_up(client, "/search", {"hitsPerPage": 0})
             self.limit = jmespath.search("totalHits", everything) or None
 

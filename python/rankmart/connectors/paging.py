@@ -23,7 +23,7 @@ _MOST_EMPTY_PAGES = 20
 
 class Answer(NamedTuple):
     hits: list[Hit]
-    # Of the requests that gave the pages. Failed attempts and waits do not count.
+    # The time of the requests that gave the pages. Failed attempts and waits do not count.
     latency_ms: float
     remarks: list[str]
 
@@ -42,7 +42,8 @@ def fetch_list(engine: Engine, client: Client, query: Query) -> Answer:
 
 def _paged(engine: Engine, client: Client, query: Query, limit: int | None) -> Answer:
     k = engine.search.k
-    # Where the limit is an error, it must be kept to. Elsewhere the engine sees to that itself.
+    # Some engines answer a request beyond their limit with an error. The others cut the list
+    # themselves.
     depth = min(k, limit) if limit and engine.limit_error else k
     size = _page_size(engine, depth, is_bounded=limit is not None)
     hits: dict[str, Hit] = {}
@@ -80,7 +81,7 @@ def _paged(engine: Engine, client: Client, query: Query, limit: int | None) -> A
 
 
 def _page_size(engine: Engine, depth: int, is_bounded: bool) -> int:
-    """As large as is allowed, since ties cannot shift within one reply."""
+    """Returns the largest page size that is allowed, since ties cannot shift within one reply."""
     size = min(filter(None, (depth, engine.search.page_size, engine.largest_page)))
     if is_bounded and engine.has_numbered_pages:
         # The last page must not reach past the limit.

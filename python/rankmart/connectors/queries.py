@@ -14,7 +14,7 @@ class Query(NamedTuple):
 
 
 def read_queries(sources: Sequence[Source], options: ReadOptions) -> tuple[list[Query], list[str]]:
-    """The queries, and the notes on how their files were read."""
+    """Returns the queries, and the notes on how their files were read."""
     queries: dict[str, Query] = {}
     notes: list[str] = []
     for source in sources:
@@ -35,7 +35,7 @@ def read_queries(sources: Sequence[Source], options: ReadOptions) -> tuple[list[
 
 
 def check_queries(queries: Sequence[Query], placeholders: Collection[str]) -> None:
-    """A blank in place of a value would be another search, with results that look real."""
+    """Refuses a query that lacks a needed value, which would give wrong results that look real."""
     needs_text = "query" in placeholders or "raw_query" in placeholders
     for query in queries:
         if needs_text and not query.text:

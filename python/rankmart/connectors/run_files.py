@@ -50,7 +50,7 @@ def write_jsonl(
 
 
 def write_trec(path: Path, queries: Sequence[Query], journal: Journal, name: str) -> None:
-    """Readers of this format sort by score, so the scores count down and are not the engine's."""
+    """Writes a TREC run. Its readers sort by score, so the scores simply count down."""
     tag = "_".join(name.split())
 
     def lines() -> Iterable[str]:

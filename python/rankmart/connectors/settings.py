@@ -55,7 +55,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Pace:
-    """How hard the engine is pressed."""
+    """How many requests the engine gets at once, and how long they may take."""
 
     concurrency: int = 4
     timeout: float = 30.0

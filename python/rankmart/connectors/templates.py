@@ -13,7 +13,7 @@ from rankmart.connectors.credentials import VARIABLE, Credentials, check_not_lit
 from rankmart.errors import InputError, SettingsError
 
 Values = Mapping[str, str | int | None]
-# Given the keys that lead to a string, and a text that lands in it.
+# This function takes the keys that lead to a string, and a text that is put into it.
 Escape = Callable[[tuple[str, ...], str], str]
 
 # Mustache's double braces count too. A brace after $ is a variable, or one of Solr's macros.
@@ -25,7 +25,7 @@ _LUCENE_SYNTAX = re.compile(r"""[-+&|!(){}\[\]^"'~*?:\\/=]|(?<!\S)(?=(?:AND|OR|N
 
 
 def lucene_escaped(text: str) -> str:
-    """Spaces stay, so that the words are still separate terms."""
+    """Escapes Lucene's operators. Spaces stay, so that the words are still separate terms."""
     return _LUCENE_SYNTAX.sub(r"\\\g<0>", text)
 
 
@@ -34,7 +34,7 @@ def placeholders_in(text: str) -> set[str]:
 
 
 def template_text(given: object) -> str:
-    """From a mapping, JSON text, or the path of a file."""
+    """Returns the template's text, given a mapping, JSON text, or the path of a file."""
     if isinstance(given, Mapping):
         return json.dumps(dict(given))
     if isinstance(given, str) and given.lstrip().startswith(("{", "[")):
@@ -106,7 +106,7 @@ class UrlTemplate:
 
 
 def _checked_parts(url: str) -> tuple[str, str, str]:
-    """No message repeats the URL, which may hold a secret."""
+    """Splits and checks a URL. No message repeats it, as it may hold a secret."""
     try:
         parts = urlsplit(url.strip())
         is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

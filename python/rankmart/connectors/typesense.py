@@ -50,7 +50,7 @@ class Typesense(Engine):
         self._query_by = ",".join(fields)
 
     def request(self, url: httpx2.URL, template: dict[str, Any], window: Window) -> Request:
-        # Else our queries would feed the shop's suggestions.
+        # Otherwise our queries would feed the shop's suggestions.
         parameters = {"enable_analytics": "false"}
         if self._query_by:
             parameters["query_by"] = self._query_by

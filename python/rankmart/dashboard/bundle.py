@@ -30,11 +30,11 @@ class Source(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Superset wants each database's name once, also with several dashboards."""
+        """Returns a unique title, since Superset needs a different name for each database."""
         return f"rankmart {self.id_of('')[:6]}"
 
     def id_of(self, name: str) -> str:
-        """The same each time, so that a new import replaces the last."""
+        """Returns an id that is the same each time, so that a new import replaces the last."""
         return str(uuid.uuid5(uuid.NAMESPACE_URL, f"rankmart {self.uri} {self.schema} {name}"))
 
 

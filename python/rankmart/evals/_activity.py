@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rankmart.errors import SettingsError
 
 ACTIVITY = threading.Lock()
-# While it is, no wait is longer than this, so that Ctrl-C is seen.
+# While evals run, no wait is longer than this, so that Ctrl-C is noticed.
 POLL_SECONDS = 0.05
 
 

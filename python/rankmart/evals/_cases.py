@@ -22,13 +22,13 @@ class Cases(Enum):
     QUERIES = "queries"
 
 
-# As `cases`, the warehouse's queries.
+# Pass this as `cases` to use the warehouse's queries.
 QUERIES: Final = Cases.QUERIES
 
 
 @dataclass(frozen=True, kw_only=True)
 class Case:
-    """One input for the task, with what scorers may hold its output against."""
+    """One input for the task, with what scorers may compare its output with."""
 
     input: Any
     expected: Any = None
@@ -41,13 +41,13 @@ class Case:
 
 
 def as_id(given: object) -> str | None:
-    """None for what cannot serve as an id."""
+    """Returns a value as an id, or None if it cannot serve as one."""
     is_fit = isinstance(given, str | Integral) and not isinstance(given, bool)
     return as_text(given) if is_fit and not _UNFIT_FOR_AN_ID.search(str(given)) else None
 
 
 def checked_cases(given: object) -> dict[str, Case]:
-    """By id, each with its id and its documents' ids as text."""
+    """Returns the cases by id, with all their ids converted to text."""
     if not isinstance(given, Iterable) or isinstance(given, str | Mapping):
         raise InputError("cases must be a list of Case, or rankmart.evals.QUERIES.")
     cases: dict[str, Case] = {}
@@ -78,7 +78,7 @@ def cases_of_queries(queries: "pl.DataFrame") -> dict[str, Case]:
 
 
 def field_name(key: object) -> str:
-    """As the columns of a file of queries are named."""
+    """Returns the name that a column would get in a file of queries."""
     return columns.field_name(as_text(key))
 
 

@@ -25,7 +25,10 @@ _set_aside: dict[Path, dict[str, ModuleType]] = {}
 
 
 def collect(paths: Sequence[str | os.PathLike[str]], afresh: bool = True) -> list[Eval]:
-    """The evals of these files and folders, in order. `afresh` forgets earlier files' modules."""
+    """Returns the evals of these files and folders, in order.
+
+    `afresh` imports all modules again.
+    """
     if afresh:
         _set_aside.clear()
     evals: dict[str, Eval] = {}
@@ -52,8 +55,11 @@ def is_imported_by_another(file: Path) -> bool:
 
 @contextmanager
 def beside(file: Path | None) -> Iterator[None]:
-    """Lets it import from its own folder and the working one. Two folders may each have a
-    helpers.py, so a folder's modules are importable only within this."""
+    """Lets an eval file import from its own folder and the working folder.
+
+    Two folders may each have a helpers.py, so a folder's modules can be imported only within this
+    block.
+    """
     if file is None or file.parent not in _set_aside:
         yield
         return

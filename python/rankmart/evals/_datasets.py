@@ -32,7 +32,7 @@ def as_dataset(
             f"None of the human scores belongs to an output that {definition.name} gave in this"
             " run."
         )
-    # The longest of what was said about a document, so that the order of cases does not matter.
+    # The longest description of a document is kept, so that the order of the cases does not matter.
     hits = {hit for trial in trials for hit in trial.ranking or () if any(hit[1:])}
     docs = {h.doc_id: h._asdict() for h in sorted(hits, key=lambda h: (len(str(h)), str(h)))}
     return Dataset(
@@ -96,7 +96,7 @@ def _list(case_id: str, good: Sequence[TrialResult]) -> Row:
 
 
 def _results(trials: Iterable[TrialResult]) -> Iterator[Row]:
-    """Without scores, which could only disagree with the task's own order."""
+    """Returns the rankings without scores, which could only disagree with the task's own order."""
     for trial in trials:
         of_trial = {"query_id": trial.query_id, "repeat_number": trial.repeat_number, "score": None}
         for rank, hit in enumerate(trial.ranking or (), start=1):

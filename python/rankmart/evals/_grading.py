@@ -1,6 +1,6 @@
 """The prompts of the LLM scorers, and the reading of their verdicts.
 
-A change to a prompt makes every user buy its verdicts again.
+A change to a prompt makes every user pay for its verdicts again.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""People's scores of outputs, against which LLM scorers are checked: the sheet out, and back in."""
+"""Writes and reads the sheet on which people score outputs, to check LLM scorers against."""
 
 import math
 import re
@@ -25,12 +25,15 @@ _SHOWN = ("scorer", "input", "expected", "output")
 
 
 def item_id(scorer: str, given: str, expected: str | None, output: str | None) -> str:
-    """Stands for all that the person saw, so a score lapses when any of it changes."""
+    """Returns a hash of all that the person saw, so that a score expires when any of it changes."""
     return f"item-{digest([scorer, given, expected, output])[:16]}"
 
 
 def write_sheet(outputs: Sequence[dict[str, Any]], file: Path) -> int:
-    """Blind to the system and to the model's score, and in an order that favours no case."""
+    """Writes the sheet.
+
+    It hides the system and the model's score, and its order favours no case.
+    """
     if file.exists():
         raise InputError(f"{file} exists, and may hold someone's scores. Name a new file.")
     if file.suffix.lower() != ".csv":
@@ -44,7 +47,7 @@ def write_sheet(outputs: Sequence[dict[str, Any]], file: Path) -> int:
 
 
 def read_human_scores(files: Sequence[Any]) -> dict[str, float]:
-    """By item. Several scores of one item are averaged."""
+    """Returns each item's score. Several scores of one item are averaged."""
     scores: dict[str, list[float]] = {}
     for file in files:
         for source in find_sources("queries", file):

@@ -43,7 +43,7 @@ class _PendingCall:
     request: Prompt
     key: str
     case_id: str | None
-    # One for each caller, which tells whether it is still waiting.
+    # There is a function for each caller, which tells whether that caller is still waiting.
     waiting: list[Callable[[], bool]]
     outcome: Future[Outcome] = field(default_factory=Future)
 
@@ -78,7 +78,7 @@ class ModelClient:
         is_usable: Callable[[str], bool],
         is_waiting: Callable[[], bool],
     ) -> tuple[Future[Outcome], bool]:
-        """The outcome to come, and whether it costs this caller nothing."""
+        """Returns the future outcome of a call, and whether it costs this caller nothing."""
         model = self._model(spec)
         key = model.cache_key(request)
         # The newest first, so that the run after --no-cache repeats that run.
@@ -150,7 +150,7 @@ class ModelClient:
             with suppress(Exception), self._faults_noted():
                 outcome = self._buy(pending)
             with self._lock:
-                # So that a task that tries again really does.
+                # This lets a task that tries again make a new call.
                 if outcome.call is None or outcome.call.status != "ok":
                     self._forget(pending)
             pending.outcome.set_result(outcome)
@@ -186,7 +186,7 @@ class ModelClient:
         with self._lock:
             if any(is_waiting() for is_waiting in pending.waiting):
                 return True
-            # At once, so that no new caller joins a pending that is being dropped.
+            # This happens at once, so that no new caller joins a call that is being dropped.
             self._forget(pending)
             return False
 
@@ -215,7 +215,7 @@ def _described(pending: _PendingCall, reply: Reply) -> dict[str, Any]:
 def open_model_client(
     job: Job, n_workers: int, uses_cache: bool, stopping: threading.Event | None = None
 ) -> Iterator[ModelClient]:
-    """The database is opened before and after, and never in between."""
+    """Opens the client. The database is opened before and after the calls, and never in between."""
     settings = job.settings
     place = settings["ledger_schema"], settings["ledger"]
     with open_ledger(job.target.connect, *place, stopping) as ledger:

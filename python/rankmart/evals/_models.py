@@ -32,7 +32,7 @@ class Prompt:
 class Model(Respondent, ABC):
     @abstractmethod
     def identity(self, request: Prompt) -> Any:
-        """All but the messages that could change a reply, as plain data."""
+        """Returns everything but the messages that could change a reply, as plain data."""
 
     @abstractmethod
     def send(self, request: Prompt, is_bounded: bool) -> Reply: ...
@@ -69,7 +69,8 @@ class _Served(ChatModel, Model):
         self._defaults = chosen.model_dump(exclude=of_connection, exclude_none=True)
 
     def identity(self, request: Prompt) -> Any:
-        # With max_tokens, unlike a judge's: a reply that it cuts short is still a reply.
+        # Unlike a judge's key, this includes max_tokens, since a reply that was cut short still
+        # counts.
         parameters = self._parameters(request)
         if isinstance(parameters.get("temperature"), int):
             parameters["temperature"] = float(parameters["temperature"])

@@ -22,7 +22,7 @@ class Answer:
 
 
 class ShapeError(ValueError):
-    """What the task returned is no ranking at all, so its other cases would fail too."""
+    """The task's result is not a ranking at all, so its other cases would fail too."""
 
 
 class Hit(NamedTuple):

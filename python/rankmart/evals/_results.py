@@ -11,7 +11,7 @@ SpanKind = Literal["task", "scorer", "span", "llm"]
 
 @dataclass(frozen=True, kw_only=True)
 class Used:
-    """What some replies took when they were bought, in this run or before. None is unknown."""
+    """What some replies used when their calls were made, in this run or before. None is unknown."""
 
     input_tokens: int | None
     output_tokens: int | None
@@ -69,7 +69,7 @@ class TrialResult(Used):
 
     @property
     def errors(self) -> dict[str, str]:
-        """By what failed: the task, a scorer or a column."""
+        """Returns the errors by what failed: the task, a scorer or a column."""
         found = {"the task": self.error} if self.error else {}
         found |= {f"scorer {s.scorer}": s.reason or "" for s in self.scores if s.status == "error"}
         return found | {f"column {name}": error for name, error in self.column_errors.items()}
@@ -77,7 +77,7 @@ class TrialResult(Used):
 
 @dataclass(frozen=True, kw_only=True)
 class Spend(Used):
-    """What one run bought."""
+    """What one run paid for."""
 
     n_calls: int
     n_over_budget: int

@@ -30,7 +30,7 @@ OnTrial = Callable[[TrialResult], None]
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """Each that is given overrules what the evals declare."""
+    """Options for a run. Each that is given overrides what the evals declare."""
 
     # Parts of EVAL/CASE, of which a case must match one.
     patterns: Sequence[str] = ()
@@ -51,7 +51,7 @@ class Run:
 
     @property
     def is_complete(self) -> bool:
-        """False when a trial failed for want of a reply, or an eval measured nothing."""
+        """Returns False if a trial failed for lack of a reply, or an eval measured nothing."""
         measured = {
             trial.eval_name
             for trial in self.trials
@@ -161,7 +161,10 @@ def _run_trials(
                 ended.put(error)
 
     def start() -> None:
-        """A ranking's first case goes alone, so that a wrong shape is paid for once."""
+        """Starts trials.
+
+        A ranking's first case runs alone, so that a wrong shape is paid for only once.
+        """
         try:
             if definition.is_ranking:
                 first = make(*waiting.popleft())
@@ -183,7 +186,7 @@ def _run_trials(
             result = None
             with suppress(queue.Empty):
                 result = ended.get(timeout=POLL_SECONDS)
-            # First, since a trial that was cut short by either is no result.
+            # This is checked first, since a trial that was cut short is not a result.
             if stopping.is_set():
                 raise KeyboardInterrupt
             if fault := model_client.fault or (
@@ -202,7 +205,9 @@ def _run_trials(
 
 @contextmanager
 def _stopped_by_signals() -> Iterator[threading.Event]:
-    """The first signal only asks, so that it cannot break into the keeping of a reply."""
+    """Yields an event that the first signal sets, so that it cannot interrupt the saving of a
+    reply.
+    """
     stopping = threading.Event()
     received: list[int] = []
 

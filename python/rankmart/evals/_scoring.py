@@ -40,7 +40,7 @@ class Scorer:
 def scorer(
     function: Function, *, name: str | None = None, higher_is_better: bool = True
 ) -> Function:
-    """The function under another name, or as a score of which less is better."""
+    """Gives a scorer another name, or marks it as one for which lower is better."""
     known = as_scorer(function, name)
     return replace(known, higher_is_better=higher_is_better)
 
@@ -62,9 +62,10 @@ def as_scorer(function: Any, name: str | None = None) -> Scorer:
 def binding(
     function: Function, what: str, context: list[Any] | None = None
 ) -> Callable[[Any, Case], Any]:
-    """Calls it with what it names. Other required parameters take the output, then expected.
+    """Returns a function that calls a scorer with the parameters that it names.
 
-    It is offered a context only where there is one.
+    Other required parameters get the output, and then the expected value. The context is offered
+    only where there is one.
     """
     names = _OFFERED if context is None else (*_OFFERED, "context")
     try:

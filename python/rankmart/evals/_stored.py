@@ -25,7 +25,10 @@ class StoredTrial(NamedTuple):
 
 
 def read_trials(connection: Connection, name: str | None, case: str | None) -> list[StoredTrial]:
-    """Of one case, one eval or all of them. Only one case comes with more than its top spans."""
+    """Reads the trials of one case, one eval or all evals.
+
+    Only a single case has its whole trace.
+    """
     results = Results(connection)
     conditions = ["1 = 1"]
 

@@ -43,7 +43,7 @@ class Executor:
         in_daemon(self._serve)
 
     def call(self, function: Callable[[], Any], seconds: float) -> Any:
-        """What the function returns or its coroutine yields, in the caller's context."""
+        """Calls a function in the caller's context, awaits it if needed, and returns its result."""
         deadline = time.monotonic() + seconds
         result = self._wait(in_daemon(lambda: _listed(function())), deadline, seconds)
         if not inspect.isawaitable(result):
@@ -76,8 +76,11 @@ class Executor:
 
 @contextmanager
 def places_following_threads() -> Iterator[None]:
-    """Python starts a thread, and a pool's job, with no context. A model call from one that a task
-    starts would then belong to no case, and its repeats would share a reply."""
+    """Makes new threads inherit the case that starts them.
+
+    Python gives a new thread, or a pool's job, no context. A model call from it would then belong
+    to no case, and its repeats would share a reply.
+    """
     start, submit = threading.Thread.start, ThreadPoolExecutor.submit
 
     def starting(thread: threading.Thread) -> None:
@@ -96,7 +99,7 @@ def places_following_threads() -> Iterator[None]:
 
 
 class _DaemonPool(ThreadPoolExecutor):
-    """For asyncio.to_thread. Python waits at exit for the threads of an ordinary pool."""
+    """Runs asyncio.to_thread in daemon threads, since Python waits at exit for an ordinary pool."""
 
     def submit(self, function: Any, /, *arguments: Any, **keywords: Any) -> Future[Any]:
         return in_daemon(partial(function, *arguments, **keywords))
@@ -111,7 +114,7 @@ def _at(place: Place | None, function: Any, /, *arguments: Any, **keywords: Any)
 
 
 def _listed(result: Any) -> Any:
-    """An iterator does its work as it is read, and only its first reader would see anything."""
+    """Reads an iterator into a list, since only its first reader would see anything."""
     if inspect.isasyncgen(result):
 
         async def drain() -> list[Any]:
@@ -122,7 +125,7 @@ def _listed(result: Any) -> Any:
 
 
 async def _caught(awaitable: Awaitable[Any]) -> tuple[Any, BaseException | None]:
-    """A task that calls sys.exit() would otherwise end the loop for all the others."""
+    """Catches any error, since a task that calls sys.exit() would end the loop for the others."""
     try:
         return _listed(await awaitable), None
     except BaseException as error:

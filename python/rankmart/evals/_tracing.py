@@ -33,11 +33,11 @@ class Step:
 
     trace: "Trace"
     model_client: "ModelClient"
-    # Set when it has returned or been given up, after which it may buy nothing.
+    # This is set once the step has returned or was given up. After that it may make no calls.
     is_over: bool = False
     has_called: bool = False
     n_unanswered: int = 0
-    # Why a call was not made. Whatever the step then returns is no result of the model.
+    # Why a call was not made. Whatever the step then returns does not come from the model.
     held_back: str | None = None
 
 
@@ -84,7 +84,7 @@ class Trace:
         return span
 
     def results(self) -> tuple[SpanResult, ...]:
-        """Depth first. A span that is still open is cut off here."""
+        """Returns the spans depth first. A span that is still open is ended here."""
         now = time.perf_counter_ns()
         children: dict[Record | None, list[Record]] = {}
         for span in list(self._spans):
@@ -122,7 +122,7 @@ class Trace:
 
 @contextmanager
 def nested(kind: SpanKind, name: str, given: Any) -> Iterator[Span]:
-    """A span below the current one. Outside a run it records nothing."""
+    """Opens a span below the current one. Outside a run it records nothing."""
     place, handle = PLACE.get(), Span()
     if place is None:
         yield handle
@@ -186,7 +186,7 @@ def trace(name: Any = None, *, input: Any = None) -> Any:
 
 
 def _shown(value: Any) -> str | None:
-    """Tracing a function must not be what makes it fail."""
+    """Returns a value as text for a trace, and never raises."""
     try:
         return None if value is None else as_text(value)
     except Exception:

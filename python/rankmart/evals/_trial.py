@@ -124,7 +124,10 @@ class Trial:
         function: Callable[[], Any],
         read: Callable[[Any], tuple[Any, Any]],
     ) -> tuple[Any, str | None]:
-        """Its result or its error. `read` gives the result, and what the trace shows of it."""
+        """Runs a step, and returns its result or error.
+
+        `read` gives the result and its trace text.
+        """
         step = Step(self._trace, self._model_client)
         self._steps.append(step)
         span = self._trace.start(None, kind, name, given)

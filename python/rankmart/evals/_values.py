@@ -15,7 +15,7 @@ from rankmart.common.text import storable
 
 
 def plain(value: Any, _above: tuple[int, ...] = ()) -> Any:
-    """As JSON data. A set's order and an object's address vary, so neither shows."""
+    """Returns a value as JSON data, without a set's order or an object's address, which vary."""
     if isinstance(value, Enum):
         return plain(value.value)
     if value is None or isinstance(value, str | int):
@@ -59,12 +59,12 @@ def text_or_none(value: Any) -> str | None:
 
 
 def digest(value: Any) -> str:
-    """Paid replies and people's scores are found by this, so its recipe must never change."""
+    """Returns a hash that finds paid replies and people's scores. Its recipe must never change."""
     return hashlib.sha256(json.dumps(plain(value), sort_keys=True).encode()).hexdigest()
 
 
 def own_copy(value: Any) -> Any:
-    """So that a function that edits its argument changes nothing for the next one."""
+    """Returns a copy, so that a function that edits its argument does not affect the next one."""
     if isinstance(value, list | dict | set):
         with suppress(Exception):
             return deepcopy(value)

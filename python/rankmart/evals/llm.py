@@ -1,4 +1,4 @@
-"""Model calls that are traced, priced, budgeted and bought only once."""
+"""Model calls that are traced, priced, budgeted and paid for only once."""
 
 import asyncio
 import json
@@ -32,7 +32,10 @@ class CallError(RankmartError):
 
 @dataclass(frozen=True, kw_only=True)
 class Reply:
-    """The usage, cost and latency are those of when it was bought. None is unknown."""
+    """A model's reply.
+
+    Its usage, cost and latency are those of the original call. None is unknown.
+    """
 
     text: str
     model: str
@@ -78,7 +81,7 @@ async def acall(
     mock_reply: str | None = None,
     **parameters: Any,
 ) -> Reply:
-    """As `call`, without holding up the event loop."""
+    """Does the same as `call`, without blocking the event loop."""
     if PLACE.get() is None:
         return await asyncio.to_thread(
             call, model, messages, sample=sample, check=check, mock_reply=mock_reply, **parameters
@@ -154,7 +157,7 @@ def _ordered(
 def _checked(
     model: object, messages: object, parameters: Mapping[str, Any]
 ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """As the JSON that is sent, which the caller can no longer change."""
+    """Returns the JSON that is sent, as a copy that the caller can no longer change."""
     if not isinstance(model, str):
         raise TypeError(f"The model must be a name, a spec or mock, not {model!r}.")
     listed = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages

@@ -43,7 +43,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
-    """In place of pytest's own import, which would run the evals."""
+    """Collects an eval file in place of pytest's own import, which would run the evals."""
     collectors = yield
     if not file_path.name.endswith(ENDING):
         return collectors

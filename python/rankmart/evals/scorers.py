@@ -43,7 +43,7 @@ def _needs_expected(compare: Callable[[Any, Any], Score]) -> Callable[[Any, Any]
 
 
 def _maker(make: _Maker) -> _Maker:
-    """Listed without being called, it is called with no arguments."""
+    """Lets a scorer that takes options also be listed without being called."""
     make.makes_a_scorer = True  # type: ignore[attr-defined]
     return make
 
@@ -76,7 +76,7 @@ def contains(output: Any, expected: Any) -> Score:
 
 @_needs_expected
 def levenshtein(output: Any, expected: Any) -> Score:
-    """1 less the edit distance as a share of the longer text."""
+    """1 minus the edit distance as a share of the longer text."""
     from rapidfuzz.distance import Levenshtein
 
     return Score(Levenshtein.normalized_similarity(_text(output), _text(expected)))
@@ -84,7 +84,7 @@ def levenshtein(output: Any, expected: Any) -> Score:
 
 @_needs_expected
 def ratio(output: Any, expected: Any) -> Score:
-    """Twice the longest common subsequence, over the two lengths."""
+    """Twice the longest common subsequence, divided by the sum of the two lengths."""
     from rapidfuzz.distance import Indel
 
     return Score(Indel.normalized_similarity(_text(output), _text(expected)))
@@ -186,7 +186,7 @@ def _folded(value: Any) -> str:
 
 
 def _same(first: Any, second: Any) -> bool:
-    """As JSON values, in which true is not 1."""
+    """Compares two values as JSON, in which true is not 1."""
     if isinstance(first, dict) and isinstance(second, dict):
         return first.keys() == second.keys() and all(_same(first[k], second[k]) for k in first)
     if isinstance(first, list) and isinstance(second, list):

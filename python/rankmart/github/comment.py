@@ -17,7 +17,7 @@ _CUT = "\n\n(Cut short to fit a comment.)"
 
 
 def comment_body(comment_id: str, render: Callable[[int], str]) -> str:
-    """`render` is told how many characters it may use."""
+    """Returns the comment's text. `render` is told how many characters it may use."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", comment_id):
         raise SettingsError(
             f"--id cannot be {comment_id!r}. Use up to 64 letters, digits, dots, dashes and"
@@ -65,7 +65,7 @@ def _publish_once(api: Api, repository: str, number: int, body: str) -> str:
 
 
 def _own_login(api: Api) -> str | None:
-    """None for the token of a workflow or an app, which may not ask who it is."""
+    """Returns the token's user. That is None for a workflow or an app, which may not ask."""
     try:
         return str(api.call("GET", "/user")["login"])
     except GitHubError as error:
@@ -75,7 +75,7 @@ def _own_login(api: Api) -> str | None:
 
 
 def _is_ours(comment: dict[str, Any], marker: str, login: str | None) -> bool:
-    """The marker is not enough: anyone can paste it, and a token that writes can edit anyone."""
+    """Returns whether we wrote a comment. The marker is not enough, since anyone can paste it."""
     author = comment.get("user") or {}
     is_own_author = author.get("login") == login if login else author.get("type") == "Bot"
     return is_own_author and (comment.get("body") or "").startswith(marker)

@@ -20,7 +20,10 @@ _ID_WORDS = {"query_id": "query id", "doc_id": "document id"}
 
 
 def by_role(table: Table, roles: dict[str, str]) -> pl.DataFrame:
-    """The columns that have a role, named after it. A query's text stands in for a missing id."""
+    """Returns the columns that have a role, named after it.
+
+    A query's text replaces a missing id.
+    """
     if "query_text" in roles:
         roles = {"query_id": roles["query_text"]} | roles
     own = [table.rows[name] for name in (PLACE, POSITION) if name in table.rows]
@@ -48,7 +51,7 @@ def require(table: Table, rows: pl.DataFrame, role: str) -> None:
 
 
 def split_by(table: Table, rows: pl.DataFrame, role: str) -> list[tuple[str, pl.DataFrame]]:
-    """Each system's or judge's rows, in order of first appearance."""
+    """Yields each system's or judge's rows, in order of first appearance."""
     require(table, rows, role)
     if rows[role].n_unique() == 1:
         return [(rows[role][0], rows.drop(role))]

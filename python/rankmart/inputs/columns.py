@@ -101,7 +101,7 @@ ROLES["click_events"] = {
 # What a run's status column may say.
 FAILED_WORDS = ("failed", "fail", "failure", "error", "timeout")
 OK_WORDS = ("ok", "success", "succeeded", "done", "completed", "empty", "200")
-# Files often have several of these, which only describe, so the first match is taken unasked.
+# Files often have several of these columns. They only describe, so the first match is taken.
 DESCRIPTIVE = ("title", "text", "language", "information_need")
 
 _PERSON = "(rater|agent|annotator|judge|assessor|reviewer|labell?er|worker|expert)([0-9]+|[a-e])"
@@ -139,7 +139,7 @@ class Vocabulary:
         return cls(read_as, {role: theirs for role, theirs in mapped.items() if theirs})
 
     def candidates(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """For each role that the names can fill, the best ones."""
+        """Returns the best column names for each role that the names can fill."""
         names = list(names)
         found: dict[str, list[str]] = {}
         for role, theirs in self.mapped.items():
@@ -169,7 +169,7 @@ class Vocabulary:
         return found
 
     def _add_by_context(self, free: list[str], found: dict[str, list[str]]) -> None:
-        """Names that mean something else in other company, such as a product's `tag`."""
+        """Adds the names whose meaning depends on the other columns, such as a product's `tag`."""
         extra: dict[str, list[str]] = {}
         if "doc_id" in found and "query_text" not in found:
             extra["query_id"] = _matches(free, ["topic"])
@@ -254,7 +254,9 @@ class Vocabulary:
         return roles, raters
 
     def _note_surprises(self, table: Table, roles: dict[str, str], raters: list[str]) -> None:
-        """One mapping serves every file, so say where it has hidden a column of our name."""
+        """Adds a note if --column, which applies to every file, has hidden a column with our own
+        name.
+        """
         for role, theirs in self.mapped.items():
             if role == "raters":
                 absent = [n for n in theirs.split(",") if not _matches(raters, [n])]
@@ -318,5 +320,5 @@ def _matches(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
 
 
 def field_name(column: str) -> str:
-    """What a column that has no role is called in segments and prompts."""
+    """Returns the name that a column without a role has in segments and prompts."""
     return "_".join(column.lower().split())

@@ -121,7 +121,7 @@ class ReadOptions:
     grade_map_for: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     fractional_grades: bool = False
     numeric_ids: bool = False
-    # Of text that is not UTF-8.
+    # The encoding of input files that are not UTF-8.
     encoding: str | None = None
     # How many days of a search log count, up to as_of.
     click_days: int | None = None
@@ -150,5 +150,5 @@ class Dataset:
     repeated_results: pl.DataFrame = field(default_factory=REPEATED_RESULTS.to_frame().clone)
     # What the user should know of how the file was read, such as rows that carried no label.
     notes: tuple[str, ...] = ()
-    # What the models need to know of that: order_finding and data_date, where they apply.
+    # The facts that the models need about how it was read: order_finding and data_date.
     facts: Mapping[str, str] = field(default_factory=dict)

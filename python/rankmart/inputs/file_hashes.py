@@ -30,8 +30,11 @@ def file_hash(file: Path) -> str:
 
 
 def _state(file: Path) -> tuple[object, ...] | None:
-    """What any write would change, as git has it. Unlike the other times, ctime cannot be set
-    back, except on Windows, where it is something else."""
+    """Returns the facts about a file that any write would change.
+
+    Unlike the other times, ctime cannot be set back. On Windows it means something else, so this
+    returns None there.
+    """
     found = file.stat()
     is_settled = time.time() - max(found.st_ctime, found.st_mtime) > _SETTLED_SECONDS
     if found.st_size < _LARGE or not is_settled or os.name == "nt":

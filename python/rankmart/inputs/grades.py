@@ -60,7 +60,7 @@ def is_our_sheet(table: Table) -> bool:
 
 
 def gold_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
-    """The grades of votes that all have a label. A map, if there is one, must cover them all."""
+    """Returns the grades of votes that all have a label. A grade map must cover every label."""
     is_sheet = is_our_sheet(table) and scale.asked_as in (None, "qrels", "audit")
     if is_sheet and (own := _map_of_sheet(table)):
         # The map of today counts if it has every label, so that a change to it reaches the sheet.
@@ -110,7 +110,10 @@ def _require_numbers(table: Table, votes: pl.DataFrame, scale: Scale) -> None:
 
 
 def judge_grades(table: Table, votes: pl.DataFrame, scale: Scale) -> pl.Series:
-    """Null for a failed vote. Numbers stay as they are, unless a map was asked for this input."""
+    """Returns a judge's grades, with null for a failed vote.
+
+    Only this input's own map changes numbers.
+    """
     scale = scale._replace(may_be_fractional=False)
     votes = _with_numbers(table, votes, scale, maps_numbers=bool(scale.asked_as))
     grades = _valid(table, votes, "A judge's grades are 0, 1, 2 or 3: round them yourself.")

@@ -3,7 +3,7 @@
 MIB = 1 << 20
 
 CELL_CHARACTERS = 16 * MIB
-# Unless it is JSONL, it has to be parsed in one piece.
+# A JSON file, unless it is JSONL, has to be parsed in one piece.
 JSON_BYTES = 1024 * MIB
 UNPACKED_BYTES = 16 * 1024 * MIB
 # Real files shrink 3 to 30 times. Small ones may shrink by any factor.

@@ -13,10 +13,10 @@ from rankmart.inputs.numbers import checked_floats
 from rankmart.inputs.table import PLACE, POSITION, Table, counted, first_where, pair_text, shown
 from rankmart.inputs.texts import carried_texts
 
-# How that note starts, for `validate`, which says the same at more length.
+# The start of the note on rising scores, by which other code recognises that note.
 MISRANKED = "the scores contradict"
 RISING = "its lists are in rising order of score"
-# The share of the steps down the lists that makes a direction.
+# Scores count as rising if this share of the steps down the lists go up.
 _NEARLY_ALL = 0.9
 _NO_DOC = pl.col("doc_id").is_null()
 
@@ -32,7 +32,7 @@ def read_runs(table: Table, vocabulary: Vocabulary) -> Iterator[Dataset]:
     )
     # The columns as text are no longer needed, and in a large run they are most of the memory.
     table.rows = table.rows.clear()
-    # Ranking needs each column in one piece. One at a time, so that no second copy of all exists.
+    # Ranking needs each column in one piece. They are copied one at a time, to save memory.
     columns = (rows.drop_in_place(name) for name in rows.columns)
     rows = pl.DataFrame([each if each.name == PLACE else each.rechunk() for each in columns])
     for name, part in _systems(table, rows):
@@ -135,7 +135,7 @@ def _is_rising(rows: pl.DataFrame) -> bool:
 
 
 def _with_engine_scores(results: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """Scores that are kept for the record, and have no say in the order."""
+    """Adds the engine's scores, which are stored but do not affect the order."""
     pair = ["query_id", "doc_id"]
     scores = rows.select(*(pl.col(name).cast(RESULTS[name]) for name in pair), score="engine_score")
     joined = results.drop("score").join(scores, on=pair, how="left", maintain_order="left")

@@ -38,7 +38,7 @@ class Source:
     # For messages and provenance: the path as given.
     label: str
     content: Path | pl.DataFrame = field(compare=False, repr=False)
-    # One of several in a folder, so only the alphabet gave it its place.
+    # Whether it is one of several files in a folder, whose order is only alphabetical.
     is_from_folder: bool = field(default=False, kw_only=True)
     # Holds a pipe's copy, which is deleted with this object.
     spool: tempfile.TemporaryDirectory[str] | None = field(default=None, compare=False, repr=False)

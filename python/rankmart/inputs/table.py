@@ -50,7 +50,7 @@ class Table:
         return replace(self, rows=pl.DataFrame(kept))
 
     def way_to_name(self, role: str) -> str:
-        """How the user says which column has a role."""
+        """Words how the user can say which column has a role."""
         if self.fixed_columns:
             return f"give it a header, with a column {role}"
         return f"name the column that tells them apart with --column {role}=NAME"

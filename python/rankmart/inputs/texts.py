@@ -140,7 +140,10 @@ def _other_columns(table: Table, roles: dict[str, str]) -> dict[str, pl.Series]:
 def _first_of_each(
     table: Table, rows: pl.DataFrame, columns: list[pl.Series], what: str
 ) -> pl.Series:
-    """Which rows to keep, given their columns with the id first. Repeats must be identical."""
+    """Returns which rows to keep, given their columns with the id first.
+
+    Repeats must be identical.
+    """
     ids = columns[0]
     first = ids.is_first_distinct()
     if not first.all():

@@ -33,7 +33,7 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 def read_gold(
     table: Table, vocabulary: Vocabulary, scale: Scale, rater: str, is_audit: bool = False
 ) -> Dataset:
-    """`rater` gave the votes for which the file names nobody."""
+    """Reads gold labels. `rater` is the name for the votes whose rater the file does not name."""
     roles, raters = vocabulary.resolve(table)
     rows = by_role(table, roles)
     if raters and "raters" not in vocabulary.mapped:

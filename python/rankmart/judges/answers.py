@@ -42,7 +42,10 @@ def read_answer(text: str, purpose: Purpose, scale: Mapping[str, int] | None = N
 
 
 def read_formed_answer(text: str, form: str, scale: Mapping[str, int]) -> Answer:
-    """From a reply in which `form` occurs, or which is the label alone if that is all the form."""
+    """Reads a reply in which `form` occurs.
+
+    If the form is only the label, the reply must be too.
+    """
     before, after = (r"\s*".join(map(re.escape, part.split())) for part in form.split("{grade}"))
     labels = "|".join(map(re.escape, sorted(scale, key=len, reverse=True))) or "-?[0-9]+"
     pattern = rf"{before}\s*({labels})(?!\w|[.,/-][0-9])\s*{after}"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 
 class Charge(NamedTuple):
-    """The field names are those of the settings, less max_. What has no bound is infinite."""
+    """What a call counts for against each limit. A value with no bound is infinite."""
 
     judgments: float = 0
     tokens: float = 0
@@ -17,7 +17,7 @@ class Charge(NamedTuple):
         return Charge(*map(sum, zip(self, *others, strict=True)))
 
     def beyond(self, limits: "Charge") -> list[str]:
-        """The settings whose limits this passes."""
+        """Returns the settings whose limits this charge exceeds."""
         # The tolerance is for sums of decimal prices.
         pairs = zip(self._fields, self, limits, strict=True)
         return [f"max_{name}" for name, used, limit in pairs if used > limit + 1e-12]
@@ -39,9 +39,10 @@ class Budget:
         self._changed = threading.Condition()
 
     def reserve(self, holder: Hashable, charge: Charge) -> bool:
-        """Waits while calls in flight may yet leave room. False when there can be none.
+        """Reserves a charge, in place of any that the holder had.
 
-        The charge takes the place of any that the holder had.
+        It waits while calls in flight may still free some of the budget, and returns False if there
+        can be no room.
         """
         with self._changed:
             if self._reserved.get(holder) == charge:

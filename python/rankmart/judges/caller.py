@@ -44,9 +44,9 @@ class Reply:
     # None when it is unknown, and so possibly billed in full.
     usage: Usage | None = None
     model_version: str | None = None
-    # What to do about an error: ask again after a backoff, after a pause for all workers, or at
-    # once with other parameters; or ask this judge nothing more. "try_others" is for a refusal that
-    # may be about this prompt or about the judge, which only other prompts can show.
+    # What to do about an error. The choices are to ask again after a backoff, after a pause for all
+    # workers, or at once with other parameters, or to stop this judge. "try_others" is for a
+    # refusal that may be about this prompt or about the judge, which only other prompts can show.
     remedy: Literal["retry", "pause", "adapt", "stop", "try_others"] | None = None
     retry_after: float | None = None
     # Whether the server could not be reached at all.
@@ -93,7 +93,7 @@ class Caller(Respondent, ABC):
 
     @abstractmethod
     def identity(self) -> Any:
-        """All but the subject that could change an answer, as plain data."""
+        """Returns everything but the subject that could change an answer, as plain data."""
 
     @abstractmethod
     def payload(self, subject: Subject) -> Any:
@@ -108,10 +108,10 @@ class Caller(Respondent, ABC):
         """What an attempt cannot exceed, or None when there is no such bound."""
 
     def meet(self, field_names: Set[str], examples: Sequence[Example]) -> None:
-        """Called before any other, with the names of all fields that the documents have."""
+        """Tells the judge the names of all fields that the documents have. This is called first."""
 
     def expect(self, subjects: Sequence[Subject]) -> None:
-        """Called with what will be asked, in its order."""
+        """Tells the judge what it will be asked, in order."""
 
     def read(self, text: str) -> Answer:
         return read_answer(text, self.purpose)

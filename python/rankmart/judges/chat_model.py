@@ -120,7 +120,7 @@ def most_usage(body: Mapping[str, Any], image_tokens: int | None = None) -> Usag
 
 
 def tokens_of_images(messages: Messages, image_tokens: int | None) -> int | None:
-    """None if that is unknown. An image takes from 85 to over 25,000, by the model and its size."""
+    """Returns the most tokens that the images take, or None if that is unknown."""
     return 0 if all(isinstance(m.get("content"), str) for m in messages) else image_tokens
 
 

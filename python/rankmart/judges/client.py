@@ -86,7 +86,10 @@ class Client:
             respondent.close()
 
     def reserve(self, request: Request) -> bool:
-        """Takes room in the budget for its next attempt. False when it is held back."""
+        """Reserves budget for a request's next attempt.
+
+        Returns False if the request is held back.
+        """
         pacing = self.pacing(request.respondent)
         charge = self._worst_charge(request)
         if charge is None:
@@ -108,7 +111,10 @@ class Client:
         return not request.held_back
 
     def ask(self, request: Request) -> None:
-        """Leaves the outcome in the request. Each attempt that may be billed is kept."""
+        """Asks until there is an outcome, and leaves it in the request.
+
+        Each billable attempt is saved.
+        """
         pacing = self.pacing(request.respondent)
         has_failed_before = bool(self._ledger.attempts(request.cache_key))
         try:

@@ -32,12 +32,12 @@ _UNFINISHED = {
     "content_filter": "The server's content filter withheld the reply.",
     "error": "The server failed part of the way through the reply.",
 }
-# A gateway that tired of waiting says nothing of what the model behind it did.
+# A gateway's timeout does not say whether the model behind it did the work.
 _GATEWAY_TIMEOUTS = (504, 524)
 
 
 def read_completion(text: str) -> Reply:
-    """A body that came with HTTP 200."""
+    """Reads a body that came with HTTP 200."""
     body = _json_object(text)
     if body is None:
         return Reply(error=f"The server's answer is not JSON: {_short(text)}", remedy="retry")
@@ -164,7 +164,7 @@ def _usage(given: Any) -> Usage | None:
 
 
 def _billed(usage: Mapping[str, Any]) -> float | None:
-    """With a provider's own key, OpenRouter's `cost` is only its fee."""
+    """Returns what was billed. With a provider's own key, OpenRouter's `cost` is only its fee."""
     parts: list[Any] = [usage.get("cost")]
     if usage.get("is_byok"):
         parts.append(_part(usage, "cost_details").get("upstream_inference_cost"))

@@ -37,7 +37,7 @@ class Dispatcher:
     def run(self, questions: Sequence[Question], n_cached: int) -> None:
         affordable = questions[: int(min(len(questions), self._plan.limits.judgments))]
         try:
-            # A missing key is met before anything is bought.
+            # A missing key is found before any call is paid for.
             for caller in dict.fromkeys(q.caller for q in questions if affordable):
                 self._client.prepare(caller)
                 caller.expect([q.subject for q in affordable if q.caller is caller and q.subject])
@@ -49,7 +49,7 @@ class Dispatcher:
 
     def _run(self, questions: Sequence[Question], n_cached: int) -> None:
         self._queue = iter(questions)
-        # Futures, since a Thread.join that Ctrl-C breaks takes a running thread for ended.
+        # These are futures, because after Ctrl-C Thread.join reports a running thread as ended.
         workers: list[Future[None]] = []
         # A full collection would hold up every worker while it walked all of dbt's objects.
         gc.freeze()

@@ -27,7 +27,7 @@ class Endpoint:
     ) -> None:
         default_url = os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
         given_url = base_url or default_url
-        # Without the query and any password, since it is stored.
+        # This has no query and no password, since it is stored.
         self.url = _public(given_url)
         url = urlsplit(given_url)
         self._chat_url = url._replace(path=url.path.rstrip("/") + "/chat/completions").geturl()
@@ -88,7 +88,10 @@ class Endpoint:
         return read_completion(self._redacted(response.text)), None
 
     def _client(self) -> Any:
-        """One for each thread: a shared pool scans all of its connections on every request."""
+        """Returns this thread's client.
+
+        A shared pool would scan all its connections on every request.
+        """
         import openai
 
         thread = threading.get_ident()
@@ -98,7 +101,7 @@ class Endpoint:
                 base_url=self.url,
                 default_headers=self._headers() | self._own_headers,
                 timeout=self._timeout,
-                # Retries must pass the budget and reach the ledger, so they are ours.
+                # We retry by ourselves, since each retry must fit the budget and reach the ledger.
                 max_retries=0,
                 http_client=openai.DefaultHttpx2Client(verify=self._tls),
             )
@@ -155,5 +158,5 @@ def _public(url: str) -> str:
 
 
 def _variable_name(given: str | None) -> str:
-    """People paste the key itself here, and it must not be printed."""
+    """Returns a variable's name if it is safe to print. People sometimes paste the key itself."""
     return given if given and re.fullmatch(r"[A-Z][A-Z0-9_]*", given) else "its value"

@@ -1,4 +1,4 @@
-"""Predicts what judging would use, from the real prompts less what the ledger holds."""
+"""Predicts what judging would use, from the real prompts that the ledger has no answer for."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -98,6 +98,8 @@ def _row(
 
 
 def _usual_output(caller: Caller, ledger: Ledger) -> int | None:
-    """A model's own past replies say more than a guess, above all if it reasons."""
+    """Estimates a reply's length from the model's own past replies, which matters most if it
+    reasons.
+    """
     own = ledger.recall(caller).filter(purpose=caller.purpose)
     return round(int(own["output_tokens"].sum()) / (int(own["n_calls"].sum()) or 1)) or None

@@ -40,7 +40,7 @@ class Vote:
     # 0 irrelevant, 1 partly relevant, 2 relevant, 3 exact. With a score it may be left out.
     grade: int | None = None
     reason: str = ""
-    # On any scale, with more for better. The calibrated panel maps it to grades.
+    # A score on any scale, where higher is better. The calibrated panel maps it to grades.
     score: float | None = None
 
 
@@ -78,7 +78,7 @@ class Judge:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        # Now, since after a later edit the file is no longer what runs.
+        # This is read now, since after a later edit the file is no longer the code that runs.
         cls._code_version = code_version(cls)
         cls._definition_id = uuid.uuid4().hex
 
@@ -86,7 +86,7 @@ class Judge:
         raise NotImplementedError
 
     def grade_batch(self, pairs: Sequence[Pair]) -> Sequence[Vote]:
-        """In place of `grade`. It is called from one thread at a time."""
+        """Grades several pairs, in place of `grade`. It is called from one thread at a time."""
         raise NotImplementedError
 
     def _load(self) -> None:

@@ -28,7 +28,7 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        # Lines that are no calls: a crash or a git merge can leave some.
+        # The lines that are not calls. A crash or a git merge can leave some.
         self.n_unreadable = 0
         places = array("q")
         try:
@@ -70,7 +70,7 @@ class Journal:
         return np.isin(_hashes(call_ids), self._ids)
 
     def calls(self, but: "pl.Series | Journal") -> Iterator[Call]:
-        """In the order of the file, without those that have these ids."""
+        """Yields the calls in the order of the file, except those that have these ids."""
         known = but._ids if isinstance(but, Journal) else _hashes(but)
         return self._at(np.sort(self._offsets[~np.isin(self._ids, known)]))
 
@@ -99,8 +99,11 @@ def _read_line(line: bytes, path: Path) -> Call | None:
 
 
 class JournalWriter:
-    """Appends from any thread. A line is with the system before `append` returns, so it outlives
-    this process; `sync` makes it outlive the machine."""
+    """Appends calls from any thread.
+
+    A line reaches the operating system before `append` returns, so it survives a crash of this
+    process. `sync` makes it survive a crash of the machine.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path

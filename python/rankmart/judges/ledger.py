@@ -96,7 +96,9 @@ class Ledger:
             yield to_frame(batch)
 
     def open_journal(self) -> None:
-        """Proves it writable, and gives it the calls that only the table has."""
+        """Opens the journal, checks that it is writable, and adds the calls that only the table
+        has.
+        """
         with self._lock:
             if self._writer is None:
                 writer = JournalWriter(self._path)
@@ -118,11 +120,11 @@ class Ledger:
             for frame in self._only_in_the_journal():
                 connection.append(self._table, frame)
         self._is_restored = True
-        # Now, since evals leave the database closed while they run.
+        # This happens now, since evals leave the database closed while they run.
         self._summary()
 
     def record(self, call: Call) -> None:
-        """Safe from any thread."""
+        """Records a call. This is safe from any thread."""
         assert self._writer is not None
         # Noted first, so that the table still gets the call if the journal's disk is full.
         self.attempts(call.cache_key).append(call)
@@ -147,7 +149,7 @@ class Ledger:
         return connection.frame(f"select {columns} from ({calls}) as calls {rest}")
 
     def _stored_calls(self, connection: Connection) -> list[Call]:
-        """Those that the journal lacks."""
+        """Returns the table's calls that the journal lacks."""
         ids = self._stored_ids.filter(~self._journal.holds(self._stored_ids))
         if ids.is_empty():
             return []
@@ -194,7 +196,7 @@ def merge_journals(sources: Sequence[Path], into: Path) -> tuple[int, int]:
 
 @contextmanager
 def _turn_at(journal: Path, stopping: threading.Event | None) -> Iterator[None]:
-    """Another build that shares the journal may be buying the very answers that this one needs."""
+    """Waits for other builds that share the journal, as they may be asking the same questions."""
     with ExitStack() as stack:
         for n_tries in count():
             try:

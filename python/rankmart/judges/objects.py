@@ -16,9 +16,9 @@ _SECRET = re.compile(r"(?i)key|(.*_)?((api|access|secret|auth)_?key|token|passwo
 _RESERVED = re.compile(r"(?i)name|.*_key")
 _PLAIN_OPTION = re.compile(r"[\w./:-]{1,40}")
 _SCALARS = (str, int, float, enum.Enum, os.PathLike, type(None))
-# The option that stands for all that a free judge holds.
+# The option that stands for the whole state of a free judge.
 STATE = "object"
-# By their specs, for as long as the process lasts.
+# The judges by their specs, for as long as the process lasts.
 OBJECTS: dict[str, Judge] = {}
 
 
@@ -60,7 +60,7 @@ def _register(judge: Judge) -> str:
 
 
 def _parts(value: Any) -> list[Any] | None:
-    """What a container or a dataclass holds, less secrets, in an order that does not vary."""
+    """Returns what a container or a dataclass holds, except secrets, in a fixed order."""
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, dict):

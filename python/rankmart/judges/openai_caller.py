@@ -61,7 +61,7 @@ class OpenAICaller(ChatModel, Caller):
         self.named_fields = set(map(field_key, self._prompt.named_fields()))
 
     def identity(self) -> Any:
-        # Not max_tokens: a reply that was finished is the same under any limit.
+        # max_tokens is left out, since a finished reply is the same under any limit.
         return {
             "endpoint": self.endpoint,
             "model": self.model,

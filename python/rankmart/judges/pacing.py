@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from rankmart.common.remote import backoff_seconds
 from rankmart.judges.caller import Reply
 
-# A judge that only fails is spending for nothing.
+# A judge that only fails wastes money.
 _FAILURES_IN_A_ROW = 50
-# So many refusals before any answer mean that the key or the address is wrong, not the prompts.
+# This many refusals before any answer mean that the key or the address is wrong.
 _REFUSALS_AT_THE_START = 3
 _POLL_SECONDS = 0.05
 
@@ -32,7 +32,7 @@ class Pacing:
         self._n_refusals = 0
         self._has_answered = False
         self._n_in_flight = 0
-        # A rate limit halves it, and it grows again with each other reply.
+        # A rate limit halves this number, and every other reply raises it again.
         self._most_in_flight = math.inf
         self.stop_reason: str | None = None
 
@@ -58,7 +58,7 @@ class Pacing:
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        """One among the calls in flight."""
+        """Holds a place among the calls in flight."""
         with self._changed:
             while not self.is_stopped and (
                 self._n_in_flight + 1 > self._most_in_flight or time.monotonic() < self._resume_at
@@ -73,7 +73,7 @@ class Pacing:
                 self._changed.notify()
 
     def note_reply(self, reply: Reply) -> bool:
-        """Whether it is a rate limit that will be waited out."""
+        """Notes a reply, and returns whether it is a rate limit that will be waited out."""
         now = time.monotonic()
         with self._changed:
             if reply.remedy != "pause":

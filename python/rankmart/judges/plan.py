@@ -26,9 +26,9 @@ _GAPS_TO_A_GOLD_PAIR = 4
 class Question:
     caller: Caller
     query_id: str
-    # The document, or in a matchup the system that meets the baseline.
+    # The document, or in a matchup the system that is compared with the baseline.
     subject_id: str
-    # In a matchup, where that system's list is shown: first or second. Else only.
+    # In a matchup, whether that system's list is shown first or second. Otherwise it is "only".
     shown_as: str
     content_hash: str
     # Both None when there is nothing to ask.
@@ -138,9 +138,9 @@ class Plan(Meter):
 
 
 def _in_order(rows: list[Row]) -> Iterator[Row]:
-    """By rank, and within a rank query by query, so a short budget serves all systems alike.
+    """Orders pairs by rank and then by query, so that a small budget serves all systems alike.
 
-    Every fifth is a gold pair while those last, so that it also measures the judges.
+    Every fifth pair is a gold pair, as long as there are any, so that the judges are measured too.
     """
 
     def urgency(row: Row) -> tuple[Any, ...]:
@@ -178,5 +178,7 @@ def _text(value: str | None) -> str:
 
 
 def _shuffled(query_id: str) -> bytes:
-    """Ids often follow language or traffic, and a short budget should favour neither."""
+    """Shuffles queries, since ids often follow language or traffic, and a budget should favour
+    neither.
+    """
     return hashlib.sha256(query_id.encode()).digest()

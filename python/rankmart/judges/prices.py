@@ -20,7 +20,7 @@ class Price(NamedTuple):
 
 
 class Prices:
-    """The price setting beats the price file, which beats the list that genai-prices bundles."""
+    """Finds prices in the setting, then the price file, then the list that genai-prices bundles."""
 
     def __init__(self, given: Mapping[str, str], file: str | None) -> None:
         listed = {model: (rates, str(file)) for model, rates in _read_file(file).items()}
@@ -70,7 +70,7 @@ def _own_price(model: str, given: Any, source: str) -> Price:
 
 
 def _cache_tokens(usage: Usage) -> tuple[int, int]:
-    """Those read and those written, within the input."""
+    """Returns the input tokens that were read from a cache, and those written to it."""
     n_read = min(usage.cached_tokens or 0, usage.input_tokens)
     return n_read, min(usage.cache_write_tokens or 0, usage.input_tokens - n_read)
 

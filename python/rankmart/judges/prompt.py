@@ -179,5 +179,5 @@ def _all_fields(document: Document) -> dict[str, str]:
 
 
 def _as_data(text: str, max_chars: int) -> str:
-    """Capped, and unable to close its own fence."""
+    """Shortens a text, and keeps it from closing the tags around it."""
     return _FENCE.sub("&lt;", text if len(text) <= max_chars else text[:max_chars] + " [cut]")

@@ -70,7 +70,7 @@ class PythonCaller(Caller):
             return Reply(error=describe(error), usage=usage)
 
     def _from_batch(self, pair: Pair) -> Vote:
-        """The pairs that will be asked next are graded with it."""
+        """Returns a pair's vote, grading it in one batch with the pairs that will be asked next."""
         with self._lock:
             if id(pair) not in self._votes:
                 self._expected.pop(id(pair), None)
@@ -90,7 +90,7 @@ class PythonCaller(Caller):
 
 
 def _as_data(vote: dict[str, Any]) -> dict[str, Any]:
-    """NumPy's numbers are grades and scores too, but not JSON."""
+    """Converts NumPy's numbers, which are valid grades and scores but not JSON."""
     if not isinstance(vote["grade"], bool):
         with suppress(TypeError):
             vote["grade"] = operator.index(vote["grade"])

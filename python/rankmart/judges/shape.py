@@ -12,7 +12,7 @@ GRADE = "{grade}"
 
 
 class Shape(BaseModel):
-    """In a spec, + parts the items of a list."""
+    """The options of a spec that shape a judge. A + separates the items of a list."""
 
     fields: list[str] = []
     image: str | None = None
@@ -52,7 +52,9 @@ class Shape(BaseModel):
         return given
 
     def chosen(self) -> dict[str, Any]:
-        """Only those that were given, so that a judge without them keeps its cache keys."""
+        """Returns only the options that were given, so that a judge without them keeps its cache
+        keys.
+        """
         return self.model_dump(include=set(Shape.model_fields), exclude_defaults=True)
 
     def label_of(self, grade: int) -> str | int:

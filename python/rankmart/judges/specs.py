@@ -122,7 +122,8 @@ def _find_class(provider: str) -> object:
     try:
         if ":" not in provider:
             return installed[provider].load()
-        # As `python -m` does, but last, so that a stray file shadows no library.
+        # The folder is added as `python -m` adds it, but last, so that a stray file hides no
+        # library.
         if str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
         return pkgutil.resolve_name(provider)

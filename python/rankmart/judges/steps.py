@@ -89,7 +89,9 @@ def live_answers(
 
 
 def _with_grades(answers: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataFrame:
-    """A vote that is only a score takes its quarter among that judge's, until it is calibrated."""
+    """Grades a vote that is only a score by its quartile among that judge's, until it is
+    calibrated.
+    """
     scores = pl.col("score")
     ungraded = answers.filter(scores.is_not_null(), pl.col("grade").is_null())
     asks_about_gold = settings["calibrate"] or settings["calibration_sample"]
@@ -106,7 +108,7 @@ def _with_grades(answers: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataF
 def unanswered_questions(
     questions: Sequence[Question], ledger: Ledger, clip_grades: bool
 ) -> list[Question]:
-    """Each once: two pairs with the same texts share one call."""
+    """Returns each unanswered question once. Two pairs with the same texts share one call."""
     distinct: dict[str, Question] = {}
     for question in questions:
         if question.cache_key and ledger.answer(question.cache_key, clip_grades) is None:

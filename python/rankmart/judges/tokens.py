@@ -10,7 +10,7 @@ from rankmart.judges.prompt import Messages
 LIKELY_OUTPUT_TOKENS = 45
 # Roles and the markers around each message.
 _PER_MESSAGE = 6
-# No context is so short that a prompt would be cut to less. A smaller count is a poor count.
+# No context is shorter than this, so a smaller count is a wrong count and not a cut prompt.
 _SHORTEST_CUT = 250
 # Some servers put a system text of their own before the messages.
 _HIDDEN_PREAMBLE = 128

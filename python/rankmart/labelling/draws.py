@@ -59,7 +59,7 @@ def next_round(
 
 
 def _chances(claims: NDArray[np.float64], costs: NDArray[Any], budget: int) -> NDArray[np.float64]:
-    """Chances in proportion to the claims, up to 1, whose expected cost is the budget."""
+    """Returns chances in proportion to the claims, at most 1, whose expected cost is the budget."""
 
     def chances(log_multiple: float) -> NDArray[np.float64]:
         return np.minimum(claims * math.exp(log_multiple), 1)

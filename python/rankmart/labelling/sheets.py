@@ -20,7 +20,7 @@ _HINT_CHARS = 255
 
 
 def _sheet(tasks: Sequence[Task], scale: Scale) -> pl.DataFrame:
-    """The text columns have names that the reader passes over, so a sheet changes no prompt."""
+    """Returns the sheet. The reader ignores its text columns, so a sheet changes no prompt."""
     columns = ["query_id", "doc_id", "searched_for", "result"]
     rows = [(task.query_id, task.doc_id, task.query_text, task.result) for task in tasks]
     blank = pl.lit(None, pl.String)

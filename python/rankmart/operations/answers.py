@@ -48,7 +48,7 @@ class Estimate:
     cost_usd: float | None
     # The settings, such as max_cost, that would stop the judging early.
     over_budget: tuple[str, ...]
-    # The labelled share of the top results that the budget buys.
+    # The share of the top results that would have a label within the budget.
     coverage: float | None = None
 
 
@@ -77,7 +77,7 @@ def estimate(arguments: Mapping[str, Any]) -> Estimate:
 
 
 def _refuse_others(arguments: Mapping[str, Any], function: str, names: list[str]) -> None:
-    """A setting that shapes scores would seem to apply, and would not."""
+    """Refuses a setting that shapes scores, since it would seem to apply here but would not."""
     if others := split_location(arguments)[1].keys() - set(names):
         raise SettingsError(f"{function}() does not take {min(others)}. Give it to evaluate().")
 

@@ -102,7 +102,7 @@ def _holds_audit_of(connection: Connection, evaluation: Record) -> bool:
 def _flipped(
     connection: Connection, scorers: set[str], earlier: Record, later: Record, limit: int
 ) -> list[Record]:
-    """Losses come first."""
+    """Returns the cases of evals whose scores changed most, with the losses first."""
     rows = connection.rows(
         f"select * from {connection.ref('rankmart__reference_deltas')} where delta <> 0"
         f" and metric in ({', '.join(map(connection.literal, scorers)) or 'null'})"

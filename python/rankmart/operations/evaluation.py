@@ -103,7 +103,7 @@ class Page:
 
 
 def reader_for(arguments: Mapping[str, Any]) -> Callable[[Results, Sequence[Loaded]], Evaluation]:
-    """Its evaluation remembers the location among the arguments."""
+    """Returns a function that reads an Evaluation, which remembers its location."""
     return partial(_read_evaluation, split_location(arguments)[0])
 
 

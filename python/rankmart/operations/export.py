@@ -53,7 +53,7 @@ def export_results(
         n_ungraded = count_ungraded(connection, judge) if judge else 0
         warnings = label_warnings(connection)
     if n_ungraded:
-        warnings.append(f"{output} lacks {n_ungraded:,} pairs, because {judge} did not grade them.")
+        warnings.append(f"{output} lacks the pairs that {judge} did not grade: {n_ungraded:,}.")
     return Exported(paths, warnings, not n_ungraded)
 
 
@@ -113,7 +113,7 @@ def export_tables(
 
 
 def label_warnings(connection: Connection) -> list[str]:
-    """The cautions that exported labels leave behind."""
+    """Returns the warnings that apply to the exported labels."""
     found = connection.rows(
         f"select message from {connection.ref('rankmart__cautions')}"
         " where code in ('mock_judge', 'unvalidated_judge', 'chance_judge') order by message"
@@ -163,7 +163,10 @@ def _write_qrels(labels: pl.DataFrame, output: Path) -> None:
 
 
 def _refuse_other_file(output: Path) -> None:
-    """By its bytes, since a BI tool may hold the file's lock."""
+    """Refuses to replace a file that is not an export.
+
+    It reads bytes, as a BI tool may hold a lock.
+    """
     if not output.is_file() or not output.stat().st_size:
         return
     with output.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:

@@ -76,7 +76,10 @@ class StoredRun:
     def save(
         self, queries: Sequence[Query], journal: Journal, failures: Mapping[str, str]
     ) -> list[str]:
-        """The queries are loaded too. Else a labelled query that was never sent would score 0."""
+        """Loads the run and its queries.
+
+        Otherwise a labelled query that was never sent would score 0.
+        """
         with tempfile.TemporaryDirectory(prefix="rankmart-") as folder:
             file = Path(folder, "run.jsonl")
             run_files.write_jsonl(file, queries, journal, failures)

@@ -49,7 +49,8 @@ def apply_gate(arguments: Mapping[str, Any], output: Path | None = None) -> list
     target.switch_on(results.features)
     macros = Macros(target.variables, {**file, "flags": {"suite": suite}})
     macros.require_feature("gate", "`rankmart gate`")
-    # Only a flag overrules what the evaluation was given, or the file could loosen its rules.
+    # Only a flag overrides what the evaluation was given. Otherwise the file could loosen its
+    # rules.
     own = {name: last["settings"][name] for name in last["request"]["given"]} | {"suite": suite}
     fillers = {k: v for k, v in macros.given_settings().items() if k in GATE_SETTINGS}
     # An acceptance covers the rules that it was given for, and never comes from a file.

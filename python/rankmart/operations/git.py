@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def git_state(folder: Path) -> dict[str, str | bool | None]:
-    """Empty outside a repository. Untracked files do not count, as runs and reports often are."""
+    """Returns the commit, or nothing outside a repository. Untracked files do not make it dirty."""
 
     def git(*arguments: str) -> str:
         command = ["git", "--no-optional-locks", *arguments]

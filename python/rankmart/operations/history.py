@@ -16,7 +16,7 @@ Record = dict[str, Any]
 
 
 def evaluations(connection: Connection) -> list[Record]:
-    """Those of every suite, oldest first."""
+    """Returns the evaluations of every suite, oldest first."""
     if not connection.exists(connection.table(EVALUATIONS)):
         return []
     rows = macros_on(connection).rows_in_current_format(connection.ref(EVALUATIONS), EVALUATIONS)
@@ -24,7 +24,7 @@ def evaluations(connection: Connection) -> list[Record]:
 
 
 def given_suite(target: Target, flags: Mapping[str, Any]) -> str | None:
-    """The one that a flag, a var or rankmart.yml names, if any does."""
+    """Returns the suite that a flag, a var or rankmart.yml names, if any does."""
     request = {"flags": flags, **read_settings_file(target.folder)}
     suite: str | None = Macros(target.variables, request).given_settings().get("suite")
     return suite
@@ -71,7 +71,10 @@ def kept_scorers(connection: Connection) -> set[str]:
 
 
 def find_evaluation(connection: Connection, name: str, suite: str) -> Record:
-    """By number, commit, id, branch, `previous` or `last`. Of several, the latest clean one."""
+    """Finds an evaluation by number, commit, id, branch, `previous` or `last`.
+
+    If several match, it returns the latest one without uncommitted changes.
+    """
     for row in connection.rows(macros_on(connection).find_evaluation(name, suite)).records():
         del row["preference"]
         return row

@@ -73,11 +73,11 @@ class Job:
             "build_id": uuid.uuid4().hex,
         }
         self._resolve_settings()
-        # What is current after a build. None leaves the current inputs be.
+        # The inputs that are current after a build. None leaves the current inputs as they are.
         self._selection: list[Selected] | None = None
 
     def _resolve_settings(self) -> None:
-        # For the few that act before a model runs, or without one.
+        # Python needs these for the few settings that apply before a model runs, or without one.
         self.settings: dict[str, Any] = self._macros().settings(may_be_demo=False)
         if limit := self.settings["memory_limit"]:
             self.target.memory_limit = size_in_bytes(limit)
@@ -207,7 +207,7 @@ class Job:
 
     @cached_property
     def _sources(self) -> list[tuple[Kind, Source]]:
-        """Found once, since standard input can be read only once."""
+        """Finds the sources once, since standard input can be read only once."""
         return all_sources(self.inputs)
 
     def _files(self) -> ReadAhead:
@@ -283,7 +283,7 @@ class Job:
 
     @contextmanager
     def draft(self, *selectors: str) -> Iterator[Connection]:
-        """Builds some models aside, on the files named or else the current inputs."""
+        """Builds some models into drafts, on the files named or else the current inputs."""
         with self.target.exclusive():
             if self.has_inputs:
                 self.use_only_inputs()
@@ -305,7 +305,10 @@ class Job:
 
 
 def job_to_evaluate(arguments: Mapping[str, Any]) -> Job:
-    """A refusal of the settings counts as an attempt too, where the database can be found."""
+    """Creates the job.
+
+    If its settings are refused, that also counts as an unfinished evaluation.
+    """
     try:
         return Job(arguments)
     except SettingsError:

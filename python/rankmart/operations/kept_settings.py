@@ -9,12 +9,12 @@ from rankmart.common.settings import DEFINITIONS
 from rankmart.operations.history import evaluations
 from rankmart.warehouse.connection import Connection
 
-# These are about one command.
+# These settings apply to one command only.
 NEVER_KEPT = ("suite", "accept")
 
 
 def last_settings(connection: Connection, suite: str) -> dict[str, Any]:
-    """Every setting of the suite's last evaluation of files. The demo is not one."""
+    """Returns every setting of the suite's last evaluation of files, ignoring the demo."""
     own = [row for row in evaluations(connection) if row["suite"] == suite]
     if not own:
         return {}

@@ -92,7 +92,10 @@ def audit_queries(size: int, seed: int | None, form: Form, location: Mapping[str
 
 
 def audit_round(budget: int, seed: int | None, form: Form, location: Mapping[str, Any]) -> Written:
-    """A budget of 0 writes the pairs of earlier rounds that had no grade when last scored."""
+    """Writes a round of an audit.
+
+    A budget of 0 writes the earlier pairs that still have no grade.
+    """
     target = find_target(**location)
     target.refuse_if_missing()
     with target.exclusive(), target.connect() as connection:

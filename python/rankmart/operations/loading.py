@@ -62,10 +62,11 @@ def all_sources(given: Mapping[Kind, Any]) -> list[tuple[Kind, Source]]:
 def store_sources(
     store: Store, files: ReadAhead, is_adding: bool, is_fresh: bool = False
 ) -> tuple[list[Selected], list[Loaded]]:
-    """Stores what is new. Adding makes it current too; else the caller does, after scoring it.
+    """Stores the sources that are new.
 
-    An added file replaces the input of its name, except that human grades are only ever added to.
-    With `is_fresh` they replace all current ones of their kind.
+    When adding, they also become current. Otherwise the caller makes them current after scoring. An
+    added file replaces the input of the same name, except that human grades are always added to the
+    earlier ones. With `is_fresh`, they replace all current grades of their kind.
     """
     sources, options = files.sources, files.options
     if not sources:
@@ -154,7 +155,9 @@ def _with_columns_settled(
 
 
 def stated_grade_map(kind: Kind, source: Source, options: ReadOptions) -> Mapping[str, int]:
-    """It is stored with a load, for the models to tell whether its scale has been stated."""
+    """Returns the grade map to store with a load, from which the models tell that its scale is
+    stated.
+    """
     scale = scale_of(kind, source, options)
     return scale.grade_map if kind == "qrels" or scale.asked_as else {}
 
@@ -162,7 +165,7 @@ def stated_grade_map(kind: Kind, source: Source, options: ReadOptions) -> Mappin
 def store_evals(
     connection: Connection, evals: Sequence[EvalRun], others: Sequence[Selected]
 ) -> list[Selected]:
-    """Each is a run. Its timings make it unlike any other, so its digest is only a name."""
+    """Stores each eval as a run. Its timings make it unique, so its digest is only a name."""
     for entry in others:
         if entry.kind == "runs" and entry.name in {run.name for run in evals}:
             raise InputError(
@@ -193,7 +196,7 @@ def _as_stored(run: EvalRun, evals: Sequence[EvalRun]) -> Dataset:
 
 
 def refuse_shared_ids(evals: Sequence[EvalRun]) -> None:
-    """For when metadata counts, since an id has only one set of it."""
+    """Refuses case ids that two evals share, since an id can have only one set of metadata."""
     cases = pl.concat(run.dataset.trials.select("query_id", "case_digest") for run in evals)
     shared = cases.unique().filter(pl.col("query_id").is_duplicated())["query_id"].sort()
     if len(shared):
@@ -219,7 +222,7 @@ def _entries(given: Any) -> Iterator[tuple[str | None, Any]]:
 
 
 def under_free_name(named: Mapping[tuple[Kind, str], Selected], new: Selected) -> Selected | None:
-    """None for the same content twice. Only the names of systems and judges must be chosen."""
+    """Returns the input under a name that is free, or None if the same content is there already."""
     taken = named.get((new.kind, new.name))
     if taken is None:
         return new

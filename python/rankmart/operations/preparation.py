@@ -80,7 +80,9 @@ def sample(arguments: Mapping[str, Any], output: Path | None = None) -> tuple[pl
 
 
 def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[str], float | None]:
-    """Each judge's use, the limits that it would pass, and the coverage that the budget buys."""
+    """Returns each judge's use, the limits that it would exceed, and the coverage within the
+    budget.
+    """
     job = Job(arguments)
     inputs = ("pairs_to_judge", "matchups", "listed_docs")
     private = (f"+int_rankmart__{name}" for name in (*inputs, "sql_prompts"))
@@ -107,7 +109,7 @@ def estimate(arguments: Mapping[str, Any]) -> tuple[list[JudgeEstimate], list[st
 def _coverage(
     connection: Connection, settings: Mapping[str, Any], reached: set[tuple[str, str]]
 ) -> float | None:
-    """Of all systems' top results together, by gold and the live judges."""
+    """Returns the share of all systems' top results that gold and the live judges would label."""
     depth = Macros().pool_depth(settings)
     ((n_results,),) = connection.rows(
         f"select sum(least(n_results, {depth})) from {connection.ref('rankmart__lists')}"

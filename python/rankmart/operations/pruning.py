@@ -10,7 +10,10 @@ from rankmart.warehouse.location import find_target, split_location
 def prune(
     numbers: Sequence[str], arguments: Mapping[str, Any], agree: Callable[[list[str]], bool]
 ) -> bool | None:
-    """`agree` is shown what would go. Returns whether it went, or None if there was nothing."""
+    """Prunes if `agree` accepts the list.
+
+    Returns whether it did, or None if there was nothing to prune.
+    """
     location, given = split_location(arguments)
     target = find_target(**location)
     target.refuse_if_missing()

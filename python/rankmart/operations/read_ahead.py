@@ -14,7 +14,7 @@ class ReadAhead:
     def __init__(
         self, sources: Sequence[tuple[Kind, Source]], options: ReadOptions, is_on: bool = True
     ) -> None:
-        """When it is off, each file is read in its turn, which takes less memory."""
+        """With `is_on` false, each file is read only in its turn, which takes less memory."""
         self.sources, self.options, self._is_on = sources, options, is_on
         self._hashing, self._reading = ThreadPoolExecutor(2), ThreadPoolExecutor(1)
         self._digests = [self._hashing.submit(digest, *entry, options) for entry in sources]

@@ -56,7 +56,7 @@ def init(folder: Path, git: str | None, revision: str | None) -> Iterator[str]:
 
 
 def _package_entry(folder: Path, git: str | None, revision: str | None) -> dict[str, str]:
-    """By default from where the CLI came, since the Python models need the same release."""
+    """Returns the entry for packages.yml. By default it names where the CLI was installed from."""
     origin = json.loads(distribution("rankmart").read_text("direct_url.json") or "{}")
     if origin.get("vcs_info", {}).get("vcs") == "git" and git in (None, origin["url"]):
         git, revision = origin["url"], revision or origin["vcs_info"]["commit_id"]

@@ -13,7 +13,7 @@ from rankmart.warehouse.results import Results
 # The first date in the demo's search log.
 _DEMO_START = date(2026, 1, 1)
 T = TypeVar("T")
-# It is called before the target is let go, so that no other command can get in between.
+# This is called before the target is released, so that no other command can run in between.
 Reader = Callable[[Results, Sequence[Loaded]], T]
 
 

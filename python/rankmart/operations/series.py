@@ -32,8 +32,11 @@ class Outcome(NamedTuple, Generic[T]):
 def evaluate_each(
     arguments: Mapping[str, Any], all_suites: bool, dates: tuple[date, date] | None, read: Reader[T]
 ) -> Iterator[Outcome[T]]:
-    """A refusal does not stop the rest. `dates` are the first and the last, or None to
-    leave the date to the settings. A date that an input lacks leads on to its next one."""
+    """Evaluates each suite and date, and goes on after a refusal.
+
+    `dates` are the first and the last date, or None to leave the date to the settings. If an input
+    lacks a date, the series goes on at that input's next date.
+    """
     first = job_to_evaluate(arguments)
     if all_suites and (first.has_inputs or "suite" in arguments):
         raise SettingsError(
@@ -84,7 +87,7 @@ def evaluate_each(
 
 
 def _refuse_undated_inputs(job: Job) -> None:
-    """The job is of a date that no input has, so a dated input refuses it."""
+    """Refuses inputs that have no dates, by asking for a date that no input has."""
     selectors = ("+int_rankmart__population", "+stg_rankmart__relation_results")
     with suppress(NoRowsForDateError), job.draft(*selectors):
         raise SettingsError(

@@ -18,7 +18,7 @@ from rankmart.warehouse.store import Selected, Store
 # a project's relations, whose columns the settings may name.
 Extent = Literal["population", "queries", "scores"]
 
-# Nothing is bought or resampled, and neither the user's ledger nor their history is touched.
+# No judge is called and nothing is resampled. The user's ledger and history are not touched.
 _ASIDE = dict.fromkeys(["suite", "ledger", "ledger_schema", "reference"]) | {
     "max_judgments": 0,
     "test": "t",
@@ -102,7 +102,7 @@ def _build(
             " where code like '%ids_differ' or code like '%impression%' order by all"
         ).values
     if settings["judge"] and any(named.kind in ("judgments", "clicks") for named in inputs):
-        # The votes that were not bought would keep the recorded ones from their quorum.
+        # Without the live votes, the recorded ones could fall short of the votes that a pair needs.
         alone = request | {"flags": flags | _WITHOUT_JUDGES}
         with target.draft(alone, "+rankmart__coverage") as connection:
             trial.coverage = _coverage(connection)

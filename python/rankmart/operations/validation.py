@@ -183,7 +183,7 @@ def _unknown(what: str, name: str, ids: set[str], known: set[str], where: str) -
 
 
 def _near_miss(ids: set[str], known: set[str]) -> str:
-    """Ids match only as written, so say when another spelling is all that parts them."""
+    """Points out ids that differ only in spelling, since ids match only as written."""
 
     def loosely(id_: str) -> str:
         return normalise(id_).removesuffix(".0").lstrip("0")

@@ -21,7 +21,7 @@ def has_many_systems(summary: Summary) -> bool:
 
 
 def conclusions(summary: Summary) -> list[str]:
-    """A sentence for each comparison, or one for the leaderboard, and then the holdout's."""
+    """Returns a sentence for each comparison, or one for the leaderboard, then the holdout's."""
     said = [row["text"] for row in outline.verdicts(summary)]
     if has_many_systems(summary):
         said = [leader_sentence(summary)]
@@ -77,7 +77,7 @@ def _caveats(summary: Summary, system: str) -> str:
 
 
 def differing_segments(summary: Summary) -> list[Record]:
-    """On the primary metric. Regressions come first, and then those that move the delta most."""
+    """Returns the segments that differ on the primary metric, with regressions first."""
     metric = summary["evaluation"]["primary_metric"]
     rows = [
         row

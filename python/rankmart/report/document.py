@@ -39,7 +39,10 @@ class _Section:
 
 
 def markdown_report(connection: Connection, max_chars: int | None = None) -> str:
-    """The last evaluation. To fit max_chars it loses rows, then sections from the end."""
+    """Writes the last evaluation.
+
+    To fit max_chars it drops rows, and then sections from the end.
+    """
     return as_markdown(read_summary(Results(connection)), max_chars)
 
 
@@ -68,7 +71,7 @@ def as_markdown(summary: Summary, max_chars: int | None = None) -> str:
 
 
 def _sections(summary: Summary) -> Iterator[_Section]:
-    """In order of importance."""
+    """Returns the sections in order of importance."""
     primary = summary["evaluation"]["primary_metric"]
     yield _Section("Gate", gate.HEADER, gate.as_rows(outline.gate_rules(summary)))
     chosen = [choice.leader_sentence(summary)] if choice.has_many_systems(summary) else []

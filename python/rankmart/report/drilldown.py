@@ -92,7 +92,7 @@ def read_drilldown(results: Results, summary: Summary) -> Record | None:
 
 
 def read_disagreements(results: Results) -> list[Record]:
-    """Returns each judge's worst, with a system that shows the pair. The panel has no reasons."""
+    """Returns each judge's largest errors, each with a system that shows the pair."""
     rows = records(
         results.connection,
         "select judge_name, place, t.query_id, t.doc_id, gold_grade, judge_grade, query_text,"
@@ -120,9 +120,10 @@ def read_contributions(results: Results) -> list[Record]:
 
 
 def _by_movement(queries: pl.DataFrame, figures: pl.DataFrame) -> pl.DataFrame:
-    """The systems take turns, so that a quiet one keeps its largest moves beside a wild one.
+    """Orders the queries by how far they moved.
 
-    With no deltas there is only one system, and its lowest values come first.
+    The systems take turns, so that each keeps its own largest moves. With no deltas there is only
+    one system, and its lowest values come first.
     """
     size = pl.col("delta").abs() if "delta" in figures.columns else -pl.col("value")
     turns = (
@@ -141,7 +142,7 @@ def _by_movement(queries: pl.DataFrame, figures: pl.DataFrame) -> pl.DataFrame:
 
 
 def _shown_grade(grade: float | None) -> float | None:
-    """Rounded down, so that 1.999 does not look relevant."""
+    """Rounds a grade down, so that 1.999 does not look relevant."""
     return (
         None
         if grade is None
@@ -172,7 +173,7 @@ class _Details:
         self._batch = max(1, min(_QUERIES_A_FETCH, _ROWS_A_FETCH // (len(systems) * depth)))
 
     def _previous_evaluation(self, results: Results) -> str | None:
-        """The suite's last that ran an eval of these names anew."""
+        """Finds the suite's last evaluation that ran an eval of these names again."""
         ref, literal, settings = self._ref, self._connection.literal, results.settings
         found = self._connection.rows(
             f"select e.evaluation_id from {ref('rankmart__evaluations', 'e')}"

@@ -22,7 +22,7 @@ class Axis(NamedTuple):
 
 
 def axis(rows: Iterable[Record | None], *included: float) -> Axis:
-    """Round ends that take in every estimate and interval of the rows."""
+    """Returns an axis with round ends that include every estimate and interval of the rows."""
     columns = ("mean", "delta", "ci_low", "ci_high")
     figures = [row[c] for row in rows if row for c in columns if row.get(c) is not None]
     low, high = min([*figures, *included], default=0), max([*figures, *included], default=1)
@@ -74,7 +74,7 @@ class Matrix(NamedTuple):
 
 
 def confusion_matrices(summary: Summary) -> list[Matrix]:
-    """Over all languages, in the scorecard's order."""
+    """Returns the confusion matrices over all languages, in the scorecard's order."""
     counts: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
     for row in summary["confusion"]:
         counts[row["judge_name"]][row["gold_grade"], row["judge_grade"]] += row["n_pairs"]

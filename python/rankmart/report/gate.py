@@ -13,7 +13,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def overall(verdicts: Sequence[Row]) -> str:
-    """A fail outranks an inconclusive."""
+    """Returns the gate's overall verdict.
+
+    Any fail makes it a fail, even beside an inconclusive rule.
+    """
     found = {row["verdict"] for row in verdicts}
     return next((verdict for verdict in ("fail", "inconclusive") if verdict in found), "pass")
 

@@ -17,7 +17,7 @@ _WORD_JOINER = "\u2060"
 
 
 def text(value: str) -> str:
-    """For one line or one cell."""
+    """Escapes text for one line or one cell."""
     plain = _LINKED.sub(rf"\1{_WORD_JOINER}", " ".join(printable(value).split()))
     plain = plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"^(\d*)([#+.)=-])(?=[ #=-]|$)(?<=.)", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", plain))

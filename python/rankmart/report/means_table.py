@@ -80,7 +80,7 @@ def as_latex(summary: Summary, digits: int) -> str:
 
 
 def as_html(summary: Summary) -> str:
-    """With the verdicts and warnings, in the notebook's own style."""
+    """Returns the table with the verdicts and warnings, in the notebook's own style."""
 
     def escaped(text: str) -> str:
         # A notebook would take text between dollar signs for mathematics.

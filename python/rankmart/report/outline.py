@@ -46,7 +46,7 @@ def cautions(summary: Summary) -> list[Record]:
 
 
 def query_count(summary: Summary) -> str:
-    """A query without labels is in the query set, and in no mean."""
+    """Words the number of queries. A query without labels is in the query set, but in no mean."""
     evaluation = summary["evaluation"]
     n_queries = evaluation["n_queries"]
     means = by_system(summary["system_metrics"], evaluation["primary_metric"]).values()
@@ -68,7 +68,7 @@ def by_system(rows: Iterable[Record], metric: str) -> dict[str, Record]:
 
 
 def verdicts(summary: Summary) -> list[Record]:
-    """With their comparisons. Regressions come first, and the largest change within each kind."""
+    """Returns the verdicts with their comparisons, regressions and large changes first."""
     if is_pairwise_only(summary) or is_unlabelled(summary):
         return []
     compared = by_system(summary["comparisons"], summary["evaluation"]["primary_metric"])
@@ -137,7 +137,7 @@ def _clauses(rows: list[Record], other: str, winners: str = "systems") -> list[s
 
 
 def gate_rules(summary: Summary) -> list[Record]:
-    """Those that need attention first."""
+    """Returns the gate's rules, with those that need attention first."""
     rules = summary["gate"]["rules"] if summary["gate"] else []
     return sorted(rules, key=lambda rule: _GATE_ORDER.index(rule["verdict"]))
 
@@ -171,7 +171,7 @@ def is_higher_better(summary: Summary, metric: str) -> bool:
 
 
 def segments(summary: Summary, metric: str) -> dict[str, dict[str, dict[str, Record]]]:
-    """By dimension, segment and system. One language alone would only repeat the mean."""
+    """Returns means by dimension, segment and system. A single language is left out."""
     found: dict[str, dict[str, dict[str, Record]]] = {}
     for row in summary["segment_metrics"]:
         if row["metric"] == metric:
@@ -181,7 +181,7 @@ def segments(summary: Summary, metric: str) -> dict[str, dict[str, dict[str, Rec
 
 
 def judges(summary: Summary) -> list[Record]:
-    """The best first, and the panel last."""
+    """Returns the judges with the best first, and the panel last."""
     return sorted(
         summary["judge_scorecard"],
         key=lambda row: (row["is_panel"], row["kappa"] is None, -(row["kappa"] or 0)),
@@ -194,7 +194,7 @@ def checked_pairs(judge: Record) -> str:
 
 
 def kappa_scope(summary: Summary) -> str:
-    """A caution, where judges fill gaps and are measured on other pairs."""
+    """Returns a caution if the judges fill gaps but are measured on other pairs."""
     on_gold = any(row["checked_on"] == "gold" for row in summary["judge_scorecard"])
     if not (on_gold and any(row["n_judge"] for row in summary["coverage"])):
         return ""

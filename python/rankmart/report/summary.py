@@ -199,7 +199,7 @@ def read_summary(results: Results) -> Summary:
 
 
 def on_metric(summary: Summary, metric: str) -> Summary:
-    """As if that were the primary one."""
+    """Returns the summary as it would be if this were the primary metric."""
     return summary | {
         "evaluation": summary["evaluation"] | {"primary_metric": metric},
         "verdicts": _verdicts(summary, metric, summary["settings"]),
@@ -238,7 +238,7 @@ def _verdicts(tables: Mapping[str, list[Record]], metric: str, settings: Record)
 
 
 def _most_changed(reader: _Reader, cautions: list[Record]) -> list[Record]:
-    """Shown only where there are no labels to say more."""
+    """Returns the queries whose results changed most, but only if there are no labels."""
     if not any(row["code"] == "no_labels" for row in cautions):
         return []
     return records(
@@ -287,7 +287,9 @@ def _trend(reader: _Reader, evaluation: Record) -> list[Record]:
 
 
 def _prompts(reader: _Reader, settings: Record) -> list[Record]:
-    """From the whole ledger, since an evaluation that reuses every reply makes no call."""
+    """Reads the prompts from the whole ledger, since an evaluation that reuses replies makes no
+    call.
+    """
     if not (settings["judge"] or settings["pairwise_judge"]):
         return []
     ref = reader.ref

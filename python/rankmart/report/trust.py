@@ -15,7 +15,7 @@ _SAID_BY_VERDICTS = ("judges_could_decide",)
 
 
 class Trust(NamedTuple):
-    # The gravest comes first.
+    # The most serious comes first.
     warnings: list[str]
     facts: list[str]
 

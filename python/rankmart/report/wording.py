@@ -34,7 +34,7 @@ OPEN_BECAUSE = {
     "gaps": "the results without a label could explain",
 }
 _SHOWN_OF_A_KIND = 3
-# The cautions that say nothing to one who has only a pairwise judge, or no labels at all.
+# These cautions do not apply when there is only a pairwise judge, or no labels at all.
 ABOUT_METRICS: tuple[str, ...] = (
     "low_coverage",
     "nothing_relevant",
@@ -61,7 +61,7 @@ def verdict(
     verb, _, finding = FINDINGS[comparison["verdict"]]
     delta = number(comparison["delta"], signed=True)
     codes = {c["code"] for c in cautions if c["system_name"] in (None, system, baseline)}
-    # Of a system that is better, "no worse" says nothing.
+    # "No worse" adds nothing about a system that is better.
     is_bounded = comparison["equivalence"] == "equivalent" or (
         comparison["equivalence"] == "no worse" and comparison["verdict"] != "better"
     )
@@ -121,7 +121,7 @@ def caution_lines(cautions: Iterable[Row]) -> list[str]:
 
 
 def merged_cautions(cautions: Iterable[Row]) -> list[tuple[str, str, str]]:
-    """Each kind's severity, code and text. 37 systems can share one problem."""
+    """Returns each kind's severity, code and text once, as many systems can share a problem."""
     merged = []
     for (severity, code), group in groupby(cautions, lambda c: (c["severity"], c["code"])):
         first, *others = group

@@ -1,1 +1,1 @@
-"""Statistics on per-query values and votes. Plain functions, with no database in sight."""
+"""Statistics on per-query values and votes, as plain functions that need no database."""

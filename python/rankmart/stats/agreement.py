@@ -59,7 +59,7 @@ def against_gold(confusion: Floats, grades: Floats) -> dict[str, Floats]:
 
 
 def within_group(tallies: Floats, grades: Floats) -> dict[str, float]:
-    """From a row for each pair with two votes or more, which counts its votes for each grade."""
+    """Computes agreement from a row for each pair with two or more votes, counted by grade."""
     n_votes = tallies.sum(axis=1, keepdims=True)
     weighted = tallies / (n_votes - 1)
     coincidence = weighted.T @ tallies - np.diag(weighted.sum(axis=0))

@@ -131,7 +131,7 @@ class _Panel:
 
         method = self._choose(tried, self.is_gold, by_query)
         grades = tried[method].copy()
-        # A fold has no say in the choice of its own method.
+        # A fold plays no part in the choice of its own method.
         for test in held_out:
             grades[test] = tried[self._choose(tried, self.is_gold & ~test, by_query)][test]
 

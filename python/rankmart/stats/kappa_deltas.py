@@ -30,7 +30,7 @@ class KappaDelta(NamedTuple):
 def kappa_deltas(
     votes: pl.DataFrame, gold: pl.DataFrame, seed: int, n_draws: int
 ) -> Iterator[KappaDelta]:
-    """Each judge less each other one, where the two share a gold pair."""
+    """Returns each judge's kappa minus each other judge's, where the two share a gold pair."""
     checked = votes.join(gold, on=PAIR, how="semi")
     if checked["judge_name"].n_unique() < 2:
         return
@@ -56,7 +56,7 @@ def kappa_deltas(
 
 
 def _resampled_kappas(queries: Floats, cells: Floats, seed: int, n_draws: int) -> Floats:
-    """The kappa itself, and then that of each resample. One query says nothing of the spread."""
+    """Returns the kappa, and then the kappa of each resample. One query gives no resamples."""
     ids, rows = np.unique(queries, return_inverse=True)
     places = rows * N_GRADES**2 + cells.astype(np.int64)
     by_query = np.bincount(places, minlength=len(ids) * N_GRADES**2).reshape(len(ids), -1) * 1.0

@@ -21,7 +21,9 @@ _CELLS_COUNTED_AT_ONCE = 4_000
 
 
 def sign_flip_p_values(deltas: Floats, weights: Floats, seed: int) -> Floats:
-    """Two-sided, for the null that each query's difference is as likely to have either sign."""
+    """Returns two-sided p-values, for the null that each difference is as likely to have either
+    sign.
+    """
     terms = deltas * weights
     n_queries = len(terms)
     total = terms.sum(axis=0)

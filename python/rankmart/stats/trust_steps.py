@@ -37,6 +37,6 @@ def _seed(rows: pl.DataFrame) -> int:
 
 
 def _with_input_hash(table: pl.DataFrame, *inputs: pl.DataFrame) -> pl.DataFrame:
-    """As the macro current_rows reads it."""
+    """Adds the hash of the input, in the form that the macro current_rows reads."""
     total = sum(rows["input_hash"][0] for rows in inputs if rows.height)
     return table.with_columns(input_hash=pl.lit(total, pl.Int64))

@@ -77,7 +77,7 @@ def chances(
     if not by_query:
         queries = np.zeros_like(queries)
     n_steps, n_queries = n_levels - 1, int(queries.max()) + 1
-    # A pair faces every step up to the first that it fails.
+    # A pair takes part in every step up to the first one that it fails.
     pair, step = np.nonzero(train[:, None] & (levels[:, None] >= np.arange(n_steps)))
     x, passed, cell = score[pair], levels[pair] > step, queries[pair] * n_steps + step
 
@@ -106,7 +106,8 @@ def chances(
         w0, w1, w2 = (summed(w)[:, :, None] * each for w in (weight, weight * x, weight * x * x))
         curvature = np.block([[w0, w1], [w1, w2]])
 
-        # A Newton step. Queries touch only through the shared effects, so each is solved alone.
+        # This is a Newton step. Queries interact only through the shared effects, so each is solved
+        # alone.
         spread = np.linalg.inv(local.T @ curvature @ local + np.diag(1 / priors[kinds]))
         link = local.T @ curvature @ common
         carried = spread @ link
@@ -130,7 +131,7 @@ def chances(
 
     lines = (shared @ common.T + own @ local.T)[queries]
     logits = lines[:, :n_steps] + lines[:, n_steps:] * score[:, None]
-    # What is still unknown about a query pulls its chances towards a half.
+    # What is still unknown about a query moves its chances towards a half.
     covariance, steps = local @ spread @ local.T, np.arange(n_steps)
     d0, d1, d2 = (
         covariance[:, steps + i, steps + j][queries]

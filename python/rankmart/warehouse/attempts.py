@@ -9,7 +9,10 @@ _SCHEMA = pl.Schema({"suite": pl.String, "after_evaluation": pl.Int32})
 
 
 def note_attempt(connection: Connection, suite: str | None) -> None:
-    """None stands for any suite. Before the first evaluation there is nothing to repeat."""
+    """Notes an attempt on a suite, or with None on any suite.
+
+    The first evaluation needs no note.
+    """
     if not connection.exists(connection.table(_EVALUATIONS)):
         return
     query = f"select max(evaluation_number) from {connection.ref(_EVALUATIONS)}"

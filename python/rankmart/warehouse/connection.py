@@ -55,7 +55,9 @@ class Connection(ABC):
         return self.models.get(name) or Table(self.database, schema or self.schema, name)
 
     def address(self) -> str | None:
-        """As SQLAlchemy takes it, without the password. None where that is not known."""
+        """Returns the address as SQLAlchemy takes it, without the password, or None if it is
+        unknown.
+        """
         return None
 
     def ref(self, name: str) -> str:
@@ -95,7 +97,7 @@ class Connection(ABC):
     def rows(self, sql: str) -> Rows: ...
 
     def column_names(self, sql: str) -> list[str]:
-        """In the database's own case."""
+        """Returns a query's column names, in the database's own case."""
         return self.rows(sql).columns
 
     @abstractmethod
@@ -135,7 +137,10 @@ class Connection(ABC):
 
     @contextmanager
     def workers(self) -> Iterator[Submit]:
-        """Yields a function that starts some statements. Here they have ended when it returns."""
+        """Yields a function that starts some statements.
+
+        By default they have ended when it returns.
+        """
         from concurrent.futures import Future
 
         def submit(statements: Sequence[str]) -> Future[None]:

@@ -37,9 +37,10 @@ _TYPES = {
 
 class DuckDBConnection(Connection):
     dialect = adapter_type = "duckdb"
-    # Whole row groups, which DuckDB writes out as they come.
+    # This is a whole number of row groups, which DuckDB writes out as they come.
     rows_at_once = 16 * 122_880
-    # How many statements `workers` runs at once. A small one spends its time on one core, planning.
+    # How many statements `workers` runs at once. A small statement spends its time planning, on one
+    # core.
     n_workers = 0
     _is_sparing_memory = _is_in_transaction = False
 
@@ -66,7 +67,7 @@ class DuckDBConnection(Connection):
             f" and schema_name = {text_literal(beside.schema)}"
         )
         query = f"select lower(table_name), false from duckdb_tables() {place}"
-        # Listing views is slow, and only a dbt project has any under our names.
+        # Listing views is slow, and only in a dbt project can a kept table be a view.
         if self.models:
             query += f" union all select lower(view_name), true from duckdb_views() {place}"
         return dict(self.rows(query).values)
@@ -86,7 +87,7 @@ class DuckDBConnection(Connection):
         return file if file.is_file() else None
 
     def literal(self, text: str) -> str:
-        """Without sqlglot, which is slow to import."""
+        """Quotes a text without sqlglot, which is slow to import."""
         return text_literal(text)
 
     def is_plain_select(self, sql: str) -> bool:
@@ -115,7 +116,10 @@ class DuckDBConnection(Connection):
         return self.with_enough_memory(lambda: self._client.sql(sql).pl())
 
     def read(self, table: Table) -> pl.DataFrame:
-        """As a stream, which spares the import of PyArrow. Only plain types are safe that way."""
+        """Reads a table as a stream, which avoids importing PyArrow.
+
+        Only plain types are safe that way.
+        """
         import polars as pl
 
         query = f"select * from {self.render(table)}"
@@ -185,7 +189,7 @@ class DuckDBConnection(Connection):
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """DuckDB would keep every new row in memory, up to its limit."""
+        """Lowers the memory limit during a load, since DuckDB would keep every new row."""
         ((self._usual_memory,),) = self.rows("select current_setting('memory_limit')").values
         with suppress(WarehouseError):
             self.execute(f"set memory_limit = '{_MEMORY_FOR_LOADING}'")
@@ -208,7 +212,10 @@ class DuckDBConnection(Connection):
         self.execute(f"create table if not exists {self.render(table)} ({columns})")
 
     def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
-        """Looking for the best compression would take twice as long as all the rest of a load."""
+        """Creates a table with fixed compression.
+
+        Choosing one would take twice as long as the load.
+        """
         columns = ", ".join(
             f"{name} {_TYPES[str(kind)]} using compression "
             + ("rle" if name in repeating else "uncompressed")

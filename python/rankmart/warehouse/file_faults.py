@@ -1,4 +1,4 @@
-"""What can go wrong with a database's file, said with the way out."""
+"""Explains what can go wrong with a database's file, and how to fix it."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import duckdb
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.duckdb_connection import journal_beside
 
-# By their words, since they reach us through dbt as text.
+# These errors are recognised by their words, since they reach us through dbt as text.
 _NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large|not enough space")
 _NOT_ALLOWED = re.compile("Permission denied|Read-only file system|Access is denied")
 _DAMAGED = re.compile(
@@ -20,7 +20,7 @@ _DAMAGED = re.compile(
 
 
 class FileFault(WarehouseError):
-    """Explained already."""
+    """An error whose message already explains the cause and the fix."""
 
 
 class Damage(FileFault):

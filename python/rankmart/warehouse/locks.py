@@ -13,7 +13,7 @@ from rankmart.errors import WarehouseError
 
 @contextmanager
 def exclusive(thing: str, wait_seconds: float) -> Iterator[None]:
-    """The lock file lies in the cache, since the thing's own folder is the user's."""
+    """Holds a lock. Its file is in the cache, to keep it out of the user's own folder."""
     file = cache_file("locks", thing) or Path(tempfile.gettempdir(), f"rankmart-{digest_of(thing)}")
     lock = FileLock(file)
     try:

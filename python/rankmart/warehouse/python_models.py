@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def run_python_model(code: str, path: str, connection: Connection) -> pl.DataFrame:
-    """The model's own code, so that there is one way to compute it on every warehouse."""
+    """Runs the model's own code, so that there is one way to compute it on every warehouse."""
     module: dict[str, Any] = {}
     exec(compile(code, path, "exec"), module)
     rows: pl.DataFrame = module["model"](_Dbt(connection), connection)
@@ -24,7 +24,7 @@ def run_python_model(code: str, path: str, connection: Connection) -> pl.DataFra
 
 @contextmanager
 def connection_in_model(session: Any, request: Mapping[str, Any]) -> Iterator[Connection]:
-    """Outside dbt's transaction, so that what it writes outlives a failed build."""
+    """Yields a connection outside dbt's transaction, so that its writes outlive a failed build."""
     if isinstance(session, Connection):
         yield session
     else:

@@ -42,7 +42,7 @@ def last_settings(connection: Connection) -> dict[str, Any]:
 
 
 class Results:
-    """The last evaluation's tables. Those of a feature that was off read as empty."""
+    """The last evaluation's tables. The tables of a feature that was off read as empty."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -117,7 +117,7 @@ def last_features(connection: Connection) -> list[str] | None:
 
 
 def scored_queries(connection: Connection) -> pl.DataFrame:
-    """With all of the user's own columns, which rankmart__queries lacks."""
+    """Returns the scored queries with the user's own columns, which rankmart__queries lacks."""
     queries = connection.frame(
         f"select * from {connection.ref('int_rankmart__population')} where query_id in"
         f" (select query_id from {connection.ref('rankmart__queries')})"

@@ -80,7 +80,7 @@ class Selected(NamedTuple):
     name: str
     load_id: int
     source_file: str
-    # load or evaluate, and then FROM_FOLDER if only the alphabet gave it its place.
+    # This is load or evaluate, followed by FROM_FOLDER if its place is only alphabetical.
     selected_by: str
 
     @property
@@ -134,7 +134,7 @@ class Store:
     ) -> list[Load]:
         loads, facts = [], []
         for dataset in datasets:
-            # Random, so that rows left by an interrupted load never join a later one.
+            # The id is random, so that rows left by an interrupted load never join a later one.
             load_id = secrets.randbits(53)
             for name, part in _stored_parts(load_id, dataset, self._connection.rows_at_once):
                 if part.height:
@@ -175,7 +175,7 @@ class Store:
         return [Selected(*row) for row in rows.values]
 
     def suites(self) -> list[str]:
-        """Those that have current inputs."""
+        """Returns the suites that have current inputs."""
         if not self.exists:
             return []
         query = f"select distinct suite from {self._current_selections()} where load_id is not null"
@@ -231,7 +231,7 @@ class Store:
         return dict(json.loads(self._connection.rows(query).values[0][0] or "{}"))
 
     def evals(self, load_ids: Iterable[int]) -> set[int]:
-        """Those of these loads that are Python evals."""
+        """Returns the loads among these that are Python evals."""
         if not self._connection.exists(self._table("trials")):
             return set()
         ids = ", ".join(map(str, load_ids)) or "null"

@@ -25,7 +25,7 @@ class Target(ABC):
     name: str
     # As sqlglot names it.
     dialect: str
-    # In bytes. Only rankmart's own database heeds it, as a project's has its profile.
+    # The limit in bytes. It applies only to rankmart's own database, as a project has its profile.
     memory_limit: int | None = None
 
     _is_format_known = False
@@ -62,11 +62,11 @@ class Target(ABC):
         """Builds some models into tables that end with the connection."""
 
     def exists(self) -> bool:
-        """False where connecting would start an empty database."""
+        """Returns False where connecting would start an empty database."""
         return True
 
     def refuse_if_missing(self) -> None:  # noqa: B027
-        """For commands that need earlier work, where connecting would start an empty database."""
+        """Refuses to start an empty database, for the commands that need earlier work."""
 
     @property
     def variables(self) -> Mapping[str, Any]:
@@ -83,7 +83,9 @@ class Target(ABC):
         Macros(self.variables).require_feature(feature, asker)
 
     def exclusive(self) -> AbstractContextManager[None]:
-        """Held from a command's first write to its last read, so that it reports its own work."""
+        """Locks the target from a command's first write to its last read, so it reports its own
+        work.
+        """
         from rankmart.warehouse.locks import exclusive
 
         return exclusive(self.name, LOCK_WAIT_SECONDS)

@@ -63,7 +63,7 @@ def segment_predicate(name: str, sql: str, dialect: str) -> str:
 
 
 def _parse(sql: str, what: str, dialect: str) -> exp.Expr:
-    """Falls back on the target's own dialect, for what DuckDB's has no words for."""
+    """Parses a query as DuckDB's dialect, or failing that as the target's own."""
     failures = []
     for written_in in dict.fromkeys([_WRITTEN_IN, dialect]):
         try:

@@ -55,7 +55,7 @@ class Board:
 
     def change(self, row: Row, metric: str) -> float | None:
         earlier = self._earlier.get(row.key)
-        # An id that now stands for another input has no past.
+        # An id that now stands for another input has no earlier value.
         if earlier is None or earlier.text != row.text:
             return None
         return _difference(row.values.get(metric), earlier.values.get(metric))
@@ -65,11 +65,11 @@ class Board:
         return _difference(mean["mean"], earlier)
 
     def gain(self, metric: str, change: float | None) -> float:
-        """Above 0 for an improvement, whichever way the metric goes."""
+        """Returns the change, which is above 0 for an improvement whichever way the metric goes."""
         return (change or 0) * (1 if self.higher_is_better.get(metric, True) else -1)
 
     def is_failure(self, row: Row) -> bool:
-        """It raised, scored nothing, or got worse."""
+        """Returns whether the row raised an error, scored nothing, or got worse."""
         return bool(row.error) or any(
             (value == 0 and self.higher_is_better.get(metric, True))
             or self.gain(metric, self.change(row, metric)) < 0

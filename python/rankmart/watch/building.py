@@ -1,4 +1,4 @@
-"""What a worker does to score. It lives on between rounds, which spares them its start."""
+"""What a worker does to score. It stays running between rounds, which saves its start-up time."""
 
 import pickle
 import re
@@ -83,7 +83,7 @@ def _results(connection: Connection, is_earlier: bool = False) -> Results:
 
     metrics = sorted(read("metrics", "metric_order, metric, family, higher_is_better, is_primary"))
     scorers = [metric for _, metric, family, *_ in metrics if family == "scorer"]
-    # Of the ranking metrics, one is enough to see a change by.
+    # One of the ranking metrics is enough to show a change.
     rankings = sorted((m for m in metrics if m[1] not in scorers), key=lambda m: not m[4])
     shown = [m[1] for m in rankings[:1]]
 

@@ -30,7 +30,7 @@ class Changes:
             self._written.add(Path(ledger).resolve())
 
     def reset(self) -> None:
-        """At the start of a round. Data files count again once that round has read them."""
+        """Starts a round. Data files count again once that round has read them."""
         self._listed = self._search()
         code = [file for file in self._stamps if file.suffix == ".py"]
         self._stamps = {file: stamp_of(file) for file in [*code, *self._named()]}

@@ -72,7 +72,8 @@ class Child:
             # Unread messages would fill the pipe and hold it up.
             await process.stdout.read()
             await process.wait()
-            # Until its last pipe has closed. One that an escaped process holds is given up.
+            # This waits until its last pipe has closed, but gives up on a pipe that another process
+            # holds.
             await asyncio.wait(self._tasks, timeout=1)
         self._process, self.is_abandoned = None, False
 
@@ -83,7 +84,8 @@ class Child:
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
-            # Out of reach of the terminal's Ctrl-C, which would count as the impatient second one.
+            # The terminal's Ctrl-C must not reach it, since that would count as a second
+            # interruption.
             start_new_session=True,
         )
         self._tasks = [

@@ -85,7 +85,7 @@ class Planned:
 
 @dataclass(frozen=True)
 class Ran:
-    # Pickled, since only the worker that builds has any use for them.
+    # These are pickled, since only the worker that builds needs them.
     evals: bytes
     n_calls: int
     cost_usd: float | None

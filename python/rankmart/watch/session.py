@@ -22,7 +22,7 @@ class Session:
         self._is_asked_again = asyncio.Event()
 
     async def run(self) -> None:
-        """Until it is cancelled. Then call `close`."""
+        """Runs rounds until it is cancelled. Call `close` after that."""
         changed: list[Path] = []
         while True:
             self._is_asked_again.clear()
@@ -48,7 +48,7 @@ class Session:
     async def ranking(self, key: Key) -> list[Record] | Failed:
         answers: list[Any] = []
         call = self._builder.call("building.ranking", self._watched, key, on_message=answers.append)
-        # Closing the view must not cost the worker its life.
+        # Closing the view must not end the worker.
         await asyncio.shield(call)
         answer: list[Record] | Failed = answers[0]
         return answer

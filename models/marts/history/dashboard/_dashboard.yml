@@ -40,7 +40,7 @@ models:
         description: labels, or audit.
       - name: delta
         data_type: *double
-        description: The one that the verdict comes from, and so corrected by any audit.
+        description: The delta that the verdict comes from, which any audit has corrected.
       - name: ci_low
         data_type: *double
         description: The lower end of its 95% interval.
@@ -87,7 +87,7 @@ models:
         description: "The column's name."
       - name: value
         data_type: string
-        description: Its value.
+        description: The column's value.
       - name: evaluation_id
         data_type: string
         description: The key of rankmart__evaluations.

@@ -49,4 +49,4 @@ models:
         description: The mean over the repeats. NULL when none has a score.
       - name: higher_is_better
         data_type: boolean
-        description: Which way an improvement goes.
+        description: Whether a higher score is better.

@@ -36,7 +36,7 @@ models:
         description: The text of the query.
       - name: delta
         data_type: *double
-        description: "The query's change, with both rankings scored on one pool of labels."
+        description: The query's change, with both rankings scored on the same labels.
       - name: contribution
         data_type: *double
         description: "The query's part of the system's delta. It is repeated on each of the query's rows."

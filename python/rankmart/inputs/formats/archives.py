@@ -61,7 +61,9 @@ def is_parquet(path: Path) -> bool:
 
 
 def is_workbook(path: Path) -> bool:
-    """For a file that `unpack` has returned, which leaves no other zip as it is."""
+    """Returns whether a file from `unpack` is a workbook, the only kind of zip that it leaves
+    packed.
+    """
     return magic_of(path).startswith(_ZIP)
 
 

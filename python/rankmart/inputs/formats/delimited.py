@@ -33,7 +33,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def read_with_header(text: TextFile, vocabulary: Vocabulary) -> Table | None:
-    """None if no row near the top names the columns that this kind needs."""
+    """Reads a table. Returns None if no row near the top names the columns that this kind needs."""
     head = [(place, line[:65_536]) for place, line in text.head(limits.HEADER_ROWS)]
     found: list[tuple[Header, str]] = []
     for separator in SEPARATORS:
@@ -62,7 +62,7 @@ def read_with_header(text: TextFile, vocabulary: Vocabulary) -> Table | None:
 
 
 def _is_no_sentence(header: Header, head: list[tuple[int, str]]) -> bool:
-    """Words such as "question" and "document" also occur in comments, titles and cells."""
+    """Rules out a sentence as a header, since words such as "question" also occur in titles."""
     line = dict(head)[header.place]
     below = [len(split_line(text, " ")) for place, text in head if place > header.place]
     fits_rows = not below or len(header.names) in below or max(below) > len(header.names)
@@ -72,9 +72,9 @@ def _is_no_sentence(header: Header, head: list[tuple[int, str]]) -> bool:
 def read_cells(
     text: TextFile, separator: str, skip: int, width: int, padded_width: int, quoted: bool = False
 ) -> pl.DataFrame:
-    """PLACE and `width` columns of text, from the lines after `skip`.
+    """Returns PLACE and `width` columns of text, from the lines after `skip`.
 
-    Rows may have empty cells up to `padded_width`. With `quoted`, quotes are surely syntax.
+    Rows may have empty cells up to `padded_width`. With `quoted`, quotes are known to be syntax.
     """
 
     def split(quoting: Literal[0, 3]) -> pl.DataFrame:
@@ -98,7 +98,7 @@ def split_rows(
     other_widths: Collection[int],
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL,
 ) -> pl.DataFrame:
-    """Python's reader, since that of polars pads short rows in silence and counts no lines."""
+    """Splits rows with Python's reader, as polars silently pads short rows and counts no lines."""
     lines = islice(lines, skip, None)
     reader = csv.reader(
         lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
@@ -152,7 +152,10 @@ def _wrong_width(label: str, place: int, found: int, expected: int) -> InputErro
 
 
 def _without_writers_quotes(rows: pl.DataFrame) -> pl.DataFrame:
-    """Some tools quote TSV as CSV and others never do, so the quotes themselves must show which."""
+    """Removes the quotes that a writer added.
+
+    Only some tools quote TSV, so the quotes must show it.
+    """
     cells = pl.exclude(PLACE)
     is_quoted = cells.str.contains(f"^{QUOTED}$")
     stray = cells.str.contains('"', literal=True) & ~is_quoted

@@ -117,7 +117,7 @@ def read_parquet(path: Path, label: str) -> pl.DataFrame:
 
 
 def frame_content(frame: pl.DataFrame, label: str, vocabulary: Vocabulary) -> Table | Records:
-    """Records if lists or objects in it matter."""
+    """Returns a frame as a table, or as records if the lists or objects in it matter."""
     frame = pl.DataFrame(
         _readable(values, label) for values in frame if not values.name.startswith("__index_level_")
     )
@@ -151,7 +151,7 @@ def _readable(values: pl.Series, label: str) -> pl.Series:
 
 
 def _as_json(value: Any) -> Any:
-    """As the JSON reader would have it, with numbers as text."""
+    """Converts a value to what the JSON reader would give, with numbers as text."""
     if isinstance(value, dict):
         return {str(key): _as_json(inner) for key, inner in value.items()}
     if isinstance(value, list):

@@ -25,7 +25,7 @@ class Header:
 
     @property
     def width(self) -> int:
-        """Up to the last column that has a name."""
+        """Returns the number of columns up to the last one that has a name."""
         return max(i for i, name in enumerate(self.names, 1) if name)
 
     @property
@@ -38,7 +38,7 @@ class Header:
         return sum(map(bool, cells)) >= sum(map(bool, self.names)) and not _is_remark(cells)
 
     def table(self, label: str, cells: pl.DataFrame, unit: str = "line") -> Table:
-        """From PLACE and one column of text for each name, in that order."""
+        """Builds the table from PLACE and one column of text for each name, in that order."""
         if self.follows_data:
             problem = "the header is below rows that look like data. Move it to the top."
             raise refusal(label, problem, self.place, unit)
@@ -88,7 +88,10 @@ def looks_like_header(cells: Sequence[str], vocabulary: Vocabulary) -> bool:
 
 
 def _may_be_data(header: Header) -> bool:
-    """One known word proves little: somebody may have searched for "keyword"."""
+    """Returns whether a row may be data.
+
+    One known word proves little, as a query may be "keyword".
+    """
     is_plain = any(name.lower().startswith(("query", "doc")) for name in header.names)
     if header.follows_data or (any(map(header.could_hold, header.above)) and not is_plain):
         return True

@@ -12,7 +12,7 @@ _WRAPPERS = ("run", "qrels", "results", "data", "queries", "docs", "documents", 
 
 
 def find_records(values: Records, vocabulary: Vocabulary) -> Records:
-    """From a file's top-level values."""
+    """Finds the records in a file's top-level values."""
     shapes = _Shapes(values.label, vocabulary)
     if len(values.head) == 1:
         return Records(values.label, "record", enumerate(shapes.records(values.head[0]), 1))
@@ -65,7 +65,9 @@ class _Shapes:
             yield from self._from_map(value)
 
     def _wrapped_lists(self, value: Record) -> list[str]:
-        """Such as OpenSearch's judgmentRatings and querySetQueries."""
+        """Finds the lists inside a wrapper, such as OpenSearch's judgmentRatings and
+        querySetQueries.
+        """
         keys = [key for key, inner in value.items() if self._holds_records(inner)]
         if self.of_pairs:
             # A result may repeat its query, and the results of a query are no wrapper.
@@ -110,7 +112,7 @@ class _Shapes:
             yield {name: column[index] for name, column in value.items()}
 
     def _from_map(self, value: Record) -> Iterator[Record]:
-        """From id to results, labels or text, as ranx, pytrec_eval and BEIR have it."""
+        """Reads a map from id to results, labels or text, as ranx, pytrec_eval and BEIR have it."""
         kind = self.vocabulary.kind
         id_name, text_name = ("doc_id", "text") if kind == "docs" else ("query_id", "query_text")
         for key, inner in entries(value):

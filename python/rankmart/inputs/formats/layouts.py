@@ -95,7 +95,7 @@ def _check_rank_before_score(table: Table, fields: pl.DataFrame) -> None:
 
 
 def _third_field(table: Table, fields: pl.DataFrame, width: int) -> str:
-    """MS MARCO has a rank there and other tools a score. A mix-up would reverse the run."""
+    """Decides whether the third field is a rank or a score. A mix-up would reverse the run."""
     rows = fields.select(PLACE, query_id="0", doc_id="1", rank="2")
     rows = rows.with_columns(to_floats(table, rows, "rank"))
     value = pl.col("rank")
@@ -115,7 +115,7 @@ def _third_field(table: Table, fields: pl.DataFrame, width: int) -> str:
             falls=(value.diff() < 0).all(),
             n=pl.len(),
         )
-        # Scores that count down to 1 look like ranks, but for their order in the file.
+        # Scores that count down to 1 look like ranks, except for their order in the file.
         counts_down = lists["falls"].all() and (lists["n"] > 2).any()
         if (
             lists["distinct"].all()

@@ -51,7 +51,10 @@ class Records:
         return any(isinstance(value, dict) and test(value) for value in self.head)
 
     def converted(self, convert: Callable[[Record], Record]) -> "Records":
-        """What is no object, or repeats a key, is left for `records_table` to refuse."""
+        """Converts each object.
+
+        Anything else, or a repeated key, is left for `records_table` to refuse.
+        """
         placed = ((n, convert(value) if type(value) is dict else value) for n, value in self)
         records = Records(self.label, self.unit, placed)
         records.keys |= self.keys
@@ -69,7 +72,7 @@ def records_table(records: Records, vocabulary: Vocabulary) -> Table:
 
 
 def rows_table(rows: Iterable[Record], label: str, unit: str) -> Table:
-    """From flat rows that each have a PLACE."""
+    """Builds a table from flat rows that each have a PLACE."""
     batches, batch = [], []
     for row in rows:
         batch.append(row)

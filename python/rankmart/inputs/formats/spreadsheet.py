@@ -36,7 +36,7 @@ def read_workbook(path: Path, label: str, vocabulary: Vocabulary) -> Table:
 
     try:
         pads_with_zeros = _inspect(path, label)
-        # From bytes, because a path would have to end in .xlsx.
+        # This reads from bytes, because a path would have to end in .xlsx.
         book = fastexcel.read_excel(path.read_bytes())
         sheet, header = _choose_sheet(book, label, vocabulary)
         cells = _cells(book, sheet).filter(pl.col(PLACE) > header.place)

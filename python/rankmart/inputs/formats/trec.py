@@ -16,7 +16,7 @@ _LINE = pl.col("line")
 _RUN_TYPES = [pl.Categorical, pl.String, pl.String, pl.Int32, pl.Float64, pl.String]
 # One more than a TREC run has, to see what follows its last field.
 _FIELDS_KEPT = 7
-# So many of a line's last characters show whether it ends in a grade.
+# This many of a line's last characters show whether it ends in a grade.
 _ENDING = 12
 
 
@@ -68,7 +68,10 @@ def _check_no_header(text: TextFile, vocabulary: Vocabulary) -> None:
 
 
 def _read_clean_run(text: TextFile, place: int, line: str) -> Table | None:
-    """The fast path: six typed fields with one kind of separator. None for anything else."""
+    """Quickly reads six typed fields with one kind of separator.
+
+    Returns None for any other file.
+    """
     separators = text.holds & set(" \t\v\f")
     # A "#" against its text may be an id, which the tolerant path remarks on.
     if any(not above.startswith("# ") for n, above in text.head(place) if n < place):

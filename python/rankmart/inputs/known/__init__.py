@@ -49,7 +49,7 @@ _SERVES_AS = {
 
 
 def read_known(content: Any, vocabulary: Vocabulary) -> Table | None:
-    """None if the content is in none of the formats."""
+    """Reads a known format. Returns None if the content is in none of them."""
     for known in FORMATS:
         if isinstance(content, known.content) and known.recognises(content, vocabulary):
             return _read(known, content, vocabulary)

@@ -13,13 +13,14 @@ Content = TypeVar("Content")
 
 @dataclass(frozen=True)
 class Format(Generic[Content]):
-    # As it follows "is" in a message.
+    # The format's name, worded to follow "is" in a message.
     name: str
     # What it is recognised by: a TextFile, its Records if it is JSON, or the Table read from it.
     content: type[Content]
     recognises: Callable[[Content, Vocabulary], object]
     read: Callable[[Content, Vocabulary], Table]
-    # Set where it holds only one of the two. It then also serves as pairs or as queries.
+    # This is set if the format holds only runs or only labels. It then also serves as pairs or
+    # queries.
     holds: Literal["runs", "qrels"] | None = None
 
 

@@ -121,7 +121,10 @@ def _read(records: Records, vocabulary: Vocabulary) -> Table:
 
 
 def _is_graded_within(record: Record, key: str, vocabulary: Vocabulary, label: str) -> bool:
-    """Whether the items have grades. Refuses what may be grades, and would be passed over."""
+    """Returns whether the items have grades.
+
+    It refuses values that may be grades but would be ignored.
+    """
     items = [item for item in record[key] if isinstance(item, dict)]
     if items and all("grade" not in vocabulary.missing(item) for item in items):
         return True

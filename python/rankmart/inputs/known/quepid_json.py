@@ -69,7 +69,9 @@ def _read_snapshot(records: Records, vocabulary: Vocabulary) -> Table:
 
 
 def _ratings(queries: list[Record]) -> Iterator[Record]:
-    """The case's own, which may be more than its book has. Quepid has combined the raters."""
+    """Returns the case's own ratings, which may be more than its book has, with the raters
+    combined.
+    """
     for place, query in enumerate(queries, 1):
         if isinstance(query.get("ratings"), dict):
             for doc_id, grade in entries(query["ratings"]):

@@ -26,7 +26,7 @@ def _rated_queries(node: Any, ratings: Any = None) -> Iterator[tuple[Record, Any
 
 
 def _grades(ratings: Any) -> Iterator[tuple[Any, Any]]:
-    """From {document: {"gain": grade}}, {grade: [document]} or [{"document_id", "gain"}]."""
+    """Reads {document: {"gain": grade}}, {grade: [document]} or [{"document_id", "gain"}]."""
     if isinstance(ratings, list):
         pairs = [(item.get("document_id"), item) for item in ratings if isinstance(item, dict)]
     else:

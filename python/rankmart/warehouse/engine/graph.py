@@ -16,7 +16,8 @@ class Model(NamedTuple):
     feature: str | None
     tags: list[str]
     parents: list[str]
-    # Each one's type, as the macro type_name takes it. Only public and Python models declare them.
+    # Each column's type, as the macro type_name takes it. Only public and Python models declare
+    # them.
     columns: dict[str, str]
 
     @property

@@ -57,7 +57,7 @@ def drafted(
     drafts = {name: draft_of(connection.table(name)) for name in models}
     published, connection.models = connection.models, {**connection.models, **drafts}
     try:
-        # A crash may have left some.
+        # A crash may have left old drafts.
         if draft_of is not in_memory:
             _drop(connection, drafts)
         with progress_bar("Building", len(models)) as progress, connection.workers() as submit:
@@ -108,7 +108,7 @@ def _build_in_order(
     order.prepare()
     running: dict[Future[None], str] = {}
     while order.is_active():
-        # SQL first, so that it runs beside a Python model.
+        # SQL models start first, so that they run while a Python model does.
         for name in sorted(order.get_ready(), key=lambda name: models[name].is_python):
             with _naming(name):
                 running[submit(_statements(models[name], macros, connection))] = name

@@ -110,7 +110,10 @@ class AdapterConnection(Connection):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Most warehouses have none across tables. The store is designed to do without."""
+        """Does nothing, as most warehouses have no transactions across tables.
+
+        The store needs none.
+        """
         yield
 
     def _insert(self, table: Table, frame: pl.DataFrame) -> None:
@@ -145,7 +148,7 @@ class AdapterConnection(Connection):
                 result = connections.raw_execute(sql)[1]
                 fields = [(field.name, field.field_type) for field in result.schema]
             else:
-                # Not adapter.execute, whose table turns empty text into NULL.
+                # This avoids adapter.execute, whose table turns empty text into NULL.
                 cursor = connections.add_query(sql, auto_begin=False)[1]
                 fields = [
                     (c[0], connections.data_type_code_to_name(c[1])) for c in cursor.description
@@ -187,7 +190,7 @@ class PostgresConnection(AdapterConnection):
         return self.rows(f"select to_regclass({name})").values[0][0] is not None
 
     def listing(self, beside: Table) -> dict[str, bool]:
-        """Not by dbt's macro, which would begin a transaction."""
+        """Lists tables without dbt's macro, which would begin a transaction."""
         schema = self.literal(self._adapter.quote(beside.schema))
         query = "select lower(relname), relkind = 'v' from pg_class where relnamespace = "
         return dict(self.rows(f"{query} to_regnamespace({schema})").values)
@@ -252,7 +255,7 @@ class BigQueryConnection(AdapterConnection):
 
 
 def dialect_of(adapter_type: str) -> str:
-    """sqlglot's name for it, which is mostly dbt's."""
+    """Returns sqlglot's name for an adapter's dialect, which is mostly the same as dbt's."""
     name = {"sqlserver": "tsql", "synapse": "tsql"}.get(adapter_type, adapter_type)
     if Dialect.get(name) is None:
         raise SettingsError(

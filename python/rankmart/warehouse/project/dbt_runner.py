@@ -47,7 +47,7 @@ class Dbt:
         return {name: value for name, value in found.items() if value is not None}
 
     def run(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
-        """Exactly these models and snapshots of the manifest, without their tests."""
+        """Runs exactly these models and snapshots of the manifest, without their tests."""
         arguments = ["run", "--fail-fast", "--indirect-selection", "empty"]
         # The stages of a build must read each other's tables, not those of the state.
         arguments += ["--no-favor-state", "--select", *map(_selector_of, nodes)]
@@ -115,12 +115,12 @@ def _selector_of(node: Any) -> str:
 
 
 def release_duckdb() -> None:
-    """dbt-duckdb would hold the file's lock until this process ends."""
+    """Closes the file, whose lock dbt-duckdb would otherwise hold until this process ends."""
     DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
 
 
 def explain(message: str) -> errors.RankmartError:
-    """Our own message out of dbt's wrapping, where there is one."""
+    """Extracts our own message from dbt's error, where there is one."""
     if refusal := find_refusal(message):
         return refusal
     if "can not ref() ephemeral" in message:

@@ -84,7 +84,8 @@ class ProjectTarget(Target):
             self._check_relative_path(credentials.path)
 
     def _parse(self, variables: str | None) -> None:
-        # dbt's partial parse is kept apart from the user's own, which other flags would void.
+        # dbt's partial parse is kept separate from the user's own, which our flags would
+        # invalidate.
         subject = [self.folder.resolve(), self._target_name, bool(variables), self._added_features]
         location = [*self._location, "--vars", variables] if variables else self._location
         self._dbt = Dbt(location, self._verbose, cache_file("projects", str(subject)))
@@ -166,7 +167,10 @@ class ProjectTarget(Target):
                 self._dbt.run(nodes, request)
 
     def _build_dependants(self, nodes: Sequence[Any], request: Mapping[str, Any]) -> None:
-        """Else they would show old figures, or be gone: Postgres drops a view with its table."""
+        """Builds the user's models that read ours.
+
+        They would show old figures, or on Postgres be gone.
+        """
         if theirs := dependants(self._dbt.manifest, [node.unique_id for node in nodes]):
             try:
                 self._dbt.run(theirs, request)
@@ -177,7 +181,7 @@ class ProjectTarget(Target):
 
     @contextmanager
     def draft(self, request: Mapping[str, Any], *selectors: str) -> Iterator[Connection]:
-        """By the engine, since dbt can only build a model in the place of its published table."""
+        """Builds drafts with the engine, since dbt can build a model only in place of its table."""
         from rankmart.warehouse.engine.runner import drafted
 
         self._switch_on_needed(request)
@@ -247,7 +251,7 @@ def _ours(nodes: Iterable[Any]) -> list[Any]:
 
 
 def _name_of(credentials: Any) -> str:
-    """It names the lock too, so two databases must not share it."""
+    """Returns the database's name. It names the lock too, so two databases must not share it."""
     schema = ".".join(filter(None, [credentials.database, credentials.schema]))
     if credentials.type != "duckdb":
         port = getattr(credentials, "port", None)

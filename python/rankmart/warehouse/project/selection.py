@@ -5,7 +5,9 @@ from typing import Any
 
 
 def stages(nodes: Iterable[Any]) -> Iterator[tuple[list[Any], list[Any]]]:
-    """In turn, all the SQL models that can run, and then the Python models that wait for them."""
+    """Yields in turn all the SQL models that can run, and then the Python models that wait for
+    them.
+    """
     waiting = {node.unique_id: node for node in nodes}
 
     def take(language: str) -> list[Any]:
