@@ -1,7 +1,6 @@
 """Reads flags and rankmart.yml. Macros give each value its type, default and precedence."""
 
 from collections.abc import Mapping
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -56,7 +55,18 @@ def check_var_names(variables: Mapping[str, Any], project_name: str) -> None:
             )
 
 
-@cache
+def _our_vars(scope: Any) -> list[str]:
+    names = map(str, scope) if isinstance(scope, Mapping) else ()
+    return [name.removeprefix("rankmart_") for name in names if name.startswith("rankmart_")]
+
+
+def _hint(name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"Did you mean {close[0]}?" if close else f"They are: {', '.join(known)}."
+
+
 def read_settings_file(folder: Path) -> dict[str, Any]:
     """Reads the folder's rankmart.yml, if there is one, into the form that the macros take."""
     file = folder / SETTINGS_FILE
