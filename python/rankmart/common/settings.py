@@ -1,6 +1,6 @@
 """Reads flags and rankmart.yml. Macros give each value its type, default and precedence."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any

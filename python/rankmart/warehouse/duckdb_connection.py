@@ -113,7 +113,8 @@ class DuckDBConnection(Connection):
         return self.with_enough_memory(fetch)
 
     def frame(self, sql: str) -> pl.DataFrame:
-        return self.with_enough_memory(lambda: self._client.sql(sql).pl())
+        frame: pl.DataFrame = self.with_enough_memory(lambda: self._client.sql(sql).pl())
+        return frame
 
     def read(self, table: Table) -> pl.DataFrame:
         """Reads a table as a stream, which avoids importing PyArrow.
