@@ -43,7 +43,8 @@
         ' Its ids are the texts of those queries. Use the text as the id everywhere{text_hint}.'],
     'doc_ids_differ': ['warning', '{n_ids} results of {system_name} have a label only under another spelling, as "{its_id}" has under "{doc_id}".{advice}'],
     'doc_ids_differ/all': ['warning', 'No top result of {system_name} has a label. For the query "{query_id}" it has the document "{its_id}", and the labels'
-        ' have "{doc_id}". Check that both come from one collection, and that each id is read from the right column{column_hint}.'],
+        ' have "{doc_id}". Check that both come from one collection, and that each id is read from the right column{column_hint}.'
+        ' If the ids are right, add labels or a judge.'],
 
     'nothing_relevant': ['note', '{n_left_out} of {n_queries} queries have nothing relevant, and are left out of {metric}.'],
     'unlabelled_queries': ['note', '{n_unlabelled} queries have no labels, and are left out of the means. Label them, or leave them out of the query set.'],

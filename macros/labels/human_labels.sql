@@ -68,13 +68,14 @@ group by query_id, doc_id, rater, grade, exact_grade, is_final
 {#- Selects one grade for each pair: the final one, else the raters' median. is_of_case marks a pair
     that only the cases of a Python eval label. -#}
 {% macro human_labels(votes) %}
+{%- set may_conflict = rankmart.has_several_label_inputs() or rankmart.feature_is_on('evals') %}
 {%- if rankmart.has_store() %}
     {#- Each input was checked alone. This finds the conflicts between two of them. #}
     {%- do rankmart.refuse_rows(
         'select query_id, doc_id from (' ~ rankmart.conflicting_votes(votes) ~ ') as conflicts',
         'Two sources of labels give one pair different grades',
         'Keep one grade, or name the raters in a rater column.'
-    ) if rankmart.has_several_label_inputs() or rankmart.feature_is_on('evals') %}
+    ) if may_conflict %}
     {%- do rankmart.refuse_rows(
         'select query_id, doc_id, exact_grade from ' ~ votes ~ ' where exact_grade <> grade',
         'Labels were loaded with fractional grades', 'Score them with ' ~ rankmart.option('fractional_grades') ~ ' too.'

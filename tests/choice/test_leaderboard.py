@@ -118,9 +118,9 @@ def test_many_systems_fit_one_screen(dl2019):
     given = ("--run", dl2019 / "runs", "--qrels", dl2019 / "qrels.txt", "--holdout", "0.5")
     lines = cli("evaluate", *given, "--baseline", "bm25base_p").output.splitlines()
     assert len(lines) <= 50
-    assert lines[3].split()[:2] == ["1*", "idst_bert_p2"]
-    assert "others, though it beats the baseline." in lines[-2]
-    assert "held-out queries it is better than bm25base_p" in lines[-1]
+    assert lines[0].endswith(", ...), though it beats the baseline.")
+    assert "held-out queries it is better than bm25base_p" in lines[1]
+    assert lines[6].split()[:2] == ["1*", "idst_bert_p2"]
 
 
 def test_a_leader_that_the_audit_overturns_comes_last():
@@ -139,7 +139,7 @@ def test_a_leader_that_the_audit_overturns_comes_last():
         flags += [f"--{flag}", write(f"{flag}.txt", "\n".join(lines))]
 
     lines = cli("evaluate", *flags).stdout.splitlines()
-    place, name, _, _, _, delta, *_ = lines[8].split()
+    place, name, _, _, _, delta, *_ = lines[11].split()
     assert (place, name, delta) == ("6", "s5", "-3.4750")
     assert not [line for line in lines if line.startswith(("s5 leads", "s5 was chosen"))]
 

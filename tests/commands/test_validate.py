@@ -77,4 +77,4 @@ def test_votes_that_lack_their_quorum_are_no_labels_as_in_an_evaluation():
     files += ["--qrels", write("gold.txt", "q1 0 c 3")]
     message = findings(*files)["a", "low_coverage"]
     assert "0 of 2 results" in message and "--min-votes" in message
-    assert "only 0% of the results" in cli("evaluate", *files).stderr
+    assert "No top result of a has a label" in cli("evaluate", *files).stderr

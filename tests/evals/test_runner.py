@@ -107,7 +107,7 @@ def test_scorers_and_columns_get_what_they_name(run):
         ({"cases": [{"input": 1, "expect": 2}]}, "must be a Case"),
         ({"cases": [Case(id=1.0, input="a")]}, "has the id 1.0"),
         ({"cases": [Case(input="a", relevance={"d": 0.5})]}, "whole number"),
-        ({"cases": [Case(input="a", metadata={"A b": 1, "a_b": 2})]}, "is taken"),
+        ({"cases": [Case(input="a", metadata={"A b": 1, "a_b": 2})]}, "is reserved"),
         ({"scorers": [exact, exact]}, "two scorers are named exact"),
         ({"scorers": {"MRR": exact}}, "ranking metric"),
         ({"scorers": [lambda output: 1]}, "needs a name"),

@@ -65,7 +65,7 @@ def test_previous_history_and_compare_stay_within_a_suite():
 
     listed = cli("history", "--format", "json")
     assert [row["evaluation_number"] for row in json.loads(listed.stdout)] == [1, 3]
-    assert "--suite shows: suggest" in listed.stderr
+    assert "to see another: suggest" in listed.stderr
     assert "Before: evaluation 1" in cli("compare").stdout
     assert "no evaluation 2 in the suite site" in refusal("compare", 2, 3)
     assert "no evaluation previous" in refusal("compare", "--suite", "suggest")

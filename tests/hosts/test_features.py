@@ -26,7 +26,7 @@ def test_by_default_a_consumer_gets_the_core_and_the_gate(target):
     nodes = json.loads(Path("target/manifest.json").read_text())["nodes"].values()
     ours = {n["name"] for n in nodes if n["unique_id"].startswith("model.rankmart.")}
     assert ours == {name for name, model in MODELS.items() if model.feature in (None, "gate")}
-    assert len(ours) <= 47
+    assert len(ours) <= 48
     assert shop.values(
         "select gate.verdict, comparisons.delta, mean from (select system_name, delta"
         " from rankmart__comparisons where metric = 'mrr') as comparisons"

@@ -41,7 +41,7 @@ def test_case(shared, case):
     )
     found = values("select query_id, metric, value from rankmart__query_metrics")
     assert {(q, m): v for q, m, v in found} == pytest.approx(wanted, abs=1e-6)
-    assert ("has no results for any" in result.stderr) == (case == "cases/no-query-overlap")
+    assert ("No query id of" in result.stderr) == (case == "cases/no-query-overlap")
 
 
 def test_a_quepid_book_scores_its_snapshots(shared):

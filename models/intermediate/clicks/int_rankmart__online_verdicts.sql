@@ -20,7 +20,9 @@ others as (
         kept.system_name || ' in evaluation ' || {{ rankmart.as_text('compared_inputs.evaluation_number') }} as other_name,
         measure, value, standard_error
     from ({{ rankmart.reference_rows('rankmart__history_online') }}) as kept
-    inner join (select distinct evaluation_id, evaluation_number from {{ ref('int_rankmart__compared_inputs') }} where side = 'before') as compared_inputs
+    inner join (
+        select distinct evaluation_id, evaluation_number from {{ ref('int_rankmart__compared_inputs') }} where side = 'before'
+    ) as compared_inputs
         on kept.evaluation_id = compared_inputs.evaluation_id
     union all
     {%- endif %}

@@ -3,7 +3,8 @@
 {%- set coverages %}
     with runs as (
         {{ rankmart.system_coverages(
-            ref('int_rankmart__compared_weights'), 'select distinct query_id, weight_share from ' ~ lists, ref('int_rankmart__compared_labels')
+            ref('int_rankmart__compared_weights'), 'select distinct query_id, weight_share from ' ~ lists,
+            ref('int_rankmart__compared_labels')
         ) }}
     )
 

@@ -61,6 +61,10 @@ class DuckDBConnection(Connection):
             return False
         return True
 
+    def is_view(self, table: Table) -> bool:
+        """Works without listing the views, which is slow."""
+        return self.listing(table).get(table.name.lower(), True) and self.exists(table)
+
     def listing(self, beside: Table) -> dict[str, bool]:
         place = (
             f"where database_name = {text_literal(beside.database or '')}"
