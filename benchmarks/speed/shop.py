@@ -24,6 +24,9 @@ def shop_flags(workload: Workload) -> list[object]:
 
 def many_queries(bench: Bench) -> Iterator[Line]:
     shop = shop_workload(bench).write()
+    # The first evaluation after an install also compiles the templates, so it is left out.
+    small = replace(shop, n_queries=1_000).write()
+    bench.evaluate(small, "--queries", small.queries)
     ours, bare = medians(
         {
             "rankmart": lambda: bench.evaluate(shop, *shop_flags(shop)),

@@ -70,7 +70,7 @@ def test_previous_history_and_compare_stay_within_a_suite():
     assert "no evaluation 2 in the suite site" in refusal("compare", 2, 3)
     assert "no evaluation previous" in refusal("compare", "--suite", "suggest")
     cli("gate", "--suite", "site", "--reference", 2, code=3)
-    assert "is of the suite site" in refusal("gate", "--suite", "suggest")
+    assert "belongs to the suite site" in refusal("gate", "--suite", "suggest")
     cli("report", "--output", "report")
     report = json.loads(Path("report/report.json").read_text())
     assert [row["evaluation_number"] for row in report["history"]] == [1, 3]
