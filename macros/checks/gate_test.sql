@@ -14,6 +14,9 @@
     {%- for row in run_query(blocking ~ ' order by verdict, rule, system_name, segment limit 20').rows %}
         {%- do log('rankmart gate: ' ~ row[0] ~ ': ' ~ row[1] ~ ' for ' ~ row[2] ~ ('' if row[3] == 'all' else ' in ' ~ row[3]) ~ '. ' ~ row[4], info=true) %}
     {%- endfor %}
+    {%- if settings.accept %}
+        {%- do log('rankmart gate: this evaluation is accepted whatever its verdicts, and later ones are compared with it.', info=true) %}
+    {%- endif %}
     {%- if not rankmart.gate_rules(settings) %}
         {%- do log('rankmart gate: no rules are set, so nothing can fail. Rules are top-level vars, such as rankmart_max_drop.', info=true) %}
     {%- elif not rankmart.is_dbt_sample() and not run_query('select 1 from (' ~ verdicts ~ ') as verdicts limit 1').rows %}

@@ -36,7 +36,7 @@ cautions as (
         code,
         severity,
         min(message) as message,
-        case severity when 'warning' then 1 end as is_doubt,
+        case severity when 'warning' then 1 end as is_warning,
         case code when 'dbt_sample' then 1 when 'baseline_by_alphabet' then 2 when 'reversed_ranks' then 3 else 4 end as place
     from {{ ref('rankmart__cautions') }}
     where code in ('dbt_sample', 'baseline_by_alphabet', 'reversed_ranks', 'unstated_scale')
@@ -51,7 +51,7 @@ qualified as (
     select
         verdicts.*,
         {#- The outer join below compares this constant, because some warehouses need an equality there. #}
-        1 as may_be_doubted,
+        1 as join_key,
         coalesce(metrics.family <> 'scorer', false) as rests_on_grades,
         verdicts.metric is not null and metrics.metric is null as is_online,
         {#- A rule on a floor also skips the baseline, so the choice of baseline matters to it too. #}
@@ -65,21 +65,21 @@ qualified as (
     left join (select * from {{ ref('rankmart__metrics') }}) as metrics on verdicts.metric = metrics.metric
 ),
 
-doubted as (
+with_cautions as (
     select
         qualified.*,
-        cautions.code as doubt,
+        cautions.code as caution_code,
         cautions.message,
         row_number() over (partition by rule, system_name, judge_name, segment order by cautions.place) as place
     from qualified
     left join cautions
-        on may_be_doubted = cautions.is_doubt and case cautions.place when 1 then true when 2 then rests_on_baseline else rests_on_grades end
+        on join_key = cautions.is_warning and case cautions.place when 1 then true when 2 then rests_on_baseline else rests_on_grades end
 )
 
 select
     system_name,
     rule,
-    {{ rankmart.as_text("case when doubt is null then verdict else 'inconclusive' end") }} as verdict,
+    {{ rankmart.as_text("case when caution_code is null then verdict else 'inconclusive' end") }} as verdict,
     coalesce(message, reason)
     || case when rests_on_baseline then (select coalesce(' ' || max(message), '') from cautions where severity = 'note') else '' end
     || case when is_online then '' else (select coalesce(' ' || max(caveat), '') from caveats) end as reason,
@@ -91,7 +91,7 @@ select
     limit_value,
     rule_order,
     {{ rankmart.as_text(rankmart.literal(tojson(applied))) }} as settings,
-    {{ rankmart.as_text('coalesce(doubt, finding)') }} as finding
-from doubted
+    {{ rankmart.as_text('coalesce(caution_code, finding)') }} as finding
+from with_cautions
 where place = 1
 {% endmacro %}

@@ -74,8 +74,8 @@ def test_the_worked_example_has_the_figures_that_its_page_gives(reader):
     follow(reader, TEXTS["concepts.md"])
     scores = "select round(value, 2) from rankmart__query_metrics order by system_name, query_id"
     assert values(scores) == [(0.58,), (1.0,), (1.0,), (0.71,)]
-    compared = values("select round(delta, 2), verdict from rankmart__comparisons")
-    assert compared == [(-0.07, "no detectable difference")]
+    compared = values("select round(delta, 3), verdict from rankmart__comparisons")
+    assert compared == [(-0.066, "no detectable difference")]
     assert values("select verdict, finding from rankmart__gate") == [("inconclusive", "few_labels")]
 
 

@@ -101,7 +101,8 @@ def _print_comparison(compared: "Compared") -> None:
     for side, row in (("Before", compared.before), ("After", compared.after)):
         say(
             f"{side}: evaluation {row['evaluation_number']},"
-            f" {row['evaluated_at']:%Y-%m-%d %H:%M} UTC, commit {_commit(row)}."
+            f" {row['evaluated_at']:%Y-%m-%d %H:%M} UTC"
+            + (f", commit {_commit(row)}." if row["git_commit"] else ".")
         )
     say()
     for row in compared.comparisons:
@@ -169,6 +170,8 @@ def _print_changes(comparisons: Sequence[Mapping[str, Any]]) -> None:
     if has_rankings:
         depth = comparisons[0]["depth"]
         say(f"Both evaluations were scored again on the same labels, to a depth of {depth}.")
+    if has_rankings and rows:
+        say("Each change is split into a part from the ranking and a part from new labels.")
     if any(row["verdict_basis"] == "audit" for row in comparisons):
         say("The figures are corrected by the audit of the later evaluation.")
 

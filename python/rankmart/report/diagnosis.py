@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rankmart.common.formatting import count, number, p_value, percent
+from rankmart.common.formatting import count, number, p_value
 from rankmart.report.records import Record, records
 from rankmart.warehouse.results import Results
 
 CAUSES = {
     "no results": "There were no results",
     "nothing good known": "No good document is known",
-    "not returned": "A good document was not returned",
-    "ranked too low": "A good document was ranked too low",
+    "not returned": "A better document was not returned",
+    "ranked too low": "A better document was ranked too low",
     "failed": "The search failed",
 }
 CAUSES_HEADER = ("Cause", "Queries", "Unsure", "Share of the loss")
@@ -73,9 +73,14 @@ def _largest_first(rows: list[Record], name: str) -> list[Record]:
 
 def cause_rows(diagnosis: Record) -> list[list[str]]:
     return [
-        [CAUSES[r["cause"]], count(r["n_queries"]), count(r["n_unsure"]), percent(r["loss_share"])]
+        [CAUSES[r["cause"]], count(r["n_queries"]), count(r["n_unsure"]), _share(r)]
         for r in diagnosis["causes"]
     ]
+
+
+def _share(row: Record) -> str:
+    """Rounds to the nearest percent, so that the causes add up to about 100%."""
+    return "-" if row["loss_share"] is None else f"{row['loss_share']:.0%}"
 
 
 def is_partly_unsure(diagnosis: Record) -> bool:
@@ -106,7 +111,7 @@ def pattern_rows(diagnosis: Record) -> list[list[str]]:
             count(row["n_queries"]),
             number(row["mean_loss"], digits=2),
             number(row["other_mean_loss"], digits=2),
-            percent(row["loss_share"]),
+            _share(row),
             p_value(row["p_adjusted"]),
         ]
         for row in diagnosis["patterns"][:_SHOWN_PATTERNS]
