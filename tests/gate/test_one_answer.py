@@ -125,6 +125,11 @@ def test_every_place_gives_the_same_delta_and_verdict(seed):
 
         (gate,) = rows(f"select * from rankmart__gate where system_name = '{system}'")
         allowed = {"worse": ["fail"], "better": ["pass"], "not established": []}
+        # A rule is about these queries alone, so the judges' range can settle it even where the
+        # verdict, which also allows for sampling, stays open.
+        if row["open_because"] == "judges":
+            is_kept = row["human_low"] >= 0
+            allowed["not established"] = ["pass"] * is_kept
         assert gate["verdict"] in [*allowed.get(verdict, ["pass"]), "inconclusive"], gate
         assert verdict != "worse" or gate["verdict"] == "fail", gate
 
