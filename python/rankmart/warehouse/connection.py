@@ -120,9 +120,9 @@ class Connection(ABC):
         self.append(table, schema.to_frame())
 
     def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
-        """Creates a table with the frame's types, for which loading speed matters most.
+        """Creates an empty table with the frame's column types, ready for a large load.
 
-        The repeating columns keep one value over many rows.
+        `repeating` names the columns in which many consecutive rows have the same value.
         """
         self.append(table, frame.clear())
 

@@ -62,7 +62,7 @@ class DuckDBConnection(Connection):
         return True
 
     def is_view(self, table: Table) -> bool:
-        """Works without listing the views, which is slow."""
+        """Listing views is slow, so a name that exists but is not a table counts as a view."""
         return self.listing(table).get(table.name.lower(), True) and self.exists(table)
 
     def listing(self, beside: Table) -> dict[str, bool]:
@@ -217,9 +217,9 @@ class DuckDBConnection(Connection):
         self.execute(f"create table if not exists {self.render(table)} ({columns})")
 
     def create_large(self, table: Table, frame: pl.DataFrame, repeating: Collection[str]) -> None:
-        """Creates a table with fixed compression.
+        """Creates an empty table and sets the compression of each column.
 
-        Choosing one would take twice as long as the load.
+        If DuckDB chose the compression itself, that would take twice as long as the load.
         """
         columns = ", ".join(
             f"{name} {_TYPES[str(kind)]} using compression "

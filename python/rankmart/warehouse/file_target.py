@@ -122,7 +122,10 @@ class FileTarget(Target):
 
 
 def _memory_for_build(connection: Connection, request: Mapping[str, Any]) -> int:
-    """The large tables have some rows for each result list, that is, for each system and query."""
+    """Returns the number of bytes that a build may use.
+
+    Like the large tables, it grows with the number of result lists (one per system and query).
+    """
     from rankmart.warehouse.engine.context import macros_on
 
     lists = connection.table("rankmart_store__lists")

@@ -1,11 +1,12 @@
 """Chooses the models that rankmart's own database computes only when they are read.
 
-They explain a verdict, and neither the verdict nor the history depends on them. They are also among
-the largest, so they are published as views.
+These models explain a verdict in detail and are among the largest, so they are published as views.
 """
 
+from collections.abc import Mapping
+
 from rankmart.common.macros import Macros
-from rankmart.warehouse.engine.graph import Model
+from rankmart.warehouse.engine.graph import MODELS, Model
 
 _DETAIL_TABLES = (
     "rankmart__result_changes",
@@ -30,3 +31,10 @@ def view_models(models: dict[str, Model], macros: Macros) -> dict[str, Model]:
         for name, model in models.items()
         if may_be_view(model) and not (is_wanted and model.feature == "diagnosis")
     }
+
+
+def published_tables(views: Mapping[str, Model]) -> set[str]:
+    """Returns the models that are published as tables: the public ones and those a view reads."""
+    public = {name for name, model in MODELS.items() if model.is_public}
+    read_by_views = {parent for view in views.values() for parent in view.parents}
+    return (public | read_by_views) - set(views)

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 
 from rankmart.warehouse.connection import Connection
 from rankmart.warehouse.engine.context import Relation, macros_on
-from rankmart.warehouse.engine.details import may_be_view
+from rankmart.warehouse.engine.details import may_be_view, published_tables
 from rankmart.warehouse.engine.graph import MODELS, Model
 from rankmart.warehouse.engine.runner import Drafts
 
@@ -16,15 +16,15 @@ _PRIVATE_TABLE = re.compile("(draft_.*|stg_|int_)rankmart__.*")
 
 
 def publish(connection: Connection, drafts: Drafts, is_whole: bool) -> None:
-    """After a whole build, the tables of the features that had nothing to do are empty."""
+    """Replaces the published tables and views with the results of this build.
+
+    A whole build also empties the tables of the features that had nothing to do.
+    """
     if is_whole:
         _clear(connection, drafts)
-    read_by_views = {parent for model in drafts.views.values() for parent in model.parents}
+    tables = published_tables(drafts.views)
     for model in MODELS.values():
-        is_kept = (
-            model.is_public or model.name in read_by_views
-        ) and model.name not in drafts.views
-        if is_kept and (is_whole or model.name in drafts.tables):
+        if model.name in tables and (is_whole or model.name in drafts.tables):
             _publish_table(connection, model, drafts)
     _publish_views(connection, drafts)
 

@@ -14,7 +14,7 @@ from rankmart.common.project import PROJECT_DIR
 from rankmart.errors import WarehouseError
 from rankmart.warehouse.connection import Connection, Submit, Table
 from rankmart.warehouse.engine.context import macros_on
-from rankmart.warehouse.engine.details import JOINED_TABLES, view_models
+from rankmart.warehouse.engine.details import JOINED_TABLES, published_tables, view_models
 from rankmart.warehouse.engine.graph import MODELS, SEEDS, Model, select_models
 from rankmart.warehouse.python_models import run_python_model
 
@@ -65,7 +65,7 @@ def drafted(
                 progress.advance()
                 for parent in filter(readers.__contains__, models[name].parents):
                     readers[parent].remove(name)
-                    if not readers[parent] and parent in drafts:
+                    if not readers[parent]:
                         connection.drop([drafts.pop(parent)])
                 if verbose:
                     print(f"{datetime.now():%H:%M:%S.%f} built {name}", file=sys.stderr)
@@ -78,12 +78,8 @@ def drafted(
 
 def _readers(models: Mapping[str, Model], views: Mapping[str, Model]) -> dict[str, set[str]]:
     """Returns the models that read each draft, for the drafts that will not be published."""
-    read_by_views = {parent for view in views.values() for parent in view.parents}
-    readers: dict[str, set[str]] = {
-        name: set()
-        for name, model in models.items()
-        if name in views or not (model.is_public or name in read_by_views)
-    }
+    published = published_tables(views)
+    readers: dict[str, set[str]] = {name: set() for name in models if name not in published}
     for name, model in models.items():
         for parent in filter(readers.__contains__, model.parents):
             readers[parent].add(name)
